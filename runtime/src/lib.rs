@@ -1,0 +1,1 @@
+//! Bots that describe themselves from their code.
