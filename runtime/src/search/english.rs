@@ -1,0 +1,66 @@
+//! What the search knows of English. Other languages rely on shared prefixes instead.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Function words, their contractions as the tokenizer folds them, and the frame of a request.
+const STOP_WORDS: &str = "\
+    a an the this that these those some any each every all both either neither no another other \
+    others such own same much many more most few less least several enough \
+    i me my mine myself we us our ours ourselves you your yours yourself yourselves u ur he him \
+    his himself she her hers herself it its itself they them their theirs themselves one ones \
+    someone somebody something anyone anybody anything everyone everybody everything nobody nothing \
+    what which who whom whose when where why how whatever whenever whether \
+    am is are was were be been being do does did doing done have has had having \
+    can cannot could may might must shall should will would \
+    im ive youre youve youd youll weve theyre theyve isnt arent wasnt werent dont doesnt didnt \
+    havent hasnt hadnt cant couldnt wont wouldnt shouldnt \
+    about above across after against along among around as at before behind below between by down \
+    during for from in inside into of off on onto out over per through to toward towards under \
+    until up upon via with within without regarding including \
+    and or but nor so yet if then than because while although though unless since \
+    not also too very just only even still really quite rather again ever never always already \
+    here there now else maybe perhaps however \
+    hello hi hey please pls plz kindly thanks thank ok okay yes \
+    want wants wanted wanna need needs needed like let able possible way ways help know try trying \
+    get gets getting got go goes going gonna make makes use uses used using thing things";
+
+pub(super) fn is_stop_word(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    WORDS.contains(word)
+}
+
+/// The commonest verbs of English at large, then its commonest adjectives and nouns that name no
+/// subject. One may be rare in a small catalog, and yet say little
+/// of what a person is after.
+const COMMON_WORDS: &str = "\
+    say take see come think look give find tell ask work seem feel leave call become put mean keep \
+    begin talk turn start show hear play run move live believe hold bring happen write provide sit \
+    stand lose pay meet include continue set learn change lead understand watch follow stop create \
+    speak read allow add spend grow open walk win offer remember love consider appear buy wait \
+    serve die send expect build stay fall cut reach kill remain suggest raise pass sell require \
+    report decide pull \
+    new good better best high old great big small large different long little important bad real \
+    right sure low early late hard major whole full special easy recent certain available likely \
+    short single current wrong past next last first common similar simple left general main \
+    specific particular various \
+    time year people person day man woman life world part place case week system problem question \
+    number point area fact month lot kind type side information idea result reason example detail";
+
+pub(super) fn is_common(stem: &str) -> bool {
+    static STEMS: LazyLock<HashSet<Cow<str>>> =
+        LazyLock::new(|| COMMON_WORDS.split(' ').map(self::stem).collect());
+    STEMS.contains(stem)
+}
+
+/// What "reminder", "reminders" and "reminding" have in common.
+pub(super) fn stem(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() {
+        Stemmer::create(Algorithm::English).stem(word)
+    } else {
+        Cow::Borrowed(word)
+    }
+}

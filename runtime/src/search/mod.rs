@@ -1,0 +1,51 @@
+//! Ranks documents for what a person or a model typed, with no model of its own.
+//!
+//! The score is BM25F: a word counts for more the rarer it is and the more prominent the field that
+//! holds it. Every statistic is taken at query time over the visible documents alone, so a search
+//! gives exactly what it would give if the others had never been indexed.
+
+mod english;
+mod index;
+mod lexicon;
+mod names;
+mod query;
+mod rank;
+mod text;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use index::Index;
+
+/// A query is read up to this many characters.
+pub(crate) const MAX_QUERY_CHARS: usize = 1_000;
+
+/// Each field of a document is indexed up to this many characters.
+pub(crate) const MAX_FIELD_CHARS: usize = 20_000;
+
+/// The searchable text of one command, tool or topic.
+#[derive(Default)]
+pub(crate) struct Document {
+    /// The name, then its aliases, with no slash.
+    pub names: Vec<String>,
+    pub keywords: Vec<String>,
+    pub summary: String,
+    pub detail: String,
+    /// The parameters' names and descriptions.
+    pub parameters: String,
+    pub choices: String,
+    /// The group's name.
+    pub group: String,
+    pub group_summary: String,
+    /// Matched by whole words and their forms, never by a prefix or a typo.
+    pub notes: String,
+}
+
+/// A document that a query found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hit {
+    /// Its position among the documents given to [`Index::new`].
+    pub document: usize,
+    /// Positive, and comparable only with the other scores of the same query.
+    pub score: f32,
+}

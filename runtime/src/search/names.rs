@@ -1,0 +1,76 @@
+//! Whole names and aliases, which outrank any other match.
+
+use super::text;
+
+/// How nearly the typed text is a document's name, weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Closeness {
+    StartOfAlias = 1,
+    StartOfName,
+    /// Equal but for case, accents and separators.
+    LikeAlias,
+    LikeName,
+    Alias,
+    Name,
+}
+
+struct Name {
+    squashed: String,
+    written: String,
+    is_alias: bool,
+    document: usize,
+}
+
+/// Sorted by their squashed form.
+pub(super) struct Names(Vec<Name>);
+
+impl Names {
+    /// Takes each document's name and aliases.
+    pub fn new(documents: Vec<Vec<String>>) -> Self {
+        let mut all = Vec::new();
+        for (document, names) in documents.into_iter().enumerate() {
+            all.extend(
+                names
+                    .into_iter()
+                    .enumerate()
+                    .map(|(position, written)| Name {
+                        squashed: text::squash(&text::normalize(&written)),
+                        written,
+                        is_alias: position > 0,
+                        document,
+                    }),
+            );
+        }
+        all.sort_unstable_by(|a, b| a.squashed.cmp(&b.squashed));
+        Self(all)
+    }
+
+    /// The documents that `typed` names or, if it is `unfinished`, may come to name.
+    pub fn find(&self, typed: &str, unfinished: bool) -> Vec<(usize, Closeness)> {
+        let typed = typed.trim();
+        let written = typed.strip_prefix('/').unwrap_or(typed);
+        let squashed = text::squash(&text::normalize(written));
+        let start = self.0.partition_point(|name| name.squashed < squashed);
+        self.0[start..]
+            .iter()
+            .take_while(|name| {
+                name.squashed == squashed || (unfinished && name.squashed.starts_with(&squashed))
+            })
+            .filter_map(|name| {
+                let (of_name, of_alias) = if name.written == written {
+                    (Closeness::Name, Closeness::Alias)
+                } else if name.squashed == squashed && !squashed.is_empty() {
+                    (Closeness::LikeName, Closeness::LikeAlias)
+                } else if unfinished && (written.is_empty() || !squashed.is_empty()) {
+                    (Closeness::StartOfName, Closeness::StartOfAlias)
+                } else {
+                    return None;
+                };
+                Some((
+                    name.document,
+                    if name.is_alias { of_alias } else { of_name },
+                ))
+            })
+            .collect()
+    }
+}

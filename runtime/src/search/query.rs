@@ -1,0 +1,305 @@
+//! Reads a query as terms: for each typed word, the indexed words that it may mean.
+
+use std::borrow::Cow;
+
+use super::english;
+use super::index::{Index, Posting, Reach};
+use super::lexicon::WordId;
+use super::text::{self, Run};
+
+/// How sure we are that the typed word means the indexed one.
+const SAME: f32 = 1.0;
+const OTHER_FORM: f32 = 0.95;
+const PREFIX: f32 = 0.75;
+const SAME_ROOT: f32 = 0.5;
+const ONE_SLIP: f32 = 0.6;
+const TWO_SLIPS: f32 = 0.45;
+
+/// What a word is worth, where an ordinary one is 1.
+const COMMON_WORD: f32 = 0.5;
+const STOP_WORD: f32 = 0.2;
+/// What each doubling of a word's count in the query adds.
+const REPEATED: f32 = 0.3;
+
+/// The fewest letters that are taken for the start of a word.
+const MIN_PREFIX_CHARS: usize = 3;
+/// The fewest leading letters that two words must share to have the same root.
+const MIN_ROOT_CHARS: usize = 5;
+
+/// One thing that the query asks for.
+pub(super) struct Term {
+    pub meanings: Vec<Meaning>,
+    /// What a match is worth, where an ordinary word is 1.
+    pub worth: f32,
+    /// How much it tells against a document not to match, where an ordinary word is 1.
+    pub demand: f32,
+}
+
+pub(super) struct Meaning {
+    pub word: WordId,
+    pub confidence: f32,
+    /// It matches only in fields of at least this reach.
+    pub reach: Reach,
+}
+
+/// The index as one caller sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    pub index: &'a Index,
+    pub visible: &'a [bool],
+}
+
+impl Reader<'_> {
+    /// With `unfinished`, the last word may be the start of any word.
+    pub fn terms(self, query: &str, unfinished: bool) -> Vec<Term> {
+        let query = text::normalize(query);
+        let mut terms = Vec::new();
+        let mut words: Vec<Cow<str>> = Vec::new();
+        let mut grams = Vec::new();
+        for run in text::runs(&query) {
+            match run {
+                Run::Word(word) => {
+                    let (whole, parts) = (text::fold(word), text::parts(word));
+                    if parts.is_empty() || self.knows(&self.forms(&whole).0) {
+                        words.push(whole);
+                    } else {
+                        words.extend(parts.into_iter().map(text::fold));
+                    }
+                }
+                Run::Unspaced(run) => {
+                    grams.extend(text::grams(run).map(|gram| (gram, gram == run)))
+                }
+                Run::Symbol(symbol) => {
+                    terms.push(Term {
+                        meanings: self.exactly(symbol, Reach::Loose),
+                        worth: 0.5,
+                        demand: 0.0,
+                    });
+                }
+            }
+        }
+        self.add_words(&words, unfinished, &mut terms);
+        grams.sort_unstable();
+        grams.dedup();
+        terms.extend(
+            grams
+                .into_iter()
+                .map(|(gram, alone)| self.gram(gram, alone)),
+        );
+        terms
+    }
+
+    fn add_words(self, words: &[Cow<str>], unfinished: bool, terms: &mut Vec<Term>) {
+        let mut joined = String::new();
+        let mut compound_before = Vec::new();
+        for (at, word) in words.iter().enumerate() {
+            // "slow mode" means `slowmode`: each half then matches the compound.
+            let mut compound = Vec::new();
+            if let Some(next) = words.get(at + 1) {
+                joined.clear();
+                joined.extend([&**word, next]);
+                compound.extend(self.index.lexicon.id(&joined));
+            }
+            let compounds = std::mem::replace(&mut compound_before, compound.clone());
+            if words[..at].contains(word) {
+                continue;
+            }
+            let mut term = self.word(word, unfinished && at + 1 == words.len());
+            let count = words[at..].iter().filter(|&other| other == word).count();
+            term.worth *= 1.0 + REPEATED * (count as f32).log2();
+            let compounds = compounds.into_iter().chain(compound);
+            term.meanings.extend(compounds.map(|word| Meaning {
+                word,
+                confidence: OTHER_FORM,
+                reach: Reach::Loose,
+            }));
+            if !self.knows(&term.meanings)
+                && term.demand > 0.0
+                && let Some(halves) = self.halves(word)
+            {
+                terms.extend(halves);
+            } else {
+                terms.push(term);
+            }
+        }
+    }
+
+    fn word(self, word: &str, unfinished: bool) -> Term {
+        if !unfinished && english::is_stop_word(word) {
+            return Term {
+                meanings: self.exactly(word, Reach::Label),
+                worth: STOP_WORD,
+                demand: 0.0,
+            };
+        }
+        let (mut meanings, is_common) = self.forms(word);
+        let length = word.chars().count();
+        if !unfinished && (length == 1 || word.starts_with(char::is_numeric)) {
+            // Most likely an argument, as in "skip 3".
+            return Term {
+                meanings,
+                worth: 0.4,
+                demand: 0.1,
+            };
+        }
+        let known = self.knows(&meanings);
+        self.add_prefixes(word, unfinished, &mut meanings);
+        if !known {
+            self.add_corrections(word, &mut meanings);
+        }
+        let worth = if is_common { COMMON_WORD } else { 1.0 };
+        Term {
+            meanings,
+            worth,
+            demand: worth,
+        }
+    }
+
+    /// Half the pairs of an unspaced run straddle two words, so a miss says little.
+    fn gram(self, gram: &str, alone: bool) -> Term {
+        let worth = match (
+            gram.chars().count(),
+            gram.chars().filter(|&c| text::is_hiragana(c)).count(),
+        ) {
+            _ if alone => 1.0,
+            (1, _) => 0.25,
+            (_, 0)
+                if gram
+                    .chars()
+                    .any(|c| text::is_ideograph(c) || c >= '\u{ac00}') =>
+            {
+                1.0
+            }
+            (_, 0 | 1) => 0.4,
+            _ => 0.15,
+        };
+        let meanings = self.exactly(&text::fold(gram), Reach::WholeWords);
+        Term {
+            meanings,
+            worth,
+            demand: if alone { 1.0 } else { worth * 0.15 },
+        }
+    }
+
+    /// "websearch" as two known words.
+    fn halves(self, word: &str) -> Option<[Term; 2]> {
+        word.char_indices().skip(3).find_map(|(at, _)| {
+            let (first, second) = word.split_at(at);
+            let halves = [first, second].map(|half| Term {
+                meanings: self.exactly(half, Reach::Label),
+                worth: 0.5,
+                demand: 1.0,
+            });
+            (second.len() >= 3 && halves.iter().all(|half| self.knows(&half.meanings)))
+                .then_some(halves)
+        })
+    }
+
+    fn exactly(self, word: &str, reach: Reach) -> Vec<Meaning> {
+        Vec::from_iter(self.index.lexicon.id(word).map(|word| Meaning {
+            word,
+            confidence: SAME,
+            reach,
+        }))
+    }
+
+    /// The indexed forms of `word`, and whether it is a common one.
+    fn forms(self, word: &str) -> (Vec<Meaning>, bool) {
+        let lexicon = &self.index.lexicon;
+        let same = lexicon.id(word);
+        let (forms, is_common) = same.map_or_else(|| lexicon.forms(word), |id| lexicon.family(id));
+        let meaning = |&word| Meaning {
+            word,
+            confidence: if Some(word) == same { SAME } else { OTHER_FORM },
+            reach: Reach::WholeWords,
+        };
+        (forms.iter().map(meaning).collect(), is_common)
+    }
+
+    /// Adds the words that `word` starts, and those that part from it only in their endings.
+    fn add_prefixes(self, word: &str, unfinished: bool, meanings: &mut Vec<Meaning>) {
+        let length = word.chars().count();
+        if length < MIN_PREFIX_CHARS && !unfinished {
+            return;
+        }
+        let forms = meanings.len();
+        for id in self
+            .index
+            .lexicon
+            .starting_with(text::head(word, MIN_ROOT_CHARS))
+        {
+            let other = self.index.lexicon.word(id);
+            let shared = word
+                .chars()
+                .zip(other.chars())
+                .take_while(|(a, b)| a == b)
+                .count();
+            let other_length = other.chars().count();
+            let confidence = if shared == length {
+                PREFIX * (0.5 + 0.5 * length as f32 / other_length as f32)
+            } else if shared + 2 >= length.min(other_length)
+                && shared * 2 >= length.max(other_length)
+            {
+                SAME_ROOT
+            } else {
+                continue;
+            };
+            if meanings[..forms].iter().all(|form| form.word != id) {
+                meanings.push(Meaning {
+                    word: id,
+                    confidence,
+                    reach: Reach::Loose,
+                });
+            }
+        }
+    }
+
+    /// Adds the nearest words that the caller can see, and their forms.
+    fn add_corrections(self, word: &str, meanings: &mut Vec<Meaning>) {
+        let mut corrections = self.index.lexicon.corrections(word);
+        corrections.retain(|&(id, _)| self.sees(id, Reach::Loose));
+        let Some(fewest) = corrections.iter().map(|&(_, edits)| edits).min() else {
+            return;
+        };
+        let confidence = if fewest == 1 { ONE_SLIP } else { TWO_SLIPS };
+        for (id, _) in corrections
+            .into_iter()
+            .filter(|&(_, edits)| edits == fewest)
+        {
+            meanings.extend(self.index.lexicon.family(id).0.iter().map(|&word| Meaning {
+                word,
+                confidence: confidence * if word == id { SAME } else { OTHER_FORM },
+                reach: Reach::Loose,
+            }));
+        }
+        meanings.sort_by(|a, b| {
+            a.word
+                .cmp(&b.word)
+                .then(b.confidence.total_cmp(&a.confidence))
+        });
+        meanings.dedup_by_key(|meaning| meaning.word);
+    }
+
+    fn knows(self, meanings: &[Meaning]) -> bool {
+        meanings
+            .iter()
+            .any(|meaning| self.sees(meaning.word, meaning.reach))
+    }
+
+    fn sees(self, word: WordId, reach: Reach) -> bool {
+        let postings = &self.index.postings[word];
+        let any_member = |group: &Posting| {
+            self.index.members[group.owner]
+                .iter()
+                .any(|&member| self.visible[member])
+        };
+        postings
+            .documents
+            .iter()
+            .any(|posting| posting.reach >= reach && self.visible[posting.owner])
+            || postings
+                .groups
+                .iter()
+                .any(|posting| posting.reach >= reach && any_member(posting))
+    }
+}
