@@ -17,10 +17,7 @@
 /// ```
 pub fn pages(text: &str, limit: usize) -> Vec<String> {
     let limit = limit.max(1);
-    let mut pager = Pager {
-        limit,
-        ..Pager::default()
-    };
+    let mut pager = Pager { limit, ..Pager::default() };
     let mut lines = text.lines();
     while let Some(line) = lines.next() {
         let Some(fence) = Fence::opened_by(line) else {
@@ -34,10 +31,7 @@ pub fn pages(text: &str, limit: usize) -> Vec<String> {
             closes
         });
         pager.add_block(
-            Fence {
-                closing: closing.map_or(fence.closing, str::trim_end),
-                ..fence
-            },
+            Fence { closing: closing.map_or(fence.closing, str::trim_end), ..fence },
             &code,
         );
     }
@@ -55,16 +49,11 @@ struct Fence<'a> {
 impl<'a> Fence<'a> {
     fn opened_by(line: &'a str) -> Option<Self> {
         let marks = line.trim_start();
-        let mark = marks
-            .chars()
-            .next()
-            .filter(|mark| ['`', '~'].contains(mark))?;
+        let mark = marks.chars().next().filter(|mark| ['`', '~'].contains(mark))?;
         let info = marks.trim_start_matches(mark);
         // More marks on the same line make it inline code.
-        (marks.len() - info.len() >= 3 && !info.contains(mark)).then(|| Self {
-            opening: line,
-            closing: &line[..line.len() - info.len()],
-        })
+        (marks.len() - info.len() >= 3 && !info.contains(mark))
+            .then(|| Self { opening: line, closing: &line[..line.len() - info.len()] })
     }
 
     fn is_closed_by(self, line: &str) -> bool {
@@ -190,10 +179,7 @@ mod tests {
     #[test]
     fn a_block_is_reopened_with_its_own_fence() {
         let text = "````md\n```\nquoted\n```\n````";
-        assert_eq!(
-            pages(text, 22),
-            ["````md\n```\nquoted\n````", "````md\n```\n````"]
-        );
+        assert_eq!(pages(text, 22), ["````md\n```\nquoted\n````", "````md\n```\n````"]);
     }
 
     #[test]
@@ -224,24 +210,15 @@ mod tests {
             let pages = pages(&text, limit);
             let case = format!("{text:?} in {limit}: {pages:?}");
             assert!(
-                pages
-                    .iter()
-                    .all(|page| length(page) <= limit.max(1) && !page.trim().is_empty()),
+                pages.iter().all(|page| length(page) <= limit.max(1) && !page.trim().is_empty()),
                 "{case}"
             );
             assert_eq!(content(&pages.concat()), content(&text), "{case}");
             if limit >= 15 {
                 let step = |open, line: &str| {
-                    if open {
-                        line != "```"
-                    } else {
-                        line.starts_with("```")
-                    }
+                    if open { line != "```" } else { line.starts_with("```") }
                 };
-                assert!(
-                    pages.iter().all(|page| !page.lines().fold(false, step)),
-                    "{case}"
-                );
+                assert!(pages.iter().all(|page| !page.lines().fold(false, step)), "{case}");
             }
         }
     }

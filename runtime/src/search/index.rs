@@ -46,12 +46,7 @@ const DILUTION: f32 = 0.5;
 
 impl Field {
     const fn new(weight: f32, evidence: f32, usual_length: f32, reach: Reach) -> Self {
-        Self {
-            weight,
-            evidence,
-            usual_length,
-            reach,
-        }
+        Self { weight, evidence, usual_length, reach }
     }
 }
 
@@ -94,15 +89,13 @@ impl Index {
             words.add_document(id, &document);
             // What a group's members share is indexed once, however many they are.
             let shared = (document.group, document.group_summary, document.notes);
-            let group = *groups
-                .entry(shared)
-                .or_insert_with_key(|(name, summary, notes)| {
-                    for (text, field) in [(name, GROUP), (summary, GROUP_SUMMARY), (notes, NOTES)] {
-                        words.add(text, field, members.len(), |postings| &mut postings.groups);
-                    }
-                    members.push(Vec::new());
-                    members.len() - 1
-                });
+            let group = *groups.entry(shared).or_insert_with_key(|(name, summary, notes)| {
+                for (text, field) in [(name, GROUP), (summary, GROUP_SUMMARY), (notes, NOTES)] {
+                    words.add(text, field, members.len(), |postings| &mut postings.groups);
+                }
+                members.push(Vec::new());
+                members.len() - 1
+            });
             members[group].push(id);
             names.push(document.names);
         }

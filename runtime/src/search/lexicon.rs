@@ -27,9 +27,8 @@ impl Lexicon {
         let mut family_of_stem = HashMap::<Box<str>, usize>::new();
         let mut spellings: Vec<Vec<_>> = Vec::new();
         for (id, word) in words.iter().enumerate() {
-            let family = *family_of_stem
-                .entry(english::stem(word).into())
-                .or_insert_with_key(|stem| {
+            let family =
+                *family_of_stem.entry(english::stem(word).into()).or_insert_with_key(|stem| {
                     families.push((Vec::new(), english::is_common(stem)));
                     families.len() - 1
                 });
@@ -42,14 +41,7 @@ impl Lexicon {
             }
         }
         let ids = words.iter().cloned().zip(0..).collect();
-        Self {
-            words,
-            ids,
-            families,
-            family_of_word,
-            family_of_stem,
-            spellings,
-        }
+        Self { words, ids, families, family_of_word, family_of_stem, spellings }
     }
 
     pub fn id(&self, word: &str) -> Option<WordId> {
@@ -70,18 +62,12 @@ impl Lexicon {
     pub fn forms(&self, word: &str) -> (&[WordId], bool) {
         let stem = english::stem(word);
         let family = self.family_of_stem.get(&*stem);
-        (
-            family.map_or(&[], |&family| &self.families[family].0),
-            english::is_common(&stem),
-        )
+        (family.map_or(&[], |&family| &self.families[family].0), english::is_common(&stem))
     }
 
     pub fn starting_with(&self, prefix: &str) -> Range<WordId> {
         let start = self.words.partition_point(|word| &**word < prefix);
-        let count = self.words[start..]
-            .iter()
-            .take_while(|word| word.starts_with(prefix))
-            .count();
+        let count = self.words[start..].iter().take_while(|word| word.starts_with(prefix)).count();
         start..start + count
     }
 
@@ -94,12 +80,7 @@ impl Lexicon {
             _ => 2,
         };
         let typed_letters = letters(typed);
-        let similar = self
-            .spellings
-            .iter()
-            .skip(length - allowed)
-            .take(2 * allowed + 1)
-            .flatten();
+        let similar = self.spellings.iter().skip(length - allowed).take(2 * allowed + 1).flatten();
         similar
             // An edit adds at most one letter and removes at most one: a cheap way to skip most words.
             .filter(|(letters, _)| {
@@ -112,8 +93,7 @@ impl Lexicon {
 }
 
 fn letters(word: &str) -> u32 {
-    word.chars()
-        .fold(0, |set, c| set | 1 << (u32::from(c) % 32))
+    word.chars().fold(0, |set, c| set | 1 << (u32::from(c) % 32))
 }
 
 fn at_most(bits: u32, count: usize) -> bool {

@@ -29,17 +29,12 @@ impl Names {
     pub fn new(documents: Vec<Vec<String>>) -> Self {
         let mut all = Vec::new();
         for (document, names) in documents.into_iter().enumerate() {
-            all.extend(
-                names
-                    .into_iter()
-                    .enumerate()
-                    .map(|(position, written)| Name {
-                        squashed: text::squash(&text::normalize(&written)),
-                        written,
-                        is_alias: position > 0,
-                        document,
-                    }),
-            );
+            all.extend(names.into_iter().enumerate().map(|(position, written)| Name {
+                squashed: text::squash(&text::normalize(&written)),
+                written,
+                is_alias: position > 0,
+                document,
+            }));
         }
         all.sort_unstable_by(|a, b| a.squashed.cmp(&b.squashed));
         Self(all)
@@ -66,10 +61,7 @@ impl Names {
                 } else {
                     return None;
                 };
-                Some((
-                    name.document,
-                    if name.is_alias { of_alias } else { of_name },
-                ))
+                Some((name.document, if name.is_alias { of_alias } else { of_name }))
             })
             .collect()
     }

@@ -81,11 +81,7 @@ impl Reader<'_> {
         self.add_words(&words, unfinished, &mut terms);
         grams.sort_unstable();
         grams.dedup();
-        terms.extend(
-            grams
-                .into_iter()
-                .map(|(gram, alone)| self.gram(gram, alone)),
-        );
+        terms.extend(grams.into_iter().map(|(gram, alone)| self.gram(gram, alone)));
         terms
     }
 
@@ -136,11 +132,7 @@ impl Reader<'_> {
         let length = word.chars().count();
         if !unfinished && (length == 1 || word.starts_with(char::is_numeric)) {
             // Most likely an argument, as in "skip 3".
-            return Term {
-                meanings,
-                worth: 0.4,
-                demand: 0.1,
-            };
+            return Term { meanings, worth: 0.4, demand: 0.1 };
         }
         let known = self.knows(&meanings);
         self.add_prefixes(word, unfinished, &mut meanings);
@@ -148,37 +140,21 @@ impl Reader<'_> {
             self.add_corrections(word, &mut meanings);
         }
         let worth = if is_common { COMMON_WORD } else { 1.0 };
-        Term {
-            meanings,
-            worth,
-            demand: worth,
-        }
+        Term { meanings, worth, demand: worth }
     }
 
     /// Half the pairs of an unspaced run straddle two words, so a miss says little.
     fn gram(self, gram: &str, alone: bool) -> Term {
-        let worth = match (
-            gram.chars().count(),
-            gram.chars().filter(|&c| text::is_hiragana(c)).count(),
-        ) {
-            _ if alone => 1.0,
-            (1, _) => 0.25,
-            (_, 0)
-                if gram
-                    .chars()
-                    .any(|c| text::is_ideograph(c) || c >= '\u{ac00}') =>
-            {
-                1.0
-            }
-            (_, 0 | 1) => 0.4,
-            _ => 0.15,
-        };
+        let worth =
+            match (gram.chars().count(), gram.chars().filter(|&c| text::is_hiragana(c)).count()) {
+                _ if alone => 1.0,
+                (1, _) => 0.25,
+                (_, 0) if gram.chars().any(|c| text::is_ideograph(c) || c >= '\u{ac00}') => 1.0,
+                (_, 0 | 1) => 0.4,
+                _ => 0.15,
+            };
         let meanings = self.exactly(&text::fold(gram), Reach::WholeWords);
-        Term {
-            meanings,
-            worth,
-            demand: if alone { 1.0 } else { worth * 0.15 },
-        }
+        Term { meanings, worth, demand: if alone { 1.0 } else { worth * 0.15 } }
     }
 
     /// "websearch" as two known words.
@@ -223,17 +199,9 @@ impl Reader<'_> {
             return;
         }
         let forms = meanings.len();
-        for id in self
-            .index
-            .lexicon
-            .starting_with(text::head(word, MIN_ROOT_CHARS))
-        {
+        for id in self.index.lexicon.starting_with(text::head(word, MIN_ROOT_CHARS)) {
             let other = self.index.lexicon.word(id);
-            let shared = word
-                .chars()
-                .zip(other.chars())
-                .take_while(|(a, b)| a == b)
-                .count();
+            let shared = word.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
             let other_length = other.chars().count();
             let confidence = if shared == length {
                 PREFIX * (0.5 + 0.5 * length as f32 / other_length as f32)
@@ -245,11 +213,7 @@ impl Reader<'_> {
                 continue;
             };
             if meanings[..forms].iter().all(|form| form.word != id) {
-                meanings.push(Meaning {
-                    word: id,
-                    confidence,
-                    reach: Reach::Loose,
-                });
+                meanings.push(Meaning { word: id, confidence, reach: Reach::Loose });
             }
         }
     }
@@ -262,44 +226,30 @@ impl Reader<'_> {
             return;
         };
         let confidence = if fewest == 1 { ONE_SLIP } else { TWO_SLIPS };
-        for (id, _) in corrections
-            .into_iter()
-            .filter(|&(_, edits)| edits == fewest)
-        {
+        for (id, _) in corrections.into_iter().filter(|&(_, edits)| edits == fewest) {
             meanings.extend(self.index.lexicon.family(id).0.iter().map(|&word| Meaning {
                 word,
                 confidence: confidence * if word == id { SAME } else { OTHER_FORM },
                 reach: Reach::Loose,
             }));
         }
-        meanings.sort_by(|a, b| {
-            a.word
-                .cmp(&b.word)
-                .then(b.confidence.total_cmp(&a.confidence))
-        });
+        meanings.sort_by(|a, b| a.word.cmp(&b.word).then(b.confidence.total_cmp(&a.confidence)));
         meanings.dedup_by_key(|meaning| meaning.word);
     }
 
     fn knows(self, meanings: &[Meaning]) -> bool {
-        meanings
-            .iter()
-            .any(|meaning| self.sees(meaning.word, meaning.reach))
+        meanings.iter().any(|meaning| self.sees(meaning.word, meaning.reach))
     }
 
     fn sees(self, word: WordId, reach: Reach) -> bool {
         let postings = &self.index.postings[word];
         let any_member = |group: &Posting| {
-            self.index.members[group.owner]
-                .iter()
-                .any(|&member| self.visible[member])
+            self.index.members[group.owner].iter().any(|&member| self.visible[member])
         };
         postings
             .documents
             .iter()
             .any(|posting| posting.reach >= reach && self.visible[posting.owner])
-            || postings
-                .groups
-                .iter()
-                .any(|posting| posting.reach >= reach && any_member(posting))
+            || postings.groups.iter().any(|posting| posting.reach >= reach && any_member(posting))
     }
 }

@@ -48,10 +48,7 @@ impl Index {
     fn rank(&self, query: &str, visible: &dyn Fn(usize) -> bool, purpose: Purpose) -> Vec<Hit> {
         let query = text::head(query.trim_start(), MAX_QUERY_CHARS);
         let visible: Vec<bool> = (0..self.len).map(visible).collect();
-        let reader = Reader {
-            index: self,
-            visible: &visible,
-        };
+        let reader = Reader { index: self, visible: &visible };
         let terms = reader.terms(query, purpose == Purpose::Complete);
         let mut tally = Tally::new(reader);
         for term in &terms {
@@ -67,30 +64,20 @@ impl Index {
         let best = tally.rows.iter().fold(0.0, |best, row| row.score.max(best));
         let floor = match purpose {
             Purpose::Related => 0.0,
-            _ if tally
-                .rows
-                .iter()
-                .any(|row| row.score >= best * CONTENDER && row.fits(demand)) =>
-            {
+            _ if tally.rows.iter().any(|row| row.score >= best * CONTENDER && row.fits(demand)) => {
                 best * TAIL
             }
             _ if named.is_empty() => return Vec::new(),
             _ => f32::INFINITY,
         };
 
-        let mut scores: Vec<f32> = tally
-            .rows
-            .iter()
-            .map(|row| if row.score >= floor { row.score } else { 0.0 })
-            .collect();
+        let mut scores: Vec<f32> =
+            tally.rows.iter().map(|row| if row.score >= floor { row.score } else { 0.0 }).collect();
         for (document, closeness) in named {
             let score = tally.rows[document].score + (best + 1.0) * f32::from(closeness as u8);
             scores[document] = scores[document].max(score);
         }
-        let hits = scores
-            .into_iter()
-            .enumerate()
-            .map(|(document, score)| Hit { document, score });
+        let hits = scores.into_iter().enumerate().map(|(document, score)| Hit { document, score });
         let mut hits: Vec<Hit> = hits.filter(|hit| hit.score > 0.0).collect();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         hits
@@ -155,7 +142,8 @@ impl<'a> Tally<'a> {
             }
         }
         // A group's text is one use of the word, however many members share it.
-        let mut uses = self.uses();
+        let documents = self.uses();
+        let mut groups = 0;
         for meaning in &term.meanings {
             let postings = index.postings[meaning.word].groups.iter();
             for posting in postings.filter(|posting| posting.reach >= meaning.reach) {
@@ -163,26 +151,24 @@ impl<'a> Tally<'a> {
                 let seen = members.fold(false, |seen, &member| {
                     self.note(member, posting, meaning.confidence) | seen
                 });
-                uses += usize::from(seen);
+                groups += usize::from(seen);
             }
         }
-        if uses == 0 {
+        if self.matched.is_empty() {
             return;
         }
 
-        let rarity = self.rarity(uses);
-        let relative_rarity = rarity / self.rarity(1);
+        let rarity = self.rarity(documents + groups);
+        // A word that many groups use is the setting of the bot, and not the subject of a query.
+        let relative_rarity = self.rarity(documents + groups * groups) / self.rarity(1);
         for document in self.matched.drain(..) {
             let found = std::mem::take(&mut self.matches[document]);
             let weight = found.weight / found.confidence;
             let strength = found.confidence * weight * (SATURATION + 1.0) / (weight + SATURATION);
             let row = &mut self.rows[document];
             // Even the commonest verb is the point of the query when it is a command's whole name.
-            let worth = if found.named {
-                term.worth.max((2.0 * term.demand).min(1.0))
-            } else {
-                term.worth
-            };
+            let worth =
+                if found.named { term.worth.max((2.0 * term.demand).min(1.0)) } else { term.worth };
             row.score += worth * rarity * strength;
             row.met += term.demand;
             row.evidence += worth * found.confidence * (relative_rarity * found.evidence).sqrt();
@@ -192,14 +178,9 @@ impl<'a> Tally<'a> {
     /// The documents that match the current term about as surely as any does. Those that it only
     /// starts must not make a word look common.
     fn uses(&self) -> usize {
-        let confidences = self
-            .matched
-            .iter()
-            .map(|&document| self.matches[document].confidence);
+        let confidences = self.matched.iter().map(|&document| self.matches[document].confidence);
         let surest = confidences.clone().fold(0.0, f32::max);
-        confidences
-            .filter(|&confidence| confidence >= surest * 0.8)
-            .count()
+        confidences.filter(|&confidence| confidence >= surest * 0.8).count()
     }
 
     /// Records a match unless the document is invisible, and tells which.
@@ -220,10 +201,7 @@ impl<'a> Tally<'a> {
 
     /// BM25's inverse document frequency.
     fn rarity(&self, uses: usize) -> f32 {
-        let (all, uses) = (
-            self.visible_count as f32,
-            uses.min(self.visible_count) as f32,
-        );
+        let (all, uses) = (self.visible_count as f32, uses.min(self.visible_count) as f32);
         ((all + 1.0) / (uses + 0.5)).ln()
     }
 }

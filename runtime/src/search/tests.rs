@@ -1,11 +1,7 @@
 use super::*;
 
 fn document(name: &str, summary: &str) -> Document {
-    Document {
-        names: vec![name.into()],
-        summary: summary.into(),
-        ..Document::default()
-    }
+    Document { names: vec![name.into()], summary: summary.into(), ..Document::default() }
 }
 
 fn found(hits: Vec<Hit>) -> Vec<usize> {
@@ -16,80 +12,40 @@ fn found(hits: Vec<Hit>) -> Vec<usize> {
 fn fields_rank_by_weight() {
     let word = || String::from("otter");
     let index = Index::new([
-        Document {
-            notes: word(),
-            ..document("a", "")
-        },
-        Document {
-            group: word(),
-            ..document("b", "")
-        },
-        Document {
-            parameters: word(),
-            ..document("c", "")
-        },
+        Document { notes: word(), ..document("a", "") },
+        Document { group: word(), ..document("b", "") },
+        Document { parameters: word(), ..document("c", "") },
         document("d", "otter"),
-        Document {
-            keywords: vec![word()],
-            ..document("e", "")
-        },
-        Document {
-            names: vec!["f".into(), word()],
-            ..Document::default()
-        },
+        Document { keywords: vec![word()], ..document("e", "") },
+        Document { names: vec!["f".into(), word()], ..Document::default() },
         document("otter", ""),
     ]);
     for query in ["otter", "any otters?"] {
-        assert_eq!(
-            found(index.related(query, &|_| true)),
-            [6, 5, 4, 3, 2, 1, 0],
-            "{query}"
-        );
+        assert_eq!(found(index.related(query, &|_| true)), [6, 5, 4, 3, 2, 1, 0], "{query}");
     }
 }
 
 #[test]
 fn ties_keep_document_order() {
     let index = Index::new((0..50).map(|n| document(&format!("n{n}"), "Feed the otter")));
-    assert_eq!(
-        found(index.search("otter", &|_| true)),
-        Vec::from_iter(0..50)
-    );
+    assert_eq!(found(index.search("otter", &|_| true)), Vec::from_iter(0..50));
 }
 
 #[test]
 fn shared_notes_are_indexed_once() {
-    let member = |_| Document {
-        notes: "Otters float.".into(),
-        ..Document::default()
-    };
+    let member = |_| Document { notes: "Otters float.".into(), ..Document::default() };
     let index = Index::new((0..100).map(member));
-    assert_eq!(
-        index
-            .postings
-            .iter()
-            .map(|postings| postings.groups.len())
-            .sum::<usize>(),
-        2
-    );
+    assert_eq!(index.postings.iter().map(|postings| postings.groups.len()).sum::<usize>(), 2);
     assert_eq!(index.search("otter", &|_| true).len(), 100);
 }
 
 #[test]
 fn text_past_the_limits_is_not_read() {
     let notes = format!("first{}last", " ".repeat(MAX_FIELD_CHARS));
-    let index = Index::new([Document {
-        notes,
-        ..document("otter", "")
-    }]);
+    let index = Index::new([Document { notes, ..document("otter", "") }]);
     assert_eq!(found(index.search("first", &|_| true)), [0]);
     assert_eq!(index.search("last", &|_| true), []);
-    assert_eq!(
-        index.search(&format!("{}otter", "。".repeat(MAX_QUERY_CHARS)), &|_| {
-            true
-        }),
-        []
-    );
+    assert_eq!(index.search(&format!("{}otter", "。".repeat(MAX_QUERY_CHARS)), &|_| { true }), []);
 }
 
 #[test]
@@ -170,19 +126,9 @@ fn an_invisible_document_might_as_well_not_exist() {
             let query = phrase(rng, 3);
             for rank in [Index::search, Index::complete, Index::related] {
                 let mut expected = rank(&only, &query, &|_| true);
-                expected
-                    .iter_mut()
-                    .for_each(|hit| hit.document = shown[hit.document]);
-                assert_eq!(
-                    rank(&all, &query, &|at| shown.contains(&at)),
-                    expected,
-                    "{query:?}"
-                );
-                assert!(
-                    expected
-                        .iter()
-                        .all(|hit| hit.score.is_finite() && hit.score > 0.0)
-                );
+                expected.iter_mut().for_each(|hit| hit.document = shown[hit.document]);
+                assert_eq!(rank(&all, &query, &|at| shown.contains(&at)), expected, "{query:?}");
+                assert!(expected.iter().all(|hit| hit.score.is_finite() && hit.score > 0.0));
                 answered += usize::from(!expected.is_empty());
             }
         }

@@ -33,9 +33,7 @@ pub(super) fn head(text: &str, limit: usize) -> &str {
     if text.len() <= limit {
         return text;
     }
-    text.char_indices()
-        .nth(limit)
-        .map_or(text, |(end, _)| &text[..end])
+    text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
 
 /// Removes the differences that people do not type: accents, full width, ligatures, curly quotes.
@@ -44,12 +42,7 @@ pub(super) fn normalize(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let plain = text.nfkd().filter(|&c| !is_optional(c));
-    Cow::Owned(
-        plain
-            .map(|c| if c == '’' { '\'' } else { c })
-            .nfc()
-            .collect(),
-    )
+    Cow::Owned(plain.map(|c| if c == '’' { '\'' } else { c }).nfc().collect())
 }
 
 /// Marks that writers leave out at will, and characters that do not show. The marks of Indic
@@ -74,10 +67,7 @@ pub(super) fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
             Class::Symbol => false,
             _ => class(c) == kind,
         };
-        let end = rest
-            .char_indices()
-            .skip(1)
-            .find(|&(at, c)| !continues(at, c));
+        let end = rest.char_indices().skip(1).find(|&(at, c)| !continues(at, c));
         let (run, after) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
         rest = after;
         Some(match kind {
@@ -90,18 +80,10 @@ pub(super) fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
 
 fn class(c: char) -> Class {
     if c.is_ascii() {
-        return if c.is_ascii_alphanumeric() {
-            Class::Spaced
-        } else {
-            Class::Gap
-        };
+        return if c.is_ascii_alphanumeric() { Class::Spaced } else { Class::Gap };
     }
     if c.is_alphanumeric() || is_combining_mark(c) {
-        if is_unspaced(c) {
-            Class::Unspaced
-        } else {
-            Class::Spaced
-        }
+        if is_unspaced(c) { Class::Unspaced } else { Class::Spaced }
     } else if c.general_category() == GeneralCategory::OtherSymbol {
         Class::Symbol
     } else {
@@ -132,14 +114,8 @@ pub(super) fn is_hiragana(c: char) -> bool {
 
 /// The form in which a word is indexed: lower case, with no possessive and no apostrophe.
 pub(super) fn fold(word: &str) -> Cow<'_, str> {
-    let word = word
-        .strip_suffix("'s")
-        .or(word.strip_suffix("'S"))
-        .unwrap_or(word);
-    if word
-        .bytes()
-        .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
-    {
+    let word = word.strip_suffix("'s").or(word.strip_suffix("'S")).unwrap_or(word);
+    if word.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit()) {
         return Cow::Borrowed(word);
     }
     let mut folded = String::with_capacity(word.len());
@@ -191,19 +167,14 @@ pub(super) fn grams(run: &str) -> impl Iterator<Item = &str> {
         let single = head(&run[at..], 1);
         let pair = head(&run[at..], 2);
         let stands_alone = is_ideograph(c) || single == run;
-        stands_alone
-            .then_some(single)
-            .into_iter()
-            .chain((pair != single).then_some(pair))
+        stands_alone.then_some(single).into_iter().chain((pair != single).then_some(pair))
     })
 }
 
 /// Normalized text with its separators taken out, so that `set_timer`, `setTimer` and
 /// "/Set timer" are one name.
 pub(super) fn squash(text: &str) -> String {
-    runs(text)
-        .map(|(Run::Word(run) | Run::Unspaced(run) | Run::Symbol(run))| fold(run))
-        .collect()
+    runs(text).map(|(Run::Word(run) | Run::Unspaced(run) | Run::Symbol(run))| fold(run)).collect()
 }
 
 #[cfg(test)]
@@ -253,9 +224,6 @@ mod tests {
 
     #[test]
     fn only_ideographs_stand_alone() {
-        assert_eq!(
-            grams("歌を聞く").collect::<Vec<_>>(),
-            ["歌", "歌を", "を聞", "聞", "聞く"]
-        );
+        assert_eq!(grams("歌を聞く").collect::<Vec<_>>(), ["歌", "歌を", "を聞", "聞", "聞く"]);
     }
 }
