@@ -1,10 +1,10 @@
 //! What the search knows of English. Other languages rely on shared prefixes instead.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
 
 /// Function words, their contractions as the tokenizer folds them, and the frame of a request.
 const STOP_WORDS: &str = "\
@@ -29,7 +29,7 @@ const STOP_WORDS: &str = "\
     get gets getting got go goes going gonna make makes use uses used using thing things";
 
 pub(super) fn is_stop_word(word: &str) -> bool {
-    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     WORDS.contains(word)
 }
 
@@ -51,7 +51,7 @@ const COMMON_WORDS: &str = "\
     number point area fact month lot kind type side information idea result reason example detail";
 
 pub(super) fn is_common(stem: &str) -> bool {
-    static STEMS: LazyLock<HashSet<Cow<str>>> =
+    static STEMS: LazyLock<FxHashSet<Cow<str>>> =
         LazyLock::new(|| COMMON_WORDS.split(' ').map(self::stem).collect());
     STEMS.contains(stem)
 }

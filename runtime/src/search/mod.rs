@@ -10,7 +10,9 @@ mod lexicon;
 mod names;
 mod query;
 mod rank;
+mod tally;
 mod text;
+mod typos;
 
 #[cfg(test)]
 mod tests;

@@ -21,8 +21,11 @@ struct Name {
     document: usize,
 }
 
-/// Sorted by their squashed form.
-pub(super) struct Names(Vec<Name>);
+pub(super) struct Names {
+    /// Sorted by their squashed form.
+    all: Vec<Name>,
+    longest: usize,
+}
 
 impl Names {
     /// Takes each document's name and aliases.
@@ -30,23 +33,23 @@ impl Names {
         let mut all = Vec::new();
         for (document, names) in documents.into_iter().enumerate() {
             all.extend(names.into_iter().enumerate().map(|(position, written)| Name {
-                squashed: text::squash(&text::normalize(&written)),
+                squashed: text::squash(&text::normalize(&written), usize::MAX),
                 written,
                 is_alias: position > 0,
                 document,
             }));
         }
         all.sort_unstable_by(|a, b| a.squashed.cmp(&b.squashed));
-        Self(all)
+        Self { longest: all.iter().map(|name| name.squashed.len()).max().unwrap_or(0), all }
     }
 
     /// The documents that `typed` names or, if it is `unfinished`, may come to name.
     pub fn find(&self, typed: &str, unfinished: bool) -> Vec<(usize, Closeness)> {
         let typed = typed.trim();
         let written = typed.strip_prefix('/').unwrap_or(typed);
-        let squashed = text::squash(&text::normalize(written));
-        let start = self.0.partition_point(|name| name.squashed < squashed);
-        self.0[start..]
+        let squashed = text::squash(&text::normalize(written), self.longest);
+        let start = self.all.partition_point(|name| name.squashed < squashed);
+        self.all[start..]
             .iter()
             .take_while(|name| {
                 name.squashed == squashed || (unfinished && name.squashed.starts_with(&squashed))

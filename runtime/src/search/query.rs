@@ -35,6 +35,13 @@ pub(super) struct Term {
     pub demand: f32,
 }
 
+impl Term {
+    /// Even the commonest verb is the point of a query when it is a command's whole name.
+    pub fn worth_as_label(&self) -> f32 {
+        self.worth.max((self.demand / COMMON_WORD).min(1.0))
+    }
+}
+
 pub(super) struct Meaning {
     pub word: WordId,
     pub confidence: f32,
@@ -53,8 +60,8 @@ impl Reader<'_> {
     /// With `unfinished`, the last word may be the start of any word.
     pub fn terms(self, query: &str, unfinished: bool) -> Vec<Term> {
         let query = text::normalize(query);
-        let mut terms = Vec::new();
-        let mut words: Vec<Cow<str>> = Vec::new();
+        let mut terms = Vec::with_capacity(16);
+        let mut words: Vec<Cow<str>> = Vec::with_capacity(16);
         let mut grams = Vec::new();
         for run in text::runs(&query) {
             match run {
@@ -86,24 +93,23 @@ impl Reader<'_> {
     }
 
     fn add_words(self, words: &[Cow<str>], unfinished: bool, terms: &mut Vec<Term>) {
-        let mut joined = String::new();
-        let mut compound_before = Vec::new();
+        let mut joined = String::with_capacity(32);
+        let mut compound = None;
         for (at, word) in words.iter().enumerate() {
             // "slow mode" means `slowmode`: each half then matches the compound.
-            let mut compound = Vec::new();
-            if let Some(next) = words.get(at + 1) {
+            let with_previous = compound;
+            compound = words.get(at + 1).and_then(|next| {
                 joined.clear();
                 joined.extend([&**word, next]);
-                compound.extend(self.index.lexicon.id(&joined));
-            }
-            let compounds = std::mem::replace(&mut compound_before, compound.clone());
+                self.index.lexicon.id(&joined)
+            });
             if words[..at].contains(word) {
                 continue;
             }
             let mut term = self.word(word, unfinished && at + 1 == words.len());
             let count = words[at..].iter().filter(|&other| other == word).count();
-            term.worth *= 1.0 + REPEATED * (count as f32).log2();
-            let compounds = compounds.into_iter().chain(compound);
+            term.worth *= 1.0 + REPEATED * count.ilog2() as f32;
+            let compounds = with_previous.into_iter().chain(compound);
             term.meanings.extend(compounds.map(|word| Meaning {
                 word,
                 confidence: OTHER_FORM,
@@ -161,6 +167,7 @@ impl Reader<'_> {
     fn halves(self, word: &str) -> Option<[Term; 2]> {
         word.char_indices().skip(3).find_map(|(at, _)| {
             let (first, second) = word.split_at(at);
+            self.index.lexicon.id(first)?;
             let halves = [first, second].map(|half| Term {
                 meanings: self.exactly(half, Reach::Label),
                 worth: 0.5,
@@ -183,13 +190,13 @@ impl Reader<'_> {
     fn forms(self, word: &str) -> (Vec<Meaning>, bool) {
         let lexicon = &self.index.lexicon;
         let same = lexicon.id(word);
-        let (forms, is_common) = same.map_or_else(|| lexicon.forms(word), |id| lexicon.family(id));
+        let family = same.map_or_else(|| lexicon.family_by_stem(word), |id| lexicon.family(id));
         let meaning = |&word| Meaning {
             word,
             confidence: if Some(word) == same { SAME } else { OTHER_FORM },
             reach: Reach::WholeWords,
         };
-        (forms.iter().map(meaning).collect(), is_common)
+        (family.forms.iter().map(meaning).collect(), family.is_common)
     }
 
     /// Adds the words that `word` starts, and those that part from it only in their endings.
@@ -227,7 +234,7 @@ impl Reader<'_> {
         };
         let confidence = if fewest == 1 { ONE_SLIP } else { TWO_SLIPS };
         for (id, _) in corrections.into_iter().filter(|&(_, edits)| edits == fewest) {
-            meanings.extend(self.index.lexicon.family(id).0.iter().map(|&word| Meaning {
+            meanings.extend(self.index.lexicon.family(id).forms.iter().map(|&word| Meaning {
                 word,
                 confidence: confidence * if word == id { SAME } else { OTHER_FORM },
                 reach: Reach::Loose,

@@ -118,6 +118,9 @@ pub(super) fn fold(word: &str) -> Cow<'_, str> {
     if word.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit()) {
         return Cow::Borrowed(word);
     }
+    if word.bytes().all(|b| b.is_ascii_alphanumeric()) {
+        return Cow::Owned(word.to_ascii_lowercase());
+    }
     let mut folded = String::with_capacity(word.len());
     for c in word.chars().flat_map(char::to_lowercase) {
         // Unicode does not decompose these letters, but people type them so.
@@ -141,6 +144,9 @@ pub(super) fn fold(word: &str) -> Cow<'_, str> {
 /// The parts of a word such as `getURLInfo`, `l'heure` or `top10`; none if it has only one.
 pub(super) fn parts(word: &str) -> Vec<&str> {
     let mut parts = Vec::new();
+    if word.bytes().skip(1).all(|b| b.is_ascii_lowercase()) {
+        return parts;
+    }
     let mut start = 0;
     for ((at, c), before) in word.char_indices().skip(1).zip(word.chars()) {
         let after = &word[at + c.len_utf8()..];
@@ -172,9 +178,16 @@ pub(super) fn grams(run: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Normalized text with its separators taken out, so that `set_timer`, `setTimer` and
-/// "/Set timer" are one name.
-pub(super) fn squash(text: &str) -> String {
-    runs(text).map(|(Run::Word(run) | Run::Unspaced(run) | Run::Symbol(run))| fold(run)).collect()
+/// "/Set timer" are one name. It stops once it is longer than `limit` bytes.
+pub(super) fn squash(text: &str, limit: usize) -> String {
+    let mut squashed = String::new();
+    for Run::Word(run) | Run::Unspaced(run) | Run::Symbol(run) in runs(text) {
+        squashed.push_str(&fold(run));
+        if squashed.len() > limit {
+            break;
+        }
+    }
+    squashed
 }
 
 #[cfg(test)]
@@ -218,7 +231,7 @@ mod tests {
             ("ｶﾞﾁｬ", "ガチャ"),
             ("がちゃ", "ガチャ"),
         ] {
-            assert_eq!(squash(&normalize(typed)), plain);
+            assert_eq!(squash(&normalize(typed), usize::MAX), plain);
         }
     }
 

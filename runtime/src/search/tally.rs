@@ -1,0 +1,141 @@
+//! Adds up what each term of a query says about each document.
+
+use super::index::Posting;
+use super::names::Closeness;
+use super::query::{Reader, Term};
+
+/// BM25's `k1`: how soon more occurrences of a word stop adding to the score.
+const SATURATION: f32 = 1.2;
+
+/// One document that matches something.
+#[derive(Default)]
+pub(super) struct Row {
+    pub document: usize,
+    pub score: f32,
+    /// The demand of the terms that it matches.
+    pub met: f32,
+    /// How telling those matches are, where a unique word in a summary is 1.
+    pub evidence: f32,
+    /// How nearly the whole query is its name.
+    pub name: Option<Closeness>,
+    current: Match,
+}
+
+/// How one term matches one document.
+#[derive(Default)]
+struct Match {
+    weight: f32,
+    confidence: f32,
+    evidence: f32,
+    is_whole_label: bool,
+}
+
+pub(super) struct Tally<'a> {
+    pub rows: Vec<Row>,
+    reader: Reader<'a>,
+    visible_count: usize,
+    /// For each document, one more than its place in `rows`, or 0.
+    places: Vec<usize>,
+    /// The places of the rows that match the current term.
+    matched: Vec<usize>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(reader: Reader<'a>) -> Self {
+        Self {
+            rows: Vec::with_capacity(16),
+            reader,
+            visible_count: reader.visible.iter().filter(|&&visible| visible).count(),
+            places: vec![0; reader.visible.len()],
+            matched: Vec::with_capacity(16),
+        }
+    }
+
+    /// The row of a visible document, made on first use.
+    pub fn row(&mut self, document: usize) -> Option<&mut Row> {
+        self.place(document).map(|place| &mut self.rows[place])
+    }
+
+    fn place(&mut self, document: usize) -> Option<usize> {
+        if self.places[document] == 0 && self.reader.visible[document] {
+            self.rows.push(Row { document, ..Row::default() });
+            self.places[document] = self.rows.len();
+        }
+        self.places[document].checked_sub(1)
+    }
+
+    pub fn add(&mut self, term: &Term) {
+        let index = self.reader.index;
+        for meaning in &term.meanings {
+            let postings = index.postings[meaning.word].documents.iter();
+            for posting in postings.filter(|posting| posting.reach >= meaning.reach) {
+                self.note(posting.owner, posting, meaning.confidence);
+            }
+        }
+        let documents = self.sure_matches();
+        // A group's text is one use of the word, however many members share it.
+        let mut groups = 0;
+        for meaning in &term.meanings {
+            let postings = index.postings[meaning.word].groups.iter();
+            for posting in postings.filter(|posting| posting.reach >= meaning.reach) {
+                let mut seen = false;
+                for &member in &index.members[posting.owner] {
+                    seen |= self.note(member, posting, meaning.confidence);
+                }
+                groups += usize::from(seen);
+            }
+        }
+        if !self.matched.is_empty() {
+            self.settle(term, documents, groups);
+        }
+    }
+
+    /// Scores the current term, which this many documents and groups use.
+    fn settle(&mut self, term: &Term, documents: usize, groups: usize) {
+        let rarity = self.rarity(documents + groups);
+        // A word that many groups use is the setting of the bot, and not the subject of a query.
+        let relative_rarity =
+            self.rarity(documents + groups.saturating_mul(groups)) / self.rarity(1);
+        for place in self.matched.drain(..) {
+            let row = &mut self.rows[place];
+            let found = std::mem::take(&mut row.current);
+            let weight = found.weight / found.confidence;
+            let strength = weight * (SATURATION + 1.0) / (weight + SATURATION);
+            let worth = found.confidence
+                * if found.is_whole_label { term.worth_as_label() } else { term.worth };
+            row.score += worth * rarity * strength;
+            row.met += term.demand;
+            row.evidence += worth * (relative_rarity * found.evidence).sqrt();
+        }
+    }
+
+    /// How many documents match the current term about as surely as any does. The longer words
+    /// that it only starts must not make it look common.
+    fn sure_matches(&self) -> usize {
+        let confidences = self.matched.iter().map(|&place| self.rows[place].current.confidence);
+        let surest = confidences.clone().fold(0.0, f32::max);
+        confidences.filter(|&confidence| confidence >= surest * 0.8).count()
+    }
+
+    /// Records a match if the document is visible, and tells whether it is.
+    fn note(&mut self, document: usize, posting: &Posting, confidence: f32) -> bool {
+        let Some(place) = self.place(document) else {
+            return false;
+        };
+        let found = &mut self.rows[place].current;
+        if found.confidence == 0.0 {
+            self.matched.push(place);
+        }
+        found.weight += posting.weight * confidence;
+        found.confidence = found.confidence.max(confidence);
+        found.evidence = found.evidence.max(posting.evidence);
+        found.is_whole_label |= posting.is_whole_label && confidence > 0.8;
+        true
+    }
+
+    /// BM25's inverse document frequency.
+    fn rarity(&self, uses: usize) -> f32 {
+        let (all, uses) = (self.visible_count as f32, uses.min(self.visible_count) as f32);
+        ((all + 1.0) / (uses + 0.5)).ln()
+    }
+}
