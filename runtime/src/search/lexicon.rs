@@ -30,7 +30,7 @@ pub(super) struct Lexicon {
 
 impl Lexicon {
     /// `words` must be sorted and distinct.
-    pub fn new(words: Vec<Box<str>>) -> Self {
+    pub(super) fn new(words: Vec<Box<str>>) -> Self {
         // The first two families have no forms: they stand for the stems that are not indexed.
         let mut families =
             Vec::from([false, true].map(|is_common| Family { forms: Vec::new(), is_common }));
@@ -57,26 +57,26 @@ impl Lexicon {
         }
     }
 
-    pub fn id(&self, word: &str) -> Option<WordId> {
+    pub(super) fn id(&self, word: &str) -> Option<WordId> {
         self.ids.get(word).copied()
     }
 
-    pub fn word(&self, id: WordId) -> &str {
+    pub(super) fn word(&self, id: WordId) -> &str {
         &self.words[id]
     }
 
-    pub fn family(&self, id: WordId) -> &Family {
+    pub(super) fn family(&self, id: WordId) -> &Family {
         &self.families[self.family_of_word[id]]
     }
 
     /// The family of a word that need not be indexed, at the cost of stemming it.
-    pub fn family_by_stem(&self, word: &str) -> &Family {
+    pub(super) fn family_by_stem(&self, word: &str) -> &Family {
         let stem = english::stem(word);
         let family = self.family_of_stem.get(&*stem).copied();
         &self.families[family.unwrap_or_else(|| usize::from(english::is_common(&stem)))]
     }
 
-    pub fn starting_with(&self, prefix: &str) -> Range<WordId> {
+    pub(super) fn starting_with(&self, prefix: &str) -> Range<WordId> {
         let (lowest, highest) = (opening(prefix, 0), opening(prefix, u8::MAX));
         let start = self.openings.partition_point(|&opening| opening < lowest);
         let count =
@@ -91,7 +91,7 @@ impl Lexicon {
     }
 
     /// The words that `typed` may be a slip for, each with the number of edits between them.
-    pub fn corrections(&self, typed: &str) -> Vec<(WordId, usize)> {
+    pub(super) fn corrections(&self, typed: &str) -> Vec<(WordId, usize)> {
         self.speller.corrections(typed, &self.words)
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Names {
 
 impl Names {
     /// Takes each document's name and aliases.
-    pub fn new(documents: Vec<Vec<String>>) -> Self {
+    pub(super) fn new(documents: Vec<Vec<String>>) -> Self {
         let mut all = Vec::new();
         for (document, names) in documents.into_iter().enumerate() {
             all.extend(names.into_iter().enumerate().map(|(position, written)| Name {
@@ -44,7 +44,7 @@ impl Names {
     }
 
     /// The documents that `typed` names or, if it is `unfinished`, may come to name.
-    pub fn find(&self, typed: &str, unfinished: bool) -> Vec<(usize, Closeness)> {
+    pub(super) fn find(&self, typed: &str, unfinished: bool) -> Vec<(usize, Closeness)> {
         let typed = typed.trim();
         let written = typed.strip_prefix('/').unwrap_or(typed);
         let squashed = text::squash(&text::normalize(written), self.longest);

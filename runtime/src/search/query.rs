@@ -37,7 +37,7 @@ pub(super) struct Term {
 
 impl Term {
     /// Even the commonest verb is the point of a query when it is a command's whole name.
-    pub fn worth_as_label(&self) -> f32 {
+    pub(super) fn worth_as_label(&self) -> f32 {
         self.worth.max((self.demand / COMMON_WORD).min(1.0))
     }
 }
@@ -58,7 +58,7 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// With `unfinished`, the last word may be the start of any word.
-    pub fn terms(self, query: &str, unfinished: bool) -> Vec<Term> {
+    pub(super) fn terms(self, query: &str, unfinished: bool) -> Vec<Term> {
         let query = text::normalize(query);
         let mut terms = Vec::with_capacity(16);
         let mut words: Vec<Cow<str>> = Vec::with_capacity(16);

@@ -41,7 +41,7 @@ pub(super) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(reader: Reader<'a>) -> Self {
+    pub(super) fn new(reader: Reader<'a>) -> Self {
         Self {
             rows: Vec::with_capacity(16),
             reader,
@@ -52,7 +52,7 @@ impl<'a> Tally<'a> {
     }
 
     /// The row of a visible document, made on first use.
-    pub fn row(&mut self, document: usize) -> Option<&mut Row> {
+    pub(super) fn row(&mut self, document: usize) -> Option<&mut Row> {
         self.place(document).map(|place| &mut self.rows[place])
     }
 
@@ -64,7 +64,7 @@ impl<'a> Tally<'a> {
         self.places[document].checked_sub(1)
     }
 
-    pub fn add(&mut self, term: &Term) {
+    pub(super) fn add(&mut self, term: &Term) {
         let index = self.reader.index;
         for meaning in &term.meanings {
             let postings = index.postings[meaning.word].documents.iter();

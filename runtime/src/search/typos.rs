@@ -13,7 +13,7 @@ const LONG_WORD_CHARS: usize = 8;
 pub(super) struct Speller(FxHashMap<(char, usize), Vec<(Letters, WordId)>>);
 
 impl Speller {
-    pub fn new(words: &[Box<str>]) -> Self {
+    pub(super) fn new(words: &[Box<str>]) -> Self {
         let mut shelves = FxHashMap::<_, Vec<_>>::default();
         for (id, word) in words.iter().enumerate() {
             if let Some(first) =
@@ -28,7 +28,7 @@ impl Speller {
         Self(shelves)
     }
 
-    pub fn corrections(&self, typed: &str, words: &[Box<str>]) -> Vec<(WordId, usize)> {
+    pub(super) fn corrections(&self, typed: &str, words: &[Box<str>]) -> Vec<(WordId, usize)> {
         let typed_length = typed.chars().count();
         let mut chars = typed.chars();
         let (Some(first), Some(second), MIN_CHARS..) = (chars.next(), chars.next(), typed_length)

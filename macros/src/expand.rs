@@ -1,0 +1,234 @@
+//! Prints a checked handler or group: one static, and one thin adapter.
+
+use crate::description::Description;
+use crate::handler::Handler;
+use crate::options::{Check, Macro, Options};
+use crate::parameter::{Bounds, Parameter, Value};
+use crate::syntax::{number_of, option_of, string_of};
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, ReturnType, Signature};
+
+/// What groups and handlers both register.
+pub(crate) struct Item<'a> {
+    pub(crate) ident: &'a Ident,
+    pub(crate) name: TokenStream,
+    pub(crate) description: &'a Description,
+    pub(crate) options: &'a Options,
+    pub(crate) body: TokenStream,
+    /// Assertions and impls that go beside the static.
+    pub(crate) beside: &'a TokenStream,
+}
+
+impl Item<'_> {
+    pub(crate) fn register(self) -> TokenStream {
+        let Self { ident, name, description, options, body, beside } = self;
+        let runtime = options.runtime();
+        let line = quote_spanned!(ident.span()=> ::core::line!());
+        let options = option_list(options);
+        quote! {
+            const _: () = {
+                use #runtime as __sk;
+                #beside
+                #[__sk::linkme::distributed_slice(__sk::ITEMS)]
+                #[linkme(crate = __sk::linkme)]
+                static __SELFKNOW_ITEM: __sk::Item = __sk::Item {
+                    name: #name,
+                    docs: #description,
+                    module: ::core::module_path!(),
+                    file: ::core::file!(),
+                    line: #line,
+                    options: &[#(#options),*],
+                    body: #body,
+                };
+            };
+        }
+    }
+}
+
+/// `callee` is the path by which the adapter calls the function.
+pub(crate) fn handler(
+    handler: &Handler,
+    signature: &Signature,
+    callee: &TokenStream,
+) -> TokenStream {
+    let is_command = handler.kind == Macro::Command;
+    let kind = match (&handler.tool_name, handler.kind) {
+        (Some(tool), _) => quote!(CommandAndTool(#tool)),
+        (None, Macro::Command) => quote!(Command),
+        (None, Macro::Tool) => quote!(Tool),
+        (None, _) => quote!(Attachment),
+    };
+    let params = handler.values().map(|value| param(value, is_command));
+    let needs = handler.parameters.iter().filter_map(|parameter| match parameter {
+        Parameter::Host { ty, optional: false } => Some(quote!(__sk::need::<#ty>)),
+        _ => None,
+    });
+    let adapter = adapter(handler, signature, callee);
+    let name = &handler.name;
+    let body = quote! {
+        __sk::Body::Handler {
+            kind: __sk::Kind::#kind,
+            params: &[#(#params),*],
+            needs: &[#(#needs),*],
+            adapter: #adapter,
+        }
+    };
+    let Handler { description, options, assertions, .. } = handler;
+    Item {
+        ident: &signature.ident,
+        name: quote!(#name),
+        description,
+        options,
+        body,
+        beside: assertions,
+    }
+    .register()
+}
+
+fn arg_trait(is_command: bool) -> TokenStream {
+    if is_command { quote!(__sk::CommandArg) } else { quote!(__sk::ToolArg) }
+}
+
+fn param(value: &Value, is_command: bool) -> TokenStream {
+    let Value { name, ty, description, .. } = value;
+    let arg = arg_trait(is_command);
+    let mut rules = Vec::new();
+    if value.flatten {
+        rules.push(quote!(Flatten));
+    }
+    rules.extend(value.default.iter().map(|default| match string_of(default) {
+        Some(text) => quote!(DefaultText(#text)),
+        None if is_command => quote!(Default(|| <#ty as #arg>::to_json(#default))),
+        None => quote!(Default(|| __sk::to_json::<#ty>(#default))),
+    }));
+    rules.extend(value.range.iter().flat_map(|range| ends(range, [quote!(Min), quote!(Max)])));
+    rules.extend(
+        value.length.iter().flat_map(|length| ends(length, [quote!(MinLength), quote!(MaxLength)])),
+    );
+    rules.extend(value.choices.iter().map(|choice| match string_of(choice) {
+        Some(text) => quote!(TextChoice(#text)),
+        None => {
+            let number = float(choice);
+            quote!(NumberChoice(#number))
+        }
+    }));
+    quote! {
+        __sk::Param { name: #name, docs: #description, ty: <#ty as #arg>::TYPE, rules: &[#(__sk::Rule::#rules),*] }
+    }
+}
+
+fn ends(bounds: &Bounds, rules: [TokenStream; 2]) -> impl Iterator<Item = TokenStream> {
+    [&bounds.min, &bounds.max].into_iter().zip(rules).filter_map(|(end, rule)| {
+        let end = float(end.as_ref()?);
+        Some(quote!(#rule(#end)))
+    })
+}
+
+fn float(number: &Expr) -> TokenStream {
+    match number_of(number).filter(|number| number.is_finite()).map(Literal::f64_suffixed) {
+        Some(literal) => quote!(#literal),
+        None => quote!((#number) as f64),
+    }
+}
+
+fn adapter(handler: &Handler, signature: &Signature, callee: &TokenStream) -> TokenStream {
+    let arg = arg_trait(handler.kind == Macro::Command);
+    let call = Ident::new("__call", Span::mixed_site());
+    // A flattened struct takes the slots after all the plain parameters.
+    let plain = handler.values().filter(|value| !value.flatten).count();
+    let (mut takes, mut arguments, mut slot) = (Vec::new(), Vec::new(), 0_usize);
+    for parameter in &handler.parameters {
+        arguments.push(match parameter {
+            Parameter::Host { ty, optional: false } => quote!(__sk::host::<#ty>(&#call)?),
+            Parameter::Host { ty, optional: true } => quote!(#call.get::<#ty>()),
+            Parameter::Value(value) => {
+                let local = format_ident!("__{}", takes.len(), span = Span::mixed_site());
+                let ty = &value.ty;
+                takes.push(if value.flatten {
+                    quote!(let #local = <#ty as #arg>::take_rest(&mut #call, #plain)?;)
+                } else {
+                    slot += 1;
+                    let slot = slot - 1;
+                    quote!(let #local = <#ty as #arg>::take(&mut #call, #slot)?;)
+                });
+                match (value.borrows, option_of(ty)) {
+                    (false, _) => quote!(#local),
+                    (true, None) => quote!(&#local),
+                    (true, Some(_)) => quote!(#local.as_deref()),
+                }
+            }
+        });
+    }
+
+    // These spans put an unsupported return type, or a future that is not `Send`, on the user's code.
+    let returned = match &signature.output {
+        ReturnType::Type(_, ty) => ty.span(),
+        ReturnType::Default => signature.ident.span(),
+    };
+    let output = Ident::new("__output", Span::mixed_site().located_at(returned));
+    let wait = signature.asyncness.map(|_| quote!(.await));
+    let body = quote! {
+        #(#takes)*
+        let #output = #callee(#(#arguments),*) #wait;
+        __sk::IntoReply::into_reply(#output)
+    };
+    let mutable = (!takes.is_empty()).then(|| quote!(mut));
+    if wait.is_some() {
+        let future = boxed(signature.ident.span(), &body);
+        quote!(__sk::Adapter::Async(|#mutable #call| #future))
+    } else {
+        quote!(__sk::Adapter::Sync(|#mutable #call| { #body }))
+    }
+}
+
+fn boxed(blame: Span, body: &TokenStream) -> TokenStream {
+    quote_spanned!(Span::call_site().located_at(blame)=> __sk::Box::pin(async move { #body }))
+}
+
+fn option_list(options: &Options) -> Vec<TokenStream> {
+    let flags = [
+        ("guild_only", "GuildOnly"),
+        ("dm_only", "DmOnly"),
+        ("owner_only", "OwnerOnly"),
+        ("hidden", "Hidden"),
+        ("read_only", "ReadOnly"),
+        ("destructive", "Destructive"),
+        ("toolbox", "Toolbox"),
+    ];
+    let lists = [
+        ("aliases", "Aliases"),
+        ("keywords", "Keywords"),
+        ("roles", "Roles"),
+        ("agents", "Agents"),
+        ("mime", "Mime"),
+        ("extensions", "Extensions"),
+    ];
+    let mut list = Vec::new();
+    for (_, variant) in flags.iter().filter(|(flag, _)| options.flag(flag).is_some()) {
+        let variant = Ident::new(variant, Span::call_site());
+        list.push(quote!(__sk::Opt::#variant));
+    }
+    for (name, variant) in lists.iter().filter(|(name, _)| options.flag(name).is_some()) {
+        let (variant, words) = (Ident::new(variant, Span::call_site()), options.list(name));
+        list.push(quote!(__sk::Opt::#variant(&[#(#words),*])));
+    }
+    if options.permissions != 0 {
+        let bits = options.permissions;
+        list.push(quote!(__sk::Opt::Requires(#bits)));
+    }
+    list.extend(
+        options.group.iter().map(|group| quote!(__sk::Opt::Group(<#group as __sk::IsGroup>::ID))),
+    );
+    list.extend(options.checks.iter().map(|Check { function, description, is_async }| {
+        if *is_async {
+            let context = Ident::new("__context", Span::mixed_site());
+            let future = boxed(function.span(), &quote!((#function)(&#context).await));
+            quote!(__sk::Opt::AsyncCheck(|#context| #future, #description))
+        } else {
+            quote!(__sk::Opt::Check(#function, #description))
+        }
+    }));
+    list
+}

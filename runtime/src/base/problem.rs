@@ -1,0 +1,145 @@
+//! Mistakes in how a bot is put together.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// A place in the source or in a file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Location {
+    pub(crate) file: Cow<'static, str>,
+    pub(crate) line: Option<u32>,
+}
+
+impl Location {
+    pub(crate) fn source(file: &'static str, line: u32) -> Self {
+        Self { file: file.into(), line: Some(line) }
+    }
+
+    pub(crate) fn file(file: impl fmt::Display) -> Self {
+        Self { file: file.to_string().into(), line: None }
+    }
+
+    #[track_caller]
+    pub(crate) fn caller() -> Self {
+        let caller = std::panic::Location::caller();
+        Self::source(caller.file(), caller.line())
+    }
+
+    pub(crate) fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem { location: Some(self.clone()), message: message.into() }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.file)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+/// One mistake or warning for the bot's author: what is wrong, where, and how to mend it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    location: Option<Location>,
+    message: String,
+}
+
+impl Problem {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { location: None, message: message.into() }
+    }
+
+    /// What is wrong, and how to mend it.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The source or settings file at fault, if there is one.
+    pub fn file(&self) -> Option<&str> {
+        Some(&self.location.as_ref()?.file)
+    }
+
+    /// The line in that file, if it is known.
+    pub fn line(&self) -> Option<u32> {
+        self.location.as_ref()?.line
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.location {
+            Some(location) => write!(f, "{location}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+/// Every [`Problem`] that one step found, sorted by place. Never empty.
+///
+/// `Debug` prints the same readable list as `Display`, so `?` in `main` and `unwrap` in a test
+/// both show it.
+///
+/// ```
+/// use selfknow::{Bot, Entry};
+///
+/// let problems = Bot::builder().entry(Entry::tool("ping", "TODO")).build().unwrap_err();
+/// assert!(problems.iter().any(|problem| problem.message().contains("placeholder")));
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    /// An error, unless the list is empty.
+    pub(crate) fn check(mut problems: Vec<Problem>) -> Result<(), Self> {
+        problems.sort();
+        problems.dedup();
+        if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }
+    }
+
+    /// The problems, one by one.
+    pub fn iter(&self) -> std::slice::Iter<'_, Problem> {
+        self.0.iter()
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl IntoIterator for Problems {
+    type Item = Problem;
+    type IntoIter = std::vec::IntoIter<Problem>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Problems {
+    type Item = &'a Problem;
+    type IntoIter = std::slice::Iter<'a, Problem>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [only] = &self.0[..] {
+            return only.fmt(f);
+        }
+        write!(f, "{} problems:", self.0.len())?;
+        self.iter().try_for_each(|problem| write!(f, "\n- {problem}"))
+    }
+}
+
+impl fmt::Debug for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Problems {}

@@ -1,0 +1,187 @@
+//! Putting a bot together.
+
+use super::Bot;
+use super::snapshot::{Blueprint, Snapshot};
+use crate::access::switch::Switch;
+use crate::base::context::need;
+use crate::base::problem::{Location, Problem, Problems};
+use crate::base::text::one_line;
+use crate::catalog::collect::collect;
+use crate::dispatch::offload::Offload;
+use crate::entry::Entry;
+use crate::entry::group::Group;
+use crate::entry::linked::Module;
+use crate::entry::topic::Topic;
+use crate::settings::Settings;
+use std::any::TypeId;
+use std::fmt;
+use std::sync::Arc;
+
+/// Gathers what a [`Bot`] is made of. Nothing joins a bot unless it is given here.
+///
+/// ```
+/// use selfknow::{Bot, Settings};
+/// use std::sync::atomic::{AtomicU32, Ordering};
+///
+/// /// Count one more.
+/// #[selfknow::command]
+/// fn count(counter: &AtomicU32) -> String {
+///     (counter.fetch_add(1, Ordering::Relaxed) + 1).to_string()
+/// }
+///
+/// let bot = Bot::builder()
+///     .include(selfknow::module!())
+///     .state(AtomicU32::new(0))
+///     .settings(Settings::new().with("short_term_limit", 20))
+///     .limitation("Cannot make phone calls.")
+///     .build()?;
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+#[must_use]
+#[derive(Clone)]
+pub struct Builder {
+    pub(crate) blueprint: Blueprint,
+    pub(crate) modules: Vec<Module>,
+    pub(crate) problems: Vec<Problem>,
+    /// The switches whose names `build` must check.
+    switches: Vec<(Switch, Location)>,
+}
+
+impl Builder {
+    pub(super) fn new() -> Self {
+        Self {
+            blueprint: Blueprint::default(),
+            modules: Vec::new(),
+            problems: Vec::new(),
+            switches: Vec::new(),
+        }
+    }
+
+    /// Takes in everything annotated in a module and below it. See [`module!`](crate::module).
+    #[track_caller]
+    pub fn include(mut self, module: Module) -> Self {
+        if module.is_empty() {
+            self.problems.push(Location::caller().problem(format!(
+                "module `{}` holds no command, tool, attachment kind or group; write `selfknow::module!()` in or above the module that has them",
+                module.path
+            )));
+        }
+        self.modules.push(module);
+        self
+    }
+
+    /// Gives handlers a value to take as `&T`. An `Arc<T>` or a `Box<T>` is found as `&T` too,
+    /// also where `T` is `dyn Trait`.
+    #[track_caller]
+    pub fn state<T: Send + Sync + 'static>(mut self, value: T) -> Self {
+        if self.blueprint.state.types().any(|given| given == TypeId::of::<T>()) {
+            let name = need::<T>().name();
+            self.problems.push(Location::caller().problem(format!(
+                "state of type `{name}` is given twice; wrap one in a type of its own"
+            )));
+        }
+        self.blueprint.state.insert(value);
+        self
+    }
+
+    /// Declares a type that arrives with each call, through [`View::with`](crate::View::with), so
+    /// that it is not taken for missing state.
+    pub fn per_call<T: ?Sized + 'static>(mut self) -> Self {
+        self.blueprint.per_call.push(TypeId::of::<T>());
+        self
+    }
+
+    /// Adds an entry made at run time.
+    pub fn entry(self, entry: Entry) -> Self {
+        self.entries([entry])
+    }
+
+    /// Adds several.
+    pub fn entries(mut self, entries: impl IntoIterator<Item = Entry>) -> Self {
+        self.blueprint.parts.entries.extend(entries.into_iter().map(Arc::new));
+        self
+    }
+
+    /// Adds a group made at run time.
+    pub fn group(mut self, group: Group) -> Self {
+        self.blueprint.parts.groups.push(Arc::new(group));
+        self
+    }
+
+    /// Adds a page to the guide.
+    pub fn topic(mut self, topic: Topic) -> Self {
+        self.blueprint.parts.topics.push(Arc::new(topic));
+        self
+    }
+
+    /// States something that the bot cannot do, in the About block and the guide.
+    #[track_caller]
+    pub fn limitation(mut self, limitation: &str) -> Self {
+        self.blueprint.parts.limitations.push((one_line(limitation), Location::caller()));
+        self
+    }
+
+    /// Lays these settings over any given before.
+    pub fn settings(mut self, settings: Settings) -> Self {
+        self.blueprint.settings = self.blueprint.settings.merge(settings);
+        self
+    }
+
+    /// Says in your own words what the bot reads, for a host that gathers history its own way:
+    /// "Only the chain of replies is read." It replaces the sentences made from the settings. The
+    /// model and people both see it, so write it without "you" or "I".
+    pub fn history_account(mut self, account: &str) -> Self {
+        self.blueprint.history_account =
+            Some(one_line(account)).filter(|account| !account.is_empty());
+        self
+    }
+
+    /// Switches something off for the whole bot. Its handlers' state may then be left out.
+    #[track_caller]
+    pub fn switch_off(mut self, switch: Switch) -> Self {
+        self.blueprint.switches.push(switch.clone());
+        self.switches.push((switch, Location::caller()));
+        self
+    }
+
+    /// Chooses where slow synchronous work runs, such as decoding an attachment. By default each
+    /// job gets a thread of its own, so that it never stalls an async executor.
+    ///
+    /// ```
+    /// # mod tokio { pub mod task { pub fn spawn_blocking(job: impl FnOnce()) { job() } } }
+    /// let builder = selfknow::Bot::builder().offload(|job| {
+    ///     tokio::task::spawn_blocking(job);
+    /// });
+    /// ```
+    pub fn offload(
+        mut self,
+        spawn: impl Fn(Box<dyn FnOnce() + Send>) + Send + Sync + 'static,
+    ) -> Self {
+        self.blueprint.offload = Offload(Arc::new(spawn));
+        self
+    }
+
+    /// Collects and validates everything, and reports all problems at once, each with its file and
+    /// line: names used twice, state that nobody gave, settings of the wrong type, and entries that
+    /// break the rules that the macros enforce.
+    pub fn build(self) -> Result<Bot, Problems> {
+        let Self { mut blueprint, modules, mut problems, switches } = self;
+        let collected = collect(&modules);
+        blueprint.parts.entries.extend(collected.entries.into_iter().map(Arc::new));
+        blueprint.parts.groups.extend(collected.groups.into_iter().map(Arc::new));
+        problems.extend(collected.problems);
+        let snapshot = Snapshot::new(blueprint, |catalog| {
+            problems.extend(
+                switches.iter().filter_map(|(switch, location)| switch.fault(catalog, location)),
+            );
+            problems
+        });
+        snapshot.map(Bot::new)
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").field("modules", &self.modules).finish_non_exhaustive()
+    }
+}

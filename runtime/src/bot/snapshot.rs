@@ -1,0 +1,169 @@
+//! One consistent state of a bot. Any change makes a new snapshot, which replaces the old at once.
+
+use super::builtin;
+use super::extension::{Extension, Section};
+use super::view::View;
+use crate::access::switch::Switch;
+use crate::access::{Scene, Standpoint};
+use crate::base::attachment::Attachment;
+use crate::base::caller::Caller;
+use crate::base::context::Values;
+use crate::base::problem::{Problem, Problems};
+use crate::catalog::{Catalog, Parts};
+use crate::dispatch::offload::Offload;
+use crate::entry::{Entry, EntryKind};
+use crate::render::finder::Finder;
+use crate::settings::Settings;
+use crate::settings::reader::Reader;
+use crate::settings::resolved::Resolved;
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+/// Different kinds of caller remembered at a time.
+const MAX_CACHED_SCENES: usize = 128;
+
+/// All that the host has given.
+#[derive(Clone, Default)]
+pub(crate) struct Blueprint {
+    pub(crate) parts: Parts,
+    pub(crate) state: Values,
+    pub(crate) per_call: Vec<TypeId>,
+    pub(crate) settings: Settings,
+    pub(crate) history_account: Option<String>,
+    pub(crate) switches: Vec<Switch>,
+    pub(crate) extensions: Vec<Arc<dyn Extension>>,
+    pub(crate) offload: Offload,
+}
+
+pub(crate) struct Snapshot {
+    pub(crate) blueprint: Blueprint,
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) settings: Arc<Resolved>,
+    /// The host's state and that of the extensions.
+    pub(crate) state: Arc<Values>,
+    pub(super) sections: Vec<Section>,
+    pub(super) warnings: Vec<Problem>,
+    pub(super) findings: Vec<Problem>,
+    finder: OnceLock<Finder>,
+    scenes: RwLock<HashMap<Standpoint, Arc<Cached>>>,
+}
+
+/// A scene, with what has been rendered from it.
+pub(super) struct Cached {
+    pub(super) scene: Scene,
+    pub(super) about: OnceLock<String>,
+}
+
+impl Snapshot {
+    /// `verify` may add problems of the caller's own, so that all are reported together.
+    pub(super) fn new(
+        blueprint: Blueprint,
+        verify: impl FnOnce(&Catalog) -> Vec<Problem>,
+    ) -> Result<Self, Problems> {
+        let mut reader = Reader::new(&blueprint.settings);
+        let (mut parts, mut state) = (blueprint.parts.clone(), blueprint.state.clone());
+        let (mut sections, mut findings) = (Vec::new(), Vec::new());
+        for extension in &blueprint.extensions {
+            let added = extension.contribute(&mut reader);
+            let own = &blueprint.parts;
+            let groups = added
+                .groups
+                .into_iter()
+                .filter(|group| own.groups.iter().all(|own| own.name != group.name));
+            let topics = added.topics.into_iter().filter(|topic| {
+                own.topics.iter().all(|own| own.title.to_lowercase() != topic.title.to_lowercase())
+            });
+            parts.groups.extend(groups.map(Arc::new));
+            parts.topics.extend(topics.map(Arc::new));
+            parts.entries.extend(added.entries.into_iter().map(Arc::new));
+            state.extend(&added.state);
+            sections.extend(added.section);
+            findings.extend(added.findings);
+        }
+        let built_in = builtin::entries(&parts.entries);
+        parts.entries.extend(built_in.into_iter().map(Arc::new));
+
+        let catalog = Catalog::new(parts, &mut reader.problems);
+        let settings = Resolved::new(
+            &mut reader,
+            catalog.of_kind(EntryKind::Attachment),
+            blueprint.history_account.clone(),
+        );
+        let Reader { mut problems, mut warnings, .. } = reader;
+        let given: Vec<TypeId> = state.types().chain(blueprint.per_call.iter().copied()).collect();
+        // A bot may leave out the state of what it has switched off, such as a database.
+        let live = catalog
+            .entries
+            .iter()
+            .filter(|entry| !blueprint.switches.iter().any(|switch| switch.covers(entry)));
+        problems.extend(live.flat_map(|entry| unmet_needs(entry, &given)));
+        problems.extend(verify(&catalog));
+        Problems::check(problems)?;
+        warnings.sort();
+        warnings.dedup();
+        Ok(Self {
+            catalog: Arc::new(catalog),
+            settings: Arc::new(settings),
+            state: Arc::new(state),
+            blueprint,
+            sections,
+            warnings,
+            findings,
+            finder: OnceLock::new(),
+            scenes: RwLock::default(),
+        })
+    }
+
+    pub(crate) fn finder(&self) -> &Finder {
+        self.finder.get_or_init(|| Finder::new(&self.catalog))
+    }
+
+    /// What the bot offers as a whole, for menus and documents.
+    pub(crate) fn unrestricted(&self) -> Scene {
+        self.scene(&Standpoint::unrestricted(&self.catalog))
+    }
+
+    fn scene(&self, standpoint: &Standpoint) -> Scene {
+        Scene::new(
+            self.catalog.clone(),
+            self.settings.clone(),
+            &self.blueprint.switches,
+            standpoint,
+        )
+    }
+
+    pub(super) fn cached(&self, standpoint: Standpoint) -> Arc<Cached> {
+        if let Some(cached) =
+            self.scenes.read().unwrap_or_else(PoisonError::into_inner).get(&standpoint)
+        {
+            return cached.clone();
+        }
+        let cached = Arc::new(Cached { scene: self.scene(&standpoint), about: OnceLock::new() });
+        let mut scenes = self.scenes.write().unwrap_or_else(PoisonError::into_inner);
+        if scenes.len() >= MAX_CACHED_SCENES {
+            scenes.clear();
+        }
+        scenes.insert(standpoint, cached.clone());
+        cached
+    }
+}
+
+fn unmet_needs<'a>(entry: &'a Entry, given: &'a [TypeId]) -> impl Iterator<Item = Problem> + 'a {
+    // The tool half of a `#[command(tool)]` would only repeat what is said of the command.
+    let needs = entry.needs.filter(|_| entry.kind != EntryKind::Tool || entry.twin.is_none());
+    needs.into_iter().flatten().filter_map(move |need| {
+        let need = need();
+        let lent = [TypeId::of::<Caller>(), TypeId::of::<View>()];
+        let is_file = need.is_met_by(TypeId::of::<Attachment>());
+        if given.iter().chain(&lent).any(|given| need.is_met_by(*given)) || (is_file && entry.kind == EntryKind::Attachment) {
+            return None;
+        }
+        let name = need.name();
+        let mend = match is_file {
+            true => "a command takes the file that a person attaches by value, as `Attachment`".to_owned(),
+            false => format!("give one to the builder with `.state(..)`, or declare `.per_call::<{name}>()` if it comes with each call"),
+        };
+        Some(entry.location.problem(format!("{} takes `&{name}`, which the bot does not have; {mend}", entry.subject())))
+    })
+}

@@ -1,0 +1,187 @@
+//! The bot as one caller meets it: making a view, and what it says.
+
+use super::snapshot::{Cached, Snapshot};
+use crate::access::switch::Switch;
+use crate::access::{Scene, Standpoint};
+use crate::base::caller::Caller;
+use crate::base::context::Context;
+use crate::base::problem::{Location, Problems};
+use crate::entry::{Entry, EntryKind};
+use crate::render::about;
+use crate::render::budget::Budget;
+use crate::render::finder::Found;
+use crate::render::guide::Guide;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+/// The bot as one caller meets it, in one place, through one agent.
+///
+/// The prompt, the guide, the tool list and dispatch all ask the view, and it has one access check,
+/// so they cannot disagree. A handler may take `&View` to get the view that called it.
+///
+/// ```
+/// use selfknow::{Bot, Caller};
+///
+/// /// Skip the current song.
+/// #[selfknow::tool(guild_only)]
+/// fn skip_song() -> &'static str { "Skipped." }
+///
+/// let bot = Bot::builder().include(selfknow::module!()).build()?;
+/// let view = bot.view(&Caller::in_dm("ada"));
+/// assert!(view.tools().iter().all(|tool| tool.name() != "skip_song"));
+/// assert!(view.about().contains("servers only"));
+/// let refusal = pollster::block_on(view.call("skip_song", "{}")).unwrap_err();
+/// assert_eq!(refusal.to_string(), "`skip_song` is not available: servers only.");
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+#[derive(Clone)]
+pub struct View {
+    pub(crate) snapshot: Arc<Snapshot>,
+    pub(crate) context: Context,
+    switches: Vec<Switch>,
+    /// Settled on first use, when the agent and the attached values are known.
+    cached: OnceLock<Arc<Cached>>,
+}
+
+impl View {
+    pub(super) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
+        let context = Context::new(caller, snapshot.state.clone());
+        Self { snapshot, context, switches: Vec::new(), cached: OnceLock::new() }
+    }
+
+    /// Attaches a value for handlers and checks to take as `&T`, such as the message being
+    /// answered. Declare its type with [`Builder::per_call`](crate::Builder::per_call).
+    #[must_use]
+    pub fn with<T: Send + Sync + 'static>(mut self, value: T) -> Self {
+        self.context.attach(value);
+        Self { cached: OnceLock::new(), ..self }
+    }
+
+    /// Looks through one agent: tools meant for others leave the tool list. A view with no agent
+    /// has them all.
+    #[must_use]
+    pub fn with_agent(mut self, agent: impl Into<String>) -> Self {
+        self.context.set_agent(agent.into());
+        Self { cached: OnceLock::new(), ..self }
+    }
+
+    /// Switches something off for this view alone. Fails if the name is unknown.
+    #[track_caller]
+    pub fn switch_off(mut self, switch: Switch) -> Result<Self, Problems> {
+        if let Some(problem) = switch.fault(&self.snapshot.catalog, &Location::caller()) {
+            return Err(problem.into());
+        }
+        self.switches.push(switch);
+        Ok(Self { cached: OnceLock::new(), ..self })
+    }
+
+    /// Who is asking.
+    pub fn caller(&self) -> &Caller {
+        self.context.caller()
+    }
+
+    /// The "About yourself" block, to end a system prompt with. Equal views give equal bytes, so
+    /// providers' prompt caches hold.
+    pub fn about(&self) -> String {
+        let Cached { scene, about } = &**self.cached();
+        [about.get_or_init(|| about::whole(scene)).as_str(), &self.sections(None)].concat()
+    }
+
+    /// The same, within a budget.
+    pub fn about_within(&self, budget: &Budget) -> String {
+        about::within(self.scene(), budget, &self.sections(Some(budget)))
+    }
+
+    /// The help for a topic: a name, a few words or a whole question. With `""`, the overview.
+    pub fn guide(&self, topic: &str) -> String {
+        self.guide_data(topic).to_string()
+    }
+
+    /// The same, within a budget. `/help` and `get_bot_guide` use one of 3,000 tokens.
+    pub fn guide_within(&self, topic: &str, budget: &Budget) -> String {
+        self.guide_data(topic).within(budget)
+    }
+
+    /// The same, as data.
+    pub fn guide_data(&self, topic: &str) -> Guide {
+        match topic.trim() {
+            "" | "/" => Guide::overview(self.scene()),
+            topic => Guide::search(self.scene(), self.snapshot.finder(), topic),
+        }
+    }
+
+    /// Every command and tool that the guide finds for a query, best first; none if nothing fits.
+    pub fn search(&self, query: &str) -> Vec<Arc<Entry>> {
+        let entry = |found| match found {
+            Found::Entry(at) => Some(&self.snapshot.catalog.entries[at])
+                .filter(|entry| entry.kind != EntryKind::Attachment),
+            _ => None,
+        };
+        self.snapshot
+            .finder()
+            .search(self.scene(), query)
+            .into_iter()
+            .filter_map(entry)
+            .cloned()
+            .collect()
+    }
+
+    /// Names of commands and titles of topics for half-typed text, best first, for autocomplete.
+    pub fn complete(&self, partial: &str) -> Vec<String> {
+        self.snapshot.finder().complete(self.scene(), partial)
+    }
+
+    /// The tools to offer the model, in a stable order.
+    pub fn tools(&self) -> Vec<Arc<Entry>> {
+        self.scene().available(EntryKind::Tool).cloned().collect()
+    }
+
+    /// At most `limit` tools for a message, for a bot that has more than a provider takes: those
+    /// about the toolbox, then the best matches. If all the tools fit, all are given.
+    pub fn tools_for(&self, message: &str, limit: usize) -> Vec<Arc<Entry>> {
+        let mut tools = self.tools();
+        if tools.len() > limit {
+            tools.retain(|tool| tool.toolbox);
+            let matching = self
+                .snapshot
+                .finder()
+                .tools_for(self.scene(), message)
+                .map(|at| &self.snapshot.catalog.entries[at]);
+            tools.extend(matching.filter(|tool| !tool.toolbox).take(limit).cloned());
+            tools.truncate(limit);
+        }
+        tools
+    }
+
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.cached().scene
+    }
+
+    fn cached(&self) -> &Arc<Cached> {
+        self.cached.get_or_init(|| {
+            self.snapshot.cached(Standpoint::new(
+                &self.snapshot.catalog,
+                &self.context,
+                &self.switches,
+            ))
+        })
+    }
+
+    fn sections(&self, budget: Option<&Budget>) -> String {
+        let texts = self
+            .snapshot
+            .sections
+            .iter()
+            .map(|section| section(self.scene(), &self.context, budget));
+        texts.filter(|text| !text.is_empty()).map(|text| format!("\n\n{text}")).collect()
+    }
+}
+
+impl fmt::Debug for View {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("context", &self.context)
+            .field("switches", &self.switches)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,204 @@
+//! Everything that a bot has, sorted, validated and indexed by name.
+
+pub(crate) mod collect;
+pub(crate) mod review;
+mod validate;
+
+use crate::base::problem::{Location, Problem};
+use crate::entry::group::Group;
+use crate::entry::restriction::{Restriction, Rule};
+use crate::entry::topic::Topic;
+use crate::entry::{Entry, EntryKind};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// What a catalog is made from, in any order.
+#[derive(Clone, Default)]
+pub(crate) struct Parts {
+    pub(crate) entries: Vec<Arc<Entry>>,
+    pub(crate) groups: Vec<Arc<Group>>,
+    pub(crate) topics: Vec<Arc<Topic>>,
+    pub(crate) limitations: Vec<(String, Location)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    /// Sorted by kind, group and name, so that nothing depends on link order.
+    pub(crate) entries: Vec<Arc<Entry>>,
+    /// The declared groups, and one with no description for each label.
+    pub(crate) groups: BTreeMap<String, Arc<Group>>,
+    pub(crate) topics: Vec<Arc<Topic>>,
+    pub(crate) limitations: Vec<(String, Location)>,
+    /// Each different restriction that a view must settle.
+    pub(crate) tests: Vec<Restriction>,
+    /// For each entry, its restrictions as (place in the entry, place in `tests`).
+    pub(crate) guards: Vec<Vec<(usize, usize)>>,
+    pub(crate) tools: HashMap<String, usize>,
+    /// By every form that can be typed, such as `/queue show`, as [`typed_form`] folds it.
+    pub(crate) commands: BTreeMap<String, usize>,
+    pub(crate) prefixes: BTreeSet<String>,
+    /// The words in the longest typed form.
+    pub(crate) longest_command: usize,
+}
+
+/// Lower case, with single spaces.
+pub(crate) fn typed_form(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+impl Catalog {
+    pub(crate) fn new(parts: Parts, problems: &mut Vec<Problem>) -> Self {
+        let Parts { mut entries, mut groups, mut topics, limitations } = parts;
+        let mut catalog = Self { limitations, ..Self::default() };
+        groups.sort_by(|a, b| a.location.cmp(&b.location));
+        for group in groups {
+            match catalog.groups.get(&group.name) {
+                Some(first) => problems.push(taken(
+                    &format!("group `{}`", group.name),
+                    &group.location,
+                    &first.location,
+                )),
+                None => drop(catalog.groups.insert(group.name.clone(), group)),
+            }
+        }
+        topics.sort_by_cached_key(|topic| topic.title.to_lowercase());
+        for pair in topics
+            .windows(2)
+            .filter(|pair| pair[0].title.to_lowercase() == pair[1].title.to_lowercase())
+        {
+            problems.push(taken(
+                &format!("topic `{}`", pair[1].title),
+                &pair[1].location,
+                &pair[0].location,
+            ));
+        }
+        catalog.topics = topics;
+
+        entries.sort_by(|a, b| {
+            (a.kind, &a.group, &a.name, &a.location).cmp(&(b.kind, &b.group, &b.name, &b.location))
+        });
+        entries.iter_mut().for_each(|entry| catalog.inherit(entry));
+        catalog.entries = entries;
+        validate::all(&catalog, problems);
+        catalog.add_labels();
+        catalog.index_names(problems);
+        catalog.index_restrictions();
+        catalog
+    }
+
+    /// The places in `entries` of one kind.
+    pub(crate) fn range(&self, kind: EntryKind) -> Range<usize> {
+        self.entries.partition_point(|entry| entry.kind < kind)
+            ..self.entries.partition_point(|entry| entry.kind <= kind)
+    }
+
+    pub(crate) fn of_kind(&self, kind: EntryKind) -> &[Arc<Entry>] {
+        &self.entries[self.range(kind)]
+    }
+
+    /// Gives the entry what its groups impose.
+    fn inherit(&self, entry: &mut Arc<Entry>) {
+        let named = entry.scopes.iter().filter_map(|name| self.groups.get(name));
+        let mut groups: Vec<&Arc<Group>> = Vec::new();
+        for group in named.flat_map(|group| {
+            [group].into_iter().chain(group.above.iter().filter_map(|name| self.groups.get(name)))
+        }) {
+            if !groups.iter().any(|known| known.name == group.name) {
+                groups.push(group);
+            }
+        }
+        if groups.iter().all(|group| {
+            !group.hidden && group.restrictions.is_empty() && entry.scopes.contains(&group.name)
+        }) {
+            return;
+        }
+        let entry = Arc::make_mut(entry);
+        for group in groups {
+            entry.hidden |= group.hidden;
+            entry.restrictions.splice(..0, group.restrictions.iter().cloned());
+            if !entry.scopes.contains(&group.name) {
+                entry.scopes.push(group.name.clone());
+            }
+        }
+    }
+
+    fn add_labels(&mut self) {
+        for entry in &self.entries {
+            if !self.groups.contains_key(&entry.group) {
+                self.groups.insert(entry.group.clone(), Arc::new(Group::new(&entry.group, "")));
+            }
+        }
+    }
+
+    fn index_names(&mut self, problems: &mut Vec<Problem>) {
+        let mut untyped = HashMap::new();
+        for (at, entry) in self.entries.iter().enumerate() {
+            let mut claim = |earlier: Option<usize>, name: &dyn std::fmt::Display| {
+                if let Some(first) =
+                    earlier.filter(|earlier| *earlier != at).map(|earlier| &self.entries[earlier])
+                {
+                    problems.push(taken(
+                        &format!("{} `{name}`", entry.kind.noun()),
+                        &entry.location,
+                        &first.location,
+                    ));
+                }
+            };
+            match entry.kind {
+                EntryKind::Tool => claim(self.tools.insert(entry.name.clone(), at), &entry.name),
+                EntryKind::Attachment => claim(untyped.insert(entry.name.clone(), at), &entry.name),
+                EntryKind::Command => {
+                    for invocation in &entry.invocations {
+                        let Some(prefix) = invocation.prefix() else {
+                            let form = invocation.form(&entry.name);
+                            claim(untyped.insert(form.clone(), at), &form);
+                            continue;
+                        };
+                        self.prefixes.insert(typed_form(prefix));
+                        for form in [&entry.name]
+                            .into_iter()
+                            .chain(&entry.aliases)
+                            .map(|name| invocation.form(name))
+                        {
+                            self.longest_command =
+                                self.longest_command.max(form.split_whitespace().count());
+                            claim(self.commands.insert(typed_form(&form), at), &form);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn index_restrictions(&mut self) {
+        let mut known = HashMap::new();
+        for entry in &self.entries {
+            let settled = entry
+                .restrictions
+                .iter()
+                .enumerate()
+                .filter(|(_, restriction)| !restriction.is_condition());
+            let guards = settled.map(|(at, restriction)| {
+                let (number, words) = match &restriction.0 {
+                    Rule::Requires(permissions) => (permissions.bits(), &[][..]),
+                    Rule::Check { identity, .. } => (*identity as u64, &[][..]),
+                    Rule::Roles(roles) => (0, &roles[..]),
+                    _ => (0, &[][..]),
+                };
+                let test = known
+                    .entry((std::mem::discriminant(&restriction.0), number, words))
+                    .or_insert_with(|| {
+                        self.tests.push(restriction.clone());
+                        self.tests.len() - 1
+                    });
+                (at, *test)
+            });
+            self.guards.push(guards.collect());
+        }
+    }
+}
+
+fn taken(subject: &str, here: &Location, there: &Location) -> Problem {
+    here.problem(format!("{subject} is defined twice, here and at {there}; rename or remove one"))
+}

@@ -1,0 +1,242 @@
+//! The rules that the macros apply, for entries made at run time and for what no macro can evaluate.
+
+use super::Catalog;
+use crate::base::problem::Problem;
+use crate::entry::param::{Param, ParamKind, plain};
+use crate::entry::restriction::{Restriction, Rule};
+use crate::entry::{Entry, EntryKind};
+use crate::rules;
+use std::collections::HashSet;
+use std::fmt::{self, Display};
+
+pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
+    for entry in &catalog.entries {
+        let mut faults = structure(entry);
+        if !entry.foreign {
+            faults.extend(wording(entry));
+        }
+        problems.extend(faults.into_iter().map(|fault| entry.location.problem(fault)));
+    }
+    for group in catalog.groups.values() {
+        let subject = format!("group `{}`", group.name);
+        let faults = [
+            rules::group_name_fault(&group.name),
+            rules::description_fault(&subject, &group.summary, &[&group.name]),
+        ];
+        problems.extend(faults.into_iter().flatten().map(|fault| group.location.problem(fault)));
+    }
+    for topic in &catalog.topics {
+        let subject = format!("topic `{}`", topic.title);
+        let untitled =
+            topic.title.is_empty().then(|| "a topic has no title; give it one".to_owned());
+        let fault =
+            untitled.or_else(|| rules::description_fault(&subject, &topic.text, &[&topic.title]));
+        problems.extend(fault.map(|fault| topic.location.problem(fault)));
+    }
+    for (limitation, location) in &catalog.limitations {
+        problems.extend(
+            rules::description_fault(&"this limitation", limitation, &[])
+                .map(|fault| location.problem(fault)),
+        );
+    }
+}
+
+/// Faults in descriptions, and in what only a platform would refuse.
+pub(super) fn wording(entry: &Entry) -> Vec<String> {
+    let slash = entry.is_slash();
+    let mut faults = Vec::new();
+    let mut describe = |subject: &dyn Display, summary: &str, name: &str| {
+        let too_long = || slash.then(|| rules::summary_length_fault(subject, summary)).flatten();
+        faults.extend(rules::description_fault(subject, summary, &[name]).or_else(too_long));
+    };
+    describe(&entry.subject(), &entry.summary, &entry.name);
+    // What is wrong inside a schema that was given whole is a finding of `check()`.
+    let params = entry.params().iter().filter(|param| !param.derived);
+    for param in params.clone() {
+        describe(&subject(entry, param), &param.summary, &param.name);
+        for (value, summary) in param.choices.iter().filter(|(_, summary)| !summary.is_empty()) {
+            describe(&format_args!("choice {value} of {}", subject(entry, param)), summary, "");
+        }
+    }
+    if slash {
+        faults.extend(
+            [&entry.name]
+                .into_iter()
+                .chain(&entry.aliases)
+                .filter_map(|name| rules::command_name_fault(name)),
+        );
+        faults.extend(rules::count_fault(&entry.subject(), entry.params().len(), "parameters"));
+        let after_optional =
+            entry.params().windows(2).filter(|pair| !pair[0].required && pair[1].required);
+        faults.extend(after_optional.map(|pair| rules::order_fault(&pair[1].name, &pair[0].name)));
+    }
+    for param in params {
+        faults.extend(match entry.kind {
+            EntryKind::Command => slash.then(|| rules::discord_word_fault(&param.name)).flatten(),
+            EntryKind::Tool => rules::tool_parameter_fault(&param.name),
+            EntryKind::Attachment => rules::settings_key_fault(&param.name),
+        });
+        if slash {
+            faults.extend(rules::count_fault(
+                &subject(entry, param),
+                param.choices.len(),
+                "choices",
+            ));
+            faults.extend(
+                param.choices.iter().filter_map(|(value, _)| rules::choice_fault(&plain(value))),
+            );
+        }
+        faults.extend(
+            param_fault(entry, param).map(|fault| format!("{}: {fault}", subject(entry, param))),
+        );
+    }
+    faults
+}
+
+/// Faults that would keep the entry from working at all.
+fn structure(entry: &Entry) -> Vec<String> {
+    let subject = entry.subject();
+    let mut faults: Vec<String> =
+        entry.signature.faults.iter().map(|fault| format!("{subject}: {fault}")).collect();
+    faults.extend(rules::group_name_fault(&entry.group));
+    faults.extend(restriction_fault(&entry.restrictions).map(|fault| format!("{subject} {fault}")));
+    let mut names = HashSet::new();
+    for repeated in entry.params().iter().filter(|param| !names.insert(&param.name)) {
+        faults.push(format!("{subject} has two parameters named `{}`; rename one", repeated.name));
+    }
+    let misplaced = [
+        (
+            EntryKind::Command,
+            "aliases and invocations",
+            !entry.aliases.is_empty() || !entry.invocations.is_empty(),
+        ),
+        (EntryKind::Tool, "agents", !entry.agents.is_empty()),
+        (
+            EntryKind::Attachment,
+            "MIME types and extensions",
+            !entry.mime.is_empty() || !entry.extensions.is_empty(),
+        ),
+    ];
+    for (owner, what, _) in
+        misplaced.into_iter().filter(|(owner, _, given)| *given && *owner != entry.kind)
+    {
+        faults.push(format!(
+            "{subject} cannot have {what}, which are for {}s; remove them",
+            owner.noun()
+        ));
+    }
+    if entry.read_only && entry.destructive {
+        faults.push(format!("{subject} cannot be both `read_only` and `destructive`; remove one"));
+    }
+    match entry.kind {
+        EntryKind::Tool => faults.extend(rules::tool_name_fault(&entry.name)),
+        EntryKind::Attachment => attachment_faults(entry, &mut faults),
+        EntryKind::Command => {
+            let forms = entry.invocations.iter().map(|invocation| invocation.form(&entry.name));
+            let mut names = [&entry.name].into_iter().chain(&entry.aliases).cloned().chain(forms);
+            if entry.invocations.is_empty()
+                || names.any(|name| name.trim().is_empty() || name.contains(char::is_control))
+            {
+                faults.push(format!(
+                    "nobody can reach command {:?}; give it a name on one line, and an invocation",
+                    entry.name
+                ));
+            }
+        }
+    }
+    faults
+}
+
+fn attachment_faults(entry: &Entry, faults: &mut Vec<String>) {
+    faults.extend(rules::settings_key_fault(&entry.name));
+    faults.extend(entry.mime.iter().filter_map(|pattern| rules::mime_fault(pattern)));
+    faults
+        .extend(entry.extensions.iter().filter_map(|extension| rules::extension_fault(extension)));
+    if entry.mime.is_empty() && entry.extensions.is_empty() {
+        faults.push(format!(
+            "{} matches no file; give it MIME types, extensions or both",
+            entry.subject()
+        ));
+    }
+    let limits: Vec<&str> = entry.params().iter().map(Param::name).collect();
+    faults.extend(
+        [&entry.summary, &entry.detail]
+            .into_iter()
+            .flat_map(|text| rules::placeholder_faults(text, &limits)),
+    );
+    for limit in entry.params().iter().filter(|limit| limit.default.is_none()) {
+        faults.push(format!(
+            "{} needs a value for when the settings give none; give it a default",
+            subject(entry, limit)
+        ));
+    }
+}
+
+fn restriction_fault(restrictions: &[Restriction]) -> Option<String> {
+    let has = |test: fn(&Rule) -> bool| restrictions.iter().any(|restriction| test(&restriction.0));
+    if has(|rule| matches!(rule, Rule::GuildOnly)) && has(|rule| matches!(rule, Rule::DmOnly)) {
+        return Some("is both `guild_only` and `dm_only`, counting its groups, so it can run nowhere; remove one".to_owned());
+    }
+    restrictions.iter().find_map(|restriction| match &restriction.0 {
+        Rule::Roles(roles) if roles.is_empty() => {
+            Some("needs a role from an empty list; name at least one".to_owned())
+        }
+        Rule::Requires(permissions) if permissions.bits() == 0 => {
+            Some("requires no permission; name one, or remove the restriction".to_owned())
+        }
+        Rule::Check { description, .. } | Rule::Condition { description, .. } => {
+            rules::description_fault(&"the check", description, &[])
+                .map(|fault| format!("has a check, and {fault}"))
+        }
+        _ => None,
+    })
+}
+
+fn param_fault(entry: &Entry, param: &Param) -> Option<String> {
+    let is_number = matches!(param.kind, ParamKind::Integer | ParamKind::Number);
+    let fault = if param.kind == ParamKind::File
+        && (entry.kind != EntryKind::Command || param.default.is_some())
+    {
+        "only a person can attach a file, so this is for commands alone, with no default"
+    } else if param.kind == ParamKind::Json && entry.is_slash() {
+        "Discord has no option for lists or objects; use text or a number"
+    } else if param.range != (None, None) && !is_number {
+        "a range is for numbers; remove it"
+    } else if param.length != (None, None) && param.kind != ParamKind::Text && !param.is_list() {
+        "a length is for text and lists; remove it"
+    } else if !param.choices.is_empty() && param.kind != ParamKind::Text && !is_number {
+        "choices are for text and numbers; remove them"
+    } else {
+        let ((min, max), (shortest, longest)) = (param.enforced_range(), param.length);
+        return (rules::bounds_fault(min, max, false, entry.is_slash()))
+            .or_else(|| rules::bounds_fault(shortest, longest, true, entry.is_slash()))
+            .or_else(|| value_fault(param));
+    };
+    Some(fault.to_owned())
+}
+
+/// A default or a choice must be a value that the parameter accepts, exactly as it is written.
+fn value_fault(param: &Param) -> Option<String> {
+    let choices = param.choices.iter().map(|(value, _)| ("choice", value));
+    let mut values = choices
+        .chain(
+            param
+                .default
+                .iter()
+                .filter(|default| !default.is_null())
+                .map(|value| ("default", value)),
+        )
+        .peekable();
+    values.peek()?;
+    let shape = param.shape();
+    values.find_map(|(role, value)| {
+        let mut mended = value.clone();
+        let fault = shape.conform(role, &mut mended).err();
+        fault
+            .or_else(|| (mended != *value).then(|| format!("write the {role} {value} as {mended}")))
+    })
+}
+
+fn subject<'a>(entry: &'a Entry, param: &'a Param) -> impl Display + 'a {
+    fmt::from_fn(move |f| write!(f, "parameter `{}` of {}", param.name, entry.subject()))
+}

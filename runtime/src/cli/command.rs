@@ -1,0 +1,143 @@
+//! The subcommands.
+
+use super::{Outcome, diagnose};
+use crate::entry::EntryKind;
+use crate::{Attachment, Bot, Budget, Reply, View};
+use clap::Subcommand;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Subcommand)]
+pub(super) enum Command {
+    /// Print the block that ends the system prompt
+    About {
+        /// Shed detail to fit this many tokens
+        #[arg(long, value_name = "TOKENS")]
+        budget: Option<usize>,
+    },
+    /// Print the help for a topic, or the overview
+    Guide {
+        /// A name, a few words or a question
+        topic: Vec<String>,
+        /// Shed detail to fit this many tokens
+        #[arg(long, value_name = "TOKENS")]
+        budget: Option<usize>,
+    },
+    /// Run a command as a person would type it
+    Run {
+        /// Such as "/play blue train"
+        #[arg(required = true, allow_negative_numbers = true)]
+        text: Vec<String>,
+        /// A file to attach
+        #[arg(long, value_name = "FILE")]
+        attach: Vec<PathBuf>,
+    },
+    /// Call a tool as a model would
+    Call {
+        /// The tool's name
+        tool: String,
+        /// Its arguments, as a JSON object
+        json: Option<String>,
+    },
+    /// Print what the model would get from an attachment
+    Open {
+        /// The file
+        file: PathBuf,
+        /// Its MIME type, if its name does not tell
+        #[arg(long)]
+        mime: Option<String>,
+    },
+    /// Look for faults that no macro can see
+    Check,
+    /// Print the bot's whole surface as JSON
+    Manifest,
+    /// Print a Markdown reference for the bot's users
+    Docs {
+        /// Print nothing, and fail if this file differs
+        #[arg(long, value_name = "FILE")]
+        check: Option<PathBuf>,
+    },
+}
+
+impl Command {
+    pub(super) async fn run(&self, bot: &Bot, view: View) -> Outcome {
+        Ok(match self {
+            Self::About { budget: None } => view.about(),
+            Self::About { budget: Some(tokens) } => view.about_within(&Budget::tokens(*tokens)),
+            Self::Guide { topic, budget: None } => view.guide(&topic.join(" ")),
+            Self::Guide { topic, budget: Some(tokens) } => {
+                view.guide_within(&topic.join(" "), &Budget::tokens(*tokens))
+            }
+            Self::Run { text, attach } => {
+                let files =
+                    attach.iter().map(|path| read(path, &view)).collect::<Result<_, _>>()?;
+                shown(&view.run_with(&text.join(" "), files).await?)
+            }
+            Self::Call { tool, json } => {
+                shown(&view.call(tool, json.as_deref().unwrap_or_default()).await?)
+            }
+            Self::Open { file, mime } => {
+                let file = mime.iter().fold(read(file, &view)?, Attachment::with_mime);
+                view.try_open(file).await?.iter().map(|part| format!("{part}\n")).collect()
+            }
+            Self::Check => bot.check().map(|()| "No problems found.".to_owned())?,
+            Self::Manifest => bot.manifest(),
+            Self::Docs { check: None } => bot.docs(),
+            Self::Docs { check: Some(file) } => compare(file, &bot.docs())?,
+        })
+    }
+}
+
+fn shown(reply: &Reply) -> String {
+    for file in reply.files() {
+        diagnose(&format!("file for the person: {} ({} bytes)", file.name(), file.size()));
+    }
+    reply.to_string()
+}
+
+/// A file as a platform would hand it over. One over the download limit is not read.
+fn read(path: &Path, view: &View) -> Result<Attachment, String> {
+    let unreadable = |error| format!("{}: {error}", path.display());
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(format!("{}: not a regular file", path.display()));
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut file = Attachment::remote(name, metadata.len(), path.display().to_string());
+    if metadata.len() <= view.snapshot.settings.max_download_bytes {
+        file = file.with_bytes(std::fs::read(path).map_err(unreadable)?);
+    }
+    // A kind that lists the extension knows better than the table, to which `.ts` is a video.
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let claimed = view
+        .snapshot
+        .catalog
+        .of_kind(EntryKind::Attachment)
+        .iter()
+        .any(|kind| kind.extensions.contains(&extension));
+    Ok(mime_guess::from_ext(&extension)
+        .first_raw()
+        .filter(|_| !claimed)
+        .into_iter()
+        .fold(file, Attachment::with_mime))
+}
+
+/// Line endings, a byte-order mark and white space at the ends are an editor's doing, and pass.
+fn compare(path: &Path, fresh: &str) -> Outcome {
+    let stored =
+        std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let mut stored = (1..)
+        .zip(stored.trim_start_matches('\u{feff}').lines().map(str::trim_end))
+        .filter(|(_, line)| !line.is_empty());
+    let mut fresh = fresh.lines().map(str::trim_end).filter(|line| !line.is_empty());
+    loop {
+        let (place, should) = match (stored.next(), fresh.next()) {
+            (None, None) => return Ok(String::new()),
+            (Some((_, old)), Some(new)) if old == new => continue,
+            (Some((number, _)), new) => (format!("{}:{number}", path.display()), new),
+            (None, new) => (path.display().to_string(), new),
+        };
+        let should = should
+            .map_or_else(|| "it should end here".to_owned(), |line| format!("expected {line:?}"));
+        return Err(format!("{place} is stale: {should}; write it again with `docs`").into());
+    }
+}

@@ -1,0 +1,153 @@
+//! A command line for any bot: read what it says of itself and try it out, with no platform.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     let builder = selfknow::Bot::builder().include(selfknow::module!());
+//!     pollster::block_on(selfknow::cli::run(builder))
+//! }
+//! ```
+//!
+//! Results go to standard output and diagnostics to standard error. A refusal or an error exits
+//! with 1, and a mistake in the arguments with 2.
+
+mod command;
+
+use crate::{Bot, Builder, Caller, Permissions, Problems, Settings, View};
+use clap::{Args, FromArgMatches, ValueEnum};
+use command::Command;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Parses the program's arguments, builds the bot and does what they ask.
+pub async fn run(builder: Builder) -> ExitCode {
+    let parser = Cli::augment_args(clap::Command::new("bot"))
+        .about("Describe this bot, or try it out")
+        .long_about(None);
+    Cli::from_arg_matches(&parser.get_matches())
+        .unwrap_or_else(|error| error.exit())
+        .run(builder)
+        .await
+}
+
+/// The same flags and subcommands, to mount in a clap 4 parser of your own.
+///
+/// ```
+/// #[derive(clap::Parser)]
+/// enum Arguments {
+///     /// Connect to Discord.
+///     Serve,
+///     /// Describe the bot, or try it out.
+///     Bot(selfknow::cli::Cli),
+/// }
+///
+/// let arguments = <Arguments as clap::Parser>::parse_from(["app", "bot", "guide", "help"]);
+/// if let Arguments::Bot(cli) = arguments {
+///     pollster::block_on(cli.run(selfknow::Bot::builder()));
+/// }
+/// ```
+#[derive(Args, Clone, Debug)]
+#[command(about = None, long_about = None)]
+pub struct Cli {
+    /// A YAML settings file; later ones win
+    #[arg(long, value_name = "FILE", global = true)]
+    settings: Vec<PathBuf>,
+    /// Who is asking
+    #[arg(
+        long = "as",
+        value_name = "WHO",
+        global = true,
+        default_value = "member",
+        ignore_case = true
+    )]
+    standing: Standing,
+    /// A permission that they have, such as BAN_MEMBERS
+    #[arg(long, global = true)]
+    permission: Vec<Permissions>,
+    /// A role that they have
+    #[arg(long, global = true)]
+    role: Vec<String>,
+    /// Ask in a direct message instead of a server
+    #[arg(long, global = true)]
+    dm: bool,
+    /// Look through this agent
+    #[arg(long, value_name = "NAME", global = true)]
+    agent: Option<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Standing {
+    /// No permissions
+    Member,
+    /// Every permission
+    Admin,
+    /// Every permission, and owns the bot
+    Owner,
+}
+
+/// The text for standard output, or the text for standard error.
+type Outcome = Result<String, Box<dyn std::error::Error + Send + Sync>>;
+
+impl Cli {
+    /// Builds the bot and runs the subcommand; with none, prints the About block and the overview.
+    pub async fn run(self, builder: Builder) -> ExitCode {
+        let outcome = match (self.build(builder), &self.command) {
+            (Err(problems), _) => Err(problems.into()),
+            (Ok(bot), Some(command)) => command.run(&bot, self.view_of(&bot)).await,
+            (Ok(bot), None) => {
+                let view = self.view_of(&bot);
+                Ok(format!("{}\n\n# Guide\n\n{}", view.about(), view.guide("")))
+            }
+        };
+        let printed = outcome.and_then(|text| match print(std::io::stdout(), &text) {
+            // A reader such as `head` has seen all that it wants.
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(String::new()),
+        });
+        printed.map_or_else(|error| fail(&error), |_| ExitCode::SUCCESS)
+    }
+
+    /// Builds the bot, and gives the view that the flags describe, for a subcommand of your own.
+    pub fn view(&self, builder: Builder) -> Result<View, Problems> {
+        self.build(builder).map(|bot| self.view_of(&bot))
+    }
+
+    fn build(&self, builder: Builder) -> Result<Bot, Problems> {
+        let bot = builder.settings(Settings::load(&self.settings)?).build()?;
+        // `check` reports the warnings itself.
+        for warning in
+            bot.warnings().iter().filter(|_| !matches!(self.command, Some(Command::Check)))
+        {
+            diagnose(&format!("warning: {warning}"));
+        }
+        Ok(bot)
+    }
+
+    fn view_of(&self, bot: &Bot) -> View {
+        let caller =
+            if self.dm { Caller::in_dm("you") } else { Caller::in_guild("you", "terminal") };
+        let standing = (self.standing != Standing::Member).then_some(Permissions::ADMINISTRATOR);
+        let caller =
+            self.permission.iter().copied().chain(standing).fold(caller, Caller::with_permissions);
+        let view =
+            bot.view(&caller.with_roles(&self.role).with_owner(self.standing == Standing::Owner));
+        self.agent.iter().fold(view, View::with_agent)
+    }
+}
+
+fn print(mut stream: impl Write, text: &str) -> std::io::Result<()> {
+    let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    write!(stream, "{text}{ending}")
+}
+
+/// If standard error is closed, there is nowhere left to say so.
+fn diagnose(text: &str) {
+    let _ = print(std::io::stderr(), text);
+}
+
+fn fail(error: &dyn std::fmt::Display) -> ExitCode {
+    diagnose(&format!("error: {error}"));
+    ExitCode::FAILURE
+}

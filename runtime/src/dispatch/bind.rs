@@ -1,0 +1,105 @@
+//! Holds arguments to an entry's parameters, wherever they came from.
+
+use crate::base::error::Error;
+use crate::base::mention::{Channel, Role, User};
+use crate::base::text::{quoted, suggestion};
+use crate::entry::call::Arguments;
+use crate::entry::param::{Param, ParamKind};
+use crate::entry::{Entry, EntryKind};
+use crate::schema::{Shape, show};
+use serde_json::Value;
+
+/// Unknown arguments named in one message.
+const MAX_REPORTED: usize = 5;
+
+/// Checks and mends each argument and fills in defaults, or reports all that is wrong.
+pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> {
+    let signature = &entry.signature;
+    let mut faults = Vec::new();
+    if signature.whole().is_none() && !arguments.others.is_empty() {
+        arguments.others.sort_keys();
+        faults.extend(arguments.others.keys().take(MAX_REPORTED).map(|name| unknown(entry, name)));
+    }
+    for ((param, shape), slot) in
+        entry.params().iter().zip(signature.shapes()).zip(&mut arguments.slots)
+    {
+        if slot.as_ref().is_some_and(Value::is_null)
+            && !param.required
+            && !(param.derived && shape.allows_null())
+        {
+            *slot = None;
+        }
+        match slot {
+            Some(value) => faults.extend(check(entry, param, shape, value).err()),
+            None if param.required => faults.push(format!(
+                "`{}` is missing; it must be {}",
+                param.name,
+                expected(param, shape)
+            )),
+            None => slot.clone_from(&param.default),
+        }
+    }
+    if let (Some(whole), true) = (signature.whole(), faults.is_empty()) {
+        let mut object = arguments.take_object(signature, 0);
+        faults.extend(whole.conform("", &mut object).err());
+        if let Value::Object(fields) = object {
+            fields.into_iter().for_each(|(name, value)| arguments.set(signature, name, value));
+        }
+    }
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(invalid(entry, &faults.join(".\n").replace("?.\n", "?\n")))
+    }
+}
+
+fn check(entry: &Entry, param: &Param, shape: &Shape, value: &mut Value) -> Result<(), String> {
+    let valid = match param.kind {
+        ParamKind::File => true,
+        ParamKind::User | ParamKind::Channel | ParamKind::Role
+            if entry.kind != EntryKind::Command && !value.is_string() =>
+        {
+            // Only a platform can vouch for a name beside an ID.
+            return shape.conform(&param.name, value);
+        }
+        ParamKind::User => User::read(value).is_some(),
+        ParamKind::Channel => Channel::read(value).is_some(),
+        ParamKind::Role => Role::read(value).is_some(),
+        _ => return shape.conform(&param.name, value),
+    };
+    if valid {
+        Ok(())
+    } else {
+        Err(format!("`{}` must be {}, not {}", param.name, expected(param, shape), show(value)))
+    }
+}
+
+fn expected(param: &Param, shape: &Shape) -> String {
+    match param.kind {
+        ParamKind::User => User::EXPECTED.to_owned(),
+        ParamKind::Channel => Channel::EXPECTED.to_owned(),
+        ParamKind::Role => Role::EXPECTED.to_owned(),
+        ParamKind::File => "an attached file".to_owned(),
+        _ => shape.expected(),
+    }
+}
+
+pub(super) fn unknown(entry: &Entry, name: &str) -> String {
+    let names: Vec<&str> = entry.params().iter().map(Param::name).collect();
+    let mend = suggestion(name, names.iter().copied()).unwrap_or_else(|| match names[..] {
+        [] => "it takes none".to_owned(),
+        _ => format!("it takes `{}`", names.join("`, `")),
+    });
+    format!("there is no parameter {}; {mend}", quoted(name))
+}
+
+/// The error for arguments that do not fit; for a command, with its usage line.
+pub(crate) fn invalid(entry: &Entry, fault: &str) -> Error {
+    let gap = if fault.contains('\n') { '\n' } else { ' ' };
+    let stop = if fault.ends_with('?') { "" } else { "." };
+    let mut message = format!("Bad arguments for `{}`:{gap}{fault}{stop}", entry.label());
+    if entry.kind == EntryKind::Command {
+        message += &format!("\nUsage: `{}`", entry.usage());
+    }
+    Error::invalid(message)
+}

@@ -1,0 +1,165 @@
+//! The Rust types that a described parameter may have.
+
+use crate::base::attachment::Attachment;
+use crate::base::error::Error;
+use crate::base::mention::{Channel, Role, User};
+use crate::entry::call::Call;
+use crate::entry::param::{Ends, ParamKind};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// An argument, or why it could not be decoded.
+pub type Taken<T> = Result<T, Error>;
+
+/// What the runtime needs to know about a parameter's type.
+#[derive(Clone, Copy, Debug)]
+pub struct ArgType {
+    /// Whether a command's type is an `Option`.
+    pub optional: bool,
+    pub(crate) kind: ParamKind,
+    pub(crate) capacity: Ends,
+    /// Each name with the lines of its description.
+    pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
+    pub(crate) schema: Option<fn(&mut SchemaGenerator) -> Schema>,
+}
+
+impl ArgType {
+    const fn of(kind: ParamKind) -> Self {
+        Self { optional: false, kind, capacity: (None, None), choices: &[], schema: None }
+    }
+
+    /// The type of an enum that derives `Choice`.
+    pub const fn choice(choices: &'static [(&'static str, &'static [&'static str])]) -> Self {
+        Self { choices, ..Self::of(ParamKind::Text) }
+    }
+}
+
+/// A type that a person can give to a command.
+#[diagnostic::on_unimplemented(
+    message = "a command cannot take `{Self}` from a person",
+    label = "not a type that people can enter",
+    note = "use `String`, `&str`, an integer, a float, `bool`, `User`, `Channel`, `Role`, `Attachment`, an enum with `#[derive(selfknow::Choice)]`, or an `Option` of one",
+    note = "if the host supplies it, take it by reference: `&{Self}`"
+)]
+pub trait CommandArg: Sized {
+    /// Its description.
+    const TYPE: ArgType;
+
+    /// Takes the argument out of the call.
+    fn take(call: &mut Call, slot: usize) -> Taken<Self>;
+
+    /// A default, as it is shown and stored.
+    fn to_json(value: Self) -> Value;
+}
+
+macro_rules! command_args {
+    ($($type:ty)* => $description:expr) => {$(
+        #[diagnostic::do_not_recommend]
+        impl CommandArg for $type {
+            const TYPE: ArgType = $description;
+
+            fn take(call: &mut Call, slot: usize) -> Taken<Self> {
+                call.decode(slot)
+            }
+
+            fn to_json(value: Self) -> Value {
+                to_json(value)
+            }
+        }
+    )*};
+}
+
+command_args!(String => ArgType::of(ParamKind::Text));
+command_args!(bool => ArgType::of(ParamKind::Boolean));
+command_args!(f32 f64 => ArgType::of(ParamKind::Number));
+command_args!(User => ArgType::of(ParamKind::User));
+command_args!(Channel => ArgType::of(ParamKind::Channel));
+command_args!(Role => ArgType::of(ParamKind::Role));
+command_args!(i64 isize => ArgType::of(ParamKind::Integer));
+command_args!(u64 usize => ArgType { capacity: (Some(0.0), None), ..ArgType::of(ParamKind::Integer) });
+command_args!(u8 u16 u32 i8 i16 i32 => ArgType {
+    capacity: (Some(Self::MIN as f64), Some(Self::MAX as f64)),
+    ..ArgType::of(ParamKind::Integer)
+});
+
+#[diagnostic::do_not_recommend]
+impl CommandArg for Attachment {
+    const TYPE: ArgType = ArgType::of(ParamKind::File);
+
+    fn take(call: &mut Call, slot: usize) -> Taken<Self> {
+        call.file_at(slot).cloned().ok_or_else(|| call.misfit(slot, &"attach a file"))
+    }
+
+    fn to_json(value: Self) -> Value {
+        value.name().into()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: CommandArg> CommandArg for Option<T> {
+    const TYPE: ArgType = ArgType { optional: true, ..T::TYPE };
+
+    fn take(call: &mut Call, slot: usize) -> Taken<Self> {
+        call.is_given(slot).then(|| T::take(call, slot)).transpose()
+    }
+
+    fn to_json(value: Self) -> Value {
+        value.map_or(Value::Null, T::to_json)
+    }
+}
+
+/// Takes the variant that the argument names.
+pub fn take_choice<T, const N: usize>(
+    call: &mut Call,
+    slot: usize,
+    variants: [(&str, T); N],
+) -> Taken<T> {
+    let given: String = call.decode(slot)?;
+    let variant = variants.into_iter().find(|(name, _)| *name == given);
+    variant
+        .map(|(_, variant)| variant)
+        .ok_or_else(|| call.misfit(slot, &"it is not one of the choices"))
+}
+
+/// A type that a model can give to a tool, or the settings to an attachment kind.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from JSON and described to a model",
+    label = "needs `Deserialize` and `JsonSchema`",
+    note = "add `#[derive(serde::Deserialize, schemars::JsonSchema)]` to the type, with schemars 1",
+    note = "if the host supplies it, take it by reference: `&{Self}`"
+)]
+pub trait ToolArg: Sized {
+    /// Its description.
+    const TYPE: ArgType;
+
+    /// Takes the argument out of the call.
+    fn take(call: &mut Call, slot: usize) -> Taken<Self>;
+
+    /// Takes every argument from `first` on, as the fields of one struct.
+    fn take_rest(call: &mut Call, first: usize) -> Taken<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeserializeOwned + JsonSchema> ToolArg for T {
+    const TYPE: ArgType = ArgType {
+        schema: Some(SchemaGenerator::subschema_for::<T>),
+        ..ArgType::of(ParamKind::Json)
+    };
+
+    fn take(call: &mut Call, slot: usize) -> Taken<Self> {
+        call.decode(slot)
+    }
+
+    fn take_rest(call: &mut Call, first: usize) -> Taken<Self> {
+        let fields = call.arguments.take_object(&call.signature, first);
+        serde_json::from_value(fields)
+            .map_err(|error| Error::invalid(crate::base::text::one_line(&error.to_string())))
+    }
+}
+
+/// A default as JSON. It goes through text, so that `0.1_f32` stays 0.1.
+pub fn to_json<T: Serialize>(value: T) -> Value {
+    serde_json::to_string(&value).and_then(|text| text.parse()).unwrap_or_default()
+}

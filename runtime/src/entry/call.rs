@@ -1,0 +1,175 @@
+//! One call of a handler: its checked arguments, and what the host supplies.
+
+use crate::base::attachment::Attachment;
+use crate::base::caller::Caller;
+use crate::base::context::{Context, Values, need};
+use crate::base::error::Error;
+use crate::base::reply::Reply;
+use crate::entry::param::ParamKind;
+use crate::entry::signature::Signature;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use std::fmt;
+use std::pin::Pin;
+use std::sync::Arc;
+
+pub(crate) type BoxFuture<T> = Pin<Box<dyn Future<Output = T> + Send>>;
+
+/// The function that a macro writes to call a handler.
+#[derive(Clone, Copy, Debug)]
+#[expect(clippy::exhaustive_enums, reason = "only the pinned macro crate builds one")]
+pub enum Adapter {
+    /// For a plain function.
+    Sync(fn(Call) -> Result<Reply, Error>),
+    /// For an `async fn`.
+    Async(fn(Call) -> BoxFuture<Result<Reply, Error>>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Handler {
+    Linked(Adapter),
+    Closure(Arc<dyn Fn(Call) -> BoxFuture<Result<Reply, Error>> + Send + Sync>),
+    /// Runs off the host's executor.
+    Blocking(Arc<dyn Fn(Call) -> Result<Reply, Error> + Send + Sync>),
+}
+
+impl fmt::Debug for Handler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Handler")
+    }
+}
+
+/// Arguments in the order of the parameters.
+#[derive(Debug, Default)]
+pub(crate) struct Arguments {
+    /// `None` where the caller gave nothing. A file's slot holds its index in `files`.
+    pub(crate) slots: Vec<Option<Value>>,
+    /// Those that match no parameter.
+    pub(crate) others: Map<String, Value>,
+    pub(crate) files: Vec<Attachment>,
+}
+
+impl Arguments {
+    pub(crate) fn empty(signature: &Signature) -> Self {
+        Self { slots: vec![None; signature.params().len()], ..Self::default() }
+    }
+
+    pub(crate) fn set(&mut self, signature: &Signature, name: String, value: Value) {
+        match signature.position(&name) {
+            Some(slot) => self.slots[slot] = Some(value),
+            None => drop(self.others.insert(name, value)),
+        }
+    }
+
+    /// Takes the slots from `first` on, and the others, as one object.
+    pub(crate) fn take_object(&mut self, signature: &Signature, first: usize) -> Value {
+        let given = signature.params().iter().zip(&mut self.slots).skip(first);
+        let given = given.filter_map(|(param, slot)| Some((param.name.clone(), slot.take()?)));
+        given.chain(std::mem::take(&mut self.others)).collect()
+    }
+}
+
+/// What a handler given to [`Entry::with_handler`](crate::Entry::with_handler) receives. Access
+/// and arguments have been checked, and defaults filled in.
+///
+/// ```
+/// use selfknow::{Call, Entry, Error, Param, ParamKind};
+///
+/// let greet = Entry::command("greet", "Say hello to someone.")
+///     .with_param(Param::new("whom", ParamKind::Text, "Their name."))
+///     .with_handler(async |call: Call| {
+///         let whom: String = call.arg("whom")?;
+///         Ok::<_, Error>(format!("{} greets {whom}.", call.caller().name()))
+///     });
+/// ```
+pub struct Call {
+    pub(crate) context: Context,
+    pub(crate) signature: Arc<Signature>,
+    pub(crate) arguments: Arguments,
+    /// What dispatch itself supplies: the file being opened, or the view.
+    pub(crate) lent: Values,
+}
+
+impl Call {
+    /// Who is asking.
+    pub fn caller(&self) -> &Caller {
+        self.context.caller()
+    }
+
+    /// What an annotated handler's `&T` would receive: state, a value attached to the view, the
+    /// [`View`](crate::View), or the [`Attachment`] being opened.
+    pub fn get<T: ?Sized + 'static>(&self) -> Option<&T> {
+        self.lent.get().or_else(|| self.context.get())
+    }
+
+    /// One argument. Ask for an `Option` if it may be left out.
+    pub fn arg<T: DeserializeOwned>(&self, name: &str) -> Result<T, Error> {
+        let value = match self.signature.position(name) {
+            Some(slot) => self.arguments.slots.get(slot).and_then(Option::as_ref),
+            None if self.signature.whole().is_some() => self.arguments.others.get(name),
+            None => {
+                return Err(Error::failed(format_args!(
+                    "The handler asked for `{name}`, which is not one of its parameters."
+                )));
+            }
+        };
+        T::deserialize(value.unwrap_or(&Value::Null)).map_err(|error| undecodable(name, &error))
+    }
+
+    /// The file given for a [`ParamKind::File`] parameter.
+    pub fn file(&self, name: &str) -> Option<&Attachment> {
+        let slot = self.signature.position(name)?;
+        self.file_at(slot).filter(|_| self.signature.params()[slot].kind == ParamKind::File)
+    }
+
+    /// All the arguments as one JSON object, to pass on to a remote tool or a plugin.
+    pub fn arguments(&self) -> Value {
+        let given = self.signature.params().iter().zip(&self.arguments.slots);
+        let given = given.filter(|(param, _)| param.kind != ParamKind::File);
+        let given = given.filter_map(|(param, slot)| Some((param.name.clone(), slot.clone()?)));
+        let mut object: Value = given.chain(self.arguments.others.clone()).collect();
+        object.sort_all_objects();
+        object
+    }
+
+    pub(crate) fn file_at(&self, slot: usize) -> Option<&Attachment> {
+        let index = self.arguments.slots.get(slot)?.as_ref()?.as_u64()?;
+        self.arguments.files.get(usize::try_from(index).ok()?)
+    }
+
+    pub(crate) fn is_given(&self, slot: usize) -> bool {
+        self.arguments.slots.get(slot).is_some_and(Option::is_some)
+    }
+
+    pub(crate) fn decode<T: DeserializeOwned>(&mut self, slot: usize) -> Result<T, Error> {
+        let value = self.arguments.slots.get_mut(slot).and_then(Option::take).unwrap_or_default();
+        serde_json::from_value(value).map_err(|error| self.misfit(slot, &error))
+    }
+
+    pub(crate) fn misfit(&self, slot: usize, cause: &dyn fmt::Display) -> Error {
+        undecodable(self.signature.params().get(slot).map_or("", |param| &param.name), cause)
+    }
+}
+
+fn undecodable(name: &str, cause: &dyn fmt::Display) -> Error {
+    // serde repeats the value in its message, however long.
+    let cause: String = cause.to_string().chars().take(300).collect();
+    Error::invalid(format!("`{name}` is not valid: {}", crate::base::text::one_line(&cause)))
+}
+
+/// Finds a handler's `&T`.
+pub fn host<T: ?Sized + 'static>(call: &Call) -> Result<&T, Error> {
+    call.get().ok_or_else(|| {
+        let name = need::<T>().name();
+        Error::failed(format_args!("This cannot run here: it needs a `{name}`, and the host attached none with `View::with`."))
+    })
+}
+
+impl fmt::Debug for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call")
+            .field("caller", self.caller())
+            .field("arguments", &self.arguments())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,368 @@
+//! One thing that a bot can do.
+
+use crate::base::context::Need;
+use crate::base::problem::Location;
+use crate::base::reply::IntoReply;
+use crate::base::text::strings;
+use crate::entry::call::{Adapter, Call, Handler};
+use crate::entry::invocation::Invocation;
+use crate::entry::param::Param;
+use crate::entry::restriction::Restriction;
+use crate::entry::signature::Signature;
+use crate::rules::split_description;
+use crate::schema;
+use serde_json::Value;
+use std::fmt;
+use std::sync::Arc;
+
+/// Who sets an [`Entry`] off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum EntryKind {
+    /// A person types or picks it.
+    Command,
+    /// A model calls it.
+    Tool,
+    /// A file of this kind arrives.
+    Attachment,
+}
+
+impl EntryKind {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Command => "command",
+            Self::Tool => "tool",
+            Self::Attachment => "attachment kind",
+        }
+    }
+}
+
+/// A command, a tool or an attachment kind: its description and its handler in one value.
+///
+/// The macros make these. Make one yourself for what is known only at run time, such as a plugin
+/// or a remote tool; the bot holds it to the same rules. With no handler it is described, and the
+/// host runs it.
+///
+/// ```
+/// use selfknow::{Bot, Call, Caller, Entry, Error, Param, ParamKind};
+///
+/// let double = Entry::tool("double", "Multiply a number by two.")
+///     .with_param(Param::new("n", ParamKind::Integer, "The number.").with_range(0..=1000))
+///     .with_handler(async |call: Call| Ok::<_, Error>((call.arg::<u32>("n")? * 2).to_string()));
+/// let view = Bot::builder().entry(double).build()?.view(&Caller::in_dm("ada"));
+/// assert_eq!(pollster::block_on(view.call("double", r#"{"n": 21}"#))?.text(), "42");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub(crate) kind: EntryKind,
+    pub(crate) name: String,
+    pub(crate) summary: String,
+    pub(crate) detail: String,
+    pub(crate) group: String,
+    /// The groups whose restrictions it takes on. A group that is only a module's name is not here.
+    pub(crate) scopes: Vec<String>,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) keywords: Vec<String>,
+    pub(crate) signature: Arc<Signature>,
+    pub(crate) restrictions: Vec<Restriction>,
+    pub(crate) hidden: bool,
+    pub(crate) invocations: Vec<Invocation>,
+    pub(crate) agents: Vec<String>,
+    pub(crate) read_only: bool,
+    pub(crate) destructive: bool,
+    pub(crate) toolbox: bool,
+    pub(crate) mime: Vec<String>,
+    pub(crate) extensions: Vec<String>,
+    /// The other half of a `#[command(tool)]`.
+    pub(crate) twin: Option<String>,
+    /// Read from another framework: what breaks our rules is a `check()` finding, not an error.
+    pub(crate) foreign: bool,
+    /// `None` for a closure, whose needs are unknown.
+    pub(crate) needs: Option<&'static [fn() -> Need]>,
+    pub(crate) handler: Option<Handler>,
+    pub(crate) location: Location,
+}
+
+/// The group of an entry that names none.
+pub(crate) const DEFAULT_GROUP: &str = "general";
+
+impl Entry {
+    #[track_caller]
+    pub(crate) fn new(kind: EntryKind, name: String, description: &str) -> Self {
+        let (summary, detail) = split_description(description);
+        Self {
+            kind,
+            name,
+            summary,
+            detail,
+            group: DEFAULT_GROUP.to_owned(),
+            scopes: Vec::new(),
+            aliases: Vec::new(),
+            keywords: Vec::new(),
+            signature: Arc::default(),
+            restrictions: Vec::new(),
+            hidden: false,
+            invocations: if kind == EntryKind::Command {
+                vec![Invocation::Slash]
+            } else {
+                Vec::new()
+            },
+            agents: Vec::new(),
+            read_only: false,
+            destructive: false,
+            toolbox: false,
+            mime: Vec::new(),
+            extensions: Vec::new(),
+            twin: None,
+            foreign: false,
+            needs: None,
+            handler: None,
+            location: Location::caller(),
+        }
+    }
+
+    /// A slash command. A name with spaces, such as `"memory save"`, makes a subcommand.
+    #[track_caller]
+    pub fn command(name: impl Into<String>, description: &str) -> Self {
+        Self::new(EntryKind::Command, name.into(), description)
+    }
+
+    /// A tool for models.
+    #[track_caller]
+    pub fn tool(name: impl Into<String>, description: &str) -> Self {
+        Self::new(EntryKind::Tool, name.into(), description)
+    }
+
+    /// A kind of file. Its parameters are limits, and need defaults. With no handler, files of
+    /// this kind go to the model as they are.
+    #[track_caller]
+    pub fn attachment(name: impl Into<String>, description: &str) -> Self {
+        Self::new(EntryKind::Attachment, name.into(), description)
+    }
+
+    /// Sets what runs it.
+    #[must_use]
+    pub fn with_handler<F>(self, handler: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output: IntoReply> + Send + 'static,
+    {
+        let handler = Handler::Closure(Arc::new(move |call| {
+            let future = handler(call);
+            Box::pin(async move { future.await.into_reply() })
+        }));
+        Self { handler: Some(handler), needs: None, ..self }
+    }
+
+    /// Moves an annotated synchronous handler off the host's executor.
+    pub(crate) fn blocking(mut self) -> Self {
+        if let Some(Handler::Linked(Adapter::Sync(adapter))) = self.handler {
+            self.handler = Some(Handler::Blocking(Arc::new(adapter)));
+        }
+        self
+    }
+
+    /// Adds a parameter.
+    #[must_use]
+    pub fn with_param(mut self, param: Param) -> Self {
+        Arc::make_mut(&mut self.signature).push(param);
+        self
+    }
+
+    /// Adds a tool's parameters from the JSON Schema of its arguments.
+    #[must_use]
+    pub fn with_schema(mut self, arguments: &Value) -> Self {
+        let signature = Arc::make_mut(&mut self.signature);
+        match schema::inline(arguments) {
+            Ok(mut arguments) => {
+                schema::tidy(&mut arguments, false);
+                signature.push_properties(arguments);
+            }
+            Err(fault) => signature.faults.push(fault),
+        }
+        self
+    }
+
+    /// Puts it in a group. If the bot has a [`Group`](crate::Group) of that name, the group's
+    /// restrictions apply; otherwise the name is only a label.
+    #[must_use]
+    pub fn with_group(mut self, group: impl Into<String>) -> Self {
+        self.group = group.into();
+        self.scopes.push(self.group.clone());
+        self
+    }
+
+    /// Adds a restriction.
+    #[must_use]
+    pub fn with_restriction(mut self, restriction: Restriction) -> Self {
+        self.restrictions.push(restriction);
+        self
+    }
+
+    /// Adds words by which the guide finds it.
+    #[must_use]
+    pub fn with_keywords(mut self, keywords: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.keywords.extend(strings(keywords));
+        self
+    }
+
+    /// Adds other whole names for a command.
+    #[must_use]
+    pub fn with_aliases(mut self, aliases: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.aliases.extend(strings(aliases));
+        self
+    }
+
+    /// Sets the ways in which people reach a command, in place of the slash.
+    #[must_use]
+    pub fn with_invocations(self, invocations: impl IntoIterator<Item = Invocation>) -> Self {
+        Self { invocations: invocations.into_iter().collect(), ..self }
+    }
+
+    /// Adds agents that a tool is meant for. With none, it is for all.
+    #[must_use]
+    pub fn with_agents(mut self, agents: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.agents.extend(strings(agents));
+        self
+    }
+
+    /// Adds MIME types that an attachment kind opens, such as `image/png` or `audio/*`.
+    #[must_use]
+    pub fn with_mime(mut self, patterns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.mime.extend(strings(patterns).map(|pattern| pattern.to_lowercase()));
+        self
+    }
+
+    /// Adds file extensions that an attachment kind opens, without the dot.
+    #[must_use]
+    pub fn with_extensions(
+        mut self,
+        extensions: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.extensions.extend(strings(extensions).map(|extension| extension.to_lowercase()));
+        self
+    }
+
+    /// Leaves it out of every description. It still runs.
+    #[must_use]
+    pub fn hidden(self) -> Self {
+        Self { hidden: true, ..self }
+    }
+
+    /// Hints that a tool changes nothing.
+    #[must_use]
+    pub fn read_only(self) -> Self {
+        Self { read_only: true, ..self }
+    }
+
+    /// Hints that a tool may destroy something.
+    #[must_use]
+    pub fn destructive(self) -> Self {
+        Self { destructive: true, ..self }
+    }
+
+    /// Marks a tool as being about the toolbox itself, so that it is not listed as an ability.
+    #[must_use]
+    pub fn toolbox(self) -> Self {
+        Self { toolbox: true, ..self }
+    }
+
+    /// Whether it is a command, a tool or an attachment kind.
+    pub fn kind(&self) -> EntryKind {
+        self.kind
+    }
+
+    /// The name, with no slash or prefix.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name as it is used: `/play` or `?play` for a command, and the bare name otherwise.
+    pub fn label(&self) -> String {
+        self.invocations
+            .first()
+            .map_or_else(|| self.name.clone(), |invocation| invocation.form(&self.name))
+    }
+
+    /// The label with the parameters, such as `/play <query> [next]`.
+    pub fn usage(&self) -> String {
+        let typed = self.invocations.first().is_none_or(|invocation| invocation.prefix().is_some());
+        let params = self.params().iter().filter(|_| typed);
+        params.fold(self.label(), |usage, Param { name, required, .. }| match required {
+            true => format!("{usage} <{name}>"),
+            false => format!("{usage} [{name}]"),
+        })
+    }
+
+    /// The first paragraph of the description.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// The rest of the description.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// The description for a model: the summary, the detail, and any conditions that are checked
+    /// only at dispatch.
+    pub fn description(&self) -> String {
+        let conditions = self.restrictions.iter().filter(|restriction| restriction.is_condition());
+        let paragraphs =
+            [self.summary.clone(), self.detail.clone()].into_iter().filter(|text| !text.is_empty());
+        paragraphs
+            .chain(conditions.map(|condition| format!("Condition: {condition}.")))
+            .collect::<Vec<_>>()
+            .join("\n\n")
+    }
+
+    /// The name of its group.
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    /// A command's other names.
+    pub fn aliases(&self) -> &[String] {
+        &self.aliases
+    }
+
+    /// The ways in which people reach a command.
+    pub fn invocations(&self) -> &[Invocation] {
+        &self.invocations
+    }
+
+    /// The parameters, in order.
+    pub fn params(&self) -> &[Param] {
+        self.signature.params()
+    }
+
+    /// The JSON Schema of the arguments: an object with `properties`, sorted keys, and no `$ref`
+    /// except for recursive types.
+    pub fn schema(&self) -> &Value {
+        self.signature.schema()
+    }
+
+    /// Its restrictions. Once it is part of a bot, those of its groups are among them.
+    pub fn restrictions(&self) -> &[Restriction] {
+        &self.restrictions
+    }
+
+    /// Whether the tool is hinted to change nothing.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+
+    /// Whether the tool is hinted to be destructive.
+    pub fn is_destructive(&self) -> bool {
+        self.destructive
+    }
+
+    pub(crate) fn is_slash(&self) -> bool {
+        self.invocations.contains(&Invocation::Slash)
+    }
+
+    /// Such as "command `play`", worded only when it is printed.
+    pub(crate) fn subject(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| write!(f, "{} `{}`", self.kind.noun(), self.name))
+    }
+}

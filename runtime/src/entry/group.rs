@@ -1,0 +1,83 @@
+//! A named set of entries.
+
+use crate::base::problem::Location;
+use crate::base::text::strings;
+use crate::entry::restriction::Restriction;
+use crate::rules::split_description;
+
+/// A named set of entries, as [`#[group]`](macro@crate::group) declares one.
+///
+/// ```
+/// use selfknow::{Bot, Entry, Group, Restriction};
+///
+/// let bot = Bot::builder()
+///     .group(Group::new("music", "Listen together.").with_restriction(Restriction::guild_only()))
+///     .entry(Entry::command("skip", "Skip this song.").with_group("music"))
+///     .build()?;
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub(crate) name: String,
+    pub(crate) summary: String,
+    pub(crate) notes: String,
+    pub(crate) keywords: Vec<String>,
+    pub(crate) restrictions: Vec<Restriction>,
+    pub(crate) hidden: bool,
+    /// The groups that enclose this one.
+    pub(crate) above: Vec<String>,
+    pub(crate) location: Location,
+}
+
+impl Group {
+    /// The first paragraph of `description` is the summary, and the rest is the group's notes.
+    #[track_caller]
+    pub fn new(name: impl Into<String>, description: &str) -> Self {
+        let (summary, notes) = split_description(description);
+        Self {
+            name: name.into(),
+            summary,
+            notes,
+            keywords: Vec::new(),
+            restrictions: Vec::new(),
+            hidden: false,
+            above: Vec::new(),
+            location: Location::caller(),
+        }
+    }
+
+    /// Adds words by which the guide finds the group's entries.
+    #[must_use]
+    pub fn with_keywords(mut self, keywords: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.keywords.extend(strings(keywords));
+        self
+    }
+
+    /// Restricts every entry in the group.
+    #[must_use]
+    pub fn with_restriction(mut self, restriction: Restriction) -> Self {
+        self.restrictions.push(restriction);
+        self
+    }
+
+    /// Hides every entry in the group.
+    #[must_use]
+    pub fn hidden(self) -> Self {
+        Self { hidden: true, ..self }
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The first paragraph of the description; empty for a group that is only a label.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// The rest of the description.
+    pub fn notes(&self) -> &str {
+        &self.notes
+    }
+}

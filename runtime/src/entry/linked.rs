@@ -1,0 +1,166 @@
+//! The statics that the macros emit, and the slice in which the linker gathers them.
+
+#![expect(
+    clippy::exhaustive_structs,
+    clippy::exhaustive_enums,
+    reason = "only the pinned macro crate builds these"
+)]
+#![allow(missing_docs, missing_debug_implementations)]
+
+use crate::base::context::{Context, Need};
+use crate::entry::arg::ArgType;
+use crate::entry::call::{Adapter, BoxFuture};
+use serde_json::Value;
+
+#[cfg(not(target_family = "wasm"))]
+#[linkme::distributed_slice]
+pub static ITEMS: [Item];
+
+/// WebAssembly has no linker sections to gather; entries are given to the builder there.
+#[cfg(target_family = "wasm")]
+pub static ITEMS: [Item; 0] = [];
+
+pub struct Item {
+    pub name: &'static str,
+    pub docs: &'static [&'static str],
+    pub module: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    pub options: &'static [Opt],
+    pub body: Body,
+}
+
+pub enum Body {
+    Group,
+    Handler {
+        kind: Kind,
+        params: &'static [Param],
+        needs: &'static [fn() -> Need],
+        adapter: Adapter,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Command,
+    /// With the tool's name.
+    CommandAndTool(&'static str),
+    Tool,
+    Attachment,
+}
+
+pub enum Opt {
+    GuildOnly,
+    DmOnly,
+    OwnerOnly,
+    Requires(u64),
+    Roles(&'static [&'static str]),
+    Check(fn(&Context) -> bool, &'static str),
+    AsyncCheck(fn(Context) -> BoxFuture<bool>, &'static str),
+    Hidden,
+    Group(GroupId),
+    Aliases(&'static [&'static str]),
+    Keywords(&'static [&'static str]),
+    Agents(&'static [&'static str]),
+    ReadOnly,
+    Destructive,
+    Toolbox,
+    Mime(&'static [&'static str]),
+    Extensions(&'static [&'static str]),
+}
+
+pub struct Param {
+    pub name: &'static str,
+    pub docs: &'static [&'static str],
+    pub ty: ArgType,
+    pub rules: &'static [Rule],
+}
+
+pub enum Rule {
+    Default(fn() -> Value),
+    DefaultText(&'static str),
+    Min(f64),
+    Max(f64),
+    MinLength(f64),
+    MaxLength(f64),
+    TextChoice(&'static str),
+    NumberChoice(f64),
+    Flatten,
+}
+
+#[derive(Clone, Copy)]
+pub struct GroupId {
+    pub module: &'static str,
+    pub name: &'static str,
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a group",
+    label = "not a group",
+    note = "put `#[selfknow::group]` on `{Self}`"
+)]
+pub trait IsGroup {
+    const ID: GroupId;
+}
+
+/// The code points in the first paragraph, for the assertions on descriptions that are not
+/// literals. It never counts more than `build()` does, which has the last word.
+pub const fn summary_length(lines: &[&str]) -> usize {
+    let (mut length, mut blanks, mut breaks, mut line) = (0, 0, 0, 0);
+    while line < lines.len() {
+        let mut rest = lines[line].as_bytes();
+        while let [byte, after @ ..] = rest {
+            match rest {
+                [0xef, 0xbb, 0xbf, ..] => {}
+                [b'\n', ..] => breaks += 1,
+                [b' ' | b'\t' | b'\r', ..] => blanks += 1,
+                [0x80..0xc0, ..] => {}
+                _ if length > 0 && breaks > 1 => return length,
+                _ => {
+                    let gap = if breaks > 0 { byte.is_ascii() as usize } else { blanks };
+                    length += 1 + if length > 0 { gap } else { 0 };
+                    (blanks, breaks) = (0, 0);
+                }
+            }
+            rest = after;
+        }
+        breaks += 1;
+        line += 1;
+    }
+    length
+}
+
+/// A module and all below it, for [`Builder::include`](crate::Builder::include). Made by
+/// [`module!`](crate::module).
+#[derive(Clone, Copy, Debug)]
+pub struct Module {
+    pub(crate) path: &'static str,
+}
+
+pub const fn module(path: &'static str) -> Module {
+    Module { path }
+}
+
+/// The module in which it is written, and all below it, as a [`Module`].
+///
+/// A library hands its entries over as a constant. Naming that constant also makes the linker keep
+/// them.
+///
+/// ```
+/// mod dice {
+///     pub const ENTRIES: selfknow::Module = selfknow::module!();
+///
+///     /// Toss a coin.
+///     #[selfknow::command]
+///     fn toss() -> &'static str { "Heads." }
+/// }
+///
+/// let bot = selfknow::Bot::builder().include(dice::ENTRIES).build()?;
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+#[macro_export]
+macro_rules! module {
+    () => {
+        $crate::__private::module(::core::module_path!())
+    };
+}

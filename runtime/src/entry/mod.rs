@@ -1,0 +1,16 @@
+//! The descriptions of what a bot can do: what the macros emit, and what is built at run time.
+
+pub(crate) mod arg;
+pub(crate) mod call;
+mod definition;
+pub(crate) mod group;
+pub(crate) mod invocation;
+pub(crate) mod linked;
+pub(crate) mod param;
+pub(crate) mod restriction;
+mod signature;
+pub(crate) mod topic;
+
+pub(crate) use definition::DEFAULT_GROUP;
+pub use definition::{Entry, EntryKind};
+pub(crate) use signature::Signature;

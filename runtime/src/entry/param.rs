@@ -1,0 +1,290 @@
+//! One described parameter.
+
+use crate::rules::split_description;
+use crate::schema::{self, Shape};
+use serde_json::{Map, Value};
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+
+/// The type of a [`Param`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParamKind {
+    /// Text.
+    Text,
+    /// A whole number.
+    Integer,
+    /// Any number.
+    Number,
+    /// True or false.
+    Boolean,
+    /// A [`User`](crate::User).
+    User,
+    /// A [`Channel`](crate::Channel).
+    Channel,
+    /// A [`Role`](crate::Role).
+    Role,
+    /// An [`Attachment`](crate::Attachment). For commands only.
+    File,
+    /// A list, an object, or any other JSON. Not for slash commands.
+    Json,
+}
+
+impl ParamKind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::Boolean => "boolean",
+            Self::User => "user",
+            Self::Channel => "channel",
+            Self::Role => "role",
+            Self::File => "file",
+            Self::Json => "json",
+        }
+    }
+}
+
+/// The lower and upper end of a range or a length, both included.
+pub(crate) type Ends = (Option<f64>, Option<f64>);
+
+/// A described parameter of a command or tool, or a limit of an attachment kind.
+///
+/// ```
+/// use selfknow::{Param, ParamKind};
+///
+/// let sides = Param::new("sides", ParamKind::Integer, "Faces on the die.").with_range(2..=100).with_default(6);
+/// assert!(!sides.is_required());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub(crate) name: String,
+    pub(crate) summary: String,
+    pub(crate) detail: String,
+    pub(crate) kind: ParamKind,
+    pub(crate) required: bool,
+    pub(crate) default: Option<Value>,
+    /// Each value with its summary, which may be empty.
+    pub(crate) choices: Vec<(Value, String)>,
+    pub(crate) range: Ends,
+    pub(crate) length: Ends,
+    /// What a command's Rust type can hold.
+    pub(crate) capacity: Ends,
+    /// The schema of the type, where it is not just the kind.
+    pub(crate) base: Option<Arc<Value>>,
+    /// Whether it is a property of a schema that was given whole, which already says everything.
+    pub(crate) derived: bool,
+}
+
+impl Param {
+    /// A required parameter.
+    pub fn new(name: impl Into<String>, kind: ParamKind, description: &str) -> Self {
+        let (summary, detail) = split_description(description);
+        Self {
+            name: name.into(),
+            summary,
+            detail,
+            kind,
+            required: true,
+            default: None,
+            choices: Vec::new(),
+            range: (None, None),
+            length: (None, None),
+            capacity: (None, None),
+            base: None,
+            derived: false,
+        }
+    }
+
+    /// Takes the kind from a schema.
+    pub(crate) fn typed(mut self, base: Arc<Value>) -> Self {
+        let types = base["type"].as_array().into_iter().flatten().chain([&base["type"]]);
+        let types: Vec<_> =
+            types.filter_map(Value::as_str).filter(|name| *name != "null").collect();
+        self.kind = match types[..] {
+            ["string"] => ParamKind::Text,
+            ["integer"] => ParamKind::Integer,
+            ["number"] => ParamKind::Number,
+            ["boolean"] => ParamKind::Boolean,
+            _ => ParamKind::Json,
+        };
+        Self { base: Some(base), ..self }
+    }
+
+    /// Lets the caller leave it out.
+    #[must_use]
+    pub fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+
+    /// Lets the caller leave it out, and gives the value that it then has.
+    #[must_use]
+    pub fn with_default(self, default: impl Into<Value>) -> Self {
+        Self { required: false, default: Some(default.into()), ..self }
+    }
+
+    /// Allows only these values.
+    #[must_use]
+    pub fn with_choices(mut self, choices: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        self.choices.extend(choices.into_iter().map(|choice| (choice.into(), String::new())));
+        self
+    }
+
+    /// Bounds a number, as in `1..=10`, `0.5..` or `..100`.
+    #[must_use]
+    pub fn with_range<T: Copy + Into<f64>>(self, range: impl RangeBounds<T>) -> Self {
+        Self { range: ends(&range, self.kind != ParamKind::Number), ..self }
+    }
+
+    /// Bounds the characters of a text, or the items of a list.
+    #[must_use]
+    pub fn with_length(self, length: impl RangeBounds<u32>) -> Self {
+        Self { length: ends(&length, true), ..self }
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The first paragraph of the description.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// The type.
+    pub fn kind(&self) -> ParamKind {
+        self.kind
+    }
+
+    /// Whether the caller must give it.
+    pub fn is_required(&self) -> bool {
+        self.required
+    }
+
+    /// The value that it has when left out.
+    pub fn default_value(&self) -> Option<&Value> {
+        self.default
+            .as_ref()
+            .or_else(|| self.base.as_ref()?.get("default").filter(|default| !default.is_null()))
+    }
+
+    /// The values allowed; empty if any will do.
+    pub fn choices(&self) -> Vec<&Value> {
+        match self.base.as_ref().and_then(|base| base["enum"].as_array()) {
+            Some(values) if self.choices.is_empty() => {
+                values.iter().filter(|value| !value.is_null()).collect()
+            }
+            _ => self.choices.iter().map(|(value, _)| value).collect(),
+        }
+    }
+
+    /// The least and the greatest number declared.
+    pub fn range(&self) -> (Option<f64>, Option<f64>) {
+        self.range
+    }
+
+    /// The least and the greatest length declared.
+    pub fn length(&self) -> (Option<usize>, Option<usize>) {
+        (self.length.0.map(|min| min as usize), self.length.1.map(|max| max as usize))
+    }
+
+    /// The declared range, narrowed to what the type can hold.
+    pub(crate) fn enforced_range(&self) -> Ends {
+        let base = |keyword: &str| self.base.as_ref().and_then(|base| base[keyword].as_f64());
+        (
+            [self.range.0, self.capacity.0, base("minimum")].into_iter().flatten().reduce(f64::max),
+            [self.range.1, self.capacity.1, base("maximum")].into_iter().flatten().reduce(f64::min),
+        )
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        self.base.as_ref().is_some_and(|base| base["type"] == "array")
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        Shape::new(&self.schema())
+    }
+
+    pub(crate) fn schema(&self) -> Value {
+        let mut schema = self
+            .base
+            .as_ref()
+            .and_then(|base| base.as_object())
+            .cloned()
+            .unwrap_or_else(|| self.kind_schema());
+        if self.derived {
+            return schema.into();
+        }
+        let (min, max) = self.enforced_range();
+        let lengths =
+            if self.is_list() { ["minItems", "maxItems"] } else { ["minLength", "maxLength"] };
+        for (keyword, bound) in [
+            ("minimum", min),
+            ("maximum", max),
+            (lengths[0], self.length.0),
+            (lengths[1], self.length.1),
+        ] {
+            schema.extend(bound.map(|bound| (keyword.to_owned(), schema::number(bound))));
+        }
+        if !self.choices.is_empty() {
+            schema.insert(
+                "enum".into(),
+                self.choices.iter().map(|(value, _)| value.clone()).collect(),
+            );
+        }
+        schema.extend(self.default.clone().map(|default| ("default".to_owned(), default)));
+        let described = self.choices.iter().filter(|(_, summary)| !summary.is_empty());
+        let choices = described.map(|(value, summary)| format!("{}: {summary}", plain(value)));
+        let lines = [self.summary.clone(), self.detail.clone()].into_iter().chain(choices);
+        schema::prepend_description(
+            &mut schema,
+            &lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"),
+        );
+        schema.into()
+    }
+
+    fn kind_schema(&self) -> Map<String, Value> {
+        let field = |keyword: &str, text: &str| (keyword.to_owned(), Value::from(text));
+        let name = self.kind.name();
+        match self.kind {
+            ParamKind::Json | ParamKind::File => Map::new(),
+            ParamKind::Text => Map::from_iter([field("type", "string")]),
+            ParamKind::Integer | ParamKind::Number | ParamKind::Boolean => {
+                Map::from_iter([field("type", name)])
+            }
+            ParamKind::User | ParamKind::Channel | ParamKind::Role => Map::from_iter([
+                field("type", "string"),
+                field("description", &format!("The {name}'s ID.")),
+            ]),
+        }
+    }
+}
+
+/// A value as a person would type it.
+pub(crate) fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => {
+            let mut sorted = other.clone();
+            sorted.sort_all_objects();
+            sorted.to_string()
+        }
+    }
+}
+
+fn ends<T: Copy + Into<f64>>(range: &impl RangeBounds<T>, whole: bool) -> Ends {
+    let end = |bound: Bound<&T>, inward: fn(f64) -> f64| match bound {
+        Bound::Included(end) => Some((*end).into()),
+        Bound::Excluded(end) => Some(inward((*end).into())),
+        Bound::Unbounded => None,
+    };
+    match whole {
+        true => (
+            end(range.start_bound(), |end| end.floor() + 1.0),
+            end(range.end_bound(), |end| end.ceil() - 1.0),
+        ),
+        false => (end(range.start_bound(), f64::next_up), end(range.end_bound(), f64::next_down)),
+    }
+}

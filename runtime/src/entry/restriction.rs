@@ -1,0 +1,138 @@
+//! Who may use an entry, and where.
+
+use crate::base::context::Context;
+use crate::base::permissions::Permissions;
+use crate::base::text::{listed, one_line, strings};
+use crate::entry::call::BoxFuture;
+use std::fmt;
+use std::sync::Arc;
+
+/// A condition on using an entry or a group. `Display` gives the reason that the prompt, the guide
+/// and a refusal all print.
+///
+/// ```
+/// use selfknow::{Permissions, Restriction};
+///
+/// let restriction = Restriction::requires(Permissions::BAN_MEMBERS);
+/// assert_eq!(restriction.to_string(), "needs the Ban Members permission");
+/// ```
+#[derive(Clone)]
+pub struct Restriction(pub(crate) Rule);
+
+#[derive(Clone)]
+pub(crate) enum Rule {
+    GuildOnly,
+    DmOnly,
+    OwnerOnly,
+    Requires(Permissions),
+    Roles(Vec<String>),
+    Check {
+        description: String,
+        test: Arc<dyn Fn(&Context) -> bool + Send + Sync>,
+        /// The same for every use of one function, so that a view runs it once.
+        identity: usize,
+    },
+    /// Decided at dispatch, by `test` or by whoever handles the entry.
+    Condition {
+        description: String,
+        test: Option<AsyncTest>,
+    },
+}
+
+type AsyncTest = Arc<dyn Fn(Context) -> BoxFuture<bool> + Send + Sync>;
+
+impl Restriction {
+    /// Only in servers and group chats.
+    pub fn guild_only() -> Self {
+        Self(Rule::GuildOnly)
+    }
+
+    /// Only in direct messages.
+    pub fn dm_only() -> Self {
+        Self(Rule::DmOnly)
+    }
+
+    /// Only for the bot's owner.
+    pub fn owner_only() -> Self {
+        Self(Rule::OwnerOnly)
+    }
+
+    /// Only for callers with all of these permissions.
+    pub fn requires(permissions: Permissions) -> Self {
+        Self(Rule::Requires(permissions))
+    }
+
+    /// Only for callers with at least one of these roles, spelled exactly so.
+    pub fn roles(roles: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self(Rule::Roles(strings(roles).collect()))
+    }
+
+    /// Only where `test` passes. It runs once for each view; a panic counts as a failure.
+    pub fn check(
+        test: impl Fn(&Context) -> bool + Send + Sync + 'static,
+        description: &str,
+    ) -> Self {
+        let test = Arc::new(test);
+        let identity = Arc::as_ptr(&test).addr();
+        Self(Rule::Check { description: one_line(description), test, identity })
+    }
+
+    pub(crate) fn check_with(function: fn(&Context) -> bool, description: &str) -> Self {
+        Self(Rule::Check {
+            description: one_line(description),
+            test: Arc::new(function),
+            identity: function as usize,
+        })
+    }
+
+    /// Only where `test` passes. It runs at dispatch, so the entry stays listed, with the condition.
+    pub fn async_check<F>(
+        test: impl Fn(Context) -> F + Send + Sync + 'static,
+        description: &str,
+    ) -> Self
+    where
+        F: Future<Output = bool> + Send + 'static,
+    {
+        let test: AsyncTest = Arc::new(move |context| Box::pin(test(context)));
+        Self(Rule::Condition { description: one_line(description), test: Some(test) })
+    }
+
+    /// A condition that something else enforces, such as a cooldown. It is only described.
+    pub fn described(description: &str) -> Self {
+        Self(Rule::Condition { description: one_line(description), test: None })
+    }
+
+    /// Whether it is settled only at dispatch.
+    pub(crate) fn is_condition(&self) -> bool {
+        matches!(self.0, Rule::Condition { .. })
+    }
+}
+
+impl fmt::Display for Restriction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Rule::GuildOnly => f.write_str("servers only"),
+            Rule::DmOnly => f.write_str("direct messages only"),
+            Rule::OwnerOnly => f.write_str("the bot's owner only"),
+            Rule::Requires(permissions) => {
+                let titles = permissions.titles();
+                write!(
+                    f,
+                    "needs the {} permission{}",
+                    listed(&titles, "and"),
+                    if titles.len() == 1 { "" } else { "s" }
+                )
+            }
+            Rule::Roles(roles) => write!(f, "needs the {} role", one_line(&listed(roles, "or"))),
+            Rule::Check { description, .. } | Rule::Condition { description, .. } => {
+                f.write_str(description.trim_end_matches('.'))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Restriction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Restriction({self})")
+    }
+}

@@ -1,0 +1,138 @@
+//! An entry's parameters as a whole: one schema for models, and the shapes that dispatch checks.
+
+use crate::entry::param::{Param, ParamKind};
+use crate::schema::{self, Shape};
+use serde_json::{Map, Value};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Signature {
+    params: Vec<Param>,
+    /// The root keywords of a schema that allows more than its listed properties.
+    open: Option<Map<String, Value>>,
+    /// Why a schema could not be used, for `build()` to report.
+    pub(crate) faults: Vec<String>,
+    // Made on first use, so that starting a bot costs nothing for tools that are never called.
+    schema: OnceLock<Value>,
+    shapes: OnceLock<Vec<Shape>>,
+    whole: OnceLock<Shape>,
+}
+
+impl Signature {
+    pub(crate) fn params(&self) -> &[Param] {
+        &self.params
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        self.params.iter().position(|param| param.name == name)
+    }
+
+    pub(crate) fn push(&mut self, param: Param) {
+        self.params.push(param);
+        (self.schema, self.shapes, self.whole) = Default::default();
+    }
+
+    /// Adds a parameter for each property of an object's schema, whose references are inlined.
+    pub(crate) fn push_properties(&mut self, schema: Value) {
+        (self.schema, self.shapes, self.whole) = Default::default();
+        let mut root = match schema {
+            Value::Object(root) if root.get("type").is_none_or(|ty| ty == "object") => root,
+            _ => {
+                return self
+                    .faults
+                    .push("its arguments must be an object with named fields".to_owned());
+            }
+        };
+        let required = root.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+        let mut properties: Vec<(String, Value)> = match root.remove("properties") {
+            Some(Value::Object(properties)) => properties.into_iter().collect(),
+            _ => Vec::new(),
+        };
+        let rank = |name: &str| required.iter().position(|required| required == name);
+        properties.sort_by_cached_key(|(name, _)| (rank(name).unwrap_or(usize::MAX), name.clone()));
+        let undeclared =
+            required.iter().any(|name| !properties.iter().any(|(declared, _)| name == declared));
+
+        for (name, mut property) in properties {
+            let mut recursive = false;
+            schema::walk(&mut property, &mut |part| recursive |= part.contains_key("$ref"));
+            if let (Value::Object(property), Some(definitions), true) =
+                (&mut property, root.get("$defs"), recursive)
+            {
+                property.insert("$defs".into(), definitions.clone());
+            }
+            // The limits of the integer types say nothing to a reader.
+            let telling = |bound: &f64| {
+                ![0.0, 255.0, 65_535.0].contains(bound) && bound.abs() < f64::from(i32::MAX)
+            };
+            let ends = |min: &str, max: &str| {
+                (property[min].as_f64().filter(telling), property[max].as_f64().filter(telling))
+            };
+            let mut param = Param::new(
+                &name,
+                ParamKind::Json,
+                property["description"].as_str().unwrap_or_default(),
+            );
+            (param.range, param.length) =
+                (ends("minimum", "maximum"), ends("minLength", "maxLength"));
+            (param.required, param.derived) = (rank(&name).is_some(), true);
+            self.params.push(param.typed(Arc::new(property)));
+        }
+
+        let widening = ["anyOf", "oneOf", "allOf", "patternProperties"];
+        let extra = root.get("additionalProperties").is_some_and(|extra| *extra != false);
+        if undeclared || extra || widening.iter().any(|keyword| root.contains_key(*keyword)) {
+            root.remove("description");
+            self.open = Some(root);
+        }
+    }
+
+    pub(crate) fn schema(&self) -> &Value {
+        self.schema.get_or_init(|| {
+            let mut root = self
+                .open
+                .clone()
+                .unwrap_or_else(|| Map::from_iter([("additionalProperties".into(), false.into())]));
+            let mut definitions =
+                root.get("$defs").and_then(Value::as_object).cloned().unwrap_or_default();
+            let mut properties = Map::new();
+            for param in &self.params {
+                let mut property = param.schema();
+                schema::hoist_definitions(&mut property, &param.name, &mut definitions);
+                properties.insert(param.name.clone(), property);
+            }
+            let declared = self
+                .params
+                .iter()
+                .filter(|param| param.required)
+                .map(|param| param.name.as_str().into());
+            let others = root.get("required").and_then(Value::as_array).into_iter().flatten();
+            let others = others
+                .filter(|name| name.as_str().is_some_and(|name| !properties.contains_key(name)));
+            let required: Vec<Value> = declared.chain(others.cloned()).collect();
+            if !required.is_empty() {
+                root.insert("required".into(), required.into());
+            }
+            if !definitions.is_empty() {
+                root.insert("$defs".into(), definitions.into());
+            }
+            root.extend([
+                ("type".into(), "object".into()),
+                ("properties".into(), properties.into()),
+            ]);
+            let mut root = Value::Object(root);
+            root.sort_all_objects();
+            root
+        })
+    }
+
+    /// One shape for each parameter.
+    pub(crate) fn shapes(&self) -> &[Shape] {
+        self.shapes.get_or_init(|| self.params.iter().map(Param::shape).collect())
+    }
+
+    /// The shape of all the arguments together, where checking them one by one is not enough.
+    pub(crate) fn whole(&self) -> Option<&Shape> {
+        self.open.as_ref().map(|_| self.whole.get_or_init(|| Shape::new(self.schema())))
+    }
+}

@@ -1,0 +1,52 @@
+//! A page of the guide that belongs to no command or tool.
+
+use crate::base::problem::Location;
+use crate::base::text::{one_line, strings};
+
+/// A page of the guide that belongs to no command or tool.
+///
+/// ```
+/// use selfknow::{Bot, Caller, Topic};
+///
+/// let privacy = Topic::new("Privacy", "Messages are kept for one day.").with_keywords(["gdpr"]);
+/// let bot = Bot::builder().topic(privacy).build()?;
+/// assert!(bot.view(&Caller::in_dm("ada")).guide("GDPR").contains("one day"));
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Topic {
+    pub(crate) title: String,
+    pub(crate) text: String,
+    pub(crate) keywords: Vec<String>,
+    pub(crate) location: Location,
+}
+
+impl Topic {
+    /// A topic. Its text is searched by whole word, like a group's notes.
+    #[track_caller]
+    pub fn new(title: &str, text: &str) -> Self {
+        Self {
+            title: one_line(title),
+            text: text.trim().to_owned(),
+            keywords: Vec::new(),
+            location: Location::caller(),
+        }
+    }
+
+    /// Adds words by which the guide finds it.
+    #[must_use]
+    pub fn with_keywords(mut self, keywords: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.keywords.extend(strings(keywords));
+        self
+    }
+
+    /// The title.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}

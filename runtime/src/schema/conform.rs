@@ -1,0 +1,364 @@
+//! Holds a value to a shape, mending the slips that models make and that have only one meaning.
+
+use super::shape::{Node, Shape, Type};
+use crate::base::text::{quoted, suggestion};
+use serde_json::{Map, Value};
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+/// How deeply an argument may nest.
+pub(crate) const MAX_DEPTH: usize = 32;
+/// Schemas passed through on the way to one value: bounds references that lead to references.
+const MAX_HOPS: usize = MAX_DEPTH * 6;
+/// Alternatives inside alternatives can take exponential time, so work is rationed by input size.
+const STEPS_PER_PART: usize = 400;
+const SPARE_STEPS: usize = 50_000;
+
+/// Why a value does not fit. It is worded only if it is reported, as most belong to alternatives.
+struct Fault<'a> {
+    /// Innermost first.
+    path: Vec<String>,
+    cause: Cause<'a>,
+}
+
+enum Cause<'a> {
+    Expected(&'a Node, String),
+    Missing(&'a Node),
+    Unknown(&'a Node, String),
+    TooComplex,
+}
+
+/// A replacement for the value, if it needed mending.
+type Outcome<'a> = Result<Option<Value>, Fault<'a>>;
+
+impl Shape {
+    /// Mends `value` in place, or says what is wrong with it. `name` starts the path in the message.
+    pub(crate) fn conform(&self, name: &str, value: &mut Value) -> Result<(), String> {
+        let mut walk = Walk { shape: self, steps: SPARE_STEPS, hops: 0 };
+        let outcome = walk.admit(value).and_then(|()| walk.node(&self.root, value, true));
+        if let Some(mended) = outcome.map_err(|fault| fault.message(name))? {
+            *value = mended;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn allows_null(&self) -> bool {
+        self.conform("", &mut Value::Null).is_ok()
+    }
+
+    pub(crate) fn expected(&self) -> String {
+        self.root.expected()
+    }
+}
+
+struct Walk<'a> {
+    shape: &'a Shape,
+    steps: usize,
+    hops: usize,
+}
+
+impl<'a> Walk<'a> {
+    /// Checks the nesting of new input, and grants steps for it.
+    fn admit(&mut self, value: &Value) -> Result<(), Fault<'a>> {
+        fn parts(value: &Value, depth: usize) -> Option<usize> {
+            let add = |sum: usize, child| Some(sum + parts(child, depth.checked_sub(1)?)?);
+            match value {
+                Value::Array(items) => items.iter().try_fold(1, add),
+                Value::Object(fields) => fields.values().try_fold(1, add),
+                // Text may turn out to hold JSON.
+                Value::String(text) => Some(1 + text.len() / 2),
+                _ => Some(1),
+            }
+        }
+        let parts = parts(value, MAX_DEPTH).ok_or(Cause::TooComplex)?;
+        if self.hops == 0 {
+            self.steps = self.steps.saturating_add(parts.saturating_mul(STEPS_PER_PART));
+        }
+        Ok(())
+    }
+
+    fn node(&mut self, node: &'a Node, value: &Value, mend: bool) -> Outcome<'a> {
+        if self.steps == 0 || self.hops > MAX_HOPS {
+            self.steps = 0;
+            return Err(Cause::TooComplex.into());
+        }
+        self.steps -= 1;
+        self.hops += 1;
+        let outcome = self.keywords(node, value, mend);
+        self.hops -= 1;
+        outcome
+    }
+
+    fn keywords(&mut self, node: &'a Node, original: &Value, mend: bool) -> Outcome<'a> {
+        let misfit = || Fault::from(Cause::Expected(node, show(original)));
+        let mut value = Cow::Borrowed(original);
+        if !node.types.is_empty() && !node.types.iter().any(|ty| is_of(*ty, original)) {
+            value = Cow::Owned(convert(&node.types, original, mend).ok_or_else(misfit)?);
+            self.admit(&value)?;
+        }
+        if let Some(choices) = &node.choices
+            && !choices.iter().any(|choice| is_same(choice, &value))
+        {
+            value = Cow::Owned(nearly(choices, &value).filter(|_| mend).ok_or_else(misfit)?);
+        }
+        if node.never || !within_bounds(node, &value) {
+            return Err(misfit());
+        }
+        let inner = match &*value {
+            Value::Array(items) => self.items(node, items, mend)?,
+            Value::Object(fields) => self.fields(node, fields, mend)?,
+            _ => None,
+        };
+        value = inner.map_or(value, Cow::Owned);
+        if node.unique && value.as_array().is_some_and(|items| has_repeats(items)) {
+            return Err(misfit());
+        }
+        let definition = node.reference.as_ref().and_then(|name| self.shape.definitions.get(name));
+        for other in definition.into_iter().chain(&node.all_of) {
+            value = self.node(other, &value, mend)?.map_or(value, Cow::Owned);
+        }
+        for alternatives in &node.alternatives {
+            value = self.any(node, alternatives, &value, mend)?.map_or(value, Cow::Owned);
+        }
+        Ok(match value {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(mended) => Some(mended),
+        })
+    }
+
+    /// A value that fits an alternative as it stands is never mended to fit another.
+    fn any(
+        &mut self,
+        node: &'a Node,
+        alternatives: &'a [Node],
+        value: &Value,
+        mend: bool,
+    ) -> Outcome<'a> {
+        let mut likeliest: Option<Fault> = None;
+        for mend in [false, true].into_iter().take(1 + usize::from(mend)) {
+            likeliest = None;
+            for alternative in
+                alternatives.iter().filter(|alternative| tag_agrees(alternative, value))
+            {
+                match self.node(alternative, value, mend) {
+                    Ok(mended) => return Ok(mended),
+                    Err(fault) if self.steps == 0 => return Err(fault),
+                    Err(fault) if fault.reach() > likeliest.as_ref().map_or(0, Fault::reach) => {
+                        likeliest = Some(fault)
+                    }
+                    Err(_) => {}
+                }
+            }
+        }
+        Err(likeliest.unwrap_or_else(|| Cause::Expected(node, show(value)).into()))
+    }
+
+    fn items(&mut self, node: &'a Node, items: &[Value], mend: bool) -> Outcome<'a> {
+        let mut mended: Option<Vec<Value>> = None;
+        for (at, item) in items.iter().enumerate() {
+            let Some(shape) = node.first_items.get(at).or(node.items.as_deref()) else { break };
+            if let Some(new) =
+                self.node(shape, item, mend).map_err(|fault| fault.within(format!("[{at}]")))?
+            {
+                mended.get_or_insert_with(|| items.to_vec())[at] = new;
+            }
+        }
+        Ok(mended.map(Value::Array))
+    }
+
+    fn fields(&mut self, node: &'a Node, fields: &Map<String, Value>, mend: bool) -> Outcome<'a> {
+        // Sorted, so that the fault reported does not depend on serde_json's `preserve_order`.
+        let mut sorted: Vec<_> = fields.iter().collect();
+        sorted.sort_unstable_by_key(|(name, _)| *name);
+        let mut mended: Option<Map<String, Value>> = None;
+        for (name, field) in sorted {
+            let within =
+                |fault: Fault<'a>| fault.within(format!(".{}", quoted(name).trim_matches('"')));
+            let matching = node
+                .pattern_fields
+                .iter()
+                .find(|(pattern, _)| pattern.as_ref().is_none_or(|p| p.is_match(name)));
+            let declared = node.fields.get(name);
+            let Some(shape) =
+                declared.or(matching.map(|(_, shape)| shape)).or(node.other_fields.as_deref())
+            else {
+                continue;
+            };
+            if shape.never {
+                return Err(within(Cause::Unknown(node, name.clone()).into()));
+            }
+            match self.node(shape, field, mend) {
+                Ok(None) => {}
+                Ok(Some(new)) => {
+                    drop(mended.get_or_insert_with(|| fields.clone()).insert(name.clone(), new))
+                }
+                // Strict modes make a model write null for whatever it leaves out.
+                Err(_)
+                    if mend
+                        && field.is_null()
+                        && declared.is_some()
+                        && !node.required.contains(name) =>
+                {
+                    mended.get_or_insert_with(|| fields.clone()).remove(name);
+                }
+                Err(fault) => return Err(within(fault)),
+            }
+        }
+        match node.required.iter().find(|name| !fields.contains_key(*name)) {
+            Some(name) => Err(Fault::from(Cause::Missing(node.fields.get(name).unwrap_or(node)))
+                .within(format!(".{name}"))),
+            None => Ok(mended.map(Value::Object)),
+        }
+    }
+}
+
+/// Rules out the variants of a tagged enum that the value does not name, without descending.
+fn tag_agrees(alternative: &Node, value: &Value) -> bool {
+    alternative.fields.iter().all(|(name, field)| {
+        match (field.choices.as_deref(), value.get(name)) {
+            (Some(tag @ [Value::String(_)]), Some(given)) if !given.is_null() => {
+                nearly(tag, given).is_some()
+            }
+            _ => true,
+        }
+    })
+}
+
+fn is_of(ty: Type, value: &Value) -> bool {
+    match ty {
+        Type::Null => value.is_null(),
+        Type::Boolean => value.is_boolean(),
+        Type::Integer => value.is_i64() || value.is_u64(),
+        Type::Number => value.is_number(),
+        Type::String => value.is_string(),
+        Type::Array => value.is_array(),
+        Type::Object => value.is_object(),
+    }
+}
+
+/// Called only when the value is of none of the types, so text is never reinterpreted where text is wanted.
+fn convert(types: &[Type], value: &Value, mend: bool) -> Option<Value> {
+    // JSON Schema counts 5.0 as an integer, and serde does not. Past 2^53 digits may have been lost.
+    let whole = |value: &Value| {
+        let float = value
+            .as_f64()
+            .filter(|float| float.fract() == 0.0 && float.abs() <= 9_007_199_254_740_992.0);
+        float.filter(|_| types.contains(&Type::Integer)).map(super::number)
+    };
+    let Some(text) = value.as_str().map(str::trim) else { return whole(value) };
+    if !mend {
+        return None;
+    }
+    let is_any = |words: [&str; 3]| {
+        types.contains(&Type::Boolean) && words.iter().any(|word| text.eq_ignore_ascii_case(word))
+    };
+    let read = if is_any(["true", "yes", "on"]) {
+        Value::Bool(true)
+    } else if is_any(["false", "no", "off"]) {
+        Value::Bool(false)
+    } else {
+        (text.parse::<i64>().map(Value::from).ok())
+            .or_else(|| serde_json::from_str(text).ok())
+            .or_else(|| {
+                text.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number)
+            })?
+    };
+    if types.iter().any(|ty| is_of(*ty, &read)) { Some(read) } else { whole(&read) }
+}
+
+fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64())
+}
+
+/// The one choice that differs from the value only in letter case, or in being written as text.
+fn nearly(choices: &[Value], value: &Value) -> Option<Value> {
+    let text = value.as_str()?.trim().to_lowercase();
+    let mut near = choices.iter().filter(|choice| match choice {
+        Value::String(choice) => choice.to_lowercase() == text,
+        Value::Number(_) | Value::Bool(_) => text.parse().is_ok_and(|read| is_same(choice, &read)),
+        _ => false,
+    });
+    near.next().filter(|_| near.next().is_none()).cloned()
+}
+
+fn within_bounds(node: &Node, value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.as_f64().is_some_and(|number| {
+            let divides = |step: f64| ((number / step).round() - number / step).abs() < 1e-9;
+            node.min.is_none_or(|min| number > min.value || (number == min.value && !min.exclusive))
+                && node
+                    .max
+                    .is_none_or(|max| number < max.value || (number == max.value && !max.exclusive))
+                && node.multiple_of.is_none_or(divides)
+        }),
+        Value::String(text) => {
+            node.characters.allows(|| text.chars().count())
+                && node.pattern.as_ref().is_none_or(|p| p.is_match(text))
+        }
+        Value::Array(items) => node.item_count.allows(|| items.len()),
+        Value::Object(fields) => node.field_count.allows(|| fields.len()),
+        _ => true,
+    }
+}
+
+fn has_repeats(items: &[Value]) -> bool {
+    let mut seen = HashSet::new();
+    !items.iter().all(|item| seen.insert(item))
+}
+
+/// A value as it is quoted in a message.
+pub(crate) fn show(value: &Value) -> String {
+    match value {
+        Value::String(text) => quoted(text),
+        Value::Array(items) => format!("a list of {}", items.len()),
+        Value::Object(_) => "an object".to_owned(),
+        scalar => scalar.to_string(),
+    }
+}
+
+impl<'a> From<Cause<'a>> for Fault<'a> {
+    fn from(cause: Cause<'a>) -> Self {
+        Self { path: Vec::new(), cause }
+    }
+}
+
+impl Fault<'_> {
+    fn within(mut self, step: String) -> Self {
+        self.path.push(step);
+        self
+    }
+
+    /// How far into an alternative the value got. The furthest is the one that was meant.
+    fn reach(&self) -> usize {
+        let entered = self.path.len() * 2;
+        if matches!(self.cause, Cause::Unknown(..)) { entered.saturating_sub(1) } else { entered }
+    }
+
+    fn message(self, name: &str) -> String {
+        let path: String =
+            [name].into_iter().chain(self.path.iter().rev().map(String::as_str)).collect();
+        let subject = match path.trim_start_matches('.') {
+            "" => "the arguments".to_owned(),
+            path => format!("`{path}`"),
+        };
+        match self.cause {
+            Cause::Expected(node, got) => {
+                format!("{subject} must be {}, not {got}", node.expected())
+            }
+            Cause::Missing(node) => format!("{subject} is missing; it must be {}", node.expected()),
+            Cause::Unknown(node, field) => {
+                let known = node.fields.keys().map(String::as_str);
+                let all = || {
+                    format!("the fields are `{}`", known.clone().collect::<Vec<_>>().join("`, `"))
+                };
+                format!(
+                    "{subject} is not a known field; {}",
+                    suggestion(&field, known.clone()).unwrap_or_else(all)
+                )
+            }
+            Cause::TooComplex => format!(
+                "`{name}` is too complex to check; nest it less, {MAX_DEPTH} levels at most"
+            ),
+        }
+    }
+}

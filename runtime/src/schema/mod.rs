@@ -1,0 +1,105 @@
+//! JSON Schema: tidying it for models, and holding arguments to it.
+
+mod conform;
+mod inline;
+mod shape;
+mod tidy;
+
+pub(crate) use conform::{MAX_DEPTH, show};
+pub(crate) use inline::inline;
+pub(crate) use shape::Shape;
+pub(crate) use tidy::{strip_null, tidy};
+
+use serde_json::{Map, Value};
+
+const ONE_CHILD: [&str; 10] = [
+    "items",
+    "additionalProperties",
+    "unevaluatedProperties",
+    "additionalItems",
+    "contains",
+    "propertyNames",
+    "not",
+    "if",
+    "then",
+    "else",
+];
+const LIST_OF_CHILDREN: [&str; 4] = ["anyOf", "oneOf", "allOf", "prefixItems"];
+const MAP_OF_CHILDREN: [&str; 4] = ["properties", "patternProperties", "dependentSchemas", "$defs"];
+
+/// The schemas directly inside this one, each with the keyword that holds it. Going by keyword is
+/// what keeps a property named `title` or `type`, or a `default`, from being taken for a schema.
+pub(crate) fn children(schema: &mut Map<String, Value>) -> Vec<(&str, &mut Value)> {
+    let mut children = Vec::new();
+    for (keyword, value) in schema {
+        let keyword = keyword.as_str();
+        if ONE_CHILD.contains(&keyword) && !value.is_array() {
+            children.push((keyword, value));
+            continue;
+        }
+        match value {
+            Value::Array(list) if LIST_OF_CHILDREN.contains(&keyword) || keyword == "items" => {
+                children.extend(list.iter_mut().map(|child| (keyword, child)));
+            }
+            Value::Object(map) if MAP_OF_CHILDREN.contains(&keyword) => {
+                map.sort_keys();
+                children.extend(map.values_mut().map(|child| (keyword, child)));
+            }
+            _ => {}
+        }
+    }
+    children.sort_by_key(|(keyword, _)| *keyword);
+    children
+}
+
+/// Calls `visit` on the schema and on every schema inside it, parents first.
+pub(crate) fn walk(schema: &mut Value, visit: &mut dyn FnMut(&mut Map<String, Value>)) {
+    if let Value::Object(schema) = schema {
+        visit(schema);
+        children(schema).into_iter().for_each(|(_, child)| walk(child, visit));
+    }
+}
+
+/// Puts `text` in front of the schema's own description, unless that already says it.
+pub(crate) fn prepend_description(schema: &mut Map<String, Value>, text: &str) {
+    let joined = match schema.get("description").and_then(Value::as_str) {
+        _ if text.is_empty() => return,
+        Some(own) if own.starts_with(text) => return,
+        Some(own) if !own.is_empty() => format!("{text}\n{own}"),
+        _ => text.to_owned(),
+    };
+    schema.insert("description".into(), joined.into());
+}
+
+/// A JSON number that prints whole values without a fraction.
+pub(crate) fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 9.2e18 {
+        Value::from(value as i64)
+    } else {
+        Value::from(value)
+    }
+}
+
+/// Moves the `$defs` of a property's schema to `shared`, renaming those whose name is taken.
+pub(crate) fn hoist_definitions(
+    schema: &mut Value,
+    property: &str,
+    shared: &mut Map<String, Value>,
+) {
+    let own = schema.get("$defs").and_then(Value::as_object);
+    let clashes = own
+        .into_iter()
+        .flatten()
+        .any(|(name, own)| shared.get(name).is_some_and(|other| other != own));
+    let suffix = if clashes { format!("_{property}") } else { String::new() };
+    walk(schema, &mut |schema| {
+        if let Some(Value::String(target)) = schema.get_mut("$ref") {
+            target.push_str(&suffix);
+        }
+    });
+    if let Some(Value::Object(own)) =
+        schema.as_object_mut().and_then(|schema| schema.remove("$defs"))
+    {
+        shared.extend(own.into_iter().map(|(name, definition)| (name + &suffix, definition)));
+    }
+}

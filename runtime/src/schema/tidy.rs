@@ -1,0 +1,142 @@
+//! Rewrites schemas into the plain forms that models and providers handle best.
+
+use super::inline::merge;
+use super::{children, number};
+use serde_json::{Map, Value, json};
+
+/// `close` forbids unknown fields, which serde would drop without a word. It is for schemas that
+/// come from Rust types; those written by others keep their meaning.
+pub(crate) fn tidy(schema: &mut Value, close: bool) {
+    tidy_within(schema, close, false);
+}
+
+/// `shared` says that other schemas describe further fields of the same object.
+fn tidy_within(schema: &mut Value, close: bool, shared: bool) {
+    let Value::Object(schema) = schema else { return };
+    let has = |keyword: &str| schema.contains_key(keyword);
+    let combinators =
+        ["anyOf", "oneOf", "allOf", "$ref"].into_iter().filter(|keyword| has(keyword)).count();
+    let shares = shared || has("properties") || has("allOf") || combinators > 1;
+    let closable = has("properties") && combinators == 0 && !shared && !has("patternProperties");
+    for (keyword, child) in children(schema) {
+        tidy_within(child, close, shares && keyword.ends_with("Of"));
+    }
+    if close {
+        schema.remove("title");
+        if closable {
+            schema.entry("additionalProperties").or_insert(false.into());
+        }
+    }
+    replace_number_format(schema);
+    fold_constants(schema);
+    fold_null(schema);
+}
+
+/// Formats such as `uint32` mean nothing outside Rust, so they become bounds.
+fn replace_number_format(schema: &mut Map<String, Value>) {
+    let Some(format) = schema.get("format").and_then(Value::as_str) else { return };
+    let width = |prefix| {
+        format.strip_prefix(prefix).filter(|width: &&str| width.bytes().all(|b| b.is_ascii_digit()))
+    };
+    let (min, max) = match format {
+        "int32" => (Some(i32::MIN.into()), Some(i32::MAX.into())),
+        "uint32" => (Some(0.0), Some(u32::MAX.into())),
+        "float" | "double" => (None, None),
+        _ if width("uint").is_some() => (Some(0.0), None),
+        _ if width("int").is_some() => (None, None),
+        _ => return,
+    };
+    schema.remove("format");
+    for (keyword, bound) in [("minimum", min), ("maximum", max)] {
+        if let Some(bound) = bound {
+            schema.entry(keyword).or_insert(number(bound));
+        }
+    }
+}
+
+/// An enum with documented variants arrives as a `oneOf` of constants; this makes it one `enum`.
+fn fold_constants(schema: &mut Map<String, Value>) {
+    let Some(Value::Array(variants)) = schema.get("oneOf").filter(|_| !schema.contains_key("enum"))
+    else {
+        return;
+    };
+    let mut lines: Vec<String> =
+        schema.get("description").and_then(Value::as_str).map(str::to_owned).into_iter().collect();
+    let mut values = Vec::new();
+    for variant in variants {
+        let own = match (variant.get("const"), variant.get("enum")) {
+            (Some(value), _) => std::slice::from_ref(value),
+            (None, Some(Value::Array(values))) => values,
+            _ => return,
+        };
+        let Some(names) = own.iter().map(Value::as_str).collect::<Option<Vec<_>>>() else { return };
+        lines.extend(
+            variant["description"].as_str().map(|text| format!("{}: {text}", names.join(", "))),
+        );
+        values.extend_from_slice(own);
+    }
+    schema.remove("oneOf");
+    schema.extend([("type".into(), "string".into()), ("enum".into(), values.into())]);
+    if !lines.is_empty() {
+        schema.insert("description".into(), lines.join("\n").into());
+    }
+}
+
+/// `anyOf: [T, null]` becomes `T` with null among its types, where `T` has one type.
+fn fold_null(schema: &mut Map<String, Value>) {
+    let Some([Value::Object(inner), null]) =
+        schema.get("anyOf").and_then(Value::as_array).map(Vec::as_slice)
+    else {
+        return;
+    };
+    let plain = ["anyOf", "oneOf", "allOf", "$ref", "const"]
+        .iter()
+        .all(|keyword| !inner.contains_key(*keyword));
+    if !is_null(null)
+        || !plain
+        || schema.contains_key("type")
+        || !inner.get("type").is_some_and(Value::is_string)
+    {
+        return;
+    }
+    let mut folded = inner.clone();
+    folded.insert("type".into(), json!([inner["type"], "null"]));
+    if let Some(Value::Array(values)) = folded.get_mut("enum") {
+        values.push(Value::Null);
+    }
+    schema.remove("anyOf");
+    let siblings = std::mem::replace(schema, folded);
+    merge(schema, siblings);
+}
+
+fn is_null(schema: &Value) -> bool {
+    schema["type"] == "null"
+}
+
+/// Takes null out of what the schema allows, and says whether it was there.
+pub(crate) fn strip_null(schema: &mut Value) -> bool {
+    let Value::Object(schema) = schema else { return false };
+    let mut remove = |keyword: &str, is_null: fn(&Value) -> bool| match schema.get_mut(keyword) {
+        Some(Value::Array(list)) if list.len() > 1 => {
+            list.extract_if(.., |item| is_null(item)).count() > 0
+        }
+        _ => false,
+    };
+    let found = remove("type", |name| name == "null")
+        | remove("enum", Value::is_null)
+        | remove("anyOf", is_null);
+    let only =
+        |schema: &Map<String, Value>, keyword| match schema.get(keyword)?.as_array()?.as_slice() {
+            [only] => Some(only.clone()),
+            _ => None,
+        };
+    if let Some(only) = only(schema, "type") {
+        schema.insert("type".into(), only);
+    }
+    if let Some(Value::Object(only)) = only(schema, "anyOf") {
+        schema.remove("anyOf");
+        let siblings = std::mem::replace(schema, only);
+        merge(schema, siblings);
+    }
+    found
+}

@@ -1,0 +1,120 @@
+//! What a bot's operator can change without a rebuild.
+
+pub(crate) mod reader;
+pub(crate) mod resolved;
+#[cfg(feature = "yaml")]
+mod yaml;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
+
+/// The bot's settings, from any serde format or from code. They are checked against the bot's
+/// attachment kinds by [`Builder::build`](crate::Builder::build) and [`Bot::reload`](crate::Bot::reload).
+///
+/// | Key | Default | Meaning |
+/// |---|---|---|
+/// | `short_term_limit` | none | Messages that the bot reads. May also stand under `memory` |
+/// | `history.replies`, `history.reactions` | `true` | Whether it reads those parts of them |
+/// | `attachments.enabled` | `true` | Files, embeds and stickers as a whole |
+/// | `attachments.max_download_bytes` | 10 MiB | The largest file opened |
+/// | `attachments.KIND.enabled` | `true` | One attachment kind |
+/// | `attachments.KIND.LIMIT` | the kind's | One of its limits |
+/// | `attachments.embeds.enabled` | `true` | The text of embeds |
+/// | `attachments.embeds.include_images` | `false` | Their pictures |
+/// | `attachments.stickers.enabled` | `false` | Stickers |
+///
+/// Keys are read in any letter case. Other keys are ignored, so the files may serve other parts of
+/// your program too; under `attachments`, an unknown key is a [warning](crate::Bot::warnings).
+///
+/// ```
+/// use selfknow::{Bot, Caller, Settings};
+///
+/// let file: Settings = serde_json::from_str(r#"{ "short_term_limit": 15, "theme": "dark" }"#)?;
+/// let settings = Settings::new().with("short_term_limit", 30).merge(file.with_source("bot.json"));
+/// let bot = Bot::builder().settings(settings).build()?;
+/// assert!(bot.view(&Caller::in_dm("ada")).about().contains("the last 15 messages"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Kept apart, so that an error can name the file that it came from.
+    layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug)]
+struct Layer {
+    source: String,
+    values: Map<String, Value>,
+}
+
+impl Settings {
+    /// No settings: every default applies.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    fn of(values: Map<String, Value>) -> Self {
+        Self { layers: vec![Layer { source: "settings".to_owned(), values }] }
+    }
+
+    /// Sets one value by its dotted key, such as `attachments.pdf.max_pages`.
+    #[must_use]
+    pub fn with(self, key: &str, value: impl Into<Value>) -> Self {
+        let (top, below) =
+            key.split_once('.').map_or((key, None), |(top, below)| (top, Some(below)));
+        let below =
+            below.into_iter().flat_map(|below| below.rsplitn(crate::schema::MAX_DEPTH, '.'));
+        let value = below.fold(value.into(), |value, key| Value::from_iter([(key, value)]));
+        self.merge(Self::of(Map::from_iter([(top.to_owned(), value)])))
+    }
+
+    /// Lays `later` over these, key by key.
+    #[must_use]
+    pub fn merge(mut self, later: Self) -> Self {
+        self.layers.extend(later.layers);
+        self
+    }
+
+    /// Names the file that these came from, for error messages.
+    #[must_use]
+    pub fn with_source(mut self, source: &str) -> Self {
+        self.layers.iter_mut().for_each(|layer| source.clone_into(&mut layer.source));
+        self
+    }
+}
+
+impl<'de> Deserialize<'de> for Settings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::Object(values) => Ok(Self::of(values)),
+            Value::Null => Ok(Self::new()),
+            _ => Err(serde::de::Error::custom(
+                "settings are keys with values, such as `short_term_limit: 20`",
+            )),
+        }
+    }
+}
+
+/// Writes the merged values.
+impl Serialize for Settings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        fn lay(under: &mut Map<String, Value>, over: &Map<String, Value>) {
+            for (key, value) in over.iter().filter(|(_, value)| !value.is_null()) {
+                let key = under
+                    .keys()
+                    .find(|known| known.eq_ignore_ascii_case(key))
+                    .unwrap_or(key)
+                    .clone();
+                match (under.entry(key).or_insert(Value::Null), value) {
+                    (Value::Object(under), Value::Object(over)) => lay(under, over),
+                    (slot, value) => *slot = value.clone(),
+                }
+            }
+        }
+        let mut merged = Map::new();
+        self.layers.iter().for_each(|layer| lay(&mut merged, &layer.values));
+        let mut merged = Value::Object(merged);
+        merged.sort_all_objects();
+        merged.serialize(serializer)
+    }
+}

@@ -1,0 +1,91 @@
+//! Reads typed values out of the settings, noting each problem with its file and key.
+
+use super::{Layer, Settings};
+use crate::base::problem::{Location, Problem};
+use crate::base::text::{quoted, suggestion};
+use crate::schema::{Shape, show};
+use serde_json::{Map, Value, json};
+
+pub(crate) struct Reader<'a> {
+    layers: &'a [Layer],
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(settings: &'a Settings) -> Self {
+        Self { layers: &settings.layers, problems: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// The last value given for a dotted key, or for any of its spellings, that fits `schema`.
+    pub(crate) fn value(&mut self, keys: &[&str], schema: impl Fn() -> Value) -> Option<Value> {
+        let mut last = None;
+        for (layer, key) in
+            self.layers.iter().flat_map(|layer| keys.iter().map(move |key| (layer, *key)))
+        {
+            let Some(mut value) = self.find(layer, key).cloned() else { continue };
+            match Shape::new(&schema()).conform(key, &mut value) {
+                Ok(()) => last = Some(value),
+                Err(fault) => self.problems.push(Location::file(&layer.source).problem(fault)),
+            }
+        }
+        last
+    }
+
+    pub(crate) fn flag(&mut self, key: &str, default: bool) -> bool {
+        self.value(&[key], || json!({ "type": "boolean" }))
+            .and_then(|value| value.as_bool())
+            .unwrap_or(default)
+    }
+
+    pub(crate) fn count(&mut self, keys: &[&str]) -> Option<u64> {
+        self.value(keys, || json!({ "type": "integer", "minimum": 0 }))?.as_u64()
+    }
+
+    /// Checks a section that is ours alone, warning of unknown keys. Says whether any file has it.
+    pub(crate) fn section(&mut self, key: &str, known: &[&str]) -> bool {
+        let mut present = false;
+        for layer in self.layers {
+            let Some(section) = self.find(layer, key) else { continue };
+            let file = Location::file(&layer.source);
+            let Value::Object(section) = section else {
+                let example = known.first().unwrap_or(&"key");
+                self.problems.push(file.problem(format!(
+                    "`{key}` must be a section with keys such as `{example}` below it, not {}",
+                    show(section)
+                )));
+                continue;
+            };
+            present = true;
+            for unknown in section
+                .keys()
+                .filter(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name)))
+            {
+                let mend = suggestion(unknown, known.iter().copied())
+                    .unwrap_or_else(|| format!("the keys there are `{}`", known.join("`, `")));
+                self.warnings.push(file.problem(format!(
+                    "unknown key {} under `{key}` is ignored; {mend}",
+                    quoted(unknown)
+                )));
+            }
+        }
+        present
+    }
+
+    fn find(&mut self, layer: &'a Layer, key: &str) -> Option<&'a Value> {
+        let mut section: Option<&Map<String, Value>> = Some(&layer.values);
+        let mut found = None;
+        for name in key.split('.') {
+            let mut matching =
+                section?.iter().filter(|(given, _)| given.eq_ignore_ascii_case(name));
+            found = Some(matching.next()?.1);
+            if matching.next().is_some() {
+                self.problems.push(Location::file(&layer.source).problem(format!(
+                    "`{name}` is given twice, in different letter cases; keep one"
+                )));
+            }
+            section = found.and_then(Value::as_object);
+        }
+        found.filter(|value| !value.is_null())
+    }
+}

@@ -1,0 +1,102 @@
+//! The settings as typed values. The words and the behaviour both come from here.
+
+use super::reader::Reader;
+use crate::base::text::one_line;
+use crate::entry::Entry;
+use crate::entry::param::plain;
+use crate::rules::fill_placeholders;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+const DEFAULT_MAX_DOWNLOAD_BYTES: u64 = 10 << 20;
+
+pub(crate) struct Resolved {
+    /// Whether the host has said anything about attachments.
+    pub(crate) knows_attachments: bool,
+    pub(crate) max_download_bytes: u64,
+    pub(crate) kinds: HashMap<String, KindSettings>,
+    pub(crate) history: HistorySettings,
+}
+
+pub(crate) struct KindSettings {
+    pub(crate) enabled: bool,
+    /// In the order of the kind's parameters.
+    pub(crate) limits: Vec<Value>,
+    /// The kind's summary and detail, with the limits filled in.
+    pub(crate) summary: String,
+    pub(crate) detail: String,
+}
+
+pub(crate) struct HistorySettings {
+    /// `None` until the host declares it.
+    pub(crate) limit: Option<usize>,
+    /// The host's own words for what the bot reads, in place of ours.
+    pub(crate) account: Option<String>,
+    pub(crate) replies: bool,
+    pub(crate) reactions: bool,
+    pub(crate) embeds: bool,
+    pub(crate) embed_images: bool,
+    pub(crate) stickers: bool,
+}
+
+impl Resolved {
+    pub(crate) fn new(reader: &mut Reader, kinds: &[Arc<Entry>], account: Option<String>) -> Self {
+        let names = kinds.iter().map(|kind| kind.name.as_str());
+        let keys: Vec<&str> = ["enabled", "max_download_bytes", "embeds", "stickers"]
+            .into_iter()
+            .chain(names)
+            .collect();
+        let knows_attachments = reader.section("attachments", &keys) || !kinds.is_empty();
+        reader.section("attachments.embeds", &["enabled", "include_images"]);
+        reader.section("attachments.stickers", &["enabled"]);
+        let enabled = reader.flag("attachments.enabled", true);
+        let embeds = reader.flag("attachments.embeds.enabled", true) && enabled;
+        let limit = reader.count(&["memory.short_term_limit", "short_term_limit"]);
+        Self {
+            knows_attachments,
+            max_download_bytes: reader
+                .count(&["attachments.max_download_bytes"])
+                .unwrap_or(DEFAULT_MAX_DOWNLOAD_BYTES),
+            kinds: kinds
+                .iter()
+                .map(|kind| (kind.name.clone(), KindSettings::new(reader, kind, enabled)))
+                .collect(),
+            history: HistorySettings {
+                limit: limit.map(|limit| limit.try_into().unwrap_or(usize::MAX)),
+                account,
+                replies: reader.flag("history.replies", true),
+                reactions: reader.flag("history.reactions", true),
+                embeds,
+                embed_images: reader.flag("attachments.embeds.include_images", false) && embeds,
+                stickers: reader.flag("attachments.stickers.enabled", false) && enabled,
+            },
+        }
+    }
+}
+
+impl KindSettings {
+    fn new(reader: &mut Reader, kind: &Entry, attachments_enabled: bool) -> Self {
+        let section = format!("attachments.{}", kind.name);
+        let keys: Vec<&str> =
+            ["enabled"].into_iter().chain(kind.params().iter().map(|limit| limit.name())).collect();
+        reader.section(&section, &keys);
+        let limits = kind.params().iter().map(|limit| {
+            let given = reader.value(&[&format!("{section}.{}", limit.name)], || limit.schema());
+            given.or_else(|| limit.default.clone()).unwrap_or_default()
+        });
+        let limits: Vec<Value> = limits.collect();
+        let value = |name: &str| match kind.signature.position(name).map(|at| &limits[at]) {
+            Some(Value::Number(number)) if number.is_f64() => {
+                number.as_f64().unwrap_or_default().to_string()
+            }
+            other => one_line(&other.map(plain).unwrap_or_default()),
+        };
+        Self {
+            enabled: reader.flag(&format!("{section}.enabled"), true) && attachments_enabled,
+            summary: fill_placeholders(&kind.summary, value),
+            detail: fill_placeholders(&kind.detail, value),
+            limits,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Settings from YAML files.
+
+use super::Settings;
+use crate::base::problem::{Location, Problem, Problems};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+impl Settings {
+    /// Reads YAML (or JSON) files of up to 1 MiB each. Later files win, key by key.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let [attachments, memory] = ["attachments.yaml", "memory.yaml"].map(|name| folder.path().join(name));
+    /// std::fs::write(&attachments, "attachments:\n  max_download_bytes: 1048576\n")?;
+    /// std::fs::write(&memory, "short_term_limit: 15\n")?;
+    /// let settings = selfknow::Settings::load([attachments, memory])?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Problems> {
+        let (mut settings, mut problems) = (Self::new(), Vec::new());
+        for file in files {
+            match read(file.as_ref()) {
+                Ok(later) => settings = settings.merge(later),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        Problems::check(problems).map(|()| settings)
+    }
+}
+
+fn read(path: &Path) -> Result<Settings, Problem> {
+    let mut location = Location::file(path.display());
+    let mut text = String::new();
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
+    let size = read.map_err(|error| {
+        location.problem(format!("cannot be read as a UTF-8 text file: {error}"))
+    })?;
+    if size as u64 > MAX_FILE_BYTES {
+        return Err(
+            location.problem("is over 1 MiB, which is too large for settings; check the path")
+        );
+    }
+    match serde_saphyr::from_str::<Settings>(&text) {
+        Ok(settings) => Ok(settings.with_source(&location.file)),
+        Err(error) => {
+            location.line = error.location().and_then(|place| place.line().try_into().ok());
+            Err(location
+                .problem(format!("is not valid YAML settings: {}", error.without_snippet())))
+        }
+    }
+}
