@@ -1,1 +1,46 @@
-fn main() {}
+//! A community bot on in-memory state. Each run starts afresh, with three songs in the queue.
+
+mod dice;
+mod memory;
+mod moderation;
+mod music;
+mod reminders;
+mod shared;
+mod subtitles;
+
+use clap::Parser;
+use selfknow::{Bot, Builder, Settings, Topic};
+use std::process::ExitCode;
+
+/// A community bot to try from a terminal. With no command, it describes itself.
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    cli: selfknow::cli::Cli,
+}
+
+fn builder() -> Builder {
+    Bot::builder()
+        .include(selfknow::module!())
+        .state(music::Player::with_queue(["Clair de lune", "Maple Leaf Rag", "Gymnopédie No. 1"]))
+        .state(reminders::Agenda::default())
+        .state(memory::Notebook::default())
+        .state(moderation::Records::default())
+        .settings(Settings::new().with("short_term_limit", 20))
+        .limitation("Cannot browse the web or make phone calls.")
+        .topic(Topic::new(
+            "Privacy",
+            "What is stored about you.\n\nYour notes, reminders and warnings are kept until the \
+             bot restarts. `/memory show` lists your notes, and `/memory forget` erases one.",
+        ))
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    pollster::block_on(arguments.cli.run(builder()))
+}
+
+#[test]
+fn nothing_is_undescribed_or_dangling() {
+    builder().build().unwrap().check().unwrap();
+}

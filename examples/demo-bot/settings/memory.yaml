@@ -1,0 +1,1 @@
+short_term_limit: 30

@@ -1,0 +1,17 @@
+//! A module with no `#[group]`: its name is the label.
+
+/// Roll dice and add them up.
+#[selfknow::command(tool = "roll_dice", keywords("random"))]
+fn roll(
+    /// The sides of each die.
+    #[default(6)]
+    #[range(2, 1000)]
+    sides: u32,
+    /// How many dice.
+    #[default(1)]
+    #[range(1, 20)]
+    count: usize,
+) -> String {
+    let rolls: Vec<u32> = (0..count).map(|_| fastrand::u32(1..=sides)).collect();
+    format!("Rolled {rolls:?}: {} in all.", rolls.iter().sum::<u32>())
+}

@@ -1,0 +1,158 @@
+//! Free functions that take their state by reference.
+
+use crate::shared::{Shared, numbered, take};
+use selfknow::{Choice, Json, command, group, tool};
+use serde::Serialize;
+
+/// Listen together.
+///
+/// The first song in the queue is the one that is playing. `/queue show` lists what is next.
+#[group(guild_only, keywords("song", "track", "audio"))]
+struct Music;
+
+pub struct Player(Shared<Deck>);
+
+#[derive(Clone, Default, Serialize)]
+struct Deck {
+    /// The first is playing.
+    songs: Vec<String>,
+    paused: bool,
+    volume: u8,
+    repeat: Repeat,
+}
+
+#[derive(Choice, Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Repeat {
+    #[default]
+    Off,
+    Song,
+    Queue,
+}
+
+impl Player {
+    pub fn with_queue(songs: impl IntoIterator<Item = &'static str>) -> Self {
+        let player = Self(Shared::default());
+        let songs = songs.into_iter().map(str::to_owned).collect();
+        *player.0.lock() = Deck { songs, volume: 50, ..Deck::default() };
+        player
+    }
+}
+
+/// Play a song, or add it to the queue.
+#[command(tool = "play_song", aliases("p"))]
+fn play(
+    player: &Player,
+    /// A link, or words to search for.
+    #[length(1, 200)]
+    query: &str,
+    /// Put it at the front of the queue.
+    #[default(false)]
+    next: bool,
+) -> String {
+    let songs = &mut player.0.lock().songs;
+    let place = if next { songs.len().min(1) } else { songs.len() };
+    songs.insert(place, query.to_owned());
+    match place {
+        0 => format!("Now playing: {query}"),
+        _ => format!("Queued at place {place}: {query}"),
+    }
+}
+
+/// Skip the current song.
+#[command(tool = "skip_song")]
+fn skip(player: &Player) -> Result<String, &'static str> {
+    let mut deck = player.0.lock();
+    let skipped = take(&mut deck.songs, 1).ok_or("Nothing is playing.")?;
+    match deck.repeat {
+        Repeat::Off => {}
+        Repeat::Song => deck.songs.insert(0, skipped.clone()),
+        Repeat::Queue => deck.songs.push(skipped.clone()),
+    }
+    Ok(match deck.songs.first() {
+        Some(song) => format!("Skipped {skipped}. Now playing: {song}"),
+        None => format!("Skipped {skipped}. The queue is empty."),
+    })
+}
+
+/// Pause the music, or start it again.
+#[command(aliases("resume"))]
+fn pause(player: &Player) -> &'static str {
+    let mut deck = player.0.lock();
+    deck.paused = !deck.paused;
+    if deck.paused { "Paused." } else { "Playing again." }
+}
+
+/// Stop the music and empty the queue.
+#[command(roles("DJ"))]
+fn stop(player: &Player) -> String {
+    let songs = std::mem::take(&mut player.0.lock().songs);
+    format!("Stopped. Songs removed: {}.", songs.len())
+}
+
+/// Set how loud the music is.
+#[command(tool = "set_volume", keywords("louder", "quieter"))]
+fn volume(
+    player: &Player,
+    /// From silent to full.
+    #[range(0, 100)]
+    percent: u8,
+) -> String {
+    let before = std::mem::replace(&mut player.0.lock().volume, percent);
+    format!("Volume is {percent}%, from {before}%.")
+}
+
+/// Choose what starts again when it ends.
+#[command(aliases("loop"))]
+fn repeat(
+    player: &Player,
+    /// What to repeat.
+    #[default(Repeat::Song)]
+    mode: Repeat,
+) -> &'static str {
+    player.0.lock().repeat = mode;
+    match mode {
+        Repeat::Off => "Nothing repeats.",
+        Repeat::Song => "The song repeats.",
+        Repeat::Queue => "The queue repeats.",
+    }
+}
+
+/// List what is playing and what is next.
+#[command(name = "queue show")]
+fn show_queue(player: &Player) -> String {
+    match player.0.lock().songs.split_first() {
+        Some((playing, next)) => {
+            format!("Now playing: {playing}\n{}", numbered(next, "Nothing is next."))
+        }
+        None => "Nothing is playing.".to_owned(),
+    }
+}
+
+/// Take a song out of the queue.
+#[command(name = "queue remove", requires(MANAGE_MESSAGES))]
+fn remove(
+    player: &Player,
+    /// Its place in the queue.
+    #[range(1, 500)]
+    position: usize,
+) -> Result<String, String> {
+    let song = take(&mut player.0.lock().songs, position + 1);
+    song.map(|song| format!("Removed {song}."))
+        .ok_or_else(|| format!("No song is at place {position}; see `/queue show`."))
+}
+
+/// Get the queue, the volume and whether the music is paused.
+#[tool(read_only)]
+fn get_queue(player: &Player) -> Json<Deck> {
+    Json(player.0.lock().clone())
+}
+
+#[test]
+fn a_handler_is_an_ordinary_function() {
+    let player = Player::with_queue(["Air", "Bolero"]);
+    assert_eq!(play(&player, "Canon", true), "Queued at place 1: Canon");
+    assert_eq!(skip(&player).unwrap(), "Skipped Air. Now playing: Canon");
+    assert_eq!(remove(&player, 1).unwrap(), "Removed Bolero.");
+    assert_eq!(show_queue(&player), "Now playing: Canon\nNothing is next.");
+}

@@ -1,0 +1,95 @@
+//! Methods, with `&self` as the state.
+
+use crate::shared::{Shared, numbered, take};
+use selfknow::{Caller, Choice, group, handlers};
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+/// Keep track of things to do later.
+///
+/// Reminders are private. One that has come due stays in `/reminders list` until it is cancelled.
+#[group(keywords("timer", "alarm"))]
+struct Reminders;
+
+/// Each person's reminders, soonest first.
+#[derive(Default)]
+pub struct Agenda(Shared<HashMap<String, Vec<(Instant, String)>>>);
+
+#[derive(Choice, Clone, Copy, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Unit {
+    Minutes,
+    Hours,
+    Days,
+}
+
+#[handlers]
+impl Agenda {
+    /// Set a reminder.
+    #[command(tool = "set_reminder")]
+    fn remind(
+        &self,
+        caller: &Caller,
+        /// How long from now.
+        #[range(1, 1000)]
+        amount: u64,
+        /// What the amount counts.
+        unit: Unit,
+        /// What to be reminded of.
+        #[length(1, 500)]
+        text: String,
+    ) -> String {
+        let minutes = match unit {
+            Unit::Minutes => amount,
+            Unit::Hours => amount * 60,
+            Unit::Days => amount * 60 * 24,
+        };
+        let due = Instant::now() + Duration::from_mins(minutes);
+        let confirmation = format!("Reminder set: {}", line(due, &text));
+        let mut all = self.0.lock();
+        let own = all.entry(caller.id().to_owned()).or_default();
+        own.push((due, text));
+        own.sort();
+        confirmation
+    }
+
+    /// List your reminders, soonest first.
+    #[command(name = "reminders list", tool = "list_reminders", read_only)]
+    fn list(&self, caller: &Caller) -> String {
+        let all = self.0.lock();
+        let own = all.get(caller.id()).into_iter().flatten();
+        numbered(own.map(|(due, text)| line(*due, text)), "You have no reminders.")
+    }
+
+    /// Cancel a reminder.
+    #[command(name = "reminders cancel", tool = "cancel_reminder", destructive)]
+    fn cancel(
+        &self,
+        caller: &Caller,
+        /// Its number in the list.
+        #[range(min = 1)]
+        number: usize,
+    ) -> Result<String, String> {
+        let cancelled = self.0.lock().get_mut(caller.id()).and_then(|own| take(own, number));
+        cancelled
+            .map(|(_, text)| format!("Cancelled: {text}"))
+            .ok_or_else(|| format!("You have no reminder {number}."))
+    }
+}
+
+fn line(due: Instant, text: &str) -> String {
+    match due.saturating_duration_since(Instant::now()).as_millis().div_ceil(60_000) {
+        0 => format!("{text} (due)"),
+        minutes @ ..120 => format!("{text} (in {minutes} min)"),
+        minutes => format!("{text} (in {} h)", minutes / 60),
+    }
+}
+
+#[test]
+fn reminders_are_private_and_sorted() {
+    let (agenda, first, second) = (Agenda::default(), Caller::in_dm("1"), Caller::in_dm("2"));
+    agenda.remind(&first, 1, Unit::Days, "water the plants".into());
+    agenda.remind(&first, 5, Unit::Minutes, "tea".into());
+    assert_eq!(agenda.list(&second), "You have no reminders.");
+    assert_eq!(agenda.cancel(&first, 1).unwrap(), "Cancelled: tea");
+}
