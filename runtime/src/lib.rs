@@ -33,6 +33,8 @@ mod render;
 
 mod bot;
 
+mod history;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 
@@ -58,6 +60,8 @@ pub use entry::param::{Param, ParamKind};
 pub use entry::restriction::Restriction;
 pub use entry::topic::Topic;
 pub use entry::{Entry, EntryKind};
+pub use history::embed::Embed;
+pub use history::message::Message;
 pub use macros::{Choice, attachment, command, group, handlers, tool};
 pub use render::budget::Budget;
 pub use render::guide::{Guide, GuideKind, Listing};

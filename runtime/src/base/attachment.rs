@@ -47,6 +47,10 @@ impl Attachment {
         Self { size: bytes.len() as u64, bytes: Some(Arc::new(bytes)), ..self }
     }
 
+    pub(crate) fn with_least_size(self, size: u64) -> Self {
+        Self { size: self.size.max(size), ..self }
+    }
+
     /// The name, as the sender gave it. Do not trust it as a path.
     pub fn name(&self) -> &str {
         &self.name
