@@ -33,6 +33,8 @@ mod render;
 
 mod bot;
 
+mod export;
+
 mod history;
 
 #[cfg(feature = "cli")]
@@ -60,6 +62,7 @@ pub use entry::param::{Param, ParamKind};
 pub use entry::restriction::Restriction;
 pub use entry::topic::Topic;
 pub use entry::{Entry, EntryKind};
+pub use export::provider::{Answer, Provider, ToolCall};
 pub use history::embed::Embed;
 pub use history::message::Message;
 pub use macros::{Choice, attachment, command, group, handlers, tool};
