@@ -5,6 +5,7 @@ pub(crate) mod switch;
 use crate::base::context::Context;
 use crate::catalog::Catalog;
 use crate::entry::restriction::{Restriction, Rule};
+use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
 use crate::settings::resolved::Resolved;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -144,7 +145,16 @@ impl Scene {
 
     /// Whether the tool list has this tool.
     pub(crate) fn lists_tool(&self, name: &str) -> bool {
-        self.catalog.tools.get(name).is_some_and(|at| self.statuses[*at] == Status::Available)
+        self.tool_status(name) == Some(&Status::Available)
+    }
+
+    pub(crate) fn tool_status(&self, name: &str) -> Option<&Status> {
+        self.catalog.tools.get(name).map(|at| &self.statuses[*at])
+    }
+
+    pub(crate) fn shows_topic(&self, topic: &Topic) -> bool {
+        let status = topic.tool.and_then(|tool| self.tool_status(tool));
+        !matches!(status, Some(Status::Off(_) | Status::Hidden(_)))
     }
 }
 

@@ -74,6 +74,8 @@ impl fmt::Display for Problem {
     }
 }
 
+impl std::error::Error for Problem {}
+
 /// Every [`Problem`] that one step found, sorted by place. Never empty.
 ///
 /// `Debug` prints the same readable list as `Display`, so `?` in `main` and `unwrap` in a test

@@ -17,6 +17,11 @@ use std::sync::Arc;
 pub(crate) trait Extension: Any + Send + Sync {
     /// Errors and warnings go to the reader's lists.
     fn contribute(&self, settings: &mut Reader) -> Contribution;
+
+    /// Findings for `Bot::check` that are too slow to gather for each snapshot.
+    fn review(&self) -> Vec<Problem> {
+        Vec::new()
+    }
 }
 
 #[derive(Default)]

@@ -137,7 +137,9 @@ impl Bot {
             .iter()
             .zip(&scene.statuses)
             .filter(|(_, status)| **status == Status::Available);
-        let found = review(&scene.catalog, &offered.map(|(entry, _)| &**entry).collect::<Vec<_>>());
+        let mut found =
+            review(&scene.catalog, &offered.map(|(entry, _)| &**entry).collect::<Vec<_>>());
+        found.extend(snapshot.blueprint.extensions.iter().flat_map(|extension| extension.review()));
         Problems::check([found, snapshot.findings.clone(), snapshot.warnings.clone()].concat())
     }
 

@@ -95,7 +95,11 @@ fn stale_mentions(catalog: &Catalog, findings: &mut Vec<Problem>) {
         .of_kind(EntryKind::Command)
         .iter()
         .map(|entry| (entry.description(), &entry.location));
-    let topics = catalog.topics.iter().map(|topic| (topic.text.clone(), &topic.location));
+    let topics = catalog
+        .topics
+        .iter()
+        .filter(|topic| topic.tool.is_none())
+        .map(|topic| (topic.text.clone(), &topic.location));
     let limitations = catalog.limitations.iter().map(|(text, location)| (text.clone(), location));
     for (text, location) in groups.chain(commands).chain(topics).chain(limitations) {
         for mention in mentions(&text).filter(|mention| !exists(catalog, mention)) {

@@ -25,7 +25,7 @@ pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
         ];
         problems.extend(faults.into_iter().flatten().map(|fault| group.location.problem(fault)));
     }
-    for topic in &catalog.topics {
+    for topic in catalog.topics.iter().filter(|topic| topic.tool.is_none()) {
         let subject = format!("topic `{}`", topic.title);
         let untitled =
             topic.title.is_empty().then(|| "a topic has no title; give it one".to_owned());

@@ -18,6 +18,11 @@ pub struct Topic {
     pub(crate) title: String,
     pub(crate) text: String,
     pub(crate) keywords: Vec<String>,
+    /// The tool whose material it describes. Such a topic is shown only where that tool is, and as
+    /// its words are not the bot author's, no rule on wording applies.
+    pub(crate) tool: Option<&'static str>,
+    /// It only lists other topics, so its text is not searched.
+    pub(crate) is_index: bool,
     pub(crate) location: Location,
 }
 
@@ -29,6 +34,8 @@ impl Topic {
             title: one_line(title),
             text: text.trim().to_owned(),
             keywords: Vec::new(),
+            tool: None,
+            is_index: false,
             location: Location::caller(),
         }
     }

@@ -22,7 +22,7 @@ impl Finder {
         let topics = catalog.topics.iter().map(|topic| Document {
             names: vec![topic.title.clone()],
             keywords: topic.keywords.clone(),
-            notes: topic.text.clone(),
+            notes: if topic.is_index { String::new() } else { topic.text.clone() },
             ..Document::default()
         });
         let limitations = catalog
@@ -35,8 +35,10 @@ impl Finder {
     /// All that the guide may show for a topic, best first.
     pub(crate) fn search(&self, scene: &Scene, query: &str) -> Vec<Found> {
         let (entries, topics) = (scene.catalog.entries.len(), scene.catalog.topics.len());
-        let hits =
-            self.0.search(query, &|at| scene.statuses.get(at).is_none_or(Status::is_in_guide));
+        let hits = self.0.search(query, &|at| match at.checked_sub(entries) {
+            None => scene.statuses[at].is_in_guide(),
+            Some(at) => scene.catalog.topics.get(at).is_none_or(|topic| scene.shows_topic(topic)),
+        });
         let found = |Hit { document, .. }| match document.checked_sub(entries) {
             None => Found::Entry(document),
             Some(topic) if topic < topics => Found::Topic(topic),
@@ -51,7 +53,10 @@ impl Finder {
         let name = |at: usize| match entries.get(at) {
             Some(entry) => (entry.kind == EntryKind::Command && scene.statuses[at].is_in_guide())
                 .then_some(&entry.name),
-            None => topics.get(at - entries.len()).map(|topic| &topic.title),
+            None => topics
+                .get(at - entries.len())
+                .filter(|topic| scene.shows_topic(topic))
+                .map(|topic| &topic.title),
         };
         if partial.trim().trim_start_matches('/').is_empty() {
             return (0..entries.len() + topics.len()).filter_map(name).cloned().collect();

@@ -90,7 +90,13 @@ impl Guide {
             senses: senses::lines(scene, "I"),
             commands: all(EntryKind::Command),
             abilities: all(EntryKind::Tool),
-            topics: scene.catalog.topics.clone(),
+            topics: scene
+                .catalog
+                .topics
+                .iter()
+                .filter(|topic| scene.shows_topic(topic))
+                .cloned()
+                .collect(),
             ..Self::empty(GuideKind::Overview, "")
         }
         .with_groups(scene)

@@ -21,7 +21,7 @@ pub(crate) fn manifest(scene: &Scene) -> String {
     let groups = catalog.groups.values().map(|group| {
         (&group.name, lean(json!({ "summary": group.summary, "notes": group.notes, "keywords": group.keywords, "within": group.above })))
     });
-    let topics = catalog.topics.iter().map(|topic| {
+    let topics = catalog.topics.iter().filter(|topic| scene.shows_topic(topic)).map(|topic| {
         (&topic.title, lean(json!({ "text": topic.text, "keywords": topic.keywords })))
     });
     let mut manifest = json!({
