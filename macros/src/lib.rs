@@ -12,6 +12,8 @@ mod methods;
 mod options;
 mod parameter;
 mod rules;
+#[cfg(feature = "skills")]
+mod skills;
 mod syntax;
 mod value_check;
 
@@ -51,6 +53,20 @@ pub fn handlers(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_derive(Choice, attributes(choice))]
 pub fn choice(item: TokenStream) -> TokenStream {
     choice::expand(&syn::parse_macro_input!(item)).into()
+}
+
+#[cfg(feature = "skills")]
+#[proc_macro]
+pub fn embed_skill(input: TokenStream) -> TokenStream {
+    skills::embed(input.into()).into()
+}
+
+/// Gives the runtime the source of the skill reader, so that both crates accept the same files.
+#[cfg(feature = "skills")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn __skill_reader(_: TokenStream) -> TokenStream {
+    skills::reader_source()
 }
 
 /// Gives the runtime the source of `rules.rs`, so that both crates apply one set of rules.

@@ -37,6 +37,9 @@ mod export;
 
 mod history;
 
+#[cfg(feature = "skills")]
+pub mod skills;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

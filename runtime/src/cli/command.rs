@@ -56,9 +56,21 @@ pub(super) enum Command {
         #[arg(long, value_name = "FILE")]
         check: Option<PathBuf>,
     },
+    /// List, show, create, edit or audit skills
+    #[cfg(feature = "skills")]
+    #[command(subcommand)]
+    Skills(super::skills::Command),
 }
 
 impl Command {
+    pub(super) fn reports_warnings(&self) -> bool {
+        match self {
+            #[cfg(feature = "skills")]
+            Self::Skills(command) => command.writes(),
+            other => matches!(other, Self::Check),
+        }
+    }
+
     pub(super) async fn run(&self, bot: &Bot, view: View) -> Outcome {
         Ok(match self {
             Self::About { budget: None } => view.about(),
@@ -83,6 +95,8 @@ impl Command {
             Self::Manifest => bot.manifest(),
             Self::Docs { check: None } => bot.docs(),
             Self::Docs { check: Some(file) } => compare(file, &bot.docs())?,
+            #[cfg(feature = "skills")]
+            Self::Skills(command) => command.run(bot, &view)?,
         })
     }
 }

@@ -11,6 +11,8 @@
 //! with 1, and a mistake in the arguments with 2.
 
 mod command;
+#[cfg(feature = "skills")]
+mod skills;
 
 use crate::{Bot, Builder, Caller, Permissions, Problems, Settings, View};
 use clap::{Args, FromArgMatches, ValueEnum};
@@ -116,9 +118,10 @@ impl Cli {
 
     fn build(&self, builder: Builder) -> Result<Bot, Problems> {
         let bot = builder.settings(Settings::load(&self.settings)?).build()?;
-        // `check` reports the warnings itself.
-        for warning in
-            bot.warnings().iter().filter(|_| !matches!(self.command, Some(Command::Check)))
+        for warning in bot
+            .warnings()
+            .iter()
+            .filter(|_| !self.command.as_ref().is_some_and(Command::reports_warnings))
         {
             diagnose(&format!("warning: {warning}"));
         }

@@ -1,0 +1,144 @@
+//! Splits a skill file into front matter and body, and decides whether it has a description.
+
+use std::ops::Range;
+
+use super::yaml::{self, Entry, Fault, Origin, Value};
+
+pub struct FrontMatter {
+    pub entries: Vec<Entry>,
+    /// From the start of the closing `---` to the start of the body.
+    pub closing_line: Range<usize>,
+    pub warnings: Vec<Fault>,
+}
+
+impl FrontMatter {
+    pub fn parse(source: &str) -> Result<Self, Fault> {
+        let (origin, closing_line) = find_fences(source)?;
+        let text = &source[origin.offset..closing_line.start];
+        let mut warnings = Vec::new();
+        let entries = match entries(text, origin) {
+            Ok(entries) => entries,
+            Err(fault) => read_unquoted(source, text, origin, &mut warnings).ok_or(fault)??,
+        };
+        Ok(Self { entries, closing_line, warnings })
+    }
+
+    /// A key that is given twice has its last value, as in most YAML readers.
+    pub fn get(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.is(key))
+    }
+
+    pub fn description(&self) -> Result<&str, Fault> {
+        const MEND: &str = "say what the skill holds and when to load it";
+        let Some(Entry { key, value }) = self.get("description") else {
+            let message = format!("missing description; add a `description:` line and {MEND}");
+            return Err(Fault::new(1, message));
+        };
+        let Some(text) = value.text() else {
+            let message = "the description is a YAML list or map, not text; put it in quotes";
+            return Err(Fault::new(key.line, message));
+        };
+        if (value.bare && matches!(text, "~" | "null")) || !text.contains(char::is_alphanumeric) {
+            let message = format!("missing description; {MEND} (in quotes if it starts with `#`)");
+            return Err(Fault::new(key.line, message));
+        }
+        Ok(text)
+    }
+}
+
+/// Each line with its line ending, and the offset at which it starts.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |next, line| {
+        let start = std::mem::replace(next, *next + line.len());
+        Some((start, line))
+    })
+}
+
+fn find_fences(source: &str) -> Result<(Origin, Range<usize>), Fault> {
+    let content = |line| str::trim_start_matches(line, '\u{feff}').trim();
+    let mut lines = lines(source).enumerate();
+    let first = lines.find(|(_, (_, line))| !content(line).is_empty());
+    let Some((index, (start, opening))) = first.filter(|(_, (_, line))| content(line) == "---")
+    else {
+        let message = "no front matter; start the file with `---`, a `name:` line, \
+                       a `description:` line and `---` again, each on a line of its own";
+        return Err(Fault::new(1, message));
+    };
+    let Some((_, (end, closing))) = lines.find(|(_, (_, line))| line.trim_end() == "---") else {
+        let message = "the front matter never ends; close it with a line that holds only `---`";
+        return Err(Fault::new(index + 1, message));
+    };
+    let origin = Origin { offset: start + opening.len(), lines_before: index + 1 };
+    Ok((origin, end..end + closing.len()))
+}
+
+fn entries(text: &str, origin: Origin) -> Result<Vec<Entry>, Fault> {
+    let Some(root) = yaml::parse(text, origin)? else {
+        return Ok(Vec::new());
+    };
+    match root.value {
+        Value::Map(entries) => Ok(entries),
+        _ => Err(Fault::new(
+            root.line,
+            "invalid YAML: the front matter must be `key: value` lines, with a space after the colon",
+        )),
+    }
+}
+
+/// Reads values that needed quotes, such as `description: Use when: it rains`, as the text that
+/// their author meant. Their punctuation is masked byte for byte, so that all positions stay true.
+/// `None` if there is no such value.
+fn read_unquoted(
+    source: &str,
+    text: &str,
+    origin: Origin,
+    warnings: &mut Vec<Fault>,
+) -> Option<Result<Vec<Entry>, Fault>> {
+    let mut masked = String::with_capacity(text.len());
+    let mut mask = None;
+    for (_, line) in lines(text) {
+        let mut value = line;
+        if !line.starts_with(char::is_whitespace) {
+            let (key, rest) = line.split_once(": ").unwrap_or((line, ""));
+            mask = punctuation_to_mask(key, rest.trim());
+            masked.push_str(&line[..line.len() - rest.len()]);
+            value = rest;
+        }
+        masked.push_str(&value.replace(mask.unwrap_or_default(), "_"));
+    }
+    if masked == text {
+        return None;
+    }
+    Some(entries(&masked, origin).map(|mut entries| {
+        for Entry { key, value } in &mut entries {
+            let inside = value.span.start - origin.offset..value.span.end - origin.offset;
+            if masked.get(inside.clone()) == text.get(inside) {
+                continue;
+            }
+            let written = source.get(value.span.clone()).unwrap_or_default();
+            let words = written.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+            if words.contains(": ") || words.ends_with(':') {
+                let key_text = key.text().unwrap_or_default();
+                let message = format!(
+                    "unquoted colon in {key_text}; put the value in quotes, \
+                     or other tools will reject the file"
+                );
+                warnings.push(Fault::new(key.line, message));
+            }
+            value.value = Value::Text(words);
+        }
+        entries
+    }))
+}
+
+fn punctuation_to_mask(key: &str, value: &str) -> Option<&'static [char]> {
+    if !key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_')) {
+        return None;
+    }
+    match value.chars().next()? {
+        // Conventionally written as a usage line: `[file] [format]`.
+        '[' if key == "argument-hint" => Some(&[':', '[', ']']),
+        '"' | '\'' | '[' | '{' | '|' | '>' | '&' | '*' | '!' | '#' => None,
+        _ => Some(&[':']),
+    }
+}

@@ -1,0 +1,91 @@
+//! Skills: folders of knowledge that the bot lists, loads on request and auto-loads.
+//!
+//! A skill is a folder with a `SKILL.md`, in the open Agent Skills format: YAML front matter with
+//! a `name` and a `description`, then Markdown, and optionally reference files beside it. The
+//! prompt lists names and descriptions, and the model calls `load_skill` for the rest. Keys under
+//! `metadata` put a skill in the prompt for certain, in the [`Project`] that they name.
+//!
+//! ```
+//! use selfknow::skills::{Project, Edit, Skills, Source};
+//! use selfknow::{Bot, Caller};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! let skills = Skills::new().with_folder(Source::Team, folder.path());
+//! let forms = Edit::new()
+//!     .with_description("Our rules for VCL forms. Use when adding a form.")
+//!     .with_when("vcl, 36")
+//!     .with_body("Give each form one Close button.");
+//! skills.create(Source::Team, "forms", &forms)?;
+//!
+//! let bot = Bot::builder().skills(skills).build()?;
+//! let view = bot.view(&Caller::in_dm("ada"));
+//! assert!(view.about().contains("- forms: Our rules for VCL forms."));
+//! assert!(!view.about().contains("one Close button"));
+//!
+//! let view = view.with(Project::new().with_tags(["vcl", "37"]));
+//! assert!(view.about().contains("one Close button"));
+//! # Ok(())
+//! # }
+//! ```
+
+mod audit;
+mod authoring;
+mod bot;
+mod changes;
+mod conditions;
+mod discover;
+mod files;
+mod header;
+mod invisible;
+mod library;
+mod lint;
+mod listing;
+mod load;
+mod offer;
+mod project;
+mod prompt;
+mod prompt_text;
+mod rewrite;
+mod skill;
+mod sources;
+mod tools;
+
+/// The code that `embed!` runs at compile time.
+mod reader {
+    selfknow_macros::__skill_reader!();
+}
+
+pub use audit::Audit;
+pub use authoring::Edit;
+pub use changes::Changes;
+pub use conditions::AutoLoad;
+pub use library::Library;
+pub use project::Project;
+pub use skill::Skill;
+pub use sources::{BuiltIn, Skills, Source};
+
+/// Embeds a skill's folder in the binary, as a [`BuiltIn`].
+///
+/// The path is relative to the crate's `Cargo.toml`. A skill that would not load, such as one with
+/// no description, is a compile error. Editing an embedded file rebuilds the crate; after *adding*
+/// a file, save `SKILL.md` again, since cargo cannot watch a folder for a macro.
+///
+/// ```
+/// use selfknow::skills::{self, Skills};
+///
+/// let skills = Skills::new().with_built_in(skills::embed!("tests/skills/cases/plain"));
+/// let library = skills.load();
+/// let plain = library.get("plain").unwrap();
+/// assert!(plain.references().eq(["references/times.md"]));
+/// ```
+///
+/// ```compile_fail
+/// selfknow::skills::embed!("tests/skills/cases/missing-description");
+/// ```
+///
+/// If the dependency is renamed, add `, crate = new_name` after the path.
+pub use selfknow_macros::embed_skill as embed;
+
+#[cfg(feature = "cli")]
+pub(crate) use {bot::sources, invisible::reveal, library::no_such_skill, skill::shown};

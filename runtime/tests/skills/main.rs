@@ -1,0 +1,13 @@
+//! Skills, from the files on disk to the prompt.
+
+mod arbitrary_text;
+mod authoring;
+mod auto_load;
+mod embedding;
+mod front_matter;
+mod in_a_bot;
+mod real_forms;
+mod references;
+mod sources;
+mod support;
+mod trust;
