@@ -143,7 +143,8 @@ impl Handler {
             people: self.kind == Macro::Command,
             models: self.kind == Macro::Tool || self.tool_name.is_some(),
         };
-        let names = [self.name.as_str(), &signature.ident.unraw().to_string()];
+        let function = signature.ident.unraw().to_string();
+        let names = [&*self.name, &function, self.tool_name.as_deref().unwrap_or(&self.name)];
         let subject = Subject { label: self.label(), names: &names, short: audience.people };
         let mut assertions = self.description.check(&subject, &signature.ident, errors);
         assertions.extend(self.values().map(|value| value_check::check(value, audience, errors)));

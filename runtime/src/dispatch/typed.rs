@@ -83,6 +83,11 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
                 quoted(first.value)
             ));
         }
+        let is_plain = [ParamKind::Integer, ParamKind::Number, ParamKind::Boolean];
+        if let Some(name) = misspelt_name(first).filter(|_| is_plain.contains(&params[*slot].kind))
+        {
+            return Err(unknown(entry, name));
+        }
         let (taken, left) = loose.split_at(if takes_rest {
             loose.len().saturating_sub(required(later)).max(1)
         } else {
@@ -91,13 +96,19 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
         shares.push((*slot, taken.to_vec()));
         loose = left;
     }
-    match loose.first().map(|extra| words[*extra].value) {
+    match loose.first().map(|extra| &words[*extra]) {
         None => Ok(shares),
-        Some(extra) => Err(match extra.split_once(':') {
-            Some((name, _)) if name.starts_with(char::is_alphabetic) => unknown(entry, name),
-            _ => format!("{} is one argument too many", quoted(extra)),
+        Some(extra) => Err(match misspelt_name(extra) {
+            Some(name) => unknown(entry, name),
+            None => format!("{} is one argument too many", quoted(extra.value)),
         }),
     }
+}
+
+/// The name in a `name:value` that names no parameter.
+fn misspelt_name<'a>(word: &Word<'a>) -> Option<&'a str> {
+    let (name, _) = word.value.split_once(':')?;
+    name.starts_with(char::is_alphabetic).then_some(name)
 }
 
 /// One word gives its value. Several give the text as it was typed, quotes and line breaks included.

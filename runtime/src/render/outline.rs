@@ -87,7 +87,9 @@ pub(super) fn withheld(entries: &[(&Entry, Option<&str>)], depth: Depth) -> Vec<
         };
         format!("- {groups}: {reason}")
     };
-    groups_by_reason.into_iter().map(line).collect()
+    let mut lines: Vec<String> = groups_by_reason.into_iter().map(line).collect();
+    lines.sort();
+    lines
 }
 
 /// Adds a heading and its lines, unless there are none.
