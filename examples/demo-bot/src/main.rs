@@ -6,6 +6,7 @@ mod moderation;
 mod music;
 mod reminders;
 mod shared;
+mod skills;
 mod subtitles;
 
 use clap::Parser;
@@ -17,6 +18,8 @@ use std::process::ExitCode;
 struct Arguments {
     #[command(flatten)]
     cli: selfknow::cli::Cli,
+    #[command(flatten)]
+    skills: skills::Flags,
 }
 
 fn builder() -> Builder {
@@ -37,10 +40,10 @@ fn builder() -> Builder {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    pollster::block_on(arguments.cli.run(builder()))
+    pollster::block_on(arguments.cli.run(builder().skills(arguments.skills.skills())))
 }
 
 #[test]
 fn nothing_is_undescribed_or_dangling() {
-    builder().build().unwrap().check().unwrap();
+    builder().skills(skills::Flags::default().skills()).build().unwrap().check().unwrap();
 }
