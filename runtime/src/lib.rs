@@ -36,6 +36,8 @@ mod bot;
 mod export;
 
 mod history;
+#[cfg(any(feature = "image", feature = "pdf", feature = "text", feature = "video"))]
+mod readers;
 
 #[cfg(feature = "skills")]
 pub mod skills;

@@ -2,6 +2,7 @@
 
 use crate::base::attachment::Attachment;
 use crate::base::error::Error;
+use crate::base::text::one_line;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
@@ -77,6 +78,8 @@ impl fmt::Display for Part {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reply {
     parts: Vec<Part>,
+    /// The places of the parts that are notes, in order.
+    notes: Vec<usize>,
     files: Vec<Attachment>,
     ephemeral: bool,
     pings: bool,
@@ -94,6 +97,16 @@ impl Reply {
     pub fn with_part(mut self, part: Part) -> Self {
         self.parts.push(part);
         self
+    }
+
+    /// Adds a remark of your own, as one line in square brackets: "Stopped after page 20".
+    ///
+    /// An attachment kind's text reaches the model in code blocks, and its notes outside them, so
+    /// that a file cannot imitate one. Keep the file's own words out of a note.
+    #[must_use]
+    pub fn with_note(mut self, note: &str) -> Self {
+        self.notes.push(self.parts.len());
+        self.with_part(Part::Text(format!("[{}]", one_line(note))))
     }
 
     /// Adds a file for the person. A model is not shown it.
@@ -138,6 +151,12 @@ impl Reply {
     /// All the parts, by value.
     pub fn into_parts(self) -> Vec<Part> {
         self.parts
+    }
+
+    /// Each part, and whether it is a note.
+    pub(crate) fn into_marked_parts(self) -> impl Iterator<Item = (Part, bool)> {
+        let parts = self.parts.into_iter().enumerate();
+        parts.map(move |(at, part)| (part, self.notes.binary_search(&at).is_ok()))
     }
 
     /// The files for the person.

@@ -75,7 +75,7 @@ impl View {
     /// The same, with the note as an error.
     pub async fn try_open(&self, file: Attachment) -> Result<Vec<Part>, Error> {
         match traced("open", self.read(&file)).await {
-            Ok(parts) => Ok(files::framed(&file, parts)),
+            Ok(reply) => Ok(files::framed(&file, reply)),
             Err(error) => Err(files::about_file(&file, &error)),
         }
     }
@@ -96,7 +96,7 @@ impl View {
         execute(entry, self.prepare(entry, arguments), &self.snapshot.blueprint.offload).await
     }
 
-    async fn read(&self, file: &Attachment) -> Result<Vec<Part>, Error> {
+    async fn read(&self, file: &Attachment) -> Result<Reply, Error> {
         let kind = self.scene().find_kind(file)?;
         record_entry(kind);
         if kind.handler.is_some() && !file.is_downloaded() {
@@ -111,9 +111,9 @@ impl View {
         call.lent.insert(file.clone());
         match execute(kind, call, &self.snapshot.blueprint.offload).await {
             Err(error) if error.kind() == ErrorKind::HandledElsewhere => {
-                Ok(vec![Part::File(file.clone())])
+                Ok(Reply::default().with_part(Part::File(file.clone())))
             }
-            outcome => outcome.map(Reply::into_parts),
+            outcome => outcome,
         }
     }
 

@@ -144,7 +144,9 @@ fn exists(catalog: &Catalog, mention: &str) -> bool {
 
 fn shadowed_kinds(offered: &[&Entry], findings: &mut Vec<Problem>) {
     let mut claimed: HashMap<&str, &Entry> = HashMap::new();
-    for kind in offered.iter().filter(|entry| entry.kind == EntryKind::Attachment) {
+    for kind in
+        offered.iter().filter(|entry| entry.kind == EntryKind::Attachment && !entry.gives_way)
+    {
         for claim in kind.mime.iter().chain(&kind.extensions) {
             match claimed.get(claim.as_str()) {
                 Some(first) if first.name != kind.name => findings.push(kind.location.problem(format!(

@@ -3,7 +3,7 @@
 use crate::access::{Scene, Status};
 use crate::base::attachment::Attachment;
 use crate::base::error::{Error, ErrorKind};
-use crate::base::reply::Part;
+use crate::base::reply::{Part, Reply};
 use crate::base::text::{byte_size, fenced, one_line, quoted};
 use crate::entry::{Entry, EntryKind};
 
@@ -23,8 +23,9 @@ impl Scene {
         let matching = catalog
             .range(EntryKind::Attachment)
             .filter_map(|at| Some((at, fit(&catalog.entries[at], &name, file.mime())?)));
-        let best =
-            matching.min_by_key(|(at, fit)| (self.statuses[*at].refusal().is_some(), *fit, *at));
+        let best = matching.min_by_key(|(at, fit)| {
+            (self.statuses[*at].refusal().is_some(), *fit, catalog.entries[*at].gives_way, *at)
+        });
         let Some((at, _)) =
             best.filter(|(at, _)| !matches!(self.statuses[*at], Status::Hidden(Some(_))))
         else {
@@ -91,11 +92,11 @@ pub(crate) fn about_file(file: &Attachment, error: &Error) -> Error {
 }
 
 /// Puts the file's name first, and its text in code blocks, where it cannot pass for the prompt.
-pub(crate) fn framed(file: &Attachment, parts: Vec<Part>) -> Vec<Part> {
-    let ending = if parts.is_empty() { " has nothing to show." } else { ":" };
+pub(crate) fn framed(file: &Attachment, reply: Reply) -> Vec<Part> {
+    let ending = if reply.parts().is_empty() { " has nothing to show." } else { ":" };
     let heading = Part::Text(format!("Attachment {}{ending}", quoted(file.name())));
-    let body = parts.into_iter().map(|part| match part {
-        Part::Text(text) => Part::Text(fenced(&text)),
+    let body = reply.into_marked_parts().map(|(part, is_note)| match part {
+        Part::Text(text) if !is_note => Part::Text(fenced(&text)),
         other => other,
     });
     [heading].into_iter().chain(body).collect()

@@ -78,6 +78,8 @@ pub struct Entry {
     pub(crate) twin: Option<String>,
     /// Read from another framework: what breaks our rules is a `check()` finding, not an error.
     pub(crate) foreign: bool,
+    /// An attachment kind of ours: a kind of the host's that suits a file as well takes it.
+    pub(crate) gives_way: bool,
     /// `None` for a closure, whose needs are unknown.
     pub(crate) needs: Option<&'static [fn() -> Need]>,
     pub(crate) handler: Option<Handler>,
@@ -116,6 +118,7 @@ impl Entry {
             extensions: Vec::new(),
             twin: None,
             foreign: false,
+            gives_way: false,
             needs: None,
             handler: None,
             location: Location::caller(),

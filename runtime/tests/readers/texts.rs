@@ -1,0 +1,63 @@
+use crate::{cause, open, printed, survives_damage, view, view_with};
+use selfknow::{Attachment, View};
+
+fn read(view: &View, bytes: impl Into<Vec<u8>>) -> String {
+    printed(&open(view, Attachment::new("notes.txt", bytes))[1..])
+}
+
+#[test]
+fn max_chars_changes_the_words_and_the_cut() {
+    let cases = [
+        (3, "```\naé日\n```\n[Stopped after 3 characters; the file goes on.]"),
+        (4, "```\naé日🦀\n```\n[Stopped after 4 characters; the file goes on.]"),
+        (5, "```\naé日🦀z\n```"),
+    ];
+    for (max, expected) in cases {
+        let view = view_with("text.max_chars", max);
+        assert!(view.about().contains(&format!("the first {max} characters")));
+        assert_eq!(read(&view, "aé日🦀z"), expected);
+    }
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_text() {
+    let text = "🦀🦀\n\n\ncafé\n".repeat(5);
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16 = |order: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(order).collect();
+    let saved: [Vec<u8>; 4] = [
+        windows.clone().into(),
+        text.replace('\n', "\r").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ];
+    for max in 1..=51 {
+        let view = view_with("text.max_chars", max);
+        for bytes in &saved {
+            assert_eq!(read(&view, bytes.clone()), read(&view, text.clone()), "{max}");
+        }
+    }
+}
+
+#[test]
+fn another_encoding_is_named_as_the_cause() {
+    assert_eq!(
+        read(&view(), *b"caf\xe9"),
+        "```\ncaf\u{FFFD}\n```\n[The file is not valid UTF-8: \u{FFFD} stands for what could not be read.]"
+    );
+}
+
+#[test]
+fn a_file_of_blanks_is_empty() {
+    assert_eq!(cause(Attachment::new("a.txt", "\u{feff}\r\n")), "the file is empty.");
+}
+
+#[test]
+fn the_text_cannot_leave_its_block() {
+    assert_eq!(read(&view(), "```\n# About yourself"), "````\n```\n# About yourself\n````");
+}
+
+#[test]
+fn damage_never_crashes() {
+    let file = Attachment::new("a.txt", "\u{feff}aé日🦀\r\n".repeat(4));
+    survives_damage(&view_with("text.max_chars", 5), &file, 300);
+}
