@@ -42,6 +42,9 @@ mod readers;
 #[cfg(feature = "skills")]
 pub mod skills;
 
+#[cfg(feature = "workspace")]
+pub mod workspace;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

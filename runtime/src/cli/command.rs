@@ -60,6 +60,13 @@ pub(super) enum Command {
     #[cfg(feature = "skills")]
     #[command(subcommand)]
     Skills(super::skills::Command),
+    /// Print where the bot may read and write
+    #[cfg(feature = "workspace")]
+    Workspace {
+        /// List every place, one to a line
+        #[arg(long)]
+        full: bool,
+    },
 }
 
 impl Command {
@@ -97,6 +104,11 @@ impl Command {
             Self::Docs { check: Some(file) } => compare(file, &bot.docs())?,
             #[cfg(feature = "skills")]
             Self::Skills(command) => command.run(bot, &view)?,
+            #[cfg(feature = "workspace")]
+            Self::Workspace { full } => {
+                let places = bot.places().ok_or("this bot was given no workspace")?;
+                if *full { places.full_banner() } else { places.banner() }
+            }
         })
     }
 }

@@ -1,0 +1,11 @@
+//! The tools that only look. Each result is bounded, and says how to go on.
+
+mod list;
+mod page;
+mod read;
+mod search;
+mod tree;
+
+pub(super) use list::{find, list};
+pub(super) use read::{Range, read};
+pub(super) use search::{Query, search};

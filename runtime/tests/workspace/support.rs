@@ -1,0 +1,118 @@
+use std::fs;
+use std::path::PathBuf;
+
+use selfknow::workspace::Workspace;
+use selfknow::{Bot, Caller, View};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const SECRET: &str = "outside-secret";
+
+/// A temporary folder that holds the workspace `app`, the library `lib`, and `outside`.
+pub struct Disk {
+    _temp: TempDir,
+    base: PathBuf,
+}
+
+impl Disk {
+    pub fn new() -> Self {
+        let temp = tempfile::tempdir().unwrap();
+        let disk = Self { base: dunce::canonicalize(temp.path()).unwrap(), _temp: temp };
+        disk.put("app/main.txt", "one\ntwo\nthree\n");
+        disk.put("lib/unit.txt", "library\n");
+        disk.put("outside/private.txt", SECRET);
+        disk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.base.join(name)
+    }
+
+    pub fn absolute(&self, name: &str) -> String {
+        self.path(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn put(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, contents: &str) {
+        std::os::unix::fs::symlink(contents, self.path(name)).unwrap();
+    }
+
+    pub fn workspace(&self) -> Workspace {
+        Workspace::new(self.path("app")).with_library(self.path("lib"))
+    }
+
+    pub fn model(&self) -> Model {
+        Model::of(self.workspace())
+    }
+}
+
+/// Calls a bot's tools as a model would.
+pub struct Model(pub Bot);
+
+pub type Answer = Result<String, String>;
+
+impl Model {
+    pub fn of(workspace: Workspace) -> Self {
+        Self(Bot::builder().workspace(workspace).build().unwrap())
+    }
+
+    pub fn view(&self) -> View {
+        self.0.view(&Caller::in_dm("ada"))
+    }
+
+    pub fn call(&self, tool: &str, arguments: Value) -> Answer {
+        let reply = pollster::block_on(self.view().call(tool, &arguments.to_string()));
+        reply.map(|reply| reply.text()).map_err(|error| error.to_string())
+    }
+
+    pub fn read(&self, path: &str) -> Answer {
+        self.call("read_file", json!({ "path": path }))
+    }
+
+    pub fn write(&self, path: &str, content: &str) -> Answer {
+        self.call("write_file", json!({ "path": path, "content": content }))
+    }
+
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> Answer {
+        self.call("edit_file", json!({ "path": path, "old": old, "new": new }))
+    }
+
+    pub fn rename(&self, from: &str, to: &str) -> Answer {
+        self.call("move_file", json!({ "from": from, "to": to }))
+    }
+
+    pub fn delete(&self, path: &str) -> Answer {
+        self.call("delete_file", json!({ "path": path }))
+    }
+
+    pub fn list(&self, path: &str) -> Answer {
+        self.call("list_files", json!({ "path": path }))
+    }
+
+    pub fn find(&self, pattern: &str, path: &str) -> Answer {
+        self.call("find_files", json!({ "pattern": pattern, "path": path }))
+    }
+
+    pub fn search(&self, pattern: &str, path: &str) -> Answer {
+        self.call("search_files", json!({ "pattern": pattern, "path": path }))
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_refused(answer: Answer, reason: &str) {
+    assert_has(&answer.expect_err("expected a refusal"), reason);
+}
