@@ -8,6 +8,7 @@ mod reminders;
 mod shared;
 mod skills;
 mod subtitles;
+mod workspace;
 
 use clap::Parser;
 use selfknow::{Bot, Builder, Settings, Topic};
@@ -20,6 +21,8 @@ struct Arguments {
     cli: selfknow::cli::Cli,
     #[command(flatten)]
     skills: skills::Flags,
+    #[command(flatten)]
+    workspace: workspace::Flags,
 }
 
 fn builder() -> Builder {
@@ -40,7 +43,11 @@ fn builder() -> Builder {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    pollster::block_on(arguments.cli.run(builder().skills(arguments.skills.skills())))
+    let mut builder = builder().skills(arguments.skills.skills());
+    if let Some(workspace) = arguments.workspace.workspace() {
+        builder = builder.workspace(workspace);
+    }
+    pollster::block_on(arguments.cli.run(builder))
 }
 
 #[test]
