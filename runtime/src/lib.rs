@@ -71,6 +71,7 @@ pub use entry::restriction::Restriction;
 pub use entry::topic::Topic;
 pub use entry::{Entry, EntryKind};
 pub use export::provider::{Answer, Provider, ToolCall};
+pub use export::{discord, telegram};
 pub use history::embed::Embed;
 pub use history::message::Message;
 pub use macros::{Choice, attachment, command, group, handlers, tool};

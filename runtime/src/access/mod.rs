@@ -143,6 +143,15 @@ impl Scene {
             .map(|(entry, _)| entry)
     }
 
+    /// The available entries of every kind.
+    pub(crate) fn offered(&self) -> Vec<&Entry> {
+        let entries = self.catalog.entries.iter().zip(&self.statuses);
+        entries
+            .filter(|(_, status)| **status == Status::Available)
+            .map(|(entry, _)| &**entry)
+            .collect()
+    }
+
     /// Whether the tool list has this tool.
     pub(crate) fn lists_tool(&self, name: &str) -> bool {
         self.tool_status(name) == Some(&Status::Available)

@@ -28,7 +28,8 @@ pub(super) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {
     let help = Entry::command("help", "Show what I can do.")
         .with_param(topic("A command, a few words or a question."));
     let free = [tool, help].into_iter().filter(|entry| !is_taken(entry.kind, &entry.name));
-    free.map(|entry| Entry { group: "help".to_owned(), ..answering(entry) }).collect()
+    free.map(|entry| Entry { group: "help".to_owned(), is_guide: true, ..answering(entry) })
+        .collect()
 }
 
 fn answering(entry: Entry) -> Entry {

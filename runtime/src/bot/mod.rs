@@ -7,7 +7,6 @@ pub(crate) mod snapshot;
 pub(crate) mod view;
 pub(crate) mod view_dispatch;
 
-use crate::access::Status;
 use crate::access::switch::Switch;
 use crate::base::caller::Caller;
 use crate::base::problem::{Location, Problem, Problems};
@@ -131,14 +130,7 @@ impl Bot {
     pub fn check(&self) -> Result<(), Problems> {
         let snapshot = self.snapshot();
         let scene = snapshot.unrestricted();
-        let offered = scene
-            .catalog
-            .entries
-            .iter()
-            .zip(&scene.statuses)
-            .filter(|(_, status)| **status == Status::Available);
-        let mut found =
-            review(&scene.catalog, &offered.map(|(entry, _)| &**entry).collect::<Vec<_>>());
+        let mut found = review(&scene.catalog, &scene.offered());
         found.extend(snapshot.blueprint.extensions.iter().flat_map(|extension| extension.review()));
         Problems::check([found, snapshot.findings.clone(), snapshot.warnings.clone()].concat())
     }

@@ -1,7 +1,9 @@
 //! Everything that a bot has, sorted, validated and indexed by name.
 
 pub(crate) mod collect;
+pub(crate) mod discord;
 pub(crate) mod review;
+pub(crate) mod telegram;
 mod validate;
 
 use crate::base::problem::{Location, Problem};
@@ -201,4 +203,16 @@ impl Catalog {
 
 fn taken(subject: &str, here: &Location, there: &Location) -> Problem {
     here.problem(format!("{subject} is defined twice, here and at {there}; rename or remove one"))
+}
+
+fn too_many(
+    count: usize,
+    things: &str,
+    platform: &str,
+    limit: usize,
+    mend: &str,
+) -> Option<Problem> {
+    (count > limit).then(|| {
+        Problem::new(format!("the bot has {count} {things} and {platform} takes {limit}; {mend}"))
+    })
 }

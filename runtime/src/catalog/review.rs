@@ -1,19 +1,13 @@
 //! What `Bot::check` finds: faults that need the whole bot in view, and do not stop it running.
 
-use super::{Catalog, typed_form, validate};
+use super::{Catalog, discord, telegram, too_many, typed_form, validate};
 use crate::base::problem::Problem;
 use crate::base::text::suggestion;
-use crate::entry::invocation::Invocation;
-use crate::entry::param::plain;
 use crate::entry::{Entry, EntryKind};
 use crate::{rules, schema};
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
-const DISCORD_COMMANDS: usize = 100;
-const DISCORD_MENU_ITEMS: usize = 15;
-const DISCORD_TREE_TEXT: usize = 8000;
-const TELEGRAM_COMMANDS: usize = 100;
 const OPENAI_TOOLS: usize = 128;
 
 /// `offered` are the entries that are neither hidden nor switched off.
@@ -28,8 +22,9 @@ pub(crate) fn review(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
     }
     stale_mentions(catalog, &mut findings);
     shadowed_kinds(offered, &mut findings);
-    command_trees(offered, &mut findings);
-    counts(offered, &mut findings);
+    findings.extend(discord::faults(catalog, offered));
+    findings.extend(telegram::faults(catalog, offered));
+    findings.extend(tool_count(offered));
     findings
 }
 
@@ -163,102 +158,13 @@ fn shadowed_kinds(offered: &[&Entry], findings: &mut Vec<Problem>) {
     }
 }
 
-fn command_trees(offered: &[&Entry], findings: &mut Vec<Problem>) {
-    let slash = offered.iter().filter(|entry| entry.is_slash());
-    let mut children: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-    let mut trees: BTreeMap<&str, (&Entry, usize)> = BTreeMap::new();
-    for entry in slash.clone() {
-        for (at, _) in entry.name.match_indices(' ') {
-            children
-                .entry(&entry.name[..at])
-                .or_default()
-                .extend(entry.name[at + 1..].split(' ').next());
-        }
-        let params = entry.params().iter().flat_map(|param| {
-            let choices = param.choices.iter().flat_map(|(value, summary)| {
-                [plain(value), if summary.is_empty() { plain(value) } else { summary.clone() }]
-            });
-            [param.name.clone(), param.summary.clone()].into_iter().chain(choices)
-        });
-        let texts = [entry.name.clone(), entry.summary.clone()].into_iter().chain(params);
-        let top = entry.name.split(' ').next().unwrap_or_default();
-        trees.entry(top).or_insert((entry, 0)).1 +=
-            texts.map(|text| text.chars().count()).sum::<usize>();
-    }
-    // Frameworks such as poise keep a parent's handler for text commands, and know not to register it.
-    for parent in slash.filter(|entry| !entry.foreign && children.contains_key(entry.name.as_str()))
-    {
-        let name = &parent.name;
-        findings.push(parent.location.problem(format!("`/{name}` has subcommands, so Discord cannot run it; make it one too, such as `/{name} show`")));
-    }
-    for (parent, names) in children {
-        findings.extend(
-            rules::count_fault(&format_args!("`/{parent}`"), names.len(), "subcommands")
-                .map(Problem::new),
-        );
-    }
-    for (top, (entry, size)) in trees.into_iter().filter(|(_, (_, size))| *size > DISCORD_TREE_TEXT)
-    {
-        findings.push(entry.location.problem(format!(
-            "the names, descriptions and choices under `/{top}` have {size} characters and Discord allows {DISCORD_TREE_TEXT}; shorten them, or split the command"
-        )));
-    }
-}
-
-fn counts(offered: &[&Entry], findings: &mut Vec<Problem>) {
-    let with = |test: fn(&Invocation) -> bool| {
-        offered.iter().filter(move |entry| entry.invocations.iter().any(test))
-    };
-    let slash = with(|invocation| *invocation == Invocation::Slash);
-    let top_level: BTreeSet<_> = slash.clone().map(|entry| entry.name.split(' ').next()).collect();
+fn tool_count(offered: &[&Entry]) -> Option<Problem> {
     let tools: Vec<_> = offered.iter().filter(|entry| entry.kind == EntryKind::Tool).collect();
     let agents: BTreeSet<&String> = tools.iter().flat_map(|tool| &tool.agents).collect();
     let tools_for = |agent: &String| {
         tools.iter().filter(|tool| tool.agents.is_empty() || tool.agents.contains(agent)).count()
     };
-    let most_tools = agents.into_iter().map(tools_for).max().unwrap_or(tools.len());
-    let limits = [
-        (
-            top_level.len(),
-            "top-level slash commands",
-            "Discord",
-            DISCORD_COMMANDS,
-            "gather some as subcommands",
-        ),
-        (
-            slash.filter(|entry| !entry.foreign).count(),
-            "commands",
-            "Telegram's menu",
-            TELEGRAM_COMMANDS,
-            "hide some there",
-        ),
-        (
-            with(|i| matches!(i, Invocation::UserMenu(_))).count(),
-            "user menu items",
-            "Discord",
-            DISCORD_MENU_ITEMS,
-            "remove some",
-        ),
-        (
-            with(|i| matches!(i, Invocation::MessageMenu(_))).count(),
-            "message menu items",
-            "Discord",
-            DISCORD_MENU_ITEMS,
-            "remove some",
-        ),
-        (
-            most_tools,
-            "tools for one agent",
-            "OpenAI",
-            OPENAI_TOOLS,
-            "share them among agents, or pick with `View::tools_for`",
-        ),
-    ];
-    for (count, things, platform, limit, mend) in
-        limits.into_iter().filter(|(count, _, _, limit, _)| count > limit)
-    {
-        findings.push(Problem::new(format!(
-            "the bot has {count} {things} and {platform} takes {limit}; {mend}"
-        )));
-    }
+    let most = agents.into_iter().map(tools_for).max().unwrap_or(tools.len());
+    let mend = "share them among agents, or pick with `View::tools_for`";
+    too_many(most, "tools for one agent", "OpenAI", OPENAI_TOOLS, mend)
 }

@@ -46,6 +46,12 @@ pub(super) enum Command {
         #[arg(long)]
         mime: Option<String>,
     },
+    /// Print the body that registers the commands with a platform
+    Commands {
+        /// The platform
+        #[arg(long, ignore_case = true)]
+        format: Platform,
+    },
     /// Look for faults that no macro can see
     Check,
     /// Print the bot's whole surface as JSON
@@ -67,6 +73,14 @@ pub(super) enum Command {
         #[arg(long)]
         full: bool,
     },
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(super) enum Platform {
+    /// The bulk overwrite of application commands
+    Discord,
+    /// setMyCommands
+    Telegram,
 }
 
 impl Command {
@@ -98,6 +112,10 @@ impl Command {
                 let file = mime.iter().fold(read(file, &view)?, Attachment::with_mime);
                 view.try_open(file).await?.iter().map(|part| format!("{part}\n")).collect()
             }
+            Self::Commands { format } => serde_json::to_string_pretty(&match format {
+                Platform::Discord => crate::discord::commands(bot)?,
+                Platform::Telegram => crate::telegram::commands(bot)?,
+            })?,
             Self::Check => bot.check().map(|()| "No problems found.".to_owned())?,
             Self::Manifest => bot.manifest(),
             Self::Docs { check: None } => bot.docs(),

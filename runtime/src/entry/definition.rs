@@ -80,6 +80,8 @@ pub struct Entry {
     pub(crate) foreign: bool,
     /// An attachment kind of ours: a kind of the host's that suits a file as well takes it.
     pub(crate) gives_way: bool,
+    /// One of the built-in ways into the guide.
+    pub(crate) is_guide: bool,
     /// `None` for a closure, whose needs are unknown.
     pub(crate) needs: Option<&'static [fn() -> Need]>,
     pub(crate) handler: Option<Handler>,
@@ -119,6 +121,7 @@ impl Entry {
             twin: None,
             foreign: false,
             gives_way: false,
+            is_guide: false,
             needs: None,
             handler: None,
             location: Location::caller(),

@@ -1,8 +1,11 @@
 //! A bot in other people's formats, as plain JSON.
 
 mod dialect;
+pub mod discord;
 pub(crate) mod media;
+pub(crate) mod outgoing;
 pub(crate) mod provider;
+pub mod telegram;
 
-/// The result of a tool that returns nothing. Several providers refuse an empty one.
+/// The result of a handler that returns nothing. Discord and several providers refuse an empty one.
 pub(crate) const NOTHING_TO_SAY: &str = "Done.";

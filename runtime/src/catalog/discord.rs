@@ -1,0 +1,133 @@
+//! Commands as Discord arranges them, and the limits that bind them all together.
+
+use super::{Catalog, too_many};
+use crate::base::problem::Problem;
+use crate::base::text::clipped;
+use crate::entry::Entry;
+use crate::entry::invocation::Invocation;
+use crate::entry::param::{Param, plain};
+use crate::rules::{self, MAX_SUMMARY};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+const MAX_COMMANDS: usize = 100;
+const MAX_MENU_ITEMS: usize = 15;
+const MAX_MENU_TITLE: usize = 32;
+/// The characters in the names, descriptions and choices under one top-level command.
+const MAX_TREE_TEXT: usize = 8000;
+
+/// One word of a slash command's name, with the words that may follow it.
+#[derive(Default)]
+pub(crate) struct Node<'a> {
+    /// The command whose name ends here.
+    pub(crate) entry: Option<&'a Entry>,
+    pub(crate) children: BTreeMap<&'a str, Node<'a>>,
+}
+
+impl<'a> Node<'a> {
+    /// The nameless node above the slash commands among `entries`.
+    pub(crate) fn root(entries: &[&'a Entry]) -> Self {
+        let mut root = Self::default();
+        for entry in entries.iter().filter(|entry| entry.is_slash()) {
+            let words = entry.name.split(' ');
+            words.fold(&mut root, |node, word| node.children.entry(word).or_default()).entry =
+                Some(entry);
+        }
+        root
+    }
+
+    /// The commands that can be run at or below this node.
+    pub(crate) fn leaves(&self) -> Vec<&'a Entry> {
+        match self.children.is_empty() {
+            true => self.entry.into_iter().collect(),
+            false => self.children.values().flat_map(Self::leaves).collect(),
+        }
+    }
+
+    /// Discord demands one of a parent too, which borrows it from the group of its name or else
+    /// lists its subcommands.
+    pub(crate) fn description(&self, word: &str, catalog: &Catalog) -> String {
+        let of_group = || catalog.groups.get(word).map(|group| &group.summary);
+        match self.entry.map(|entry| &entry.summary).or_else(of_group) {
+            Some(summary) if !summary.is_empty() => clipped(summary, MAX_SUMMARY),
+            _ => {
+                clipped(&self.children.keys().copied().collect::<Vec<_>>().join(", "), MAX_SUMMARY)
+            }
+        }
+    }
+
+    fn characters(&self, word: &str, catalog: &Catalog) -> usize {
+        let params = self.entry.filter(|_| self.children.is_empty()).map_or(&[][..], Entry::params);
+        let params = params.iter().flat_map(|param| {
+            let choices = choices(param).flat_map(|(name, value)| [name, plain(value)]);
+            [param.name.clone(), param.summary.clone()].into_iter().chain(choices)
+        });
+        let own = [word.to_owned(), self.description(word, catalog)].into_iter().chain(params);
+        let below = self.children.iter().map(|(word, child)| child.characters(word, catalog));
+        own.map(|text| text.chars().count()).chain(below).sum()
+    }
+
+    fn shape_faults(&self, path: &str, faults: &mut Vec<Problem>) {
+        let count = self.children.len();
+        faults.extend(
+            rules::count_fault(&format_args!("`/{path}`"), count, "subcommands").map(Problem::new),
+        );
+        // Frameworks such as poise keep a parent's handler for text commands, and know not to register it.
+        if let Some(parent) = self.entry.filter(|entry| count > 0 && !entry.foreign) {
+            faults.push(parent.location.problem(format!(
+                "`/{path}` has subcommands, so Discord cannot run it; make it one too, such as `/{path} show`"
+            )));
+        }
+        for (word, child) in &self.children {
+            child.shape_faults(&format!("{path} {word}"), faults);
+        }
+    }
+}
+
+/// Each choice as the menu names it, with its value.
+pub(crate) fn choices(param: &Param) -> impl Iterator<Item = (String, &Value)> {
+    param.choices.iter().map(|(value, summary)| match summary.as_str() {
+        "" => (plain(value), value),
+        summary => (clipped(&format!("{}: {summary}", plain(value)), MAX_SUMMARY), value),
+    })
+}
+
+/// Why Discord would refuse these entries, or leave one out of reach.
+pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
+    let mut faults = Vec::new();
+    let root = Node::root(offered);
+    for (word, node) in &root.children {
+        node.shape_faults(word, &mut faults);
+        let size = node.characters(word, catalog);
+        faults.extend(node.leaves().first().filter(|_| size > MAX_TREE_TEXT).map(|entry| {
+            entry.location.problem(format!(
+                "the names, descriptions and choices under `/{word}` have {size} characters and Discord allows {MAX_TREE_TEXT}; shorten them, or split the command"
+            ))
+        }));
+    }
+    let (count, mend) = (root.children.len(), "gather some as subcommands");
+    faults.extend(too_many(count, "top-level slash commands", "Discord", MAX_COMMANDS, mend));
+
+    let (mut on_users, mut on_messages) = (0, 0);
+    for entry in offered {
+        for invocation in &entry.invocations {
+            let (title, count) = match invocation {
+                Invocation::UserMenu(title) => (title, &mut on_users),
+                Invocation::MessageMenu(title) => (title, &mut on_messages),
+                Invocation::Slash | Invocation::Prefix(_) => continue,
+            };
+            *count += 1;
+            if !(1..=MAX_MENU_TITLE).contains(&title.trim().chars().count())
+                || title.trim() != title
+            {
+                faults.push(entry.location.problem(format!(
+                    "Discord refuses the menu title {title:?}; use 1 to {MAX_MENU_TITLE} characters, with no space at either end"
+                )));
+            }
+        }
+    }
+    for (count, things) in [(on_users, "user menu items"), (on_messages, "message menu items")] {
+        faults.extend(too_many(count, things, "Discord", MAX_MENU_ITEMS, "remove some"));
+    }
+    faults
+}
