@@ -59,6 +59,12 @@ fn unquoted_colons_are_read_as_meant() {
 }
 
 #[test]
+fn indenting_with_no_break_spaces_warns() {
+    let library = tea_with("metadata:\n\u{a0}\u{a0}room: kitchen");
+    assert_problems(library.warnings(), &["SKILL.md:5: YAML does not take a no-break space"]);
+}
+
+#[test]
 fn allowed_tools_keep_their_arguments() {
     let library = tea_with("allowed-tools: Bash(git add:*, git rm:*) Read, Grep");
     assert_eq!(
@@ -81,7 +87,7 @@ fn a_file_that_cannot_load_is_reported_and_stops_no_other() {
         (1..40).map(|n| format!("a{n}: &a{n} [*a{m}, *a{m}, *a{m}]\n", m = n - 1)).collect();
     let deepening: String = (1..40).map(|n| format!("a{n}: &a{n} [[*a{}]]\n", n - 1)).collect();
     let utf16 = "\u{feff}---\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let cases: [(Vec<u8>, &str); 13] = [
+    let cases: [(Vec<u8>, &str); 15] = [
         (Vec::new(), "SKILL.md:1: skipped: no front matter"),
         ("---\ndescription: Brews tea.\n".into(), "never ends"),
         ("---\n---\n".into(), "missing description"),
@@ -90,6 +96,11 @@ fn a_file_that_cannot_load_is_reported_and_stops_no_other() {
         ("---\ndescription: [TODO]\n---\n".into(), "not text"),
         ("---\ndescription:Brews\n---\n".into(), "a space after the colon"),
         (utf16, "not UTF-8"),
+        ("---\rdescription: Brews tea.\r---\r".into(), "end in CR alone"),
+        (
+            wrap("name:\u{a0}tea\nlicense: MIT"),
+            "SKILL.md:3: skipped: YAML does not take a no-break",
+        ),
         (wrap(&format!("a0: &a0 x\n{doubling}")), "aliases expand to more than 64 KiB"),
         (wrap(&format!("a0: &a0 x\n{deepening}")), "nested more than 32 levels"),
         (wrap("a: &a [*a]"), "refers to itself"),

@@ -16,11 +16,16 @@ impl FrontMatter {
         let (origin, closing_line) = find_fences(source)?;
         let text = &source[origin.offset..closing_line.start];
         let mut warnings = Vec::new();
-        let entries = match entries(text, origin) {
-            Ok(entries) => entries,
-            Err(fault) => read_unquoted(source, text, origin, &mut warnings).ok_or(fault)??,
-        };
-        Ok(Self { entries, closing_line, warnings })
+        let entries = entries(text, origin).or_else(|fault| {
+            read_unquoted(source, text, origin, &mut warnings).unwrap_or(Err(fault))
+        });
+        match (entries, no_break_space(text, origin)) {
+            (Err(fault), cause) => Err(cause.unwrap_or(fault)),
+            (Ok(entries), doubt) => {
+                warnings.extend(doubt);
+                Ok(Self { entries, closing_line, warnings })
+            }
+        }
     }
 
     /// A key that is given twice has its last value, as in most YAML readers.
@@ -54,7 +59,20 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// Text pasted from a web page has these where YAML needs spaces, and nobody can see them.
+fn no_break_space(text: &str, origin: Origin) -> Option<Fault> {
+    let index = text.lines().position(|line| {
+        let after_key = line.split_once(':').map_or("", |(_, rest)| rest);
+        line.starts_with('\u{a0}') || after_key.starts_with('\u{a0}')
+    })?;
+    let message = "YAML does not take a no-break space (U+00A0) for a space; type a plain one";
+    Some(Fault::new(origin.lines_before + index + 1, message))
+}
+
 fn find_fences(source: &str) -> Result<(Origin, Range<usize>), Fault> {
+    if source.contains('\r') && !source.contains('\n') {
+        return Err(Fault::new(1, "the lines end in CR alone; save the file with LF or CRLF"));
+    }
     let content = |line| str::trim_start_matches(line, '\u{feff}').trim();
     let mut lines = lines(source).enumerate();
     let first = lines.find(|(_, (_, line))| !content(line).is_empty());
