@@ -6,6 +6,7 @@ pub(crate) mod extension;
 pub(crate) mod snapshot;
 pub(crate) mod view;
 pub(crate) mod view_dispatch;
+mod view_search;
 
 use crate::access::switch::Switch;
 use crate::base::caller::Caller;

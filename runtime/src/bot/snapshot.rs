@@ -12,7 +12,8 @@ use crate::base::problem::{Problem, Problems};
 use crate::catalog::{Catalog, Parts};
 use crate::dispatch::offload::Offload;
 use crate::entry::{Entry, EntryKind};
-use crate::render::finder::Finder;
+use crate::render::finder::{self, Finder};
+use crate::search::Index;
 use crate::settings::Settings;
 use crate::settings::reader::Reader;
 use crate::settings::resolved::Resolved;
@@ -45,7 +46,7 @@ pub(crate) struct Snapshot {
     pub(super) sections: Vec<Section>,
     pub(super) warnings: Vec<Problem>,
     pub(super) findings: Vec<Problem>,
-    finder: OnceLock<Finder>,
+    index: OnceLock<Arc<Index>>,
     scenes: RwLock<HashMap<Standpoint, Arc<Cached>>>,
 }
 
@@ -53,6 +54,7 @@ pub(crate) struct Snapshot {
 pub(super) struct Cached {
     pub(super) scene: Scene,
     pub(super) about: OnceLock<String>,
+    pub(super) finder: OnceLock<Finder>,
 }
 
 impl Snapshot {
@@ -110,13 +112,13 @@ impl Snapshot {
             sections,
             warnings,
             findings,
-            finder: OnceLock::new(),
+            index: OnceLock::new(),
             scenes: RwLock::default(),
         })
     }
 
-    pub(crate) fn finder(&self) -> &Finder {
-        self.finder.get_or_init(|| Finder::new(&self.catalog))
+    pub(super) fn index(&self) -> Arc<Index> {
+        self.index.get_or_init(|| Arc::new(finder::index(&self.catalog))).clone()
     }
 
     /// What the bot offers as a whole, for menus and documents.
@@ -139,7 +141,11 @@ impl Snapshot {
         {
             return cached.clone();
         }
-        let cached = Arc::new(Cached { scene: self.scene(&standpoint), about: OnceLock::new() });
+        let cached = Arc::new(Cached {
+            scene: self.scene(&standpoint),
+            about: OnceLock::new(),
+            finder: OnceLock::new(),
+        });
         let mut scenes = self.scenes.write().unwrap_or_else(PoisonError::into_inner);
         if scenes.len() >= MAX_CACHED_SCENES {
             scenes.clear();

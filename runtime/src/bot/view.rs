@@ -9,7 +9,7 @@ use crate::base::problem::{Location, Problems};
 use crate::entry::{Entry, EntryKind};
 use crate::render::about;
 use crate::render::budget::Budget;
-use crate::render::finder::Found;
+use crate::render::finder::Finder;
 use crate::render::guide::Guide;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -83,7 +83,7 @@ impl View {
     /// The "About yourself" block, to end a system prompt with. Equal views give equal bytes, so
     /// providers' prompt caches hold.
     pub fn about(&self) -> String {
-        let Cached { scene, about } = &**self.cached();
+        let Cached { scene, about, .. } = &**self.cached();
         [about.get_or_init(|| about::whole(scene)).as_str(), &self.sections(None)].concat()
     }
 
@@ -93,6 +93,7 @@ impl View {
     }
 
     /// The help for a topic: a name, a few words or a whole question. With `""`, the overview.
+    /// Only the first 1,000 characters of `topic` are read.
     pub fn guide(&self, topic: &str) -> String {
         self.guide_data(topic).to_string()
     }
@@ -106,29 +107,8 @@ impl View {
     pub fn guide_data(&self, topic: &str) -> Guide {
         match topic.trim() {
             "" | "/" => Guide::overview(self.scene()),
-            topic => Guide::search(self.scene(), self.snapshot.finder(), topic),
+            topic => Guide::search(self.scene(), self.finder(), topic),
         }
-    }
-
-    /// Every command and tool that the guide finds for a query, best first; none if nothing fits.
-    pub fn search(&self, query: &str) -> Vec<Arc<Entry>> {
-        let entry = |found| match found {
-            Found::Entry(at) => Some(&self.snapshot.catalog.entries[at])
-                .filter(|entry| entry.kind != EntryKind::Attachment),
-            _ => None,
-        };
-        self.snapshot
-            .finder()
-            .search(self.scene(), query)
-            .into_iter()
-            .filter_map(entry)
-            .cloned()
-            .collect()
-    }
-
-    /// Names of commands and titles of topics for half-typed text, best first, for autocomplete.
-    pub fn complete(&self, partial: &str) -> Vec<String> {
-        self.snapshot.finder().complete(self.scene(), partial)
     }
 
     /// The tools to offer the model, in a stable order.
@@ -136,21 +116,9 @@ impl View {
         self.scene().available(EntryKind::Tool).cloned().collect()
     }
 
-    /// At most `limit` tools for a message, for a bot that has more than a provider takes: those
-    /// about the toolbox, then the best matches. If all the tools fit, all are given.
-    pub fn tools_for(&self, message: &str, limit: usize) -> Vec<Arc<Entry>> {
-        let mut tools = self.tools();
-        if tools.len() > limit {
-            tools.retain(|tool| tool.toolbox);
-            let matching = self
-                .snapshot
-                .finder()
-                .tools_for(self.scene(), message)
-                .map(|at| &self.snapshot.catalog.entries[at]);
-            tools.extend(matching.filter(|tool| !tool.toolbox).take(limit).cloned());
-            tools.truncate(limit);
-        }
-        tools
+    pub(super) fn finder(&self) -> &Finder {
+        let Cached { scene, finder, .. } = &**self.cached();
+        finder.get_or_init(|| Finder::new(self.snapshot.index(), scene))
     }
 
     pub(crate) fn scene(&self) -> &Scene {

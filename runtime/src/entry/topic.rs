@@ -27,7 +27,8 @@ pub struct Topic {
 }
 
 impl Topic {
-    /// A topic. Its text is searched by whole word, like a group's notes.
+    /// A topic. Its text is searched by whole word, like a group's notes. The first 20,000
+    /// characters are searched and shown.
     #[track_caller]
     pub fn new(title: &str, text: &str) -> Self {
         Self {

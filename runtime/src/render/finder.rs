@@ -4,10 +4,35 @@ use crate::access::{Scene, Status};
 use crate::catalog::Catalog;
 use crate::entry::param::plain;
 use crate::entry::{Entry, EntryKind};
-use crate::search::{Document, Hit, Index};
+use crate::search::{Document, Hit, Index, Visible};
+use std::sync::Arc;
 
-/// The index's documents are the catalog's entries, then its topics, then its limitations.
-pub(crate) struct Finder(Index);
+/// Its documents are the catalog's entries, then its topics, then its limitations.
+pub(crate) fn index(catalog: &Catalog) -> Index {
+    let entries = catalog.entries.iter().map(|entry| document(catalog, entry));
+    let topics = catalog.topics.iter().map(|topic| Document {
+        names: vec![topic.title.clone()],
+        keywords: topic.keywords.clone(),
+        notes: if topic.is_index { String::new() } else { topic.text.clone() },
+        ..Document::default()
+    });
+    let limitations = catalog
+        .limitations
+        .iter()
+        .map(|(text, _)| Document { summary: text.clone(), ..Document::default() });
+    Index::new(entries.chain(topics).chain(limitations))
+}
+
+/// The bot's one index, with what each kind of search may find in one scene.
+pub(crate) struct Finder {
+    catalog: Arc<Catalog>,
+    index: Arc<Index>,
+    in_guide: Visible,
+    /// As the guide, less what is switched off: only the guide can give the reason for that.
+    searchable: Visible,
+    completions: Visible,
+    tools: Visible,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Found {
@@ -16,65 +41,83 @@ pub(crate) enum Found {
     Limitation,
 }
 
+impl Found {
+    fn new(catalog: &Catalog, document: usize) -> Self {
+        match document.checked_sub(catalog.entries.len()) {
+            None => Self::Entry(document),
+            Some(topic) if topic < catalog.topics.len() => Self::Topic(topic),
+            Some(_) => Self::Limitation,
+        }
+    }
+}
+
 impl Finder {
-    pub(crate) fn new(catalog: &Catalog) -> Self {
-        let entries = catalog.entries.iter().map(|entry| document(catalog, entry));
-        let topics = catalog.topics.iter().map(|topic| Document {
-            names: vec![topic.title.clone()],
-            keywords: topic.keywords.clone(),
-            notes: if topic.is_index { String::new() } else { topic.text.clone() },
-            ..Document::default()
-        });
-        let limitations = catalog
-            .limitations
-            .iter()
-            .map(|(text, _)| Document { summary: text.clone(), ..Document::default() });
-        Self(Index::new(entries.chain(topics).chain(limitations)))
+    pub(crate) fn new(index: Arc<Index>, scene: &Scene) -> Self {
+        let Scene { catalog, statuses, .. } = scene;
+        let documents = catalog.entries.len() + catalog.topics.len() + catalog.limitations.len();
+        let visible = |entry: fn(&Entry, &Status) -> bool, topics: bool, limitations: bool| {
+            let is_visible = |document| match Found::new(catalog, document) {
+                Found::Entry(at) => entry(&catalog.entries[at], &statuses[at]),
+                Found::Topic(at) => topics && scene.shows_topic(&catalog.topics[at]),
+                Found::Limitation => limitations,
+            };
+            (0..documents).map(is_visible).collect()
+        };
+        Self {
+            in_guide: visible(|_, status| status.is_in_guide(), true, true),
+            searchable: visible(|_, status| is_on(status), true, true),
+            completions: visible(
+                |entry, status| entry.kind == EntryKind::Command && is_on(status),
+                true,
+                false,
+            ),
+            tools: visible(
+                |entry, status| entry.kind == EntryKind::Tool && *status == Status::Available,
+                false,
+                false,
+            ),
+            catalog: catalog.clone(),
+            index,
+        }
     }
 
     /// All that the guide may show for a topic, best first.
-    pub(crate) fn search(&self, scene: &Scene, query: &str) -> Vec<Found> {
-        let (entries, topics) = (scene.catalog.entries.len(), scene.catalog.topics.len());
-        let hits = self.0.search(query, &|at| match at.checked_sub(entries) {
-            None => scene.statuses[at].is_in_guide(),
-            Some(at) => scene.catalog.topics.get(at).is_none_or(|topic| scene.shows_topic(topic)),
-        });
-        let found = |Hit { document, .. }| match document.checked_sub(entries) {
-            None => Found::Entry(document),
-            Some(topic) if topic < topics => Found::Topic(topic),
-            Some(_) => Found::Limitation,
-        };
-        hits.into_iter().map(found).collect()
+    pub(crate) fn for_guide(&self, topic: &str) -> Vec<Found> {
+        let hits = self.index.search(topic, &self.in_guide);
+        hits.into_iter().map(|hit| Found::new(&self.catalog, hit.document)).collect()
+    }
+
+    pub(crate) fn search(&self, query: &str) -> Vec<Arc<Entry>> {
+        let hits = self.index.search(query, &self.searchable);
+        let mut found = Vec::with_capacity(hits.len());
+        found.extend(
+            self.entries(hits).filter(|entry| entry.kind != EntryKind::Attachment).cloned(),
+        );
+        found
     }
 
     /// The commands and topics that go with half-typed text.
-    pub(crate) fn complete(&self, scene: &Scene, partial: &str) -> Vec<String> {
-        let Catalog { entries, topics, .. } = &*scene.catalog;
-        let name = |at: usize| match entries.get(at) {
-            Some(entry) => (entry.kind == EntryKind::Command && scene.statuses[at].is_in_guide())
-                .then_some(&entry.name),
-            None => topics
-                .get(at - entries.len())
-                .filter(|topic| scene.shows_topic(topic))
-                .map(|topic| &topic.title),
+    pub(crate) fn complete(&self, partial: &str) -> Vec<String> {
+        let name = |hit: Hit| match Found::new(&self.catalog, hit.document) {
+            Found::Entry(at) => Some(self.catalog.entries[at].name.clone()),
+            Found::Topic(at) => Some(self.catalog.topics[at].title.clone()),
+            Found::Limitation => None,
         };
-        if partial.trim().trim_start_matches('/').is_empty() {
-            return (0..entries.len() + topics.len()).filter_map(name).cloned().collect();
-        }
-        self.0
-            .complete(partial, &|at| name(at).is_some())
-            .into_iter()
-            .filter_map(|hit| name(hit.document))
-            .cloned()
-            .collect()
+        self.index.complete(partial, &self.completions).into_iter().filter_map(name).collect()
     }
 
     /// The listed tools that have to do with a message, best first.
-    pub(crate) fn tools_for(&self, scene: &Scene, message: &str) -> impl Iterator<Item = usize> {
-        let tools = scene.catalog.range(EntryKind::Tool);
-        let listed = |at: usize| tools.contains(&at) && scene.statuses[at] == Status::Available;
-        self.0.related(message, &listed).into_iter().map(|hit| hit.document)
+    pub(crate) fn tools_for(&self, message: &str) -> impl Iterator<Item = &Arc<Entry>> {
+        self.entries(self.index.related(message, &self.tools))
     }
+
+    fn entries(&self, hits: Vec<Hit>) -> impl Iterator<Item = &Arc<Entry>> {
+        hits.into_iter().filter_map(|hit| self.catalog.entries.get(hit.document))
+    }
+}
+
+fn is_on(status: &Status) -> bool {
+    !matches!(status, Status::Off(_) | Status::Hidden(_))
 }
 
 fn document(catalog: &Catalog, entry: &Entry) -> Document {
@@ -90,10 +133,12 @@ fn document(catalog: &Catalog, entry: &Entry) -> Document {
         detail: entry.detail.clone(),
         parameters: params.map(|param| format!("{} {}\n", param.name, param.summary)).collect(),
         choices: values.chain(summaries).collect::<Vec<_>>().join("\n"),
-        group: group.map(|group| group.name.clone()).unwrap_or_default(),
-        group_summary: group
-            .map(|group| format!("{}\n{}", group.summary, group.keywords.join("\n")))
-            .unwrap_or_default(),
+        group: group
+            .into_iter()
+            .flat_map(|group| [&group.name].into_iter().chain(&group.keywords))
+            .cloned()
+            .collect(),
+        group_summary: group.map(|group| group.summary.clone()).unwrap_or_default(),
         notes: group.map(|group| group.notes.clone()).unwrap_or_default(),
     }
 }

@@ -47,6 +47,8 @@ pub struct Guide {
     /// How many more topics match.
     pub more_topics: usize,
     pub(super) asked: String,
+    /// The best match is a command or a tool, and not a topic or something that the bot cannot do.
+    pub(super) entry_leads: bool,
 }
 
 /// What a [`Guide`] holds.
@@ -103,7 +105,7 @@ impl Guide {
     }
 
     pub(crate) fn search(scene: &Scene, finder: &Finder, topic: &str) -> Self {
-        let found = finder.search(scene, topic);
+        let found = finder.for_guide(topic);
         if found.is_empty() {
             return Self {
                 kind: GuideKind::NoMatch,
@@ -112,6 +114,7 @@ impl Guide {
             };
         }
         let mut guide = Self::empty(GuideKind::Matches, topic);
+        guide.entry_leads = matches!(found[0], Found::Entry(at) if scene.catalog.entries[at].kind != EntryKind::Attachment);
         let (mut about_senses, mut kind_details) = (false, Vec::new());
         for found in found {
             match found {
@@ -171,6 +174,7 @@ impl Guide {
             topics,
             more_topics: 0,
             asked,
+            entry_leads: true,
         }
     }
 

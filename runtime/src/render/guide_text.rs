@@ -3,6 +3,7 @@
 use super::budget::Budget;
 use super::guide::{Guide, GuideKind, Listing};
 use super::outline::{self, Depth, section};
+use super::pages::pages;
 use crate::access::reasons;
 use crate::base::text::{counted, listed};
 use crate::entry::group::Group;
@@ -14,10 +15,16 @@ use std::fmt;
 const SHORTENED: &str =
     "This answer was shortened to save room; ask about one name or group for more.";
 
+/// A topic is printed as far as it is searched.
+const MAX_TOPIC_CHARS: usize = crate::search::MAX_FIELD_CHARS;
+/// With less room than this, its first paragraph stands for it.
+const MIN_TOPIC_CHARS: usize = 500;
+
 /// How much to say of each match.
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
-    Full,
+    /// Everything, with each topic up to this many characters.
+    Full(usize),
     Summaries,
     Names,
 }
@@ -25,7 +32,7 @@ enum Detail {
 impl fmt::Display for Guide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match self.kind {
-            GuideKind::Matches => self.matches(Detail::Full),
+            GuideKind::Matches => self.matches(Detail::Full(MAX_TOPIC_CHARS)),
             _ => self.everything(Depth::Described),
         })
     }
@@ -34,11 +41,14 @@ impl fmt::Display for Guide {
 impl Guide {
     pub(crate) fn within(&self, budget: &Budget) -> String {
         match self.kind {
-            GuideKind::Matches => budget.fit(
-                [Detail::Full, Detail::Summaries, Detail::Names]
-                    .into_iter()
-                    .map(|detail| self.matches(detail)),
-            ),
+            GuideKind::Matches => {
+                let longest = self.topics.iter().map(|topic| topic.text.len()).max().unwrap_or(0);
+                let lengths = std::iter::successors(Some(longest.min(MAX_TOPIC_CHARS)), |length| {
+                    Some(length * 2 / 3).filter(|length| *length >= MIN_TOPIC_CHARS)
+                });
+                let details = lengths.map(Detail::Full).chain([Detail::Summaries, Detail::Names]);
+                budget.fit(details.map(|detail| self.matches(detail)))
+            }
             _ => {
                 let depths = [Depth::Described, Depth::Names]
                     .into_iter()
@@ -108,6 +118,7 @@ impl Guide {
 
     fn matches(&self, detail: Detail) -> String {
         let mut blocks = Vec::new();
+        let is_full = matches!(detail, Detail::Full(_));
         let has_commands =
             |group: &Group| self.commands.iter().any(|listing| listing.entry.group == group.name);
         let lists = [
@@ -127,17 +138,20 @@ impl Guide {
                 let notes_belong_here =
                     first.entry.kind == EntryKind::Command || !has_commands(group);
                 lines.extend(members.into_iter().flat_map(|listing| entry_lines(listing, detail)));
-                if detail == Detail::Full && notes_belong_here && !group.notes.is_empty() {
+                if is_full && notes_belong_here && !group.notes.is_empty() {
                     lines.push(format!("Notes: {}", group.notes));
                 }
             }
             lines.extend((more > 0).then(|| format!("…and {more} more.")));
             block(&mut blocks, heading, lines);
         }
+        let after_entries = blocks.len();
         for topic in &self.topics {
             let text = match detail {
-                Detail::Full => topic.text.clone(),
-                Detail::Summaries => crate::rules::split_description(&topic.text).0,
+                Detail::Full(length) => excerpt(&topic.text, length),
+                Detail::Summaries => {
+                    excerpt(&crate::rules::split_description(&topic.text).0, MIN_TOPIC_CHARS)
+                }
                 Detail::Names => "(a topic)".to_owned(),
             };
             block(&mut blocks, &format!("## {}", topic.title), vec![text]);
@@ -147,8 +161,19 @@ impl Guide {
                 .then(|| format!("…and {}.", counted(self.more_topics, "more topic"))),
         );
         block(&mut blocks, "## What I can see", self.senses.clone());
-        blocks.extend((detail != Detail::Full).then(|| SHORTENED.to_owned()));
+        if !self.entry_leads {
+            blocks.rotate_left(after_entries);
+        }
+        blocks.extend((!is_full).then(|| SHORTENED.to_owned()));
         blocks.join("\n\n")
+    }
+}
+
+/// The text, or as many whole lines as fit in `length` characters and a word on the rest.
+fn excerpt(text: &str, length: usize) -> String {
+    match &pages(text, length)[..] {
+        [start, _, ..] => format!("{start}\n(The rest of this topic was left out to save room.)"),
+        _ => text.to_owned(),
     }
 }
 
@@ -181,7 +206,7 @@ fn unavailable(listing: &Listing) -> String {
 fn entry_lines(listing: &Listing, detail: Detail) -> Vec<String> {
     let entry = &listing.entry;
     let mut lines = match detail {
-        Detail::Full => return described(listing),
+        Detail::Full(_) => return described(listing),
         Detail::Summaries => vec![headline(listing)],
         Detail::Names => vec![format!("- `{}`{}", entry.label(), unavailable(listing))],
     };

@@ -23,7 +23,7 @@ pub(crate) fn estimate(text: &str) -> usize {
             Kind::Letter if run == 1 && lead == '_' => TOKEN / 4,
             Kind::Letter if run == 1 && hump => TOKEN + TOKEN / 4,
             Kind::Letter if run == 1 => TOKEN,
-            Kind::Letter if c.is_ascii_uppercase() => 35,
+            Kind::Letter if c.is_ascii_uppercase() => 20,
             Kind::Letter if run > 12 => TOKEN / 2,
             // A vocabulary holds most words with a space before them, and far fewer without.
             Kind::Letter if run > 6 || (run > 4 && lead != ' ') => TOKEN / 4,
@@ -37,6 +37,8 @@ pub(crate) fn estimate(text: &str) -> usize {
             Kind::Break if run % 4 == 1 => TOKEN,
             Kind::Break => 0,
             Kind::Punctuation if run == 1 => TOKEN,
+            // Short runs, such as `":"`, are mostly one token.
+            Kind::Punctuation if run <= 3 => 15,
             Kind::Punctuation => TOKEN / 2,
             Kind::Other => beyond_ascii(c),
         };

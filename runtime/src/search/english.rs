@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Function words, their contractions as the tokenizer folds them, and the frame of a request.
 const STOP_WORDS: &str = "\
@@ -34,8 +34,7 @@ pub(super) fn is_stop_word(word: &str) -> bool {
 }
 
 /// The commonest verbs of English at large, then its commonest adjectives and nouns that name no
-/// subject. One may be rare in a small catalog, and yet say little
-/// of what a person is after.
+/// subject. One may be rare in a small catalog, and yet say little of what a person is after.
 const COMMON_WORDS: &str = "\
     say take see come think look give find tell ask work seem feel leave call become put mean keep \
     begin talk turn start show hear play run move live believe hold bring happen write provide sit \
@@ -50,16 +49,54 @@ const COMMON_WORDS: &str = "\
     time year people person day man woman life world part place case week system problem question \
     number point area fact month lot kind type side information idea result reason example detail";
 
-pub(super) fn is_common(stem: &str) -> bool {
-    static STEMS: LazyLock<FxHashSet<Cow<str>>> =
-        LazyLock::new(|| COMMON_WORDS.split(' ').map(self::stem).collect());
-    STEMS.contains(stem)
+pub(super) fn common_stems() -> impl Iterator<Item = &'static str> {
+    static STEMS: LazyLock<Vec<Cow<str>>> =
+        LazyLock::new(|| COMMON_WORDS.split(' ').map(stem).collect());
+    STEMS.iter().map(|stem| &**stem)
 }
 
-/// What "reminder", "reminders" and "reminding" have in common.
+/// What any program does with its records, in the words that authors choose among. It names no
+/// subject: the words for a bot's own subjects are for its author to give, as keywords.
+const OPERATIONS: &[&str] = &[
+    "create add new",
+    "delete remove erase clear cancel discard",
+    "show list view display see",
+    "change edit modify update set",
+    "find search lookup",
+    "start begin launch",
+    "stop end halt quit finish close",
+    "save store",
+    "enable activate",
+    "disable deactivate",
+];
+
+/// For each operation, the stems of the verbs that name it.
+pub(super) fn operations() -> impl Iterator<Item = Vec<Cow<'static, str>>> {
+    OPERATIONS.iter().map(|verbs| verbs.split(' ').map(stem).collect())
+}
+
+/// Each word with the forms that no rule of endings gives. Those that are also other words, such
+/// as "left" and "saw", are left out.
+const IRREGULAR: &str = "\
+    begin began begun,break broke broken,bring brought,build built,buy bought,catch caught,\
+    choose chose chosen,draw drew drawn,drive drove driven,eat ate eaten,feed fed,fight fought,\
+    find found,fly flew flown,forbid forbade forbidden,forget forgot forgotten,freeze froze frozen,\
+    give gave given,grow grew grown,hear heard,hide hid hidden,hold held,keep kept,lend lent,\
+    lose lost,meet met,pay paid,run ran,say said,see seen,sell sold,send sent,show shown,\
+    sing sang sung,sleep slept,speak spoke spoken,spend spent,steal stole stolen,take took taken,\
+    teach taught,tell told,throw threw thrown,wake woke woken,wear wore worn,win won,\
+    withdraw withdrew withdrawn,write wrote written,\
+    child children,foot feet,index indices,knife knives,man men,mouse mice,\
+    shelf shelves,thief thieves,tooth teeth,wolf wolves,woman women";
+
+/// What "reminder", "reminders" and "reminding" have in common, or "sell" and "sold".
 pub(super) fn stem(word: &str) -> Cow<'_, str> {
+    static PLAIN: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        let words = IRREGULAR.split(',').filter_map(|forms| forms.split_once(' '));
+        words.flat_map(|(plain, forms)| forms.split(' ').map(move |form| (form, plain))).collect()
+    });
     if word.is_ascii() {
-        Stemmer::create(Algorithm::English).stem(word)
+        Stemmer::create(Algorithm::English).stem(PLAIN.get(word).unwrap_or(&word))
     } else {
         Cow::Borrowed(word)
     }

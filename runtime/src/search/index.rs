@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use rustc_hash::FxHashMap;
+
 use super::lexicon::Lexicon;
 use super::names::Names;
 use super::text::{self, Run};
@@ -70,7 +72,6 @@ pub(super) struct Postings {
 
 /// Documents made ready to search.
 pub(crate) struct Index {
-    pub(super) len: usize,
     pub(super) names: Names,
     pub(super) lexicon: Lexicon,
     /// In the lexicon's order.
@@ -89,8 +90,9 @@ impl Index {
             words.add_document(id, &document);
             // What a group's members share is indexed once, however many they are.
             let shared = (document.group, document.group_summary, document.notes);
-            let group = *groups.entry(shared).or_insert_with_key(|(name, summary, notes)| {
-                for (text, field) in [(name, GROUP), (summary, GROUP_SUMMARY), (notes, NOTES)] {
+            let group = *groups.entry(shared).or_insert_with_key(|(labels, summary, notes)| {
+                let labels = labels.iter().map(|label| (label, GROUP));
+                for (text, field) in labels.chain([(summary, GROUP_SUMMARY), (notes, NOTES)]) {
                     words.add(text, field, members.len(), |postings| &mut postings.groups);
                 }
                 members.push(Vec::new());
@@ -102,18 +104,12 @@ impl Index {
         let mut words: Vec<_> = words.0.into_iter().collect();
         words.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let (words, postings) = words.into_iter().unzip();
-        Self {
-            len: names.len(),
-            names: Names::new(names),
-            lexicon: Lexicon::new(words),
-            postings,
-            members,
-        }
+        Self { names: Names::new(names), lexicon: Lexicon::new(words), postings, members }
     }
 }
 
 #[derive(Default)]
-struct Words(HashMap<Box<str>, Postings>);
+struct Words(FxHashMap<Box<str>, Postings>);
 
 impl Words {
     fn add_document(&mut self, id: usize, document: &Document) {

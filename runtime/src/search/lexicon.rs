@@ -11,8 +11,11 @@ use super::typos::Speller;
 pub(super) type WordId = usize;
 
 /// The words that share a stem.
+#[derive(Default)]
 pub(super) struct Family {
     pub forms: Vec<WordId>,
+    /// The other verbs for the same operation, as "remove" is for "delete".
+    pub synonyms: Vec<WordId>,
     /// The stem is one of the commonest in English.
     pub is_common: bool,
 }
@@ -31,20 +34,31 @@ pub(super) struct Lexicon {
 impl Lexicon {
     /// `words` must be sorted and distinct.
     pub(super) fn new(words: Vec<Box<str>>) -> Self {
-        // The first two families have no forms: they stand for the stems that are not indexed.
-        let mut families =
-            Vec::from([false, true].map(|is_common| Family { forms: Vec::new(), is_common }));
+        // The first family stays empty: it stands for every stem that is not known.
         let mut family_of_stem = FxHashMap::<Box<str>, usize>::default();
-        let mut family_of_word = Vec::with_capacity(words.len());
-        for (id, word) in words.iter().enumerate() {
-            let family =
-                *family_of_stem.entry(english::stem(word).into()).or_insert_with_key(|stem| {
-                    families
-                        .push(Family { forms: Vec::new(), is_common: english::is_common(stem) });
-                    families.len() - 1
-                });
+        let mut number = |stem: &str| {
+            let next = family_of_stem.len() + 1;
+            *family_of_stem.entry(stem.into()).or_insert(next)
+        };
+        let family_of_word = Vec::from_iter(words.iter().map(|word| number(&english::stem(word))));
+        let common = Vec::from_iter(english::common_stems().map(&mut number));
+        let operations: Vec<Vec<usize>> = english::operations()
+            .map(|stems| stems.iter().map(|stem| number(stem)).collect())
+            .collect();
+
+        let mut families = Vec::from_iter((0..=family_of_stem.len()).map(|_| Family::default()));
+        for (id, &family) in family_of_word.iter().enumerate() {
             families[family].forms.push(id);
-            family_of_word.push(family);
+        }
+        for family in common {
+            families[family].is_common = true;
+        }
+        for verbs in &operations {
+            for &verb in verbs {
+                let others = verbs.iter().filter(|&&other| other != verb);
+                families[verb].synonyms =
+                    others.flat_map(|&other| &families[other].forms).copied().collect();
+            }
         }
         Self {
             openings: words.iter().map(|word| opening(word, 0)).collect(),
@@ -71,9 +85,7 @@ impl Lexicon {
 
     /// The family of a word that need not be indexed, at the cost of stemming it.
     pub(super) fn family_by_stem(&self, word: &str) -> &Family {
-        let stem = english::stem(word);
-        let family = self.family_of_stem.get(&*stem).copied();
-        &self.families[family.unwrap_or_else(|| usize::from(english::is_common(&stem)))]
+        &self.families[self.family_of_stem.get(&*english::stem(word)).map_or(0, |&family| family)]
     }
 
     pub(super) fn starting_with(&self, prefix: &str) -> Range<WordId> {

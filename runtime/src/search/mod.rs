@@ -36,11 +36,25 @@ pub(crate) struct Document {
     /// The parameters' names and descriptions.
     pub parameters: String,
     pub choices: String,
-    /// The group's name.
-    pub group: String,
+    /// The group's name, then its keywords.
+    pub group: Vec<String>,
     pub group_summary: String,
     /// Matched by whole words and their forms, never by a prefix or a typo.
     pub notes: String,
+}
+
+/// Which documents a search may find. Made once, it spares each query a pass over them all.
+pub(crate) struct Visible {
+    documents: Vec<bool>,
+    count: usize,
+}
+
+impl FromIterator<bool> for Visible {
+    /// Takes one answer for each document of the index.
+    fn from_iter<I: IntoIterator<Item = bool>>(documents: I) -> Self {
+        let documents = Vec::from_iter(documents);
+        Self { count: documents.iter().filter(|&&visible| visible).count(), documents }
+    }
 }
 
 /// A document that a query found.

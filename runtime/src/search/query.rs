@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::english;
 use super::index::{Index, Posting, Reach};
-use super::lexicon::WordId;
+use super::lexicon::{Family, WordId};
 use super::text::{self, Run};
+use super::{Visible, english};
 
 /// How sure we are that the typed word means the indexed one.
 const SAME: f32 = 1.0;
@@ -27,15 +27,18 @@ const MIN_PREFIX_CHARS: usize = 3;
 const MIN_ROOT_CHARS: usize = 5;
 
 /// One thing that the query asks for.
-pub(super) struct Term {
+#[derive(Default)]
+pub(super) struct Term<'a> {
     pub meanings: Vec<Meaning>,
+    /// Words that do not make a match, but decide between those that others make.
+    pub synonyms: &'a [WordId],
     /// What a match is worth, where an ordinary word is 1.
     pub worth: f32,
     /// How much it tells against a document not to match, where an ordinary word is 1.
     pub demand: f32,
 }
 
-impl Term {
+impl Term<'_> {
     /// Even the commonest verb is the point of a query when it is a command's whole name.
     pub(super) fn worth_as_label(&self) -> f32 {
         self.worth.max((self.demand / COMMON_WORD).min(1.0))
@@ -53,12 +56,12 @@ pub(super) struct Meaning {
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
     pub index: &'a Index,
-    pub visible: &'a [bool],
+    pub visible: &'a Visible,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// With `unfinished`, the last word may be the start of any word.
-    pub(super) fn terms(self, query: &str, unfinished: bool) -> Vec<Term> {
+    pub(super) fn terms(self, query: &str, unfinished: bool) -> Vec<Term<'a>> {
         let query = text::normalize(query);
         let mut terms = Vec::with_capacity(16);
         let mut words: Vec<Cow<str>> = Vec::with_capacity(16);
@@ -81,6 +84,7 @@ impl Reader<'_> {
                         meanings: self.exactly(symbol, Reach::Loose),
                         worth: 0.5,
                         demand: 0.0,
+                        ..Term::default()
                     });
                 }
             }
@@ -92,7 +96,7 @@ impl Reader<'_> {
         terms
     }
 
-    fn add_words(self, words: &[Cow<str>], unfinished: bool, terms: &mut Vec<Term>) {
+    fn add_words(self, words: &[Cow<str>], unfinished: bool, terms: &mut Vec<Term<'a>>) {
         let mut joined = String::with_capacity(32);
         let mut compound = None;
         for (at, word) in words.iter().enumerate() {
@@ -126,31 +130,32 @@ impl Reader<'_> {
         }
     }
 
-    fn word(self, word: &str, unfinished: bool) -> Term {
+    fn word(self, word: &str, unfinished: bool) -> Term<'a> {
         if !unfinished && english::is_stop_word(word) {
             return Term {
                 meanings: self.exactly(word, Reach::Label),
                 worth: STOP_WORD,
                 demand: 0.0,
+                ..Term::default()
             };
         }
-        let (mut meanings, is_common) = self.forms(word);
+        let (mut meanings, family) = self.forms(word);
         let length = word.chars().count();
         if !unfinished && (length == 1 || word.starts_with(char::is_numeric)) {
             // Most likely an argument, as in "skip 3".
-            return Term { meanings, worth: 0.4, demand: 0.1 };
+            return Term { meanings, worth: 0.4, demand: 0.1, ..Term::default() };
         }
         let known = self.knows(&meanings);
         self.add_prefixes(word, unfinished, &mut meanings);
         if !known {
             self.add_corrections(word, &mut meanings);
         }
-        let worth = if is_common { COMMON_WORD } else { 1.0 };
-        Term { meanings, worth, demand: worth }
+        let worth = if family.is_common { COMMON_WORD } else { 1.0 };
+        Term { meanings, synonyms: &family.synonyms, worth, demand: worth }
     }
 
     /// Half the pairs of an unspaced run straddle two words, so a miss says little.
-    fn gram(self, gram: &str, alone: bool) -> Term {
+    fn gram(self, gram: &str, alone: bool) -> Term<'a> {
         let worth =
             match (gram.chars().count(), gram.chars().filter(|&c| text::is_hiragana(c)).count()) {
                 _ if alone => 1.0,
@@ -160,11 +165,11 @@ impl Reader<'_> {
                 _ => 0.15,
             };
         let meanings = self.exactly(&text::fold(gram), Reach::WholeWords);
-        Term { meanings, worth, demand: if alone { 1.0 } else { worth * 0.15 } }
+        Term { meanings, worth, demand: if alone { 1.0 } else { worth * 0.15 }, ..Term::default() }
     }
 
     /// "websearch" as two known words.
-    fn halves(self, word: &str) -> Option<[Term; 2]> {
+    fn halves(self, word: &str) -> Option<[Term<'a>; 2]> {
         word.char_indices().skip(3).find_map(|(at, _)| {
             let (first, second) = word.split_at(at);
             self.index.lexicon.id(first)?;
@@ -172,6 +177,7 @@ impl Reader<'_> {
                 meanings: self.exactly(half, Reach::Label),
                 worth: 0.5,
                 demand: 1.0,
+                ..Term::default()
             });
             (second.len() >= 3 && halves.iter().all(|half| self.knows(&half.meanings)))
                 .then_some(halves)
@@ -186,8 +192,8 @@ impl Reader<'_> {
         }))
     }
 
-    /// The indexed forms of `word`, and whether it is a common one.
-    fn forms(self, word: &str) -> (Vec<Meaning>, bool) {
+    /// The indexed forms of `word`, and their family.
+    fn forms(self, word: &str) -> (Vec<Meaning>, &'a Family) {
         let lexicon = &self.index.lexicon;
         let same = lexicon.id(word);
         let family = same.map_or_else(|| lexicon.family_by_stem(word), |id| lexicon.family(id));
@@ -196,7 +202,7 @@ impl Reader<'_> {
             confidence: if Some(word) == same { SAME } else { OTHER_FORM },
             reach: Reach::WholeWords,
         };
-        (family.forms.iter().map(meaning).collect(), family.is_common)
+        (family.forms.iter().map(meaning).collect(), family)
     }
 
     /// Adds the words that `word` starts, and those that part from it only in their endings.
@@ -251,12 +257,12 @@ impl Reader<'_> {
     fn sees(self, word: WordId, reach: Reach) -> bool {
         let postings = &self.index.postings[word];
         let any_member = |group: &Posting| {
-            self.index.members[group.owner].iter().any(|&member| self.visible[member])
+            self.index.members[group.owner].iter().any(|&member| self.visible.documents[member])
         };
         postings
             .documents
             .iter()
-            .any(|posting| posting.reach >= reach && self.visible[posting.owner])
+            .any(|posting| posting.reach >= reach && self.visible.documents[posting.owner])
             || postings.groups.iter().any(|posting| posting.reach >= reach && any_member(posting))
     }
 }

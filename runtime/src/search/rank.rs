@@ -5,10 +5,12 @@ use std::cmp::Reverse;
 use super::index::Index;
 use super::query::Reader;
 use super::tally::{Row, Tally};
-use super::{Hit, MAX_QUERY_CHARS, text};
+use super::{Hit, MAX_QUERY_CHARS, Visible, text};
 
 /// What matching the whole query adds, as a share of the score.
 const COVERAGE: f32 = 1.0;
+/// What puts `remind cancel` ahead of `remind list` for "delete a reminder".
+const SYNONYM: f32 = 1.25;
 
 /// The evidence that a document needs for each word of the query that it lacks, and at most.
 const EVIDENCE_PER_MISS: f32 = 0.85;
@@ -30,33 +32,39 @@ enum Purpose {
 
 impl Index {
     /// The documents that answer `query`, best first; none if nothing fits.
-    pub(crate) fn search(&self, query: &str, visible: &dyn Fn(usize) -> bool) -> Vec<Hit> {
+    pub(crate) fn search(&self, query: &str, visible: &Visible) -> Vec<Hit> {
         self.rank(query, visible, Purpose::Search)
     }
 
     /// As [`search`](Self::search), for text that is still being typed. Names that start with it
     /// come first, so empty text lists every document.
-    pub(crate) fn complete(&self, partial: &str, visible: &dyn Fn(usize) -> bool) -> Vec<Hit> {
+    pub(crate) fn complete(&self, partial: &str, visible: &Visible) -> Vec<Hit> {
         self.rank(partial, visible, Purpose::Complete)
     }
 
     /// Every document that shares anything with `message`, best first.
-    pub(crate) fn related(&self, message: &str, visible: &dyn Fn(usize) -> bool) -> Vec<Hit> {
+    pub(crate) fn related(&self, message: &str, visible: &Visible) -> Vec<Hit> {
         self.rank(message, visible, Purpose::Related)
     }
 
-    fn rank(&self, query: &str, visible: &dyn Fn(usize) -> bool, purpose: Purpose) -> Vec<Hit> {
+    fn rank(&self, query: &str, visible: &Visible, purpose: Purpose) -> Vec<Hit> {
         let query = text::head(query.trim_start(), MAX_QUERY_CHARS);
         let unfinished = purpose == Purpose::Complete;
-        let visible: Vec<bool> = (0..self.len).map(visible).collect();
-        let reader = Reader { index: self, visible: &visible };
+        let reader = Reader { index: self, visible };
         let terms = reader.terms(query, unfinished);
         let demand: f32 = terms.iter().map(|term| term.demand).sum();
+        let named = self.names.find(query, unfinished);
+        if named.is_empty() && terms.iter().all(|term| term.meanings.is_empty()) {
+            return Vec::new();
+        }
         let mut tally = Tally::new(reader);
         for term in &terms {
             tally.add(term);
         }
-        for (document, closeness) in self.names.find(query, unfinished) {
+        for term in &terms {
+            tally.add_synonyms(term);
+        }
+        for (document, closeness) in named {
             if let Some(row) = tally.row(document) {
                 row.name = row.name.max(Some(closeness));
             }
@@ -65,6 +73,7 @@ impl Index {
         let mut rows = tally.rows;
         for row in &mut rows {
             row.score *= 1.0 + COVERAGE * (row.met / demand.max(1.0)).powi(2);
+            row.score *= if row.has_synonym { SYNONYM } else { 1.0 };
         }
         let best = rows.iter().fold(0.0, |best, row| row.score.max(best));
         if purpose != Purpose::Related {

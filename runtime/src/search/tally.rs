@@ -1,6 +1,6 @@
 //! Adds up what each term of a query says about each document.
 
-use super::index::Posting;
+use super::index::{Posting, Reach};
 use super::names::Closeness;
 use super::query::{Reader, Term};
 
@@ -18,6 +18,8 @@ pub(super) struct Row {
     pub evidence: f32,
     /// How nearly the whole query is its name.
     pub name: Option<Closeness>,
+    /// Its name has another verb for the operation that the query names.
+    pub has_synonym: bool,
     current: Match,
 }
 
@@ -33,9 +35,8 @@ struct Match {
 pub(super) struct Tally<'a> {
     pub rows: Vec<Row>,
     reader: Reader<'a>,
-    visible_count: usize,
     /// For each document, one more than its place in `rows`, or 0.
-    places: Vec<usize>,
+    places: Vec<u32>,
     /// The places of the rows that match the current term.
     matched: Vec<usize>,
 }
@@ -45,8 +46,7 @@ impl<'a> Tally<'a> {
         Self {
             rows: Vec::with_capacity(16),
             reader,
-            visible_count: reader.visible.iter().filter(|&&visible| visible).count(),
-            places: vec![0; reader.visible.len()],
+            places: vec![0; reader.visible.documents.len()],
             matched: Vec::with_capacity(16),
         }
     }
@@ -57,11 +57,11 @@ impl<'a> Tally<'a> {
     }
 
     fn place(&mut self, document: usize) -> Option<usize> {
-        if self.places[document] == 0 && self.reader.visible[document] {
+        if self.places[document] == 0 && self.reader.visible.documents[document] {
             self.rows.push(Row { document, ..Row::default() });
-            self.places[document] = self.rows.len();
+            self.places[document] = self.rows.len() as u32;
         }
-        self.places[document].checked_sub(1)
+        (self.places[document] as usize).checked_sub(1)
     }
 
     pub(super) fn add(&mut self, term: &Term) {
@@ -87,6 +87,17 @@ impl<'a> Tally<'a> {
         }
         if !self.matched.is_empty() {
             self.settle(term, documents, groups);
+        }
+    }
+
+    /// Marks the rows that hold a synonym of the term in a name or a keyword. It makes no new row.
+    pub(super) fn add_synonyms(&mut self, term: &Term) {
+        let postings =
+            term.synonyms.iter().flat_map(|&word| &self.reader.index.postings[word].documents);
+        for posting in postings.filter(|posting| posting.reach == Reach::Label) {
+            if let Some(place) = self.places[posting.owner].checked_sub(1) {
+                self.rows[place as usize].has_synonym = true;
+            }
         }
     }
 
@@ -135,7 +146,7 @@ impl<'a> Tally<'a> {
 
     /// BM25's inverse document frequency.
     fn rarity(&self, uses: usize) -> f32 {
-        let (all, uses) = (self.visible_count as f32, uses.min(self.visible_count) as f32);
-        ((all + 1.0) / (uses + 0.5)).ln()
+        let all = self.reader.visible.count;
+        ((all as f32 + 1.0) / (uses.min(all) as f32 + 0.5)).ln()
     }
 }

@@ -4,6 +4,10 @@ fn document(name: &str, summary: &str) -> Document {
     Document { names: vec![name.into()], summary: summary.into(), ..Document::default() }
 }
 
+fn all(documents: usize) -> Visible {
+    std::iter::repeat_n(true, documents).collect()
+}
+
 fn found(hits: Vec<Hit>) -> Vec<usize> {
     hits.into_iter().map(|hit| hit.document).collect()
 }
@@ -13,7 +17,7 @@ fn fields_rank_by_weight() {
     let word = || String::from("otter");
     let index = Index::new([
         Document { notes: word(), ..document("a", "") },
-        Document { group: word(), ..document("b", "") },
+        Document { group: vec![word()], ..document("b", "") },
         Document { parameters: word(), ..document("c", "") },
         document("d", "otter"),
         Document { keywords: vec![word()], ..document("e", "") },
@@ -21,14 +25,14 @@ fn fields_rank_by_weight() {
         document("otter", ""),
     ]);
     for query in ["otter", "any otters?"] {
-        assert_eq!(found(index.related(query, &|_| true)), [6, 5, 4, 3, 2, 1, 0], "{query}");
+        assert_eq!(found(index.related(query, &all(7))), [6, 5, 4, 3, 2, 1, 0], "{query}");
     }
 }
 
 #[test]
 fn ties_keep_document_order() {
     let index = Index::new((0..50).map(|n| document(&format!("n{n}"), "Feed the otter")));
-    assert_eq!(found(index.search("otter", &|_| true)), Vec::from_iter(0..50));
+    assert_eq!(found(index.search("otter", &all(50))), Vec::from_iter(0..50));
 }
 
 #[test]
@@ -36,16 +40,16 @@ fn shared_notes_are_indexed_once() {
     let member = |_| Document { notes: "Otters float.".into(), ..Document::default() };
     let index = Index::new((0..100).map(member));
     assert_eq!(index.postings.iter().map(|postings| postings.groups.len()).sum::<usize>(), 2);
-    assert_eq!(index.search("otter", &|_| true).len(), 100);
+    assert_eq!(index.search("otter", &all(100)).len(), 100);
 }
 
 #[test]
 fn text_past_the_limits_is_not_read() {
     let notes = format!("first{}last", " ".repeat(MAX_FIELD_CHARS));
     let index = Index::new([Document { notes, ..document("otter", "") }]);
-    assert_eq!(found(index.search("first", &|_| true)), [0]);
-    assert_eq!(index.search("last", &|_| true), []);
-    assert_eq!(index.search(&format!("{}otter", "。".repeat(MAX_QUERY_CHARS)), &|_| { true }), []);
+    assert_eq!(found(index.search("first", &all(1))), [0]);
+    assert_eq!(index.search("last", &all(1)), []);
+    assert_eq!(index.search(&format!("{}otter", "。".repeat(MAX_QUERY_CHARS)), &all(1)), []);
 }
 
 #[test]
@@ -55,10 +59,10 @@ fn completion_starts_at_the_first_letter() {
         document("play", ""),
         document("queue purge", ""),
     ]);
-    assert_eq!(found(index.complete("", &|_| true)), [0, 1, 2]);
-    assert_eq!(found(index.complete("/p", &|_| true)), [1, 2, 0]);
-    assert_eq!(found(index.complete("queue p", &|_| true))[0], 2);
-    assert_eq!(index.complete("z", &|_| true), []);
+    assert_eq!(found(index.complete("", &all(3))), [0, 1, 2]);
+    assert_eq!(found(index.complete("/p", &all(3))), [1, 2, 0]);
+    assert_eq!(found(index.complete("queue p", &all(3)))[0], 2);
+    assert_eq!(index.complete("z", &all(3)), []);
 }
 
 /// Words that start, misspell, inflect and compound one another, so that every path is taken.
@@ -71,6 +75,8 @@ const WORDS: &[&str] = &[
     "playList",
     "playlist",
     "list",
+    "shown",
+    "view",
     "remind",
     "reminder",
     "remnder",
@@ -107,7 +113,7 @@ fn random_document(seed: u64) -> Document {
         keywords: vec![phrase(rng, 1)],
         summary: phrase(rng, 3),
         parameters: phrase(rng, 1),
-        group: phrase(group, 1),
+        group: vec![phrase(group, 1)],
         notes: phrase(group, 3),
         ..Document::default()
     }
@@ -120,14 +126,15 @@ fn an_invisible_document_might_as_well_not_exist() {
     for _ in 0..150 {
         let seeds = Vec::from_iter((0..8).map(|_| rng.u64(..)));
         let shown = Vec::from_iter((0..8).filter(|_| rng.bool()));
-        let all = Index::new(seeds.iter().map(|&seed| random_document(seed)));
+        let whole = Index::new(seeds.iter().map(|&seed| random_document(seed)));
+        let visible = (0..8).map(|at| shown.contains(&at)).collect();
         let only = Index::new(shown.iter().map(|&at| random_document(seeds[at])));
         for _ in 0..10 {
             let query = phrase(rng, 3);
             for rank in [Index::search, Index::complete, Index::related] {
-                let mut expected = rank(&only, &query, &|_| true);
+                let mut expected = rank(&only, &query, &all(shown.len()));
                 expected.iter_mut().for_each(|hit| hit.document = shown[hit.document]);
-                assert_eq!(rank(&all, &query, &|at| shown.contains(&at)), expected, "{query:?}");
+                assert_eq!(rank(&whole, &query, &visible), expected, "{query:?}");
                 assert!(expected.iter().all(|hit| hit.score.is_finite() && hit.score > 0.0));
                 answered += usize::from(!expected.is_empty());
             }

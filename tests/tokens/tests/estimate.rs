@@ -3,22 +3,19 @@
 use selfknow::{Bot, Budget, Caller, Entry, Group, Param, ParamKind, Restriction, View};
 use tiktoken_rs::{cl100k_base_singleton, o200k_base_singleton};
 
-/// The estimate may fall this far below the larger of the two counts, or rise this far above it.
-const UNDER: f64 = 0.95;
-const OVER: f64 = 1.4;
-
 /// The larger of the two tokenizers' counts.
 fn real(text: &str) -> usize {
     let [older, newer] = [cl100k_base_singleton(), o200k_base_singleton()];
     older.encode_ordinary(text).len().max(newer.encode_ordinary(text).len())
 }
 
-fn assert_close(samples: &[(&str, &str)]) {
+/// Each estimate must be at least the real count, and at most `most` times that.
+fn assert_close(most: f64, samples: &[(&str, &str)]) {
     let is_far = |(name, text): &&(&str, &str)| {
         let (estimate, real) = (Budget::tokens(0).count(text), real(text));
         let ratio = estimate as f64 / real as f64;
         println!("{name}: estimated {estimate}, counted {real}, ratio {ratio:.2}");
-        !(UNDER..=OVER).contains(&ratio)
+        !(1.0..=most).contains(&ratio)
     };
     let far: Vec<&str> = samples.iter().filter(is_far).map(|(name, _)| *name).collect();
     assert!(far.is_empty(), "the estimate is off for {far:?}");
@@ -26,55 +23,62 @@ fn assert_close(samples: &[(&str, &str)]) {
 
 #[test]
 fn english() {
-    assert_close(&[
-        (
-            "chat",
-            "Sure! I set a reminder for 7:30 tomorrow morning. If you'd rather hear about it the \
+    assert_close(
+        1.4,
+        &[
+            (
+                "chat",
+                "Sure! I set a reminder for 7:30 tomorrow morning. If you'd rather hear about it the \
              night before, just tell me, and I'll move it. By the way, Sam's birthday is on Friday.",
-        ),
-        (
-            "prose",
-            "Messages are kept for one day and then deleted automatically. Administrators can \
+            ),
+            (
+                "prose",
+                "Messages are kept for one day and then deleted automatically. Administrators can \
              export the moderation log, but they cannot read anyone's private conversations. To \
              withdraw your consent, write to the owner of the server, who will answer within a week.",
-        ),
-        ("licence", include_str!("../../../LICENSE-MIT")),
-        (
-            "JSON",
-            r#"{"name":"set_reminder","parameters":{"type":"object","properties":{"minutes":{"type":"integer","minimum":1,"maximum":10080},"text":{"type":"string","description":"What to say."}},"required":["minutes","text"]}}"#,
-        ),
-    ]);
+            ),
+            ("licence", include_str!("../../../LICENSE-MIT")),
+            (
+                "JSON",
+                r#"{"name":"set_reminder","parameters":{"type":"object","properties":{"minutes":{"type":"integer","minimum":1,"maximum":10080},"text":{"type":"string","description":"What to say."}},"required":["minutes","text"]}}"#,
+            ),
+        ],
+    );
 }
 
 #[test]
 fn chinese_japanese_and_korean() {
-    assert_close(&[
-        (
-            "traditional Chinese",
-            "我可以在語音頻道播放歌曲，也能幫你設定提醒。對話紀錄只會保留一天，之後就自動刪除。\
+    // Simplified characters are cheaper than traditional ones, which set the rate.
+    assert_close(
+        1.6,
+        &[
+            (
+                "traditional Chinese",
+                "我可以在語音頻道播放歌曲，也能幫你設定提醒。對話紀錄只會保留一天，之後就自動刪除。\
              如果想知道某個指令怎麼用，請輸入它的名稱，我會列出所有參數與限制。",
-        ),
-        (
-            "simplified Chinese",
-            "我可以在语音频道播放歌曲，也能帮你设置提醒。聊天记录只会保留一天，之后就自动删除。\
+            ),
+            (
+                "simplified Chinese",
+                "我可以在语音频道播放歌曲，也能帮你设置提醒。聊天记录只会保留一天，之后就自动删除。\
              如果想知道某个命令怎么用，请输入它的名称，我会列出所有参数与限制。",
-        ),
-        (
-            "Japanese",
-            "ボイスチャンネルで曲を再生したり、リマインダーを設定したりできます。会話の履歴は一日だけ\
+            ),
+            (
+                "Japanese",
+                "ボイスチャンネルで曲を再生したり、リマインダーを設定したりできます。会話の履歴は一日だけ\
              保存され、その後は自動的に削除されます。コマンドの使い方を知りたいときは、名前を入力してください。",
-        ),
-        (
-            "Korean",
-            "음성 채널에서 노래를 재생하거나 알림을 설정할 수 있습니다. 대화 기록은 하루 동안만 보관되며 \
+            ),
+            (
+                "Korean",
+                "음성 채널에서 노래를 재생하거나 알림을 설정할 수 있습니다. 대화 기록은 하루 동안만 보관되며 \
              그 뒤에는 자동으로 삭제됩니다. 명령어 사용법이 궁금하면 이름을 입력해 주세요.",
-        ),
-        (
-            "mixed",
-            "- `/play <query>`: 播放 YouTube 或 Spotify 的歌曲 🎵\n- `/omikuji`: おみくじを引きます\n\
+            ),
+            (
+                "mixed",
+                "- `/play <query>`: 播放 YouTube 或 Spotify 的歌曲 🎵\n- `/omikuji`: おみくじを引きます\n\
              - `/remind set`: Set a reminder (設定提醒)",
-        ),
-    ]);
+            ),
+        ],
+    );
 }
 
 /// Half commands and half tools, in groups of `group_size`. One entry in ten is restricted.
@@ -105,13 +109,16 @@ const CJK: [&str; 5] = ["音樂", "提醒", "管理", "アンケート", "경제
 #[test]
 fn what_a_bot_writes() {
     let (english, cjk) = (view(60, 6, ENGLISH), view(60, 6, CJK));
-    assert_close(&[
-        ("About block", &english.about()),
-        ("overview", &english.guide("")),
-        ("answer", &english.guide("export")),
-        ("About block in CJK", &cjk.about()),
-        ("overview in CJK", &cjk.guide("")),
-    ]);
+    assert_close(
+        1.4,
+        &[
+            ("About block", &english.about()),
+            ("overview", &english.guide("")),
+            ("answer", &english.guide("export")),
+            ("About block in CJK", &cjk.about()),
+            ("overview in CJK", &cjk.guide("")),
+        ],
+    );
 }
 
 #[test]

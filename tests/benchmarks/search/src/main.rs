@@ -7,6 +7,7 @@
 //! A set is a folder with `catalog.json` and `queries.jsonl`. Each figure is the least CPU time of
 //! several rounds, in which the two engines take turns.
 
+#[expect(dead_code, reason = "only the example prints names")]
 #[path = "../../../../runtime/examples/catalog/mod.rs"]
 mod catalog;
 mod synthetic;
