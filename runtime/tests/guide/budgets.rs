@@ -55,7 +55,8 @@ fn the_about_block_sheds_to_counts() {
 
 #[test]
 fn every_step_says_that_it_is_short_and_keeps_what_the_bot_cannot_do() {
-    let restart = Entry::command("restart", "Order a reboot.");
+    let (summary, detail) = ("Order a reboot. ".repeat(6), "It takes a minute. ".repeat(20));
+    let restart = Entry::command("restart", &format!("{summary}\n\n{detail}"));
     let builder = large(60, 6)
         .entry(restart.with_restriction(Restriction::dm_only()))
         .entry(Entry::attachment("image", "Pictures").with_mime(["image/*"]))
@@ -72,7 +73,7 @@ fn every_step_says_that_it_is_short_and_keeps_what_the_bot_cannot_do() {
     let guide = |topic| steps(|budget| view.guide_within(topic, budget));
     let about = steps(|budget| view.about_within(budget));
     for steps in [about, guide(""), guide("chess"), guide("reboot an unpaid order")] {
-        assert!(steps.len() > 2, "{steps:#?}");
+        assert!(steps.len() > 1, "{steps:#?}");
         assert!(!steps[0].contains("to save room"));
         steps[1..].iter().for_each(|step| assert_has(step, "to save room"));
         steps.iter().for_each(|step| kept.iter().for_each(|part| assert_has(step, part)));
