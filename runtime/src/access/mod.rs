@@ -66,7 +66,7 @@ impl Standpoint {
     }
 }
 
-fn passes(restriction: &Restriction, context: &Context) -> bool {
+pub(crate) fn passes(restriction: &Restriction, context: &Context) -> bool {
     let caller = context.caller();
     match &restriction.0 {
         Rule::GuildOnly => caller.guild().is_some(),

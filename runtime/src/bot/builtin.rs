@@ -14,7 +14,7 @@ use std::sync::Arc;
 const ANSWER_TOKENS: usize = 3000;
 
 /// Those whose names the host has not taken.
-pub(super) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {
+pub(crate) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {
     let is_taken = |kind, name: &str| {
         let of_kind = own.iter().filter(|entry| entry.kind == kind);
         let mut names = of_kind.flat_map(|entry| [&entry.name].into_iter().chain(&entry.aliases));

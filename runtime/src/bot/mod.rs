@@ -1,7 +1,7 @@
 //! The bot, and the views of it.
 
 pub(crate) mod builder;
-mod builtin;
+pub(crate) mod builtin;
 pub(crate) mod extension;
 pub(crate) mod snapshot;
 pub(crate) mod view;

@@ -36,15 +36,19 @@ impl Module {
 }
 
 pub(crate) fn collect(modules: &[Module]) -> Collected {
+    let included = ITEMS.iter().filter(|item| modules.iter().any(|module| module.holds(item)));
+    collect_items(included.filter(|item| !matches!(item.body, Body::Foreign(_))))
+}
+
+/// A foreign item gives an entry with only its group, keywords and location, for its adapter to fill.
+pub(crate) fn collect_items(items: impl Iterator<Item = &'static Item>) -> Collected {
     let mut collector = Collector::default();
     // Every linked group counts, so that including a submodule alone sheds no restriction.
     for group in ITEMS.iter().filter(|item| matches!(item.body, Body::Group)) {
         let siblings = collector.groups_in.entry(group.module).or_default();
         siblings.insert(siblings.partition_point(|sibling| sibling.name < group.name), group);
     }
-    for item in ITEMS.iter().filter(|item| modules.iter().any(|module| module.holds(item))) {
-        collector.add(item);
-    }
+    items.for_each(|item| collector.add(item));
     for item in std::mem::take(&mut collector.used_groups).into_values() {
         let group = collector.group(item);
         collector.collected.groups.push(group);
@@ -65,8 +69,12 @@ struct Collector {
 
 impl Collector {
     fn add(&mut self, item: &'static Item) {
-        let Body::Handler { kind, params, needs, adapter } = item.body else {
-            return self.use_group(item);
+        let (kind, params, needs, handler) = match item.body {
+            Body::Group => return self.use_group(item),
+            Body::Foreign(_) => (Kind::Command, &[][..], None, None),
+            Body::Handler { kind, params, needs, adapter } => {
+                (kind, params, Some(needs), Some(Handler::Linked(adapter)))
+            }
         };
         let entry_kind = match kind {
             Kind::Command | Kind::CommandAndTool(_) => EntryKind::Command,
@@ -76,7 +84,7 @@ impl Collector {
         let mut entry = Entry::new(entry_kind, item.name.to_owned(), &joined(item.docs));
         entry.location = location(item);
         entry.signature = Arc::new(self.signature(params));
-        (entry.needs, entry.handler) = (Some(needs), Some(Handler::Linked(adapter)));
+        (entry.needs, entry.handler) = (needs, handler);
         self.place(item, &mut entry);
         let mut entry = item.options.iter().fold(entry, apply);
         if let Kind::CommandAndTool(name) = kind {

@@ -42,6 +42,8 @@ pub(crate) struct Catalog {
     pub(crate) prefixes: BTreeSet<String>,
     /// The words in the longest typed form.
     pub(crate) longest_command: usize,
+    /// Names that two foreign entries share, for `check()` to report.
+    clashes: Vec<Problem>,
 }
 
 /// Lower case, with single spaces.
@@ -140,7 +142,9 @@ impl Catalog {
                 if let Some(first) =
                     earlier.filter(|earlier| *earlier != at).map(|earlier| &self.entries[earlier])
                 {
-                    problems.push(taken(
+                    // Another framework lets one of the two win, so the bot still runs.
+                    let tolerated = entry.foreign && first.foreign;
+                    if tolerated { &mut self.clashes } else { &mut *problems }.push(taken(
                         &format!("{} `{name}`", entry.kind.noun()),
                         &entry.location,
                         &first.location,
@@ -160,7 +164,7 @@ impl Catalog {
                         self.prefixes.insert(typed_form(prefix));
                         for form in [&entry.name]
                             .into_iter()
-                            .chain(&entry.aliases)
+                            .chain(entry.aliases_under(invocation))
                             .map(|name| invocation.form(name))
                         {
                             self.longest_command =
@@ -201,7 +205,7 @@ impl Catalog {
     }
 }
 
-fn taken(subject: &str, here: &Location, there: &Location) -> Problem {
+pub(crate) fn taken(subject: &str, here: &Location, there: &Location) -> Problem {
     here.problem(format!("{subject} is defined twice, here and at {there}; rename or remove one"))
 }
 

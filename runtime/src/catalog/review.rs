@@ -12,7 +12,7 @@ const OPENAI_TOOLS: usize = 128;
 
 /// `offered` are the entries that are neither hidden nor switched off.
 pub(crate) fn review(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
-    let mut findings = Vec::new();
+    let mut findings = catalog.clashes.clone();
     for entry in &catalog.entries {
         let mut faults = if entry.foreign { validate::wording(entry) } else { Vec::new() };
         if entry.kind == EntryKind::Tool {

@@ -2,6 +2,7 @@
 
 use super::Catalog;
 use crate::base::problem::Problem;
+use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind};
@@ -62,7 +63,7 @@ pub(super) fn wording(entry: &Entry) -> Vec<String> {
         faults.extend(
             [&entry.name]
                 .into_iter()
-                .chain(&entry.aliases)
+                .chain(entry.aliases_under(&Invocation::Slash))
                 .filter_map(|name| rules::command_name_fault(name)),
         );
         faults.extend(rules::count_fault(&entry.subject(), entry.params().len(), "parameters"));

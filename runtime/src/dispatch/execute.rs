@@ -2,6 +2,7 @@
 
 use super::offload::Offload;
 use super::{bind, refused};
+use crate::base::context::Context;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::Reply;
 use crate::entry::call::{Adapter, BoxFuture, Call, Handler};
@@ -11,13 +12,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::Poll;
 
 pub(crate) async fn execute(entry: &Entry, call: Call, offload: &Offload) -> Result<Reply, Error> {
-    for restriction in &entry.restrictions {
-        if let Rule::Condition { test: Some(test), .. } = &restriction.0
-            && survive(|| test(call.context.clone())).await != Some(true)
-        {
-            return Err(refused(entry, &restriction.to_string()));
-        }
-    }
+    meet_conditions(entry, &call.context).await?;
     let outcome = match &entry.handler {
         None => {
             return Err(Error::new(
@@ -48,6 +43,18 @@ pub(crate) async fn execute(entry: &Entry, call: Call, offload: &Offload) -> Res
             format!("`{}` crashed before it finished; the bot's log has the cause.", entry.label()),
         )),
     }
+}
+
+/// Runs the checks that wait for dispatch.
+pub(crate) async fn meet_conditions(entry: &Entry, context: &Context) -> Result<(), Error> {
+    for restriction in &entry.restrictions {
+        if let Rule::Condition { test: Some(test), .. } = &restriction.0
+            && survive(|| test(context.clone())).await != Some(true)
+        {
+            return Err(refused(entry, &restriction.to_string()));
+        }
+    }
+    Ok(())
 }
 
 /// `None` if making or polling the future panics.

@@ -104,7 +104,7 @@ impl Scene {
     }
 }
 
-fn refused(entry: &Entry, reason: &str) -> Error {
+pub(crate) fn refused(entry: &Entry, reason: &str) -> Error {
     let message = match entry.kind {
         EntryKind::Attachment => format!("{} files are not opened here: {reason}.", entry.name),
         _ => format!("`{}` is not available: {reason}.", entry.label()),

@@ -367,6 +367,17 @@ impl Entry {
         self.invocations.contains(&Invocation::Slash)
     }
 
+    /// The aliases that work with one invocation. Discord's menu has none, so a framework that has
+    /// both slash and text commands keeps them for the text ones.
+    pub(crate) fn aliases_under(&self, invocation: &Invocation) -> &[String] {
+        let has_text = || self.invocations.iter().any(|way| matches!(way, Invocation::Prefix(_)));
+        if self.foreign && *invocation == Invocation::Slash && has_text() {
+            &[]
+        } else {
+            &self.aliases
+        }
+    }
+
     /// Such as "command `play`", worded only when it is printed.
     pub(crate) fn subject(&self) -> impl fmt::Display {
         fmt::from_fn(|f| write!(f, "{} `{}`", self.kind.noun(), self.name))

@@ -11,6 +11,7 @@ use crate::base::context::{Context, Need};
 use crate::entry::arg::ArgType;
 use crate::entry::call::{Adapter, BoxFuture};
 use serde_json::Value;
+use std::any::Any;
 
 #[cfg(not(target_family = "wasm"))]
 #[linkme::distributed_slice]
@@ -38,6 +39,8 @@ pub enum Body {
         needs: &'static [fn() -> Need],
         adapter: Adapter,
     },
+    /// A command that another framework runs. Only that framework's adapter can read it.
+    Foreign(&'static (dyn Any + Sync)),
 }
 
 #[derive(Clone, Copy)]
