@@ -11,6 +11,8 @@ mod handler;
 mod methods;
 mod options;
 mod parameter;
+#[cfg(feature = "poise")]
+mod poise;
 mod rules;
 #[cfg(feature = "skills")]
 mod skills;
@@ -47,6 +49,14 @@ pub fn group(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn handlers(options: TokenStream, item: TokenStream) -> TokenStream {
     expand_item(item, "`#[handlers]` goes on an `impl` block", |block| {
         methods::expand(options.into(), block)
+    })
+}
+
+#[cfg(feature = "poise")]
+#[proc_macro_attribute]
+pub fn poise_command(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand_item(item, "`#[command]` goes on a function", |function| {
+        poise::expand(arguments.into(), function)
     })
 }
 

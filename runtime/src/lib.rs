@@ -47,6 +47,8 @@ pub mod workspace;
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(any(feature = "poise06", feature = "poise07"))]
+pub mod poise;
 
 mod macros;
 
@@ -87,6 +89,8 @@ pub mod __private {
     pub use crate::entry::arg::{ArgType, CommandArg, Taken, ToolArg, take_choice, to_json};
     pub use crate::entry::call::{Adapter, host};
     pub use crate::entry::linked::*;
+    #[cfg(any(feature = "poise06", feature = "poise07"))]
+    pub use crate::poise::linked as poise;
     pub use crate::{Call, IntoReply};
     pub use linkme;
     pub use serde_json::Value;

@@ -45,6 +45,8 @@ pub struct Builder {
     pub(crate) problems: Vec<Problem>,
     /// The switches whose names `build` must check.
     switches: Vec<(Switch, Location)>,
+    #[cfg(any(feature = "poise06", feature = "poise07"))]
+    pub(crate) poise: crate::poise::Given,
 }
 
 impl Builder {
@@ -54,6 +56,8 @@ impl Builder {
             modules: Vec::new(),
             problems: Vec::new(),
             switches: Vec::new(),
+            #[cfg(any(feature = "poise06", feature = "poise07"))]
+            poise: Default::default(),
         }
     }
 
@@ -165,11 +169,13 @@ impl Builder {
     /// line: names used twice, state that nobody gave, settings of the wrong type, and entries that
     /// break the rules that the macros enforce.
     pub fn build(self) -> Result<Bot, Problems> {
-        let Self { mut blueprint, modules, mut problems, switches } = self;
+        let Self { mut blueprint, modules, mut problems, switches, .. } = self;
         let collected = collect(&modules);
         blueprint.parts.entries.extend(collected.entries.into_iter().map(Arc::new));
         blueprint.parts.groups.extend(collected.groups.into_iter().map(Arc::new));
         problems.extend(collected.problems);
+        #[cfg(any(feature = "poise06", feature = "poise07"))]
+        self.poise.join(&modules, &mut blueprint, &mut problems);
         let snapshot = Snapshot::new(blueprint, |catalog| {
             problems.extend(
                 switches.iter().filter_map(|(switch, location)| switch.fault(catalog, location)),

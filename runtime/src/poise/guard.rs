@@ -1,0 +1,60 @@
+//! Enforces what the bot says of a command and poise knows nothing of: switches, and the
+//! restrictions of groups. A command's own restrictions are left to poise and Discord.
+
+use super::asker::Asker;
+use crate::access::{passes, reasons};
+use crate::bot::snapshot::Snapshot;
+use crate::dispatch::execute::meet_conditions;
+use crate::dispatch::refused;
+use crate::{Bot, EntryKind, Error, Invocation};
+use std::mem::discriminant;
+
+/// As a command's `custom_data`, it leads poise's plain function pointers to the bot.
+pub(super) struct Link(pub(super) Bot);
+
+/// Any text invocation, whatever its prefix.
+pub(super) const TEXT: Invocation = Invocation::Prefix(String::new());
+
+/// The place of a poise command's entry. Commands of different kinds may share a name, and one may
+/// be reached in a way that is not described, such as by a mention.
+fn find(snapshot: &Snapshot, name: &str, way: &Invocation) -> Option<usize> {
+    let entries = &snapshot.catalog.entries;
+    let commands = snapshot.catalog.range(EntryKind::Command);
+    let named = commands.filter(|at| entries[*at].foreign && entries[*at].name == name);
+    named.min_by_key(|at| {
+        let ways = &entries[*at].invocations;
+        (!ways.contains(way), !ways.iter().any(|own| discriminant(own) == discriminant(way)))
+    })
+}
+
+fn is_switched(snapshot: &Snapshot, at: usize) -> bool {
+    snapshot.blueprint.switches.iter().any(|switch| switch.covers(&snapshot.catalog.entries[at]))
+}
+
+pub(super) fn is_off(snapshot: &Snapshot, name: &str, way: &Invocation) -> bool {
+    find(snapshot, name, way).is_some_and(|at| is_switched(snapshot, at))
+}
+
+pub(super) async fn admit(
+    bot: &Bot,
+    name: &str,
+    way: &Invocation,
+    asker: Asker<'_>,
+) -> Result<(), Error> {
+    let snapshot = bot.snapshot();
+    let Some(at) = find(&snapshot, name, way) else { return Ok(()) };
+    if is_switched(&snapshot, at) {
+        snapshot.unrestricted().admit(at)?;
+    }
+    let entry = &snapshot.catalog.entries[at];
+    let groups = entry.scopes.iter().filter_map(|name| snapshot.catalog.groups.get(name));
+    let imposed: Vec<_> = groups.flat_map(|group| &group.restrictions).collect();
+    if imposed.is_empty() {
+        return Ok(());
+    }
+    let context = asker.view(bot).await.context;
+    match reasons(imposed.into_iter().filter(|restriction| !passes(restriction, &context))) {
+        Some(reason) => Err(refused(entry, &reason)),
+        None => meet_conditions(entry, &context).await,
+    }
+}

@@ -1,0 +1,22 @@
+//! What `#[selfknow::poise::command]` emits.
+
+#![expect(clippy::exhaustive_structs, reason = "only the pinned macro crate builds these")]
+#![allow(missing_docs, missing_debug_implementations)]
+
+use super::PoiseCommand;
+use super::sketch::Command;
+
+pub struct Registration {
+    /// `None` for a generic function, which only its user can call.
+    pub make: Option<fn() -> Box<dyn Command>>,
+    /// Each name, with the text beyond its description, in the function's order.
+    pub parameters: &'static [(&'static str, &'static str)],
+}
+
+/// A function's module and name. As a command's `custom_data`, it tells which function made it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Origin(pub &'static str, pub &'static str);
+
+pub fn erased(command: impl PoiseCommand) -> Box<dyn Command> {
+    Box::new(command)
+}

@@ -1,0 +1,219 @@
+//! A stand-in for Discord's HTTP API and gateway on loopback, with a real poise client on it.
+
+use super::{Command, Error};
+use futures_util::{SinkExt, StreamExt};
+use poise::serenity_prelude as serenity;
+use serde_json::{Value, json};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::TcpListener;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio_tungstenite::tungstenite::Message;
+
+const APPLICATION: &str = "10";
+const GUILD: &str = "20";
+const CHANNEL: &str = "30";
+const TIME: &str = "2024-01-01T00:00:00Z";
+
+/// The `DJ` role, which also grants Manage Messages.
+const DJ: &str = "21";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Who {
+    Member = 1,
+    Dj,
+    Owner,
+}
+
+/// A request that changes something.
+#[derive(Debug)]
+pub struct Request {
+    /// Such as `POST /channels/30/messages`.
+    pub line: String,
+    pub body: Value,
+}
+
+pub struct Discord {
+    http: Arc<tiny_http::Server>,
+    requests: UnboundedReceiver<Request>,
+    events: UnboundedSender<(&'static str, Value)>,
+    last_id: u64,
+    /// The commands that the bot registered as it started.
+    pub registered: Value,
+}
+
+impl Discord {
+    pub async fn start(commands: Vec<Command>) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let gateway_url = format!("ws://{}", listener.local_addr().unwrap());
+        let (events, to_send) = unbounded_channel();
+        tokio::spawn(gateway(listener, gateway_url.clone(), to_send));
+
+        let http = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
+        let (received, requests) = unbounded_channel();
+        let (server, url) = (http.clone(), gateway_url.clone());
+        std::thread::spawn(move || serve(&server, &url, &received));
+
+        let mut client = client(commands, &format!("http://{}", http.server_addr())).await;
+        // serenity turns to the real gateway if it could not ask for this one.
+        assert_eq!(*client.ws_url.lock().await, gateway_url);
+        tokio::spawn(async move { client.start().await });
+
+        let mut discord = Self { http, requests, events, last_id: 100, registered: Value::Null };
+        let registration = discord.next().await;
+        assert_eq!(registration.line, format!("PUT /applications/{APPLICATION}/commands"));
+        discord.registered = registration.body;
+        discord
+    }
+
+    pub async fn next(&mut self) -> Request {
+        let next = tokio::time::timeout(Duration::from_secs(60), self.requests.recv());
+        next.await.expect("the bot sent nothing").unwrap()
+    }
+
+    /// Runs a slash command, and gives the data of the first response.
+    pub async fn slash(&mut self, who: Who, name: &str, options: Value) -> Value {
+        self.interact(who, 2, slash_data(name, options)).await["data"].take()
+    }
+
+    /// Gives the body of the first response.
+    pub async fn interact(&mut self, who: Who, kind: u8, data: Value) -> Value {
+        self.last_id += 1;
+        let id = self.last_id.to_string();
+        let mut member = member(who);
+        member["user"] = user(who as u64);
+        member["permissions"] = json!(if who == Who::Dj { "8192" } else { "0" });
+        let interaction = json!({
+            "id": id, "application_id": APPLICATION, "type": kind, "data": data, "token": "t",
+            "guild_id": GUILD, "channel_id": CHANNEL, "member": member, "version": 1,
+            "app_permissions": "8", "locale": "en-US", "entitlements": [],
+            "authorizing_integration_owners": {}, "attachment_size_limit": 1000,
+            "message": message(&id, 9, ""),
+        });
+        self.events.send(("INTERACTION_CREATE", interaction)).unwrap();
+        let response = self.next().await;
+        assert_eq!(response.line, format!("POST /interactions/{id}/t/callback"));
+        response.body
+    }
+
+    /// Types a message, and gives the one that the bot sends.
+    pub async fn say(&mut self, who: Who, text: &str) -> Value {
+        self.last_id += 1;
+        let mut message = message(&self.last_id.to_string(), who as u64, text);
+        (message["guild_id"], message["member"]) = (json!(GUILD), member(who));
+        self.events.send(("MESSAGE_CREATE", message)).unwrap();
+        let reply = self.next().await;
+        assert_eq!(reply.line, format!("POST /channels/{CHANNEL}/messages"));
+        reply.body
+    }
+}
+
+impl Drop for Discord {
+    fn drop(&mut self) {
+        self.http.unblock();
+    }
+}
+
+pub fn slash_data(name: &str, options: Value) -> Value {
+    json!({ "id": "1", "name": name, "type": 1, "options": options })
+}
+
+async fn client(commands: Vec<Command>, url: &str) -> serenity::Client {
+    let options = poise::FrameworkOptions {
+        commands,
+        prefix_options: poise::PrefixFrameworkOptions {
+            prefix: Some("?".into()),
+            ..Default::default()
+        },
+        owners: [serenity::UserId::new(Who::Owner as u64)].into(),
+        initialize_owners: false,
+        ..Default::default()
+    };
+    let framework =
+        poise::Framework::<(), Error>::builder().options(options).setup(|ctx, _, it| {
+            Box::pin(async move {
+                Ok(poise::builtins::register_globally(ctx, &it.options().commands).await?)
+            })
+        });
+    // The rate limiter would go around the proxy.
+    let http = serenity::HttpBuilder::new("token").proxy(url).ratelimiter_disabled(true).build();
+    let client = serenity::ClientBuilder::new_with_http(http, serenity::GatewayIntents::all());
+    client.framework(framework.build()).await.unwrap()
+}
+
+async fn gateway(listener: TcpListener, url: String, mut events: UnboundedReceiver<(&str, Value)>) {
+    let (stream, _) = listener.accept().await.unwrap();
+    let mut socket = tokio_tungstenite::accept_async(stream).await.unwrap();
+    let hello = json!({ "op": 10, "d": { "heartbeat_interval": 600_000 } });
+    socket.send(Message::Text(hello.to_string())).await.unwrap();
+    socket.next().await.expect("the client identifies itself").unwrap();
+    let ready = json!({
+        "v": 10, "user": user(9), "guilds": [], "session_id": "s", "resume_gateway_url": url,
+        "application": { "id": APPLICATION, "flags": 0 },
+    });
+    let (mut event, mut sequence) = (Some(("READY", ready)), 0);
+    while let Some((name, data)) = event {
+        sequence += 1;
+        let frame = json!({ "op": 0, "s": sequence, "t": name, "d": data });
+        socket.send(Message::Text(frame.to_string())).await.unwrap();
+        event = events.recv().await;
+    }
+}
+
+fn serve(server: &tiny_http::Server, gateway: &str, received: &UnboundedSender<Request>) {
+    for mut request in server.incoming_requests() {
+        let path = request.url().trim_start_matches("/api/v10").split('?').next().unwrap();
+        let line = format!("{} {path}", request.method());
+        let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
+        let (status, answer) = match line.as_str() {
+            "GET /gateway" => (200, json!({ "url": gateway })),
+            "GET /guilds/20" => (200, guild()),
+            "GET /channels/30" => (
+                200,
+                json!({ "id": CHANNEL, "type": 0, "guild_id": GUILD, "name": "chat", "position": 0, "permission_overwrites": [] }),
+            ),
+            other if other.starts_with("GET") => (404, json!({ "code": 0, "message": "unknown" })),
+            other if other.starts_with("PUT") => (200, json!([])),
+            other if other.ends_with("/callback") => (204, Value::Null),
+            _ => (200, message("99", 9, "")),
+        };
+        if !line.starts_with("GET") {
+            received.send(Request { line, body }).ok();
+        }
+        let text = if answer.is_null() { String::new() } else { answer.to_string() };
+        request.respond(tiny_http::Response::from_string(text).with_status_code(status)).ok();
+    }
+}
+
+fn user(id: u64) -> Value {
+    json!({ "id": id.to_string(), "username": format!("user{id}"), "mfa_enabled": false })
+}
+
+fn member(who: Who) -> Value {
+    let roles: &[&str] = if who == Who::Dj { &[DJ] } else { &[] };
+    json!({ "roles": roles, "joined_at": TIME, "deaf": false, "mute": false, "flags": 0 })
+}
+
+fn message(id: &str, author: u64, content: &str) -> Value {
+    json!({
+        "id": id, "channel_id": CHANNEL, "author": user(author), "content": content, "type": 0,
+        "timestamp": TIME, "tts": false, "mention_everyone": false, "pinned": false,
+        "mentions": [], "mention_roles": [], "attachments": [], "embeds": [],
+    })
+}
+
+fn guild() -> Value {
+    let role = |id: &str, name: &str, permissions: &str| {
+        json!({
+            "id": id, "name": name, "permissions": permissions, "position": 0, "color": 0,
+            "colors": { "primary_color": 0 }, "hoist": false, "managed": false, "mentionable": false,
+        })
+    };
+    json!({
+        "id": GUILD, "name": "Guild", "owner_id": "8", "verification_level": 0, "mfa_level": 0,
+        "default_message_notifications": 0, "explicit_content_filter": 0, "nsfw_level": 0,
+        "roles": [role(GUILD, "@everyone", "3072"), role(DJ, "DJ", "8192")],
+        "emojis": [], "stickers": [], "features": [], "system_channel_flags": 0, "premium_tier": 0,
+        "preferred_locale": "en-US", "premium_progress_bar_enabled": false,
+    })
+}
