@@ -51,7 +51,7 @@ async fn main() -> Result<(), Error> {
     let token =
         std::env::var("DISCORD_TOKEN").map_err(|_| "set DISCORD_TOKEN to the bot's token")?;
     let bot = bot()?;
-    let options = poise::FrameworkOptions {
+    let options = poise::FrameworkOptions::<Data, Error> {
         commands: bot.poise_commands()?,
         prefix_options: poise::PrefixFrameworkOptions {
             prefix: Some(PREFIX.into()),
