@@ -22,6 +22,7 @@ use serde_json::{Map, Value};
 /// | `attachments.embeds.enabled` | `true` | The text of embeds |
 /// | `attachments.embeds.include_images` | `false` | Their pictures |
 /// | `attachments.stickers.enabled` | `false` | Stickers |
+/// | `workspace.allowed_folders` | none | More folders that a bot with a workspace may read and write |
 ///
 /// Keys are read in any letter case. Other keys are ignored, so the files may serve other parts of
 /// your program too; under `attachments`, an unknown key is a [warning](crate::Bot::warnings).

@@ -42,6 +42,6 @@ pub(super) fn section(
         ),
     };
     format!(
-        "## Your files\n{banner}\nEverything else is out of reach. Relative paths start at the workspace.{changes}\n{running}"
+        "# Your files\n{banner}\nEverything else is out of reach. Relative paths start at the workspace.{changes}\n{running}"
     )
 }

@@ -1,6 +1,7 @@
 //! The workspace, through a bot's own dispatch. Every test works in a temporary folder of its own,
 //! in which a sibling of the workspace plays the outside.
 
+mod arbitrary;
 mod browsing;
 mod changing;
 mod confinement;

@@ -131,12 +131,12 @@ fn long_output_keeps_its_start_and_its_end() {
 #[test]
 fn no_descendant_outlives_the_time_limit_or_the_program() {
     let start = "sleep 60 & echo $! >> ids; (sleep 60 & echo $! >> ids)";
-    let detached = "setsid sleep 60 & echo $! >> ids";
+    let detached = "setsid sleep 60 & echo $! >> ids; (setsid sleep 60 & echo $! >> ids)";
     for (text, ending, count) in [
         (
             format!("{start}; {detached}; echo begun; wait"),
             "time limit of 2s. Its output:\n```\nbegun",
-            3,
+            4,
         ),
         (format!("{start}; exit 1"), "code 1, with no output", 2),
     ] {

@@ -1,14 +1,22 @@
 //! Ending the descendants that left a program's process group, as `timeout` and test runners do.
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, getpid, kill_process};
 use std::collections::BTreeSet;
 use std::fs;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
 
 /// Bounds the chase of processes that fork as fast as they are stopped.
 const MAX_ROUNDS: usize = 64;
 
-/// Kills every process in the session that `leader` started, and every descendant of one.
-pub(super) fn kill(leader: u32) {
+/// What `/proc` calls the pipe, the same in every process that holds it.
+pub(super) fn pipe_name(pipe: &impl AsRawFd) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/self/fd/{}", pipe.as_raw_fd())).ok()
+}
+
+/// Kills every process in the session that `leader` started, every orphan that still prints to its
+/// `pipe`, and every descendant of those.
+pub(super) fn kill(leader: u32, pipe: Option<&Path>) {
     let Ok(leader) = i32::try_from(leader) else {
         return;
     };
@@ -17,9 +25,10 @@ pub(super) fn kill(leader: u32) {
     for _ in 0..MAX_ROUNDS {
         let known = family.len();
         for process in processes() {
-            if (process.session == leader || family.contains(&process.parent))
-                && family.insert(process.id)
-            {
+            let is_ours = process.session == leader
+                || family.contains(&process.parent)
+                || pipe.is_some_and(|pipe| process.prints_to(pipe));
+            if is_ours && family.insert(process.id) {
                 signal(process.id, Signal::STOP);
             }
         }
@@ -41,6 +50,14 @@ struct Process {
     id: i32,
     parent: i32,
     session: i32,
+}
+
+impl Process {
+    fn prints_to(&self, pipe: &Path) -> bool {
+        let stream = |number| fs::read_link(format!("/proc/{}/fd/{number}", self.id));
+        // In a host that closed its own streams, the pipe may have taken their numbers.
+        self.id != getpid().as_raw_pid() && [1, 2].into_iter().flat_map(stream).any(|to| to == pipe)
+    }
 }
 
 fn processes() -> impl Iterator<Item = Process> {

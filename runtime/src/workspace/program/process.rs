@@ -22,13 +22,13 @@ pub(super) struct Finished {
 pub(super) fn run(mut command: Command, limit: Duration) -> io::Result<Finished> {
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    let mut tree = Tree::spawn(command, &reader)?;
     let chunks = read_in_background(reader)?;
-    let mut tree = Tree::spawn(command)?;
 
     let start = Instant::now();
     let mut output = Output::default();
     let status = loop {
-        let status = tree.0.inner_mut().try_wait()?;
+        let status = tree.child.inner_mut().try_wait()?;
         if status.is_some() || start.elapsed() >= limit {
             break status;
         }
@@ -65,26 +65,34 @@ fn read_in_background(mut reader: PipeReader) -> io::Result<Receiver<Vec<u8>>> {
 }
 
 /// A process and all that it starts. Dropping it ends them.
-struct Tree(Box<dyn ChildWrapper>);
+struct Tree {
+    child: Box<dyn ChildWrapper>,
+    #[cfg(target_os = "linux")]
+    pipe: Option<std::path::PathBuf>,
+}
 
 impl Tree {
     /// Takes `command` so that our ends of the pipe close with it.
-    fn spawn(command: Command) -> io::Result<Self> {
+    fn spawn(command: Command, _output: &PipeReader) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
         // A new session also has no terminal on which to ask for a password.
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessSession);
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        command.spawn().map(Self)
+        Ok(Self {
+            child: command.spawn()?,
+            #[cfg(target_os = "linux")]
+            pipe: super::descendants::pipe_name(_output),
+        })
     }
 }
 
 impl Drop for Tree {
     fn drop(&mut self) {
         #[cfg(target_os = "linux")]
-        super::descendants::kill(self.0.id());
-        let _ = self.0.start_kill();
-        let _ = self.0.inner_mut().wait();
+        super::descendants::kill(self.child.id(), self.pipe.as_deref());
+        let _ = self.child.start_kill();
+        let _ = self.child.inner_mut().wait();
     }
 }
