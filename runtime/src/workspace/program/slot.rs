@@ -105,7 +105,7 @@ impl Slot {
         let target = places.resolve(path, LastLink::Follow)?;
         match self.holds {
             Holds::WritablePath => target.require_writable_within()?,
-            _ => drop(target.metadata()?),
+            _ => _ = target.metadata()?,
         }
         // The dot keeps a file named `-rf` a file. Joining leaves an absolute path as it is.
         let path = Path::new(".").join(places.relative(&target.path));
