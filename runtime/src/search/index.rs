@@ -164,7 +164,10 @@ impl Words {
         words.sort_unstable();
         for same in words.chunk_by(|a, b| a == b) {
             let weight = weight * same.len() as f32;
-            let postings = list(self.0.entry((*same[0]).into()).or_default());
+            let postings = list(match self.0.get_mut(&*same[0]) {
+                Some(postings) => postings,
+                None => self.0.entry((*same[0]).into()).or_default(),
+            });
             match postings.last_mut() {
                 // Fields arrive most prominent first, so the reach stands.
                 Some(last) if last.owner == owner => {

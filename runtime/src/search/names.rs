@@ -44,10 +44,18 @@ impl Names {
     }
 
     /// The documents that `typed` names or, if it is `unfinished`, may come to name.
-    pub(super) fn find(&self, typed: &str, unfinished: bool) -> Vec<(usize, Closeness)> {
+    pub(super) fn find(
+        &self,
+        typed: &str,
+        normalized: &str,
+        unfinished: bool,
+    ) -> Vec<(usize, Closeness)> {
         let typed = typed.trim();
         let written = typed.strip_prefix('/').unwrap_or(typed);
-        let squashed = text::squash(&text::normalize(written), self.longest);
+        let squashed = text::squash(normalized, self.longest);
+        if squashed.len() > self.longest {
+            return Vec::new();
+        }
         let start = self.all.partition_point(|name| name.squashed < squashed);
         self.all[start..]
             .iter()

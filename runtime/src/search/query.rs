@@ -60,13 +60,12 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// With `unfinished`, the last word may be the start of any word.
+    /// Reads normalized text. With `unfinished`, the last word may be the start of any word.
     pub(super) fn terms(self, query: &str, unfinished: bool) -> Vec<Term<'a>> {
-        let query = text::normalize(query);
-        let mut terms = Vec::with_capacity(16);
-        let mut words: Vec<Cow<str>> = Vec::with_capacity(16);
+        let mut terms = Vec::with_capacity(8);
+        let mut words: Vec<Cow<str>> = Vec::with_capacity(8);
         let mut grams = Vec::new();
-        for run in text::runs(&query) {
+        for run in text::runs(query) {
             match run {
                 Run::Word(word) => {
                     let (whole, parts) = (text::fold(word), text::parts(word));
@@ -119,8 +118,8 @@ impl<'a> Reader<'a> {
                 confidence: OTHER_FORM,
                 reach: Reach::Loose,
             }));
-            if !self.knows(&term.meanings)
-                && term.demand > 0.0
+            if term.demand > 0.0
+                && !self.knows(&term.meanings)
                 && let Some(halves) = self.halves(word)
             {
                 terms.extend(halves);

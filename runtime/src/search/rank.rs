@@ -51,9 +51,10 @@ impl Index {
         let query = text::head(query.trim_start(), MAX_QUERY_CHARS);
         let unfinished = purpose == Purpose::Complete;
         let reader = Reader { index: self, visible };
-        let terms = reader.terms(query, unfinished);
+        let normalized = text::normalize(query);
+        let terms = reader.terms(&normalized, unfinished);
         let demand: f32 = terms.iter().map(|term| term.demand).sum();
-        let named = self.names.find(query, unfinished);
+        let named = self.names.find(query, &normalized, unfinished);
         if named.is_empty() && terms.iter().all(|term| term.meanings.is_empty()) {
             return Vec::new();
         }

@@ -78,11 +78,14 @@ pub(super) fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
     })
 }
 
+#[inline]
 fn class(c: char) -> Class {
     if c.is_ascii() {
         return if c.is_ascii_alphanumeric() { Class::Spaced } else { Class::Gap };
     }
-    if c.is_alphanumeric() || is_combining_mark(c) {
+    if is_ideograph(c) {
+        Class::Unspaced
+    } else if c.is_alphanumeric() || is_combining_mark(c) {
         if is_unspaced(c) { Class::Unspaced } else { Class::Spaced }
     } else if c.general_category() == GeneralCategory::OtherSymbol {
         Class::Symbol
@@ -91,10 +94,10 @@ fn class(c: char) -> Class {
     }
 }
 
-/// Korean has spaces, but joins particles to its words, so it is treated alike.
+/// The scripts, besides ideographs, that have no spaces. Korean has them, but joins particles to
+/// its words, so it is treated alike.
 fn is_unspaced(c: char) -> bool {
-    is_ideograph(c)
-        || matches!(c,
+    matches!(c,
             '\u{e00}'..='\u{fff}' // Thai, Lao, Tibetan
             | '\u{1000}'..='\u{109f}' // Myanmar
             | '\u{1780}'..='\u{17ff}' // Khmer
@@ -180,7 +183,7 @@ pub(super) fn grams(run: &str) -> impl Iterator<Item = &str> {
 /// Normalized text with its separators taken out, so that `set_timer`, `setTimer` and
 /// "/Set timer" are one name. It stops once it is longer than `limit` bytes.
 pub(super) fn squash(text: &str, limit: usize) -> String {
-    let mut squashed = String::new();
+    let mut squashed = String::with_capacity(text.len());
     for Run::Word(run) | Run::Unspaced(run) | Run::Symbol(run) in runs(text) {
         squashed.push_str(&fold(run));
         if squashed.len() > limit {

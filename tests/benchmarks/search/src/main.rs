@@ -21,6 +21,8 @@ use std::hint::black_box;
 use std::path::PathBuf;
 
 const ROUNDS: usize = 15;
+/// A short list of queries is repeated, as the clock cannot time a few hundred microseconds well.
+const QUERIES_PER_ROUND: usize = 2_000;
 /// As many results as the guide shows. The search is timed finding all of its own.
 const BM25_RESULTS: usize = 12;
 
@@ -64,6 +66,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn measure(name: &str, catalog: &Catalog, queries: &[String]) -> Result<Times, Box<dyn Error>> {
     let documents = bm25_documents(catalog);
+    let queries = &Vec::from_iter(
+        queries
+            .iter()
+            .cycle()
+            .take(queries.len() * QUERIES_PER_ROUND.div_ceil(queries.len().max(1)))
+            .cloned(),
+    );
     let mut least = [f64::INFINITY; 4];
     for _ in 0..ROUNDS {
         let (bot, _) = catalog.bot()?;

@@ -25,7 +25,11 @@ pub fn catalog(entries: usize) -> Catalog {
     let tools = (0..entries).map(|at| {
         let name = format!("{}_{}_{at}", word(rng), word(rng));
         let params = ["input", "mode"].map(|name| described(rng, name.to_owned(), 4)).into();
-        Item { group: Some(groups[at / GROUP_SIZE].name.clone()), params, ..described(rng, name, 9) }
+        Item {
+            group: Some(groups[at / GROUP_SIZE].name.clone()),
+            params,
+            ..described(rng, name, 9)
+        }
     });
     Catalog { tools: tools.collect(), groups, commands: Vec::new() }
 }
