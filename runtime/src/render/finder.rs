@@ -2,18 +2,29 @@
 
 use crate::access::{Scene, Status};
 use crate::catalog::Catalog;
+use crate::entry::group::Group;
 use crate::entry::param::plain;
 use crate::entry::{Entry, EntryKind};
-use crate::search::{Document, Hit, Index, Visible};
+use crate::search::{Document, Hit, Index, Shared, Visible};
+use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// Its documents are the catalog's entries, then its topics, then its limitations.
 pub(crate) fn index(catalog: &Catalog) -> Index {
-    let entries = catalog.entries.iter().map(|entry| document(catalog, entry));
+    let groups: HashMap<&str, Rc<Shared>> =
+        catalog.groups.values().map(|group| (group.name(), shared(group))).collect();
+    let entries = catalog.entries.iter().map(|entry| {
+        let group = groups.get(entry.group()).filter(|_| entry.kind != EntryKind::Attachment);
+        document(entry, group.cloned().unwrap_or_default())
+    });
     let topics = catalog.topics.iter().map(|topic| Document {
         names: vec![topic.title.clone()],
         keywords: topic.keywords.clone(),
-        notes: if topic.is_index { String::new() } else { topic.text.clone() },
+        shared: Rc::new(Shared {
+            notes: if topic.is_index { String::new() } else { topic.text.clone() },
+            ..Shared::default()
+        }),
         ..Document::default()
     });
     let limitations = catalog
@@ -120,12 +131,19 @@ fn is_on(status: &Status) -> bool {
     !matches!(status, Status::Off(_) | Status::Hidden(_))
 }
 
-fn document(catalog: &Catalog, entry: &Entry) -> Document {
+fn shared(group: &Group) -> Rc<Shared> {
+    Rc::new(Shared {
+        labels: [&group.name].into_iter().chain(&group.keywords).cloned().collect(),
+        summary: group.summary.clone(),
+        notes: group.notes.clone(),
+    })
+}
+
+fn document(entry: &Entry, shared: Rc<Shared>) -> Document {
     let params = entry.params().iter().filter(|_| entry.kind != EntryKind::Attachment);
     let values = params.clone().flat_map(|param| param.choices()).map(plain);
     let summaries =
         params.clone().flat_map(|param| &param.choices).map(|(_, summary)| summary.clone());
-    let group = catalog.groups.get(&entry.group).filter(|_| entry.kind != EntryKind::Attachment);
     Document {
         names: [&entry.name].into_iter().chain(&entry.aliases).cloned().collect(),
         keywords: entry.keywords.iter().chain(&entry.extensions).cloned().collect(),
@@ -133,12 +151,6 @@ fn document(catalog: &Catalog, entry: &Entry) -> Document {
         detail: entry.detail.clone(),
         parameters: params.map(|param| format!("{} {}\n", param.name, param.summary)).collect(),
         choices: values.chain(summaries).collect::<Vec<_>>().join("\n"),
-        group: group
-            .into_iter()
-            .flat_map(|group| [&group.name].into_iter().chain(&group.keywords))
-            .cloned()
-            .collect(),
-        group_summary: group.map(|group| group.summary.clone()).unwrap_or_default(),
-        notes: group.map(|group| group.notes.clone()).unwrap_or_default(),
+        shared,
     }
 }

@@ -1,13 +1,13 @@
 //! Builds the inverted index: for each word, where it stands and how prominently.
 
-use std::collections::HashMap;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::lexicon::Lexicon;
 use super::names::Names;
 use super::text::{self, Run};
-use super::{Document, MAX_FIELD_CHARS, english};
+use super::{Document, MAX_FIELD_CHARS, Shared, english};
 
 /// How much a word in one field says about the document.
 #[derive(Clone, Copy)]
@@ -83,20 +83,17 @@ pub(crate) struct Index {
 impl Index {
     pub(crate) fn new(documents: impl IntoIterator<Item = Document>) -> Self {
         let mut words = Words::default();
-        let mut groups = HashMap::new();
+        let mut groups = FxHashMap::default();
         let mut members: Vec<Vec<usize>> = Vec::new();
         let mut names = Vec::new();
         for (id, document) in documents.into_iter().enumerate() {
             words.add_document(id, &document);
-            // What a group's members share is indexed once, however many they are.
-            let shared = (document.group, document.group_summary, document.notes);
-            let group = *groups.entry(shared).or_insert_with_key(|(labels, summary, notes)| {
-                let labels = labels.iter().map(|label| (label, GROUP));
-                for (text, field) in labels.chain([(summary, GROUP_SUMMARY), (notes, NOTES)]) {
-                    words.add(text, field, members.len(), |postings| &mut postings.groups);
-                }
+            let shared = document.shared;
+            // The map keeps each one alive, so that no other can come to have its address.
+            let (group, _) = *groups.entry(Rc::as_ptr(&shared)).or_insert_with(|| {
+                words.add_group(members.len(), &shared);
                 members.push(Vec::new());
-                members.len() - 1
+                (members.len() - 1, shared)
             });
             members[group].push(id);
             names.push(document.names);
@@ -124,6 +121,15 @@ impl Words {
         add(&document.detail, DETAIL);
         add(&document.parameters, PARAMETERS);
         add(&document.choices, CHOICES);
+    }
+
+    fn add_group(&mut self, id: usize, shared: &Shared) {
+        let mut add = |text: &str, field| self.add(text, field, id, |all| &mut all.groups);
+        for label in &shared.labels {
+            add(label, GROUP);
+        }
+        add(&shared.summary, GROUP_SUMMARY);
+        add(&shared.notes, NOTES);
     }
 
     fn add(

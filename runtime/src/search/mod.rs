@@ -17,6 +17,8 @@ mod typos;
 #[cfg(test)]
 mod tests;
 
+use std::rc::Rc;
+
 pub(crate) use index::Index;
 
 /// A query is read up to this many characters.
@@ -36,9 +38,15 @@ pub(crate) struct Document {
     /// The parameters' names and descriptions.
     pub parameters: String,
     pub choices: String,
-    /// The group's name, then its keywords.
-    pub group: Vec<String>,
-    pub group_summary: String,
+    pub shared: Rc<Shared>,
+}
+
+/// The text of a group. It is indexed once, however many documents point to it.
+#[derive(Default)]
+pub(crate) struct Shared {
+    /// The name, then the keywords.
+    pub labels: Vec<String>,
+    pub summary: String,
     /// Matched by whole words and their forms, never by a prefix or a typo.
     pub notes: String,
 }

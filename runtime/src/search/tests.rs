@@ -4,6 +4,10 @@ fn document(name: &str, summary: &str) -> Document {
     Document { names: vec![name.into()], summary: summary.into(), ..Document::default() }
 }
 
+fn shared(label: &str, notes: &str) -> Rc<Shared> {
+    Rc::new(Shared { labels: vec![label.into()], notes: notes.into(), ..Shared::default() })
+}
+
 fn all(documents: usize) -> Visible {
     std::iter::repeat_n(true, documents).collect()
 }
@@ -16,8 +20,8 @@ fn found(hits: Vec<Hit>) -> Vec<usize> {
 fn fields_rank_by_weight() {
     let word = || String::from("otter");
     let index = Index::new([
-        Document { notes: word(), ..document("a", "") },
-        Document { group: vec![word()], ..document("b", "") },
+        Document { shared: shared("", "otter"), ..document("a", "") },
+        Document { shared: shared("otter", ""), ..document("b", "") },
         Document { parameters: word(), ..document("c", "") },
         document("d", "otter"),
         Document { keywords: vec![word()], ..document("e", "") },
@@ -37,7 +41,8 @@ fn ties_keep_document_order() {
 
 #[test]
 fn shared_notes_are_indexed_once() {
-    let member = |_| Document { notes: "Otters float.".into(), ..Document::default() };
+    let group = shared("", "Otters float.");
+    let member = |_| Document { shared: group.clone(), ..Document::default() };
     let index = Index::new((0..100).map(member));
     assert_eq!(index.postings.iter().map(|postings| postings.groups.len()).sum::<usize>(), 2);
     assert_eq!(index.search("otter", &all(100)).len(), 100);
@@ -46,7 +51,7 @@ fn shared_notes_are_indexed_once() {
 #[test]
 fn text_past_the_limits_is_not_read() {
     let notes = format!("first{}last", " ".repeat(MAX_FIELD_CHARS));
-    let index = Index::new([Document { notes, ..document("otter", "") }]);
+    let index = Index::new([Document { shared: shared("", &notes), ..document("otter", "") }]);
     assert_eq!(found(index.search("first", &all(1))), [0]);
     assert_eq!(index.search("last", &all(1)), []);
     assert_eq!(index.search(&format!("{}otter", "。".repeat(MAX_QUERY_CHARS)), &all(1)), []);
@@ -105,16 +110,14 @@ fn phrase(rng: &mut fastrand::Rng, most: usize) -> String {
     words.join([" ", " ", ""][rng.usize(..3)])
 }
 
-fn random_document(seed: u64) -> Document {
+fn random_document(seed: u64, groups: &[Rc<Shared>; 3]) -> Document {
     let rng = &mut fastrand::Rng::with_seed(seed);
-    let group = &mut fastrand::Rng::with_seed(seed % 3);
     Document {
         names: vec![phrase(rng, 2), phrase(rng, 1)],
         keywords: vec![phrase(rng, 1)],
         summary: phrase(rng, 3),
         parameters: phrase(rng, 1),
-        group: vec![phrase(group, 1)],
-        notes: phrase(group, 3),
+        shared: groups[rng.usize(..3)].clone(),
         ..Document::default()
     }
 }
@@ -124,11 +127,12 @@ fn an_invisible_document_might_as_well_not_exist() {
     let rng = &mut fastrand::Rng::with_seed(4);
     let mut answered = 0;
     for _ in 0..150 {
+        let groups = std::array::from_fn(|_| shared(&phrase(rng, 1), &phrase(rng, 3)));
         let seeds = Vec::from_iter((0..8).map(|_| rng.u64(..)));
         let shown = Vec::from_iter((0..8).filter(|_| rng.bool()));
-        let whole = Index::new(seeds.iter().map(|&seed| random_document(seed)));
+        let whole = Index::new(seeds.iter().map(|&seed| random_document(seed, &groups)));
         let visible = (0..8).map(|at| shown.contains(&at)).collect();
-        let only = Index::new(shown.iter().map(|&at| random_document(seeds[at])));
+        let only = Index::new(shown.iter().map(|&at| random_document(seeds[at], &groups)));
         for _ in 0..10 {
             let query = phrase(rng, 3);
             for rank in [Index::search, Index::complete, Index::related] {

@@ -21,7 +21,12 @@ fn answers(view: &View) -> Vec<String> {
         format!("{guide}\n{short}\n{found:?}\n{names:?}\n{tools:?}")
     };
     let about = [0, 80, 150].map(|tokens| view.about_within(&Budget::tokens(tokens)));
-    queries.into_iter().map(answer).chain(about).collect()
+    let slips = [
+        pollster::block_on(view.run("/sogn1")),
+        pollster::block_on(view.call("unlock_valt", "{}")),
+    ];
+    let suggestions = slips.map(|refusal| refusal.unwrap_err().to_string());
+    queries.into_iter().map(answer).chain(about).chain(suggestions).collect()
 }
 
 #[test]
