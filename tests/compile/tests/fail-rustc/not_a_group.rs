@@ -1,0 +1,7 @@
+struct Music;
+
+/// Play a song.
+#[selfknow::command(group = Music)]
+fn play() {}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use std::path::Path;
+
+struct Player;
+struct Request<'a>(&'a str);
+
+/// Do a thing.
+#[selfknow::tool]
+fn act(_tags: &[u32], _path: &Path, _name: &String, _player: &mut Player, _request: &Request<'_>) {}
+
+fn main() {}
