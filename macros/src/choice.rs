@@ -59,7 +59,7 @@ pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
     let idents: Vec<_> =
         variants.iter().map(|variant| &variant.ident).filter(|_| errors.is_empty()).collect();
     let to_name = match errors.is_empty() {
-        true => quote!(match value { #(Self::#idents => #names,)* }),
+        true => quote!(match __value { #(Self::#idents => #names,)* }),
         false => quote!(""),
     };
     let assertions = errors.or_else(|| assertions);
@@ -72,12 +72,12 @@ pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
             impl #generics __sk::CommandArg for #ident #arguments #bounds {
                 const TYPE: __sk::ArgType = __sk::ArgType::choice(&[#((#names, #descriptions)),*]);
 
-                fn take(call: &mut __sk::Call, slot: usize) -> __sk::Taken<Self> {
-                    __sk::take_choice(call, slot, [#((#names, Self::#idents)),*])
+                fn take(__call: &mut __sk::Call, __slot: ::core::primitive::usize) -> __sk::Taken<Self> {
+                    __sk::take_choice(__call, __slot, [#((#names, Self::#idents)),*])
                 }
 
-                fn to_json(value: Self) -> __sk::Value {
-                    __sk::to_json::<&str>(#to_name)
+                fn to_json(__value: Self) -> __sk::Value {
+                    __sk::to_json::<&::core::primitive::str>(#to_name)
                 }
             }
         };

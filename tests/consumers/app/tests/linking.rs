@@ -1,0 +1,57 @@
+//! Entries reach the bots that include them and no others, however the binary is made.
+
+use selfknow::{Bot, Caller};
+use std::path::Path;
+use std::process::Command;
+
+const EXPECTED: &str = "\
+own: /help /turn stay turn clock calendar
+module: /help clock
+library: /toss /help /turn toss stay turn
+stranger: /help /intrude intrude
+";
+
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_binary_keeps_its_bots_apart() {
+    assert_eq!(output(&mut Command::new(env!("CARGO_BIN_EXE_consumer-app"))), EXPECTED);
+}
+
+#[test]
+fn an_integration_test_gets_a_librarys_entries() {
+    let view = Bot::builder().include(games::ENTRIES).build().unwrap().view(&Caller::in_dm("1"));
+    let mut turn = std::pin::pin!(view.run("/t left"));
+    let reply = turn.as_mut().poll(&mut std::task::Context::from_waker(std::task::Waker::noop()));
+    assert_eq!(reply.map(|reply| reply.unwrap().text()), "1 Left 90 None".to_owned().into());
+}
+
+#[test]
+#[ignore = "needs lld and GNU ld on Linux, and makes optimised builds"]
+fn every_profile_and_linker_gives_the_same_bots() {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("linking");
+    for (profile, folder, lto) in [
+        ("dev", "debug", "false"),
+        ("release", "release", "false"),
+        ("release", "release", "'fat'"),
+    ] {
+        for linker in ["lld", "bfd"] {
+            output(
+                Command::new(env!("CARGO"))
+                    .args(["rustc", "--bin", "consumer-app", "--profile", profile, "--config"])
+                    .arg(format!("profile.{profile}.lto={lto}"))
+                    .arg("--target-dir")
+                    .arg(&target)
+                    .args(["--", &format!("-Clink-arg=-fuse-ld={linker}")]),
+            );
+            let binary = target.join(folder).join("consumer-app");
+            let signed = std::fs::read(&binary).unwrap().windows(8).any(|text| text == b"Linker: ");
+            assert_eq!(signed, linker == "lld", "only lld signs what it links");
+            assert_eq!(output(&mut Command::new(binary)), EXPECTED, "{profile} {lto} {linker}");
+        }
+    }
+}
