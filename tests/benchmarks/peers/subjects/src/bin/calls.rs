@@ -1,0 +1,69 @@
+//! Times one tool call, from JSON text to result, and one listing of the tools.
+
+use ::rmcp::handler::server::tool::ToolCallContext;
+use ::rmcp::model::{CallToolRequestParams, RequestId};
+use ::rmcp::service::{RequestContext, serve_directly};
+use std::hint::black_box;
+use std::time::Instant;
+
+include!(env!("SUBJECT"));
+
+const NAME: &str = "search_100";
+const JSON: &str = r#"{"query": "blue train", "limit": 5, "exact": true}"#;
+const ANSWER: &str = "100 blue train 5 true";
+
+/// Prints the best of many batches, after making sure that the result is right.
+async fn time<T: std::fmt::Debug>(label: &str, expected: &str, mut run: impl AsyncFnMut() -> T) {
+    assert!(format!("{:?}", run().await).contains(expected), "{label}");
+    let mut best = f64::MAX;
+    for _ in 0..200 {
+        let start = Instant::now();
+        for _ in 0..500 {
+            black_box(run().await);
+        }
+        best = best.min(start.elapsed().as_nanos() as f64 / 500.0);
+    }
+    println!("{label}: {best:.0} ns");
+}
+
+struct Idle;
+
+impl ::rmcp::ServerHandler for Idle {}
+
+async fn race() {
+    let (bot, router, set) = (tools::register(), rmcp::register(), rig::register());
+    let caller = selfknow::Caller::in_dm("1");
+    let view = bot.view(&caller);
+    let start = Instant::now();
+    view.tools().iter().for_each(|tool| drop(black_box(tool.schema().is_object())));
+    println!("selfknow, making every schema on first use: {} µs", start.elapsed().as_micros());
+
+    // rmcp wants a peer for each call; this one is at the end of an idle pipe in memory.
+    let (pipe, _other_end) = tokio::io::duplex(64);
+    let service = serve_directly(Idle, pipe, None);
+    let mut context = ::rig::tool::ToolContext::default();
+
+    let given = || (black_box(NAME), black_box(JSON));
+    time("call, by hand", ANSWER, async || byhand::call(given().0, given().1).await).await;
+    time("call, selfknow", ANSWER, async || view.call(given().0, given().1).await).await;
+    time("call, rmcp", ANSWER, async || {
+        let (name, json) = given();
+        let request =
+            CallToolRequestParams::new(name).with_arguments(serde_json::from_str(json).unwrap());
+        let context = RequestContext::new(RequestId::Number(1), service.peer().clone());
+        router.call(ToolCallContext::new(&rmcp::Server, request, context)).await
+    })
+    .await;
+    time("call, rig", ANSWER, async || set.execute(given().0, given().1, &mut context).await).await;
+
+    time("view, About block and tool list, selfknow", NAME, async || {
+        let view = bot.view(black_box(&caller));
+        (view.about(), view.tools())
+    })
+    .await;
+    time("tool list, rmcp", NAME, async || router.list_all()).await;
+}
+
+fn main() {
+    tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap().block_on(race());
+}
