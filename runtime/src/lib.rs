@@ -45,6 +45,11 @@ pub mod skills;
 #[cfg(feature = "workspace")]
 pub mod workspace;
 
+#[cfg(feature = "serenity012")]
+pub mod serenity012;
+#[cfg(feature = "teloxide017")]
+pub mod teloxide017;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(any(feature = "poise06", feature = "poise07"))]

@@ -96,6 +96,14 @@ impl View {
         execute(entry, self.prepare(entry, arguments), &self.snapshot.blueprint.offload).await
     }
 
+    /// Checks the conditions of an admitted entry that has no handler, and gives the refusal or
+    /// `HandledElsewhere`. Its arguments are the host's to read, and may be more than it describes.
+    pub(crate) async fn refer(&self, entry: &Entry) -> Result<Reply, Error> {
+        record_entry(entry);
+        let call = self.prepare(entry, Arguments::empty(&entry.signature));
+        execute(entry, call, &self.snapshot.blueprint.offload).await
+    }
+
     async fn read(&self, file: &Attachment) -> Result<Reply, Error> {
         let kind = self.scene().find_kind(file)?;
         record_entry(kind);

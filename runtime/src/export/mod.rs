@@ -2,6 +2,7 @@
 
 mod dialect;
 pub mod discord;
+pub(crate) mod incoming;
 pub(crate) mod media;
 pub(crate) mod outgoing;
 pub(crate) mod provider;

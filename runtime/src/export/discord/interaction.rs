@@ -6,13 +6,13 @@ use crate::base::attachment::Attachment;
 use crate::base::caller::Caller;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::Reply;
-use crate::base::text::{byte_size, one_line, quoted};
+use crate::base::text::quoted;
 use crate::bot::view::View;
 use crate::bot::view_dispatch::traced;
 use crate::catalog::typed_form;
-use crate::entry::call::Arguments;
 use crate::entry::invocation::Invocation;
 use crate::entry::{Entry, EntryKind};
+use crate::export::incoming::{check_size, not_downloaded};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -87,11 +87,7 @@ impl Interaction {
     /// A menu item's target fills the first parameter of its kind: a user; or a message's text,
     /// author and first file.
     pub async fn run(&self, view: &View) -> Result<Reply, Error> {
-        traced("run", async {
-            let (entry, arguments) = self.admit(view)?;
-            view.invoke(entry, arguments).await
-        })
-        .await
+        self.dispatch(view, |file| std::future::ready(Ok(file))).await
     }
 
     /// The same, but `download` first fetches each file argument from its URL. It is not called
@@ -105,20 +101,33 @@ impl Interaction {
         F: Future<Output = Result<Vec<u8>, E>>,
         E: fmt::Display,
     {
-        traced("run", async {
-            let (entry, mut arguments) = self.admit(view)?;
-            let limit = view.snapshot.settings.max_download_bytes;
-            if let Some(file) = arguments.files.iter().find(|file| file.size() > limit) {
-                let (name, size) = (quoted(file.name()), byte_size(file.size()));
-                let limit = byte_size(limit);
-                return Err(Error::invalid(format!(
-                    "{name} has {size}, and the limit is {limit}."
-                )));
+        self.dispatch(view, |file| {
+            let url = file.url().unwrap_or_default().to_owned();
+            let download = check_size(view, &file).map(|()| download(url));
+            async move {
+                let bytes = download?.await.map_err(|cause| not_downloaded(&file, &cause))?;
+                Ok(file.with_bytes(bytes))
             }
-            for file in arguments.files.iter_mut().filter(|_| entry.handler.is_some()) {
-                let bytes = download(file.url().unwrap_or_default().to_owned()).await;
-                let bytes = bytes.map_err(|cause| not_downloaded(file, &cause))?;
-                *file = file.clone().with_bytes(bytes);
+        })
+        .await
+    }
+
+    async fn dispatch<F>(
+        &self,
+        view: &View,
+        fetch: impl Fn(Attachment) -> F,
+    ) -> Result<Reply, Error>
+    where
+        F: Future<Output = Result<Attachment, Error>>,
+    {
+        traced("run", async {
+            let entry = self.admit(view)?;
+            if entry.handler.is_none() {
+                return view.refer(entry).await;
+            }
+            let mut arguments = self.payload.data.arguments(entry)?;
+            for file in &mut arguments.files {
+                *file = fetch(file.clone()).await?;
             }
             view.invoke(entry, arguments).await
         })
@@ -135,7 +144,7 @@ impl Interaction {
         self.position(view).map(|at| &*view.snapshot.catalog.entries[at])
     }
 
-    fn admit<'v>(&self, view: &'v View) -> Result<(&'v Entry, Arguments), Error> {
+    fn admit<'v>(&self, view: &'v View) -> Result<&'v Entry, Error> {
         if self.is_autocomplete {
             return Err(Error::new(ErrorKind::NotACommand, "The command is still being typed."));
         }
@@ -145,8 +154,7 @@ impl Interaction {
                 format!("There is no command {name} any more; reload Discord to update its menu.");
             Error::new(ErrorKind::Unknown, message)
         })?;
-        let entry = view.scene().admit(at)?;
-        Ok((entry, self.payload.data.arguments(entry)?))
+        view.scene().admit(at)
     }
 
     fn position(&self, view: &View) -> Option<usize> {
@@ -171,11 +179,6 @@ impl Interaction {
 
 fn focused(options: &[Given]) -> Option<&Given> {
     options.iter().find(|given| given.focused == Some(true))
-}
-
-fn not_downloaded(file: &Attachment, cause: &dyn fmt::Display) -> Error {
-    let (name, cause) = (quoted(file.name()), one_line(&cause.to_string()));
-    Error::failed(format_args!("{name} could not be downloaded: {cause}."))
 }
 
 /// Leaves out the token, which lets anyone answer as the bot.

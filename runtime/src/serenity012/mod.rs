@@ -1,0 +1,29 @@
+//! The wiring for a [serenity] 0.12 bot: [`register`] the commands, [`answer`] them, and give a
+//! model the chat's [`history`].
+//!
+//! ```
+//! use selfknow::serenity012;
+//! use serenity::all::{Context, Interaction};
+//!
+//! async fn interaction_create(bot: &selfknow::Bot, ctx: Context, interaction: Interaction) {
+//!     match serenity012::answer(&ctx, bot, &interaction).await {
+//!         Ok(true) => {}
+//!         Ok(false) => { /* One of your own commands, or a button. */ }
+//!         Err(error) => eprintln!("could not answer: {error}"),
+//!     }
+//! }
+//! ```
+#![allow(clippy::result_large_err, reason = "the errors are serenity's own")]
+
+mod answer;
+mod caller;
+mod download;
+mod history;
+mod register;
+mod send;
+
+pub use answer::{answer, answer_with};
+pub use caller::caller;
+pub use history::{history, message};
+pub use register::{register, register_in};
+pub use send::reply;

@@ -1,0 +1,13 @@
+//! The wiring for a [teloxide] 0.17 bot: an [`Adapter`] that registers and answers the commands,
+//! and the [`entries`] of a `BotCommands` enum, for the guide.
+
+mod caller;
+mod existing;
+mod files;
+mod handler;
+mod send;
+
+pub use caller::caller;
+pub use existing::entries;
+pub use handler::Adapter;
+pub use send::reply;
