@@ -1,0 +1,12 @@
+//! Every client here is pointed at a stand-in on loopback, and at nothing else.
+
+mod commands;
+mod discord_fixtures;
+mod discord_interactions;
+mod discord_registration;
+mod stand_in;
+mod telegram_names;
+mod with_serenity;
+mod with_serenity_chat;
+mod with_teloxide;
+mod with_twilight;
