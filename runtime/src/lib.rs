@@ -50,6 +50,11 @@ pub mod serenity012;
 #[cfg(feature = "teloxide017")]
 pub mod teloxide017;
 
+#[cfg(feature = "rig044")]
+pub mod rig044;
+#[cfg(feature = "rmcp3")]
+pub mod rmcp3;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(any(feature = "poise06", feature = "poise07"))]

@@ -52,6 +52,11 @@ pub(super) enum Command {
         #[arg(long, ignore_case = true)]
         format: Platform,
     },
+    /// Print the tool definitions that a model would be sent
+    Tools(super::tools::Tools),
+    /// Serve the tools over MCP, on standard input and output
+    #[cfg(feature = "rmcp3")]
+    Mcp,
     /// Look for faults that no macro can see
     Check,
     /// Print the bot's whole surface as JSON
@@ -116,6 +121,11 @@ impl Command {
                 Platform::Discord => crate::discord::commands(bot)?,
                 Platform::Telegram => crate::telegram::commands(bot)?,
             })?,
+            Self::Tools(tools) => tools.run(&view)?,
+            #[cfg(feature = "rmcp3")]
+            Self::Mcp => {
+                crate::rmcp3::Server::new(view).serve_stdio().await.map(|()| String::new())?
+            }
             Self::Check => bot.check().map(|()| "No problems found.".to_owned())?,
             Self::Manifest => bot.manifest(),
             Self::Docs { check: None } => bot.docs(),

@@ -13,6 +13,7 @@
 mod command;
 #[cfg(feature = "skills")]
 mod skills;
+mod tools;
 
 use crate::{Bot, Builder, Caller, Permissions, Problems, Settings, View};
 use clap::{Args, FromArgMatches, ValueEnum};

@@ -4,6 +4,7 @@ pub(crate) mod arg;
 pub(crate) mod call;
 mod definition;
 pub(crate) mod group;
+mod import;
 pub(crate) mod invocation;
 pub(crate) mod linked;
 pub(crate) mod param;

@@ -1,8 +1,10 @@
 //! A bot in other people's formats, as plain JSON.
 
-mod dialect;
+pub(crate) mod dialect;
 pub mod discord;
 pub(crate) mod incoming;
+#[cfg(any(feature = "cli", feature = "rmcp3"))]
+pub(crate) mod mcp;
 pub(crate) mod media;
 pub(crate) mod outgoing;
 pub(crate) mod provider;

@@ -61,7 +61,8 @@ impl Rewrite {
             let mut alternative = as_object(alternative);
             modernise(&mut alternative);
             self.combine(&mut alternative, shared.clone())?;
-            if alternative.get("type").is_none_or(|types| *types != json!([])) {
+            self.fold_all_of(&mut alternative)?;
+            if !is_impossible(&alternative) {
                 possible.push(alternative);
             }
         }
@@ -72,6 +73,8 @@ impl Rewrite {
     /// Makes `schema` ask for what `other` asks too.
     fn combine(&mut self, schema: &mut Schema, mut other: Schema) -> Result<(), String> {
         modernise(&mut other);
+        hold_to_other_fields(schema, &mut other);
+        hold_to_other_fields(&other, schema);
         let mut clashing = Map::new();
         for (keyword, value) in other {
             match (keyword.as_str(), schema.get_mut(&keyword), value) {
@@ -92,7 +95,13 @@ impl Rewrite {
                         own.insert(name, both.unwrap_or(field));
                     }
                 }
-                ("items", Some(own), value) => *own = json!({ "allOf": [own.take(), value] }),
+                ("const", ..) => drop(schema.insert("anyOf".into(), json!([]))),
+                ("additionalProperties", Some(own), value) if *own == false || value == false => {
+                    *own = false.into();
+                }
+                ("items" | "additionalProperties", Some(own), value) => {
+                    *own = json!({ "allOf": [own.take(), value] })
+                }
                 ("anyOf" | "oneOf", Some(Value::Array(own)), value) => {
                     let union = Map::from_iter([(keyword, value)]);
                     self.spend(own.len().saturating_mul(parts(&union)))?;
@@ -104,6 +113,29 @@ impl Rewrite {
         describe(schema, clashing);
         Ok(())
     }
+}
+
+/// What `schema` asks of the fields that it does not list goes for those that only `other` lists.
+fn hold_to_other_fields(schema: &Schema, other: &mut Schema) {
+    let (Some(rule), Some(Value::Object(fields))) =
+        (schema.get("additionalProperties"), other.get_mut("properties"))
+    else {
+        return;
+    };
+    fields.retain(|name, field| {
+        let listed = lists(schema, name);
+        if !listed && rule.is_object() {
+            *field = json!({ "allOf": [field.take(), rule] });
+        }
+        listed || *rule != false
+    });
+}
+
+/// Whether combining has left nothing that could fit.
+pub(super) fn is_impossible(schema: &Schema) -> bool {
+    let choices = schema.get("enum").and_then(Value::as_array);
+    ["type", "enum", "anyOf"].iter().any(|keyword| schema.get(*keyword) == Some(&json!([])))
+        || choices.zip(schema.get("const")).is_some_and(|(choices, only)| !choices.contains(only))
 }
 
 /// Providers disagree on whether `enum` may list null beside a pair of types, and all take this.
