@@ -1,5 +1,6 @@
 //! A community bot on in-memory state. Each run starts afresh, with three songs in the queue.
 
+mod chat;
 mod dice;
 mod memory;
 mod moderation;
@@ -23,6 +24,8 @@ struct Arguments {
     skills: skills::Flags,
     #[command(flatten)]
     workspace: workspace::Flags,
+    #[command(subcommand)]
+    chat: Option<chat::Command>,
 }
 
 fn builder() -> Builder {
@@ -47,7 +50,10 @@ fn main() -> ExitCode {
     if let Some(workspace) = arguments.workspace.workspace() {
         builder = builder.workspace(workspace);
     }
-    pollster::block_on(arguments.cli.run(builder))
+    match arguments.chat {
+        Some(chat) => chat.run(arguments.cli.view(builder)),
+        None => pollster::block_on(arguments.cli.run(builder)),
+    }
 }
 
 #[test]

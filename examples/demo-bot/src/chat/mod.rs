@@ -1,0 +1,66 @@
+//! `chat`: a conversation in the terminal, with any endpoint that speaks OpenAI's Chat Completions.
+
+#[cfg(feature = "chat")]
+mod conversation;
+#[cfg(feature = "chat")]
+mod endpoint;
+#[cfg(feature = "chat")]
+mod terminal;
+
+use selfknow::{Problems, View};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Talk to the bot through an OpenAI-compatible endpoint (needs the `chat` feature)
+    Chat(Flags),
+}
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// The endpoint's address, up to and including its version, as in https://HOST/v1
+    #[arg(long, alias = "base-url", env = "OPENAI_BASE_URL", hide_env_values = true)]
+    url: Option<String>,
+    /// The model's name
+    #[arg(long, env = "OPENAI_MODEL")]
+    model: Option<String>,
+    /// The API key, if the endpoint wants one
+    #[arg(long, alias = "api-key", env = "OPENAI_API_KEY", hide_env_values = true)]
+    key: Option<String>,
+    /// A file to send with the first message; `/attach FILE` adds one later
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
+    /// A folder for the files that the bot sends
+    #[arg(long, value_name = "DIR")]
+    save_to: Option<PathBuf>,
+    /// The most requests that one message may cause
+    #[arg(long, value_name = "N", default_value = "8")]
+    max_steps: std::num::NonZeroU32,
+    /// How long to wait for each reply
+    #[arg(long, value_name = "SECONDS", default_value = "120")]
+    timeout: std::num::NonZeroU32,
+}
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+impl Command {
+    pub fn run(self, view: Result<View, Problems>) -> ExitCode {
+        let Self::Chat(flags) = self;
+        view.map_err(Into::into).and_then(|view| chat(flags, view)).unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        })
+    }
+}
+
+#[cfg(feature = "chat")]
+fn chat(flags: Flags, view: View) -> Outcome<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(terminal::run(flags, view))
+}
+
+#[cfg(not(feature = "chat"))]
+fn chat(_: Flags, _: View) -> Outcome<ExitCode> {
+    Err("this build has no HTTP client; run `cargo run -p demo-bot --features chat -- chat`".into())
+}

@@ -1,0 +1,146 @@
+//! `demo-bot chat`, from its standard input to a scripted endpoint and back.
+
+mod server;
+
+use server::{Response, SILENCE, bot, calls, chat, refuses, says};
+
+#[test]
+fn the_model_gets_the_about_block_the_tools_and_the_history() {
+    let script = vec![calls(&[("skip_song", "")]), says("Skipped it."), says("You're welcome.")];
+    let session = chat(&[], "\u{feff}Next song\r\n\r\nThanks\n", script);
+    assert_eq!(session.stdout, "Skipped it.\nYou're welcome.\n");
+    assert!(session.succeeded);
+
+    let printed = |command| String::from_utf8(bot().arg(command).output().unwrap().stdout).unwrap();
+    let first = &session.requests[0];
+    assert!(
+        first["messages"][0]["content"].as_str().unwrap().ends_with(printed("about").trim_end())
+    );
+    assert_eq!(first["tools"], printed("tools").parse::<serde_json::Value>().unwrap());
+    let result = "Skipped Clair de lune. Now playing: Maple Leaf Rag";
+    assert_eq!(session.contents(2), ["Next song", "", result, "Skipped it.", "Thanks"]);
+}
+
+#[test]
+fn each_bad_call_gets_an_error_that_the_model_can_act_on() {
+    let bad = [
+        ("set_volume", r#"{"percent": "#),
+        ("set_volume", r#"{"percent": 101}"#),
+        ("skip_songs", "{}"),
+        ("warn_member", "{}"),
+        ("set_volume", r#"{"percent": "30"}"#),
+    ];
+    let session = chat(&[], "Louder\n", vec![calls(&bad), says("Done.")]);
+    let expected =
+        ["one JSON object", "from 0 to 100", "did you mean `skip_song`?", "not available", "30%"];
+    let results = &session.contents(1)[2..];
+    assert_eq!(results.len(), expected.len());
+    for (result, expected) in results.iter().zip(expected) {
+        assert!(result.contains(expected), "{result}");
+        assert_eq!(result.starts_with("Error: "), expected != "30%");
+    }
+}
+
+#[test]
+fn the_tool_loop_is_bounded_and_the_chat_goes_on() {
+    let mut script: Vec<_> = (0..3).map(|_| calls(&[("get_queue", "{}")])).collect();
+    script.push(says("Hello."));
+    let session = chat(&["--max-steps", "3"], "Loop\nHi\n", script);
+    assert!(session.stderr.contains("still calling tools after 3 steps"));
+    assert_eq!((session.stdout.as_str(), session.succeeded), ("Hello.\n", false));
+}
+
+#[test]
+fn commands_run_without_the_model_on_the_same_state() {
+    let input = "/volume 7\n/volme\nHow loud?\n/quit\nNever sent\n";
+    let session = chat(&[], input, vec![calls(&[("get_queue", "{}")]), says("Quiet.")]);
+    assert_eq!(session.stdout, "Volume is 7%, from 50%.\nQuiet.\n");
+    assert!(session.stderr.contains("did you mean `/volume`?"));
+    assert!(session.contents(1)[2].contains(r#""volume":7"#));
+}
+
+#[test]
+fn attachments_are_opened_or_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    let [film, program] = ["my film.srt", "a.exe"].map(|name| folder.path().join(name));
+    std::fs::write(&film, "1\n00:00:01,000 --> 00:00:02,000\nRosebud.\n").unwrap();
+    std::fs::write(&program, b"MZ\0\0").unwrap();
+    let input = format!("/attach '{}'\n/attach missing.txt\nWhat is said?\n", film.display());
+    let session = chat(&["--attach", program.to_str().unwrap()], &input, vec![says("A name.")]);
+    let message = session.contents(0)[0];
+    assert!(
+        message.contains("Rosebud.") && message.contains("\"a.exe\" was not opened"),
+        "{message}"
+    );
+    assert!(session.stderr.contains("error: missing.txt: "));
+}
+
+#[test]
+fn a_tool_can_hand_over_a_file_and_end_the_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = || calls(&[("remember", r#"{"fact": "likes jazz"}"#), ("export_notes", "{}")]);
+    let flags = ["--dm", "--save-to", folder.path().to_str().unwrap()];
+    let session = chat(&flags, "My notes\nAgain\n", vec![export(), export()]);
+    assert!(session.succeeded && session.stdout.starts_with("Here are your notes.\n[file "));
+    let saved: Vec<_> =
+        folder.path().read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    assert_eq!(saved.len(), 2);
+    assert!(std::fs::read_to_string(&saved[0]).unwrap().contains("likes jazz"));
+}
+
+#[test]
+fn history_keeps_to_the_limit_that_the_about_block_states() {
+    let input: String = (0..12).map(|number| format!("message {number}\n")).collect();
+    let session = chat(&[], &input, (0..12).map(|_| says("Yes.")).collect());
+    let last = session.contents(11);
+    assert_eq!((last.len(), last[0]), (19, "message 2"));
+}
+
+#[test]
+fn failed_requests_are_explained_and_leave_no_trace() {
+    let script = vec![
+        refuses(401, "Incorrect API key"),
+        Response(404, "<html>Not found</html>".into()),
+        Response(200, r#"{"choices": []}"#.into()),
+        refuses(200, "Upstream is down"),
+        says(""),
+        Response(503, "Busy".into()),
+        says("\u{1b}[2JBack."),
+    ];
+    let session = chat(&[], "a\nb\nc\nd\ne\nf\n", script);
+    let expected = [
+        "401 Unauthorized: Incorrect API key",
+        "check `--url`",
+        "no `choices[0].message`",
+        "Upstream is down",
+        "said nothing",
+    ];
+    let errors: Vec<_> =
+        session.stderr.lines().filter(|line| line.starts_with("error: ")).collect();
+    assert_eq!(errors.len(), expected.len(), "{errors:?}");
+    errors
+        .iter()
+        .zip(expected)
+        .for_each(|(error, cause)| assert!(error.contains(cause), "{error}"));
+    assert_eq!(session.contents(6), ["f"]);
+    assert_eq!((session.stdout.as_str(), session.succeeded), ("[2JBack.\n", false));
+}
+
+#[test]
+fn an_endpoint_that_never_answers_is_given_up_on() {
+    let session = chat(&["--timeout", "2"], "Hello?\n", vec![SILENCE]);
+    assert!(session.stderr.contains("no reply in 2s") && !session.succeeded);
+}
+
+#[test]
+fn there_is_no_default_address_or_model() {
+    let cases: [(&[&str], &str); 3] = [
+        (&["--model", "m"], "OPENAI_BASE_URL"),
+        (&["--url", "nowhere"], "OPENAI_MODEL"),
+        (&["--url", "nowhere", "--model", "m"], "https://"),
+    ];
+    for (flags, mend) in cases {
+        let output = bot().arg("chat").args(flags).output().unwrap();
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(mend));
+    }
+}

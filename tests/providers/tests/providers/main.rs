@@ -1,0 +1,33 @@
+//! Providers' formats, MCP and rig, judged by other people's validators, types and clients.
+
+mod content;
+mod dialects;
+mod import;
+mod limits;
+mod mcp;
+mod property;
+mod replies;
+mod rig;
+mod rules;
+mod shapes;
+mod toolbox;
+
+use selfknow::{Bot, Caller, Entry, Module, View};
+use serde_json::Value;
+use std::sync::Arc;
+
+fn view_of(module: Module) -> View {
+    Bot::builder().include(module).build().unwrap().view(&Caller::in_dm("ada"))
+}
+
+fn tool(view: &View, name: &str) -> Arc<Entry> {
+    view.tools().into_iter().find(|tool| tool.name() == name).unwrap()
+}
+
+/// A view with one tool, `imported`, which echoes its arguments.
+fn view_with_schema(schema: &Value) -> View {
+    let tool = Entry::tool("imported", "Echo the arguments.")
+        .with_schema(schema)
+        .with_handler(async |call: selfknow::Call| call.arguments().to_string());
+    Bot::builder().entry(tool).build().unwrap().view(&Caller::in_dm("ada"))
+}
