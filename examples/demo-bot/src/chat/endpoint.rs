@@ -32,7 +32,6 @@ impl Endpoint {
         // The client would read these two from the environment, and send them to any endpoint.
         let config = OpenAIConfig::new().with_org_id("").with_project_id("");
         let config = config.with_api_base(url.trim_end_matches('/')).with_api_key(key);
-        let _ = rustls::crypto::ring::default_provider().install_default();
         Ok(Self {
             client: Client::build(reqwest::Client::builder().build()?, config),
             model: model.to_owned(),

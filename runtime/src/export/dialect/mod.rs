@@ -68,6 +68,9 @@ impl Rewrite {
         if self.dialect.is_narrow() {
             self.fold_all_of(&mut schema)?;
             self.spread(&mut schema)?;
+            if unions::is_impossible(&schema) {
+                return Err(format!("no value fits {}; mend its schema", subject(path)));
+            }
             self.reference(&mut schema, path)?;
             unions::split_nullable_choice(&mut schema);
         }
@@ -150,6 +153,10 @@ fn one_or_many(value: Option<&Value>) -> &[Value] {
 
 fn has_type(schema: &Schema, name: &str) -> bool {
     one_or_many(schema.get("type")).iter().any(|ty| ty == name)
+}
+
+fn lists(schema: &Schema, field: &str) -> bool {
+    schema.get("properties").is_some_and(|fields| fields.get(field).is_some())
 }
 
 fn subject(path: &str) -> String {

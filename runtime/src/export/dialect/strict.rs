@@ -1,7 +1,7 @@
 //! Strict modes compile a schema into a grammar, so every value needs a type and every key a name.
 
 use super::unions::{add_null_alternative, collapse};
-use super::{Schema, has_type, one_or_many};
+use super::{Schema, has_type, lists, one_or_many};
 use serde_json::{Value, json};
 
 /// Spells out what the schema only implies, or says what it is that no grammar can hold.
@@ -46,11 +46,9 @@ fn implied_types(schema: &Schema) -> Vec<Value> {
 }
 
 fn has_unnamed_keys(schema: &Schema) -> bool {
-    let fields = schema.get("properties").and_then(Value::as_object);
-    let named =
-        |name: &Value| fields.zip(name.as_str()).is_some_and(|(all, name)| all.contains_key(name));
+    let named = |name: &Value| name.as_str().is_some_and(|name| lists(schema, name));
     let others = schema.get("additionalProperties").or(schema.get("unevaluatedProperties"));
-    others.map_or(fields.is_none(), |others| *others != false)
+    others.map_or(!schema.contains_key("properties"), |others| *others != false)
         || schema.contains_key("patternProperties")
         || !one_or_many(schema.get("required")).iter().all(named)
 }

@@ -2,7 +2,7 @@
 //! the root, with nothing but a description beside it.
 
 use super::keywords::{describe, modernise};
-use super::{MAX_NESTING, MAX_PARTS, Rewrite, Schema, as_object, has_type, one_or_many};
+use super::{MAX_NESTING, MAX_PARTS, Rewrite, Schema, as_object, has_type, lists, one_or_many};
 use crate::schema::{prepend_description, walk};
 use serde_json::{Map, Value, json};
 
@@ -15,8 +15,7 @@ impl Rewrite {
     pub(super) fn clear_root(&mut self, root: &mut Schema) -> Result<(), String> {
         self.fold_all_of(root)?;
         let mut moved = take(root, &["anyOf", "oneOf", "not"]);
-        let declared =
-            |name: &String| root.get("properties").is_some_and(|all| all.get(name).is_some());
+        let declared = |name: &String| lists(root, name);
         let mut brings_fields = false;
         for alternative in moved.values_mut().filter_map(Value::as_array_mut).flatten() {
             walk(alternative, &mut |part| {

@@ -16,11 +16,15 @@ fn every_shape_keeps_to_the_rules_or_is_refused_by_name() {
                 "tree" if [ANTHROPIC_STRICT, GEMINI].contains(&mode) => {
                     Some("\"root.children[]\" is of a recursive type")
                 }
+                "filter" if mode.strict || mode == GEMINI => Some("is of a recursive type"),
                 _ => None,
             };
             match (mode.schema(&entry), refusal) {
                 (Ok(schema), None) => {
-                    assert_eq!(schema.to_string().contains("\"$ref\":\""), entry.name() == "tree");
+                    assert_eq!(
+                        schema.to_string().contains("\"$ref\":\""),
+                        ["tree", "filter"].contains(&entry.name())
+                    );
                 }
                 (Err(problems), Some(cause)) => {
                     let message = problems.to_string();
@@ -40,7 +44,7 @@ fn async_openai_reads_the_definitions_and_loses_nothing() {
         assert_eq!(json!(typed), *json);
     }
     let mut tools = view_of(shapes::ENTRIES).tools();
-    tools.retain(|tool| !["anything", "map", "tuple"].contains(&tool.name()));
+    tools.retain(|tool| !["anything", "filter", "map", "tuple"].contains(&tool.name()));
     for mode in [CHAT, CHAT_STRICT] {
         mode.tools(&tools).unwrap().iter().for_each(round_trip::<ChatCompletionTools>);
     }

@@ -65,7 +65,7 @@ async fn imported_tools_are_described_checked_and_restricted() {
 fn what_is_exported_comes_back_unchanged() {
     let mut tools = view_of(shapes::ENTRIES).tools();
     // A recursive type is unrolled once more on each trip.
-    tools.retain(|tool| tool.name() != "tree");
+    tools.retain(|tool| !["tree", "filter"].contains(&tool.name()));
     for mode in [CHAT, RESPONSES, ANTHROPIC] {
         let definitions = mode.tools(&tools).unwrap();
         let again = view(import(&definitions).unwrap());

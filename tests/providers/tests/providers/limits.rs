@@ -68,6 +68,12 @@ fn unions_that_multiply_are_refused() {
 }
 
 #[test]
+fn a_contradiction_is_refused_where_it_cannot_be_written() {
+    let both = json!({ "allOf": [{ "type": "string" }, { "type": "integer" }] });
+    assert!(refusal(GEMINI, &object(1, &both, true)).unwrap().contains("no value fits \"p0\""));
+}
+
+#[test]
 fn anthropic_alone_refuses_some_parameter_names() {
     let schema = json!({ "properties": { "$filter": { "type": "string" } } });
     assert!(refusal(ANTHROPIC, &schema).unwrap().contains("\"$filter\""));

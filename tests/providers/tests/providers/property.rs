@@ -13,7 +13,9 @@ async fn holds(view: &View, name: &str, mode: Mode, tries: usize, rng: &mut Rng)
     let mut accepted = 0;
     for _ in 0..tries {
         let arguments = sample(&schema, &schema, 0, rng);
-        if validator.is_valid(&arguments) {
+        // The one declared bound that a sample may break.
+        let pair = arguments["point"].as_array().is_none_or(|point| point.len() == 2);
+        if pair && validator.is_valid(&arguments) {
             let outcome = view.call(name, &arguments.to_string()).await;
             let declared = tool(view, name).schema().clone();
             assert!(outcome.is_ok(), "{mode:?}\n{declared}\n{schema}\n{arguments}\n{outcome:?}");

@@ -1,5 +1,5 @@
-//! A tool for each shape of argument. Every declared bound admits the numbers 1 to 5, text of two
-//! to four small letters, and one or two different items.
+//! A tool for each shape of argument. But for the length of `point`, every declared bound admits
+//! the numbers 1 to 5, text of two to four small letters, and one or two different items.
 #![allow(dead_code, unused_variables)]
 
 use schemars::JsonSchema;
@@ -108,6 +108,25 @@ struct Node {
     /// What is beside it.
     next: Option<Box<Node>>,
 }
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "op")]
+enum Filter {
+    Everything,
+    Not(Negation),
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Negation {
+    /// What must not hold.
+    of: Box<Filter>,
+    /// The same again, untagged.
+    also: Option<Box<Negation>>,
+}
+
+/// Take a recursive type that shares its object with a tag.
+#[tool]
+fn filter(#[doc = "What must not be found."] unwanted: Negation) {}
 
 /// Take no parameters.
 #[tool]
