@@ -1,13 +1,23 @@
 //! Rewrites schemas into the plain forms that models and providers handle best.
 
 use super::inline::merge;
-use super::{children, number};
+use super::{children, number, walk};
 use serde_json::{Map, Value, json};
 
 /// `close` forbids unknown fields, which serde would drop without a word. It is for schemas that
 /// come from Rust types; those written by others keep their meaning.
 pub(crate) fn tidy(schema: &mut Value, close: bool) {
+    // An enum's tag may stand beside a reference, and the definition must then let it through.
+    let mut extended = false;
+    walk(schema, &mut |part| {
+        extended |= part.contains_key("$ref") && part.contains_key("properties");
+    });
+    let definitions = schema.as_object_mut().and_then(|root| root.remove("$defs"));
     tidy_within(schema, close, false);
+    if let Some(Value::Object(mut definitions)) = definitions {
+        definitions.values_mut().for_each(|definition| tidy_within(definition, close, extended));
+        schema["$defs"] = definitions.into();
+    }
 }
 
 /// `shared` says that other schemas describe further fields of the same object.

@@ -158,3 +158,11 @@ fn keys_are_sorted_even_where_serde_json_keeps_their_order() {
         assert_eq!(text, tools.to_string());
     }
 }
+
+#[tokio::test]
+async fn a_recursive_variant_may_carry_its_tag() {
+    let view = view_of(shapes::ENTRIES);
+    let arguments = json!({ "unwanted": { "of": { "op": "Not", "of": { "op": "Everything" } } } });
+    assert!(jsonschema::is_valid(&CHAT.schema(&tool(&view, "filter")).unwrap(), &arguments));
+    view.call("filter", &arguments.to_string()).await.unwrap();
+}

@@ -21,7 +21,10 @@ pub fn check_types(provider: Provider, message: &Value) {
 }
 
 async fn answer(provider: Provider, reply: &Value) -> Answer {
-    let answer = provider.answer(&view_of(toolbox::ENTRIES), reply).await.unwrap();
+    // Hosts answer in a spawned task, so the future must be `Send`.
+    let reply = reply.clone();
+    let task = async move { provider.answer(&view_of(toolbox::ENTRIES), &reply).await };
+    let answer = tokio::spawn(task).await.unwrap().unwrap();
     answer.messages().iter().for_each(|message| check_types(provider, message));
     answer
 }
