@@ -8,7 +8,7 @@ use selfknow::{Bot, Builder, Caller, Group, Permissions, Switch};
 macro_rules! commands {
     ($($(#[$attribute:meta])* $name:ident($($parameter:tt)*);)*) => {$(
         $(#[$attribute])*
-        #[allow(unused_variables)]
+        #[allow(unused_variables, clippy::too_many_arguments)]
         async fn $name(ctx: Context<'_>, $($parameter)*) -> Result<(), Error> {
             Ok(())
         }

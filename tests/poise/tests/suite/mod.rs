@@ -1,3 +1,5 @@
+#![allow(clippy::useless_conversion, reason = "text is `String` in 0.6 and `Cow` in 0.7")]
+
 mod discord;
 mod existing;
 mod registered;
