@@ -11,6 +11,7 @@
 //! with 1, and a mistake in the arguments with 2.
 
 mod command;
+mod lists;
 #[cfg(feature = "skills")]
 mod skills;
 mod tools;
@@ -18,8 +19,8 @@ mod tools;
 use crate::{Bot, Builder, Caller, Permissions, Problems, Settings, View};
 use clap::{Args, FromArgMatches, ValueEnum};
 use command::Command;
+use lists::{Chosen, Lists};
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Parses the program's arguments, builds the bot and does what they ask.
@@ -52,9 +53,6 @@ pub async fn run(builder: Builder) -> ExitCode {
 #[derive(Args, Clone, Debug)]
 #[command(about = None, long_about = None)]
 pub struct Cli {
-    /// A YAML settings file; later ones win
-    #[arg(long, value_name = "FILE", global = true)]
-    settings: Vec<PathBuf>,
     /// Who is asking
     #[arg(
         long = "as",
@@ -64,12 +62,8 @@ pub struct Cli {
         ignore_case = true
     )]
     standing: Standing,
-    /// A permission that they have, such as BAN_MEMBERS
-    #[arg(long, global = true)]
-    permission: Vec<Permissions>,
-    /// A role that they have
-    #[arg(long, global = true)]
-    role: Vec<String>,
+    #[command(flatten)]
+    lists: Lists,
     /// Ask in a direct message instead of a server
     #[arg(long, global = true)]
     dm: bool,
@@ -77,7 +71,7 @@ pub struct Cli {
     #[arg(long, value_name = "NAME", global = true)]
     agent: Option<String>,
     #[command(subcommand)]
-    command: Option<Command>,
+    chosen: Option<Chosen>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -96,7 +90,7 @@ type Outcome = Result<String, Box<dyn std::error::Error + Send + Sync>>;
 impl Cli {
     /// Builds the bot and runs the subcommand; with none, prints the About block and the overview.
     pub async fn run(self, builder: Builder) -> ExitCode {
-        let outcome = match (self.build(builder), &self.command) {
+        let outcome = match (self.build(builder), self.command()) {
             (Err(problems), _) => Err(problems.into()),
             (Ok(bot), Some(command)) => command.run(&bot, self.view_of(&bot)).await,
             (Ok(bot), None) => {
@@ -117,12 +111,19 @@ impl Cli {
         self.build(builder).map(|bot| self.view_of(&bot))
     }
 
+    fn command(&self) -> Option<&Command> {
+        self.chosen.as_ref().map(|chosen| &chosen.command)
+    }
+
+    fn lists(&self) -> impl Iterator<Item = &Lists> {
+        [&self.lists].into_iter().chain(self.chosen.as_ref().map(|chosen| &chosen.lists))
+    }
+
     fn build(&self, builder: Builder) -> Result<Bot, Problems> {
-        let bot = builder.settings(Settings::load(&self.settings)?).build()?;
-        for warning in bot
-            .warnings()
-            .iter()
-            .filter(|_| !self.command.as_ref().is_some_and(Command::reports_warnings))
+        let files = self.lists().flat_map(|lists| &lists.settings);
+        let bot = builder.settings(Settings::load(files)?).build()?;
+        for warning in
+            bot.warnings().iter().filter(|_| !self.command().is_some_and(Command::reports_warnings))
         {
             diagnose(&format!("warning: {warning}"));
         }
@@ -133,10 +134,10 @@ impl Cli {
         let caller =
             if self.dm { Caller::in_dm("you") } else { Caller::in_guild("you", "terminal") };
         let standing = (self.standing != Standing::Member).then_some(Permissions::ADMINISTRATOR);
-        let caller =
-            self.permission.iter().copied().chain(standing).fold(caller, Caller::with_permissions);
-        let view =
-            bot.view(&caller.with_roles(&self.role).with_owner(self.standing == Standing::Owner));
+        let permissions = self.lists().flat_map(|lists| lists.permission.iter().copied());
+        let caller = permissions.chain(standing).fold(caller, Caller::with_permissions);
+        let caller = caller.with_roles(self.lists().flat_map(|lists| &lists.role));
+        let view = bot.view(&caller.with_owner(self.standing == Standing::Owner));
         self.agent.iter().fold(view, View::with_agent)
     }
 }

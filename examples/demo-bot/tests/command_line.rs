@@ -1,0 +1,82 @@
+//! The core subcommands and flags, on typed input and real files.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// Checks the exit code, and that the phrase is on standard output, or on standard error alone.
+#[track_caller]
+fn expect(folder: &Path, line: &str, code: i32, phrase: &str) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_demo-bot"));
+    let output = command.args(line.split_whitespace()).current_dir(folder).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(code), "{line}\n{out}{err}");
+    let found =
+        if code == 0 { out.contains(phrase) } else { out.is_empty() && err.contains(phrase) };
+    assert!(found, "{line}\n{out}{err}");
+    out
+}
+
+#[test]
+fn the_flags_decide_who_is_asking() {
+    for (line, code, phrase) in [
+        ("", 0, "# About yourself"),
+        ("", 0, "`/play <query> [next]`"),
+        ("guide make it louder", 0, "/volume"),
+        ("run /play blue train next:true", 0, "Queued at place 1: blue train"),
+        ("--dm run /play blue train", 1, "servers only"),
+        ("run /ban @spammer", 1, "needs the Ban Members permission"),
+        ("--as admin run /ban @spammer flooding", 0, "Banned spammer: flooding"),
+        ("--permission ban_members run /ban @spammer", 0, "Banned"),
+        ("--permission BAN_MEMBRS about", 2, "BAN_MEMBERS"),
+        ("--role DJ run /stop --role Guest", 0, "Songs removed: 3."),
+        ("--role Guest run /stop --role DJ", 0, "Songs removed: 3."),
+        (r#"call set_volume {"percent":"70"}"#, 0, "Volume is 70%"),
+        (r#"call set_volume {"percent":101}"#, 1, "0 to 100"),
+        ("call skip_sogn", 1, "did you mean `skip_song`?"),
+        ("check", 0, "No problems found."),
+        ("manifest", 0, "\"version\": 1"),
+    ] {
+        expect(Path::new("."), line, code, phrase);
+    }
+}
+
+#[test]
+fn files_and_settings_are_read() {
+    let temp = tempfile::tempdir().unwrap();
+    let cue = |n| format!("{n}\r\n00:00:0{n},000 --> 00:00:0{n},900\r\nLine {n}\r\n\r\n");
+    for (name, text) in [
+        ("film.srt", cue(1) + &cue(2)),
+        ("notes.txt", "milk\neggs\n".into()),
+        ("data.zip", "PK".into()),
+        ("short.yaml", "attachments: {subtitles: {max_lines: 1}}".into()),
+        ("bad.yaml", "attachments: {subtitles: {max_lines: few}}".into()),
+        ("attachments.yaml", include_str!("../settings/attachments.yaml").into()),
+        ("memory.yaml", include_str!("../settings/memory.yaml").into()),
+    ] {
+        fs::write(temp.path().join(name), text).unwrap();
+    }
+    for (line, code, phrase) in [
+        ("open film.srt", 0, "Line 1\nLine 2"),
+        ("--settings short.yaml open film.srt", 0, "Line 1\n[The rest was not read.]"),
+        ("--settings memory.yaml about --settings attachments.yaml", 0, "last 30 messages"),
+        ("--settings short.yaml about --settings attachments.yaml", 0, "first 50 spoken"),
+        ("--settings bad.yaml about", 1, "bad.yaml: `attachments.subtitles.max_lines`"),
+        ("open data.zip", 1, "not supported"),
+        ("open absent.srt", 1, "absent.srt"),
+        ("run /memory import --attach notes.txt", 0, "Notes saved: 2."),
+    ] {
+        expect(temp.path(), line, code, phrase);
+    }
+}
+
+#[test]
+fn stale_docs_fail_the_check() {
+    let temp = tempfile::tempdir().unwrap();
+    let docs = expect(temp.path(), "docs", 0, "/play");
+    fs::write(temp.path().join("saved.md"), format!("\u{feff}{}", docs.replace('\n', "\r\n")))
+        .unwrap();
+    expect(temp.path(), "docs --check saved.md", 0, "");
+    fs::write(temp.path().join("old.md"), docs.replace("/play", "/listen")).unwrap();
+    expect(temp.path(), "docs --check old.md", 1, "is stale");
+}

@@ -1,0 +1,60 @@
+//! The flags that may be repeated, on both sides of the subcommand. Were they `global`, clap would
+//! drop those before the subcommand as soon as one came after it.
+
+use super::command::Command;
+use crate::Permissions;
+use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
+use std::path::PathBuf;
+
+#[derive(Args, Clone, Debug)]
+pub(super) struct Lists {
+    /// A YAML settings file; later ones win
+    #[arg(long, value_name = "FILE")]
+    pub(super) settings: Vec<PathBuf>,
+    /// A permission that they have, such as BAN_MEMBERS
+    #[arg(long)]
+    pub(super) permission: Vec<Permissions>,
+    /// A role that they have
+    #[arg(long)]
+    pub(super) role: Vec<String>,
+}
+
+/// A subcommand, and the lists that came after it.
+#[derive(Clone, Debug)]
+pub(super) struct Chosen {
+    pub(super) command: Command,
+    pub(super) lists: Lists,
+}
+
+impl FromArgMatches for Chosen {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let levels = std::iter::successors(Some(matches), |level| Some(level.subcommand()?.1));
+        let lists = Lists::from_arg_matches(levels.last().unwrap_or(matches))?;
+        Ok(Self { command: Command::from_arg_matches(matches)?, lists })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|chosen| *self = chosen)
+    }
+}
+
+impl Subcommand for Chosen {
+    fn augment_subcommands(parser: clap::Command) -> clap::Command {
+        fn with_lists(command: clap::Command) -> clap::Command {
+            match command.has_subcommands() {
+                true => command.mut_subcommands(with_lists),
+                false => Lists::augment_args(command),
+            }
+        }
+        let ours = Command::augment_subcommands(clap::Command::default());
+        parser.subcommands(ours.get_subcommands().cloned().map(with_lists))
+    }
+
+    fn augment_subcommands_for_update(parser: clap::Command) -> clap::Command {
+        Self::augment_subcommands(parser)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        Command::has_subcommand(name)
+    }
+}
