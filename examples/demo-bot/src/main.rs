@@ -11,7 +11,7 @@ mod skills;
 mod subtitles;
 mod workspace;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use selfknow::{Bot, Builder, Settings, Topic};
 use std::process::ExitCode;
 
@@ -44,7 +44,24 @@ fn builder() -> Builder {
         ))
 }
 
+/// Given a global flag on both sides of the subcommand, clap would drop the earlier values.
+fn refuse_split_flags() {
+    let mut parser = Arguments::command();
+    let local = parser.clone().mut_args(|flag| flag.global(false)).ignore_errors(true);
+    let (before, kept) = (local.get_matches(), parser.get_matches_mut());
+    let is_split = |flag: &&clap::Arg| {
+        let id = flag.get_id().as_str();
+        before.value_source(id) == Some(clap::parser::ValueSource::CommandLine)
+            && !before.get_raw(id).into_iter().flatten().eq(kept.get_raw(id).into_iter().flatten())
+    };
+    if let Some(flag) = parser.get_arguments().filter(|flag| flag.is_global_set()).find(is_split) {
+        let message = format!("give every '{flag}' on the same side of the subcommand");
+        Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
+}
+
 fn main() -> ExitCode {
+    refuse_split_flags();
     let arguments = Arguments::parse();
     let mut builder = builder().skills(arguments.skills.skills());
     if let Some(workspace) = arguments.workspace.workspace() {

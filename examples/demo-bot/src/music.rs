@@ -40,7 +40,7 @@ impl Player {
 }
 
 /// Play a song, or add it to the queue.
-#[command(tool = "play_song", aliases("p"))]
+#[command(tool = "play_song", aliases("p"), keywords("播放"))]
 fn play(
     player: &Player,
     /// A link, or words to search for.

@@ -16,6 +16,8 @@ fn the_flags_decide_where_the_bot_may_go() {
         ("--read-only lib workspace", 0, "lib (read only)"),
         ("--workspace app --allow gone workspace", 0, "so it is left out"),
         ("--workspace gone workspace", 1, "cannot be opened"),
+        ("--read-only lib workspace --read-only notes", 2, "on the same side"),
+        ("--read-only lib workspace --workspace app", 0, "Read only: "),
         ("workspace", 1, "no workspace"),
         ("--workspace app check", 0, "No problems found."),
         (&format!("--workspace app {write}"), 1, "leads outside"),
