@@ -14,18 +14,14 @@ pub fn caller(discord: impl CacheHttp, message: &Message) -> Caller {
         Some(guild) => Caller::in_guild(user, guild.to_string()),
         None => Caller::in_dm(user),
     };
+    let nick = message.member.as_ref().and_then(|member| member.nick.as_deref());
     let roles = message.member.iter().flat_map(|member| &member.roles);
     let caller = caller
-        .with_name(author_name(message))
+        .with_name(nick.unwrap_or(message.author.display_name()))
         .with_channel(message.channel_id.to_string())
         .with_permissions(permissions(&discord, message).unwrap_or_default())
         .with_roles(roles.map(RoleId::to_string));
     with_role_names(&discord, caller)
-}
-
-pub(super) fn author_name(message: &Message) -> &str {
-    let nick = message.member.as_ref().and_then(|member| member.nick.as_deref());
-    nick.unwrap_or(message.author.display_name())
 }
 
 fn permissions(discord: &impl CacheHttp, message: &Message) -> Option<Permissions> {

@@ -1,6 +1,5 @@
 //! Discord's messages as the model gets them.
 
-use super::caller::author_name;
 use super::download::download;
 use crate::base::attachment::Attachment;
 use crate::base::reply::Part;
@@ -92,7 +91,8 @@ fn words(message: &discord::Message, me: UserId) -> Message {
     if message.author.id == me {
         Message::own(text)
     } else {
-        Message::new(author_name(message), text)
+        // Fetched messages lack the nickname, and one person must have one name throughout.
+        Message::new(message.author.display_name(), text)
     }
 }
 

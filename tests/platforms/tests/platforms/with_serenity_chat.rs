@@ -16,6 +16,7 @@ use serenity::all::UserId;
 #[test]
 fn every_part_of_a_message_is_converted() {
     let mut sent = message(20, 3, "Look, <@8> and <@9>");
+    sent["member"] = member("Countess", Permissions::default());
     sent["mentions"] = json!([user(8, "Grace")]);
     sent["referenced_message"] = message(19, 2, "Any news?");
     let reaction = |emoji: Value| json!({ "count": 2, "count_details": { "burst": 0, "normal": 2 }, "me": false, "me_burst": false, "burst_colors": [], "emoji": emoji });
