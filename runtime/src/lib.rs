@@ -1,4 +1,52 @@
-//! Bots that describe themselves from their code.
+//! Chat bots and AI agents that describe themselves from their code.
+//!
+//! Describe each [`command`], [`tool`] and [`attachment`] kind once, in its doc comment; a missing
+//! description is a compile error. A [`Builder`] gathers them into a [`Bot`], and a [`View`] is that
+//! bot as one [`Caller`] meets it. The system prompt, the help, the tool list and dispatch all ask
+//! the view, so what the bot says about itself is what it does.
+//!
+//! ```
+//! use selfknow::{Bot, Caller};
+//!
+//! /// Play a song.
+//! #[selfknow::command(tool, guild_only)]
+//! async fn play(
+//!     /// A link, or words to search for.
+//!     query: String,
+//! ) -> String {
+//!     format!("Playing {query}.")
+//! }
+//!
+//! # pollster::block_on(async {
+//! let bot = Bot::builder().include(selfknow::module!()).build()?;
+//! let view = bot.view(&Caller::in_guild("1001", "42"));
+//!
+//! assert!(view.about().contains("/play")); // ends the system prompt
+//! assert!(view.guide("songs").contains("/play <query>")); // what /help answers
+//! assert_eq!(view.run("/play blue train").await?.text(), "Playing blue train.");
+//! assert_eq!(view.call("play", r#"{"query": "naima"}"#).await?.text(), "Playing naima.");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # }).unwrap();
+//! ```
+//!
+//! [`Provider`] speaks the JSON of OpenAI, Anthropic and Gemini, and [`discord`] and [`telegram`]
+//! that of the platforms. They need no feature, and nothing here needs a particular async runtime.
+//! The manual is in the repository's `docs` folder.
+//!
+//! # Features
+//!
+//! None is on by default, and none changes a bot until its builder asks.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `yaml` | Settings from YAML files |
+//! | `cli` | A command line for any bot |
+//! | `tracing` | A span for each dispatch |
+//! | `image`, `pdf`, `video`, `text` | Ready attachment kinds |
+//! | `skills` | Folders of knowledge that the model loads |
+//! | `workspace` | File tools confined to a project |
+//! | `poise06`, `poise07`, `serenity012`, `teloxide017` | Adapters for those bot libraries |
+//! | `rmcp3`, `rig044` | An MCP server; tools for a rig agent |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
 #![warn(

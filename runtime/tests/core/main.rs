@@ -11,6 +11,7 @@ mod guide;
 mod hostile_text;
 mod manifest;
 mod settings;
+mod spans;
 mod tools;
 
 use selfknow::{Bot, Builder, Caller, Error, Module, Reply, View};

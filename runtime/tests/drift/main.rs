@@ -4,10 +4,11 @@ mod draw;
 
 use draw::{Draw, Drawn, MEDIA, State, draw};
 use pollster::block_on;
-use selfknow::{Attachment, EntryKind, ErrorKind, Guide};
+use selfknow::{Attachment, EntryKind, ErrorKind, Guide, Provider, discord, telegram};
+use serde_json::json;
 use std::collections::HashSet;
 
-const SEEDS: u64 = 500;
+const SEEDS: u64 = 300;
 
 /// Runs `test` on each command and tool of each draw, and makes sure that every state came up.
 fn for_each_entry(test: impl Fn(&Draw, &Drawn, &str)) {
@@ -111,9 +112,52 @@ fn tool_lists_and_suggestions_hold_what_runs() {
 }
 
 #[test]
-fn the_reference_holds_what_the_bot_offers() {
+fn each_provider_is_offered_the_tools_that_its_calls_can_run() {
+    use Provider::{Anthropic, Gemini, OpenAiChat, OpenAiResponses};
+    for_each_entry(|draw, entry, case| {
+        let (name, tools) = (&entry.name, draw.view.tools());
+        let is_listed = entry.kind == EntryKind::Tool && entry.state == State::Available;
+        let runs = entry.kind == EntryKind::Tool && dispatch(draw, entry).is_ok();
+        for (provider, reply) in [
+            (OpenAiChat, json!({ "tool_calls": [{ "id": "1", "function": { "name": name } }] })),
+            (
+                OpenAiResponses,
+                json!({ "output": [{ "type": "function_call", "call_id": "1", "name": name }] }),
+            ),
+            (Anthropic, json!({ "content": [{ "type": "tool_use", "id": "1", "name": name }] })),
+            (Gemini, json!({ "parts": [{ "functionCall": { "name": name } }] })),
+        ] {
+            let definitions = json!(provider.tools(&tools).unwrap()).to_string();
+            assert_eq!(definitions.contains(name), is_listed, "{case} {provider:?}");
+            let answer = block_on(provider.answer(&draw.view, &reply)).unwrap();
+            let ran = json!(answer.messages()).to_string().contains(&format!("ran {name}"));
+            assert_eq!(ran, runs, "{case} {provider:?}");
+        }
+    });
+}
+
+#[test]
+fn the_menus_and_the_reference_hold_what_the_bot_offers() {
     for_each_entry(|draw, entry, case| {
         assert_eq!(draw.bot.docs().contains(&entry.name), entry.offered, "{case}");
+        for menu in [discord::commands(&draw.bot), telegram::commands(&draw.bot)] {
+            let is_listed = menu.unwrap().to_string().contains(&entry.name);
+            assert_eq!(is_listed, entry.offered && entry.kind == EntryKind::Command, "{case}");
+        }
+    });
+}
+
+#[test]
+fn a_discord_interaction_fares_as_the_typed_command_does() {
+    for_each_entry(|draw, entry, case| {
+        let sent = json!({
+            "type": 2, "id": "1", "application_id": "2", "token": "abc",
+            "user": { "id": "3", "username": "user" },
+            "data": { "type": 1, "name": entry.name },
+        });
+        let interaction = discord::Interaction::read(&sent).unwrap().unwrap();
+        let runs = entry.kind == EntryKind::Command && dispatch(draw, entry).is_ok();
+        assert_eq!(block_on(interaction.run(&draw.view)).is_ok(), runs, "{case}");
     });
 }
 

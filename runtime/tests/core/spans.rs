@@ -1,0 +1,25 @@
+//! The spans that dispatch emits.
+#![cfg(feature = "tracing")]
+
+use crate::{assert_omits, assert_says, outcome, view};
+use tracing_subscriber::fmt::format::FmtSpan;
+
+#[test]
+fn a_span_names_the_entry_and_the_error_but_not_the_arguments() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let subscriber = tracing_subscriber::fmt()
+        .with_span_events(FmtSpan::CLOSE)
+        .with_writer(log.reopen().unwrap());
+    // Global, since a scoped one can miss a span that another test's thread meets first.
+    subscriber.init();
+    let entry = selfknow::Entry::tool("traced", "Be watched.").with_handler(async |_| "private");
+    let view = view(selfknow::Bot::builder().entry(entry));
+    outcome(view.call("traced", ""));
+    outcome(view.call("traced", r#"{"private": 1}"#));
+
+    let log = std::fs::read_to_string(log).unwrap();
+    let lines: Vec<_> = log.lines().filter(|line| line.contains("\"traced\"")).collect();
+    assert_says(lines[0], &["dispatch{action=\"call\" entry=\"traced\"}"]);
+    assert_says(lines[1], &["error=Invalid"]);
+    assert_omits(lines.concat(), &["private"]);
+}

@@ -1,0 +1,26 @@
+//! Runs the Rust code of the README and the manual as doctests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+mod readme {}
+
+macro_rules! pages {
+    ($($page:ident)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../../docs/", stringify!($page), ".md"))]
+            mod $page {}
+        )*
+
+        #[test]
+        fn every_page_is_listed_here_and_in_the_readme() {
+            for file in std::fs::read_dir("../../docs").unwrap() {
+                let name = file.unwrap().file_name().into_string().unwrap();
+                assert!([$(concat!(stringify!($page), ".md")),*].contains(&&*name), "{name}");
+                assert!(include_str!("../../../README.md").contains(&format!("(docs/{name})")), "{name}");
+            }
+        }
+    };
+}
+
+pages!(access attachments benchmarks guide handlers mcp models poise serenity settings skills teloxide testing twilight workspace);
