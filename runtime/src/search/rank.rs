@@ -79,7 +79,10 @@ impl Index {
         let best = rows.iter().fold(0.0, |best, row| row.score.max(best));
         if purpose != Purpose::Related {
             let fits = rows.iter().any(|row| row.score >= best * CONTENDER && fits(row, demand));
-            rows.retain(|row| row.name.is_some() || (fits && row.score >= best * TAIL));
+            // Notes that mention `/ban` must not bring a whole group along with it.
+            let is_named = rows.iter().any(|row| row.name.is_some());
+            let counts = |row: &Row| row.score >= best * TAIL && (row.is_beyond_notes || !is_named);
+            rows.retain(|row| row.name.is_some() || (fits && counts(row)));
         }
         let hit = |row: &Row| {
             let tier = row.name.map_or(0, |closeness| closeness as u8);

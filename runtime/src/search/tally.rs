@@ -20,6 +20,8 @@ pub(super) struct Row {
     pub name: Option<Closeness>,
     /// Its name has another verb for the operation that the query names.
     pub has_synonym: bool,
+    /// It matches by more than the notes of its group, or the text of a topic.
+    pub is_beyond_notes: bool,
     current: Match,
 }
 
@@ -133,6 +135,7 @@ impl<'a> Tally<'a> {
         let Some(place) = self.place(document) else {
             return false;
         };
+        self.rows[place].is_beyond_notes |= posting.reach > Reach::WholeWords;
         let found = &mut self.rows[place].current;
         if found.confidence == 0.0 {
             self.matched.push(place);

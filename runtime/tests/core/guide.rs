@@ -70,6 +70,14 @@ fn notes_match_by_whole_word() {
 }
 
 #[test]
+fn a_name_that_the_notes_mention_does_not_bring_the_whole_group() {
+    let pause = Entry::command("pause", "Hold on.").with_group("music");
+    let guide = view(builder(selfknow::module!()).entry(pause)).guide("pause");
+    assert_says(&guide, &["/pause", "The buttons under"]);
+    assert_omits(&guide, &["/repeat", "skip_song"]);
+}
+
+#[test]
 fn no_match_says_so_and_gives_the_overview() {
     let (answer, overview) = (bot().guide("zebra"), bot().guide(""));
     assert_says(answer.strip_suffix(&overview).unwrap(), &["\"zebra\""]);
