@@ -35,6 +35,10 @@ fn builder() -> Builder {
         .state(reminders::Agenda::default())
         .state(memory::Notebook::default())
         .state(moderation::Records::default())
+        .open_images()
+        .open_pdfs()
+        .open_text()
+        .open_videos()
         .settings(Settings::new().with("short_term_limit", 20))
         .limitation("Cannot browse the web or make phone calls.")
         .topic(Topic::new(
