@@ -6,14 +6,14 @@ use image::imageops::FilterType;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use super::encode;
 use super::fault::Fault;
+use super::{encode, jpeg};
 use crate::{Attachment, Builder, Part};
 
 /// Enough for a phone's 50-megapixel photograph.
 const MAX_PIXELS: u64 = 52_000_000;
-/// Those pixels at four bytes each. Only 16-bit PNGs need more.
-const MAX_DECODED_BYTES: u64 = MAX_PIXELS * 4;
+/// The pixels, and the decoder's own copies of them.
+const MAX_DECODED_BYTES: u64 = 256 << 20;
 /// Decoders keep whole rows, so a picture one pixel high is no bargain.
 const MAX_SIDE: u32 = 65_535;
 /// For what a decoder unpacks on the side, such as a colour profile.
@@ -67,19 +67,22 @@ fn image(
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
-    if format == WebP && largest_vp8_frame(bytes) > u64::from(width) * u64::from(height) {
-        return Err(damaged());
-    }
-    if u64::from(width) * u64::from(height) > MAX_PIXELS
+    let pixels = u64::from(width) * u64::from(height);
+    // Bytes a pixel that the decoder needs beside the picture.
+    let overhead = match format {
+        Jpeg => jpeg::overhead(bytes).ok_or_else(damaged)?,
+        WebP if largest_vp8_frame(bytes) > pixels => return Err(damaged()),
+        // An animation has a canvas and a frame.
+        WebP => 8,
+        _ => 0,
+    };
+    if pixels > MAX_PIXELS
         || width.max(height) > MAX_SIDE
-        || decoder.total_bytes() > MAX_DECODED_BYTES
+        || decoder.total_bytes() + pixels * overhead > MAX_DECODED_BYTES
     {
         return Err(Fault::new(format!(
             "at {width}x{height} pixels the image is too large to decode; send a smaller copy"
         )));
-    }
-    if format == Jpeg && !jpeg_is_whole(bytes) {
-        return Err(damaged());
     }
 
     // Broken EXIF is no reason to lose the picture.
@@ -104,21 +107,6 @@ fn shrink(mut image: DynamicImage, max: u32) -> DynamicImage {
         image = image.resize(max, max, FilterType::CatmullRom);
     }
     image
-}
-
-/// Whether the end marker follows the pixel data. The decoder would fill a missing half with
-/// grey and say nothing. Segments are stepped over, since EXIF holds a whole JPEG of its own.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
-    let mut rest = bytes.get(2..).unwrap_or_default();
-    loop {
-        let skip = match *rest {
-            [0xFF, 0xDA, ..] => return rest.windows(2).any(|pair| pair == [0xFF, 0xD9]),
-            [0xFF, 0xC0..=0xFE, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
-            [_, ..] => 1,
-            [] => return false,
-        };
-        rest = rest.get(skip..).unwrap_or_default();
-    }
 }
 
 /// In pixels. The decoder compares a frame with the canvas only after it has unpacked the frame.

@@ -5,6 +5,8 @@
 #[cfg(any(feature = "image", feature = "pdf"))]
 mod encode;
 mod fault;
+#[cfg(any(feature = "image", feature = "pdf"))]
+mod jpeg;
 
 #[cfg(feature = "image")]
 mod image;

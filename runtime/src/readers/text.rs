@@ -63,14 +63,17 @@ fn text(
     text.truncate(cut.unwrap_or(text.len()));
 
     let replaced = malformed && text.contains(char::REPLACEMENT_CHARACTER);
-    if text.contains('\0') || (replaced && infer::get(bytes).is_some_and(is_binary)) {
+    // Logs and fixed-width exports have the odd NUL; binary data has many, or bad UTF-8 too.
+    let nuls = text.matches('\0').count();
+    if nuls > text.len() / 8 || (replaced && (nuls > 0 || infer::get(bytes).is_some_and(is_binary)))
+    {
         return Err(Fault::not_a("text", bytes));
     }
     if cut.is_none() && text.trim().is_empty() {
         return Err(Fault::new("the file is empty"));
     }
 
-    let mut reply = Reply::new(text);
+    let mut reply = Reply::new(text.replace('\0', "\u{2400}"));
     if replaced {
         reply = reply
             .with_note("The file is not valid UTF-8: \u{FFFD} stands for what could not be read.");

@@ -144,9 +144,10 @@ fn document(entry: &Entry, shared: Rc<Shared>) -> Document {
     let values = params.clone().flat_map(|param| param.choices()).map(plain);
     let summaries =
         params.clone().flat_map(|param| &param.choices).map(|(_, summary)| summary.clone());
+    let sort = (entry.kind == EntryKind::Attachment).then(|| "attachment".to_owned());
     Document {
         names: [&entry.name].into_iter().chain(&entry.aliases).cloned().collect(),
-        keywords: entry.keywords.iter().chain(&entry.extensions).cloned().collect(),
+        keywords: entry.keywords.iter().chain(&entry.extensions).cloned().chain(sort).collect(),
         summary: entry.summary.clone(),
         detail: entry.detail.clone(),
         parameters: params.map(|param| format!("{} {}\n", param.name, param.summary)).collect(),

@@ -95,6 +95,15 @@ fn a_huge_size_is_refused_from_the_header() {
 }
 
 #[test]
+fn a_decoders_own_copies_count_towards_the_limit() {
+    let progressive = patched("cmyk-progressive.jpg", b"\xFF\xC2", 5, &[0x18, 0, 0x18, 0]);
+    let webp = patched("halves.webp", b"\x9D\x01\x2A", 3, &[0, 0x18, 0, 0x18]);
+    for file in [progressive, webp] {
+        assert!(cause(file).starts_with("at 6144x6144 pixels the image is too large"));
+    }
+}
+
+#[test]
 fn a_frame_larger_than_its_canvas_is_refused() {
     let huge = [0xFF, 0x3F, 0xFF, 0x3F];
     let gif = patched("halves.gif", b",\0\0\0\0", 5, &huge);

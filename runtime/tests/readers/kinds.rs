@@ -19,6 +19,11 @@ fn a_feature_alone_adds_nothing() {
 }
 
 #[test]
+fn the_guide_finds_the_kinds_as_attachments() {
+    assert!(view().guide("attachments").starts_with("## What I can see"));
+}
+
+#[test]
 fn a_kind_may_be_turned_on_twice_and_passes_the_check() {
     let builder = Bot::builder().open_images().open_pdfs().open_text().open_videos();
     builder.open_images().open_videos().build().unwrap().check().unwrap();

@@ -121,7 +121,10 @@ fn data_that_unpacks_to_too_much_is_refused() {
 #[test]
 fn a_page_that_asks_too_much_gets_a_note() {
     let image = "/Subtype/Image/Width 50000/Height 50000/BitsPerComponent 8/ColorSpace/DeviceRGB";
+    let jpeg = "/Subtype/Image/Width 6000/Height 6000/Filter/DCTDecode";
+    let progressive = stream(jpeg, file("cmyk-progressive.jpg").bytes());
     let cases = [
+        (vec![stream("", "/X Do"), progressive], "over 160 MiB of images"),
         (vec![stream("", "/X Do"), stream(image, "x")], "over 160 MiB of images"),
         (
             vec![stream("", "/X Do"), stream("/Subtype/Form/BBox[0 0 9 9]", "/X Do /X Do")],

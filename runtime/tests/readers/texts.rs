@@ -47,6 +47,12 @@ fn another_encoding_is_named_as_the_cause() {
 }
 
 #[test]
+fn a_stray_nul_is_shown_and_many_mean_binary_data() {
+    assert_eq!(read(&view(), "Ada\0,London"), "```\nAda␀,London\n```");
+    assert_eq!(cause(Attachment::new("a.txt", "A\0d\0a\0")), "its content is not text.");
+}
+
+#[test]
 fn a_file_of_blanks_is_empty() {
     assert_eq!(cause(Attachment::new("a.txt", "\u{feff}\r\n")), "the file is empty.");
 }

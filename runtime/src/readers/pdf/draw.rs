@@ -6,15 +6,15 @@ use hayro::hayro_syntax::object::{Name, Stream};
 use hayro::hayro_syntax::page::Page;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
-use image::RgbaImage;
+use image::{DynamicImage, RgbaImage};
 use memchr::memmem;
 
 use super::cost::Cost;
 use super::scan::Scan;
 use super::{damaged, limit, stream};
 use crate::Part;
-use crate::readers::encode;
 use crate::readers::fault::Fault;
+use crate::readers::{encode, jpeg};
 
 /// The longer side of a drawn page, in pixels: about 135 to the inch on A4.
 pub(super) const SIDE: u16 = 1568;
@@ -46,7 +46,8 @@ pub(super) fn page<'a>(page: &'a Page<'a>, cost: &Cost<'_>, scan: &Scan) -> Resu
     );
     let (width, height) = (pixels.width().into(), pixels.height().into());
     let image = RgbaImage::from_raw(width, height, pixels.data_as_u8_slice().to_vec());
-    encode::sharp(&image.ok_or_else(damaged)?.into())
+    // The page is opaque, so it needs no backdrop.
+    encode::sharp(&DynamicImage::from(image.ok_or_else(damaged)?).into_rgb8().into())
 }
 
 /// The bytes that an image takes once decoded, by the largest size that it claims anywhere.
@@ -63,6 +64,10 @@ pub(super) fn decoded_size(image: &Stream<'_>) -> Result<usize, Fault> {
     let mut data = Vec::new();
     stream::unpack(image, &image.raw_data(), limit::PIXELS, &mut data)?;
     let coded = match image.filters().last() {
+        // Of one that is cut short, assume the worst.
+        Some(Filter::DctDecode) => {
+            Some(declared + pixels * jpeg::overhead(&data).unwrap_or(16) as f64)
+        }
         Some(Filter::JpxDecode) => jpeg2000_size(&data),
         Some(Filter::Jbig2Decode) => jbig2_size(&data),
         _ => None,
