@@ -38,7 +38,8 @@ fn strict_sizes_are_refused_just_past_their_limits() {
         let values: Value = (0..count).map(|at| format!("{at:0width$}")).collect();
         object(1, &json!({ "enum": values }), true)
     };
-    let cases: [(Mode, usize, &str, &dyn Fn(usize) -> Value); 7] = [
+    type OfSize<'a> = &'a dyn Fn(usize) -> Value;
+    let cases: [(Mode, usize, &str, OfSize); 7] = [
         (ANTHROPIC_STRICT, 24, "optional", &|n| object(n, &text, false)),
         (ANTHROPIC_STRICT, 16, "union", &|n| {
             object(n, &json!({ "type": ["string", "null"] }), true)
