@@ -37,9 +37,28 @@ fn tidy_within(schema: &mut Value, close: bool, shared: bool) {
             schema.entry("additionalProperties").or_insert(false.into());
         }
     }
+    respell(schema);
     replace_number_format(schema);
     fold_constants(schema);
     fold_null(schema);
+}
+
+/// Schemas written by hand have `"OBJECT"` for a type and `"5"` or `5.0` for a count. Dispatch would
+/// pass over those, and providers refuse them.
+fn respell(schema: &mut Map<String, Value>) {
+    for (keyword, value) in schema {
+        let is_bound =
+            ["min", "max", "exclusiveM", "multipleOf"].iter().any(|k| keyword.starts_with(k));
+        let read = match &*value {
+            Value::String(name) if keyword == "type" => Some(name.trim().to_lowercase().into()),
+            Value::String(text) if is_bound => text.trim().parse().ok().map(number),
+            Value::Number(float) if is_bound && float.is_f64() => float.as_f64().map(number),
+            _ => None,
+        };
+        if let Some(read) = read.filter(|read| !read.is_null()) {
+            *value = read;
+        }
+    }
 }
 
 /// Formats such as `uint32` mean nothing outside Rust, so they become bounds.

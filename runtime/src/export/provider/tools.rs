@@ -91,8 +91,12 @@ impl Provider {
             Self::Anthropic => "input_schema",
             Self::Gemini => "parametersJsonSchema",
         };
-        let mut definition = json!({ "name": tool.name, "description": tool.description() });
+        let mut definition = json!({ "name": tool.name });
         definition[key] = schema;
+        // Only an imported tool can lack one.
+        if let Some(description) = Some(tool.description()).filter(|text| !text.is_empty()) {
+            definition["description"] = description.into();
+        }
         // Responses tries strict mode unless it is told not to. Elsewhere the field is left out, as
         // some compatible servers do not know it.
         if strict || self == Self::OpenAiResponses {

@@ -85,6 +85,20 @@ fn text_as_editors_save_it_and_sdk_types_give_the_same_tools() {
     assert_eq!(exported(import(typed)), exported(import(from_mcp())));
 }
 
+#[tokio::test]
+async fn types_in_capitals_and_bounds_as_text_mean_what_they_say() {
+    let word = json!({ "type": "STRING", "minLength": "2", "maxLength": 3.0 });
+    let parameters = json!({ "type": "OBJECT", "properties": { "word": word } });
+    let view = view(import([json!({ "name": "say", "parameters": parameters })]).unwrap());
+    let definition = &ANTHROPIC.tools(&[tool(&view, "say")]).unwrap()[0];
+    let word = json!({ "type": "string", "minLength": 2, "maxLength": 3 });
+    assert_eq!(definition["input_schema"]["properties"]["word"], word);
+    assert_eq!(definition.get("description"), None);
+    for (word, fits) in [("a", false), ("abc", true), ("abcd", false)] {
+        assert_eq!(view.call("say", &json!({ "word": word }).to_string()).await.is_ok(), fits);
+    }
+}
+
 #[test]
 fn every_unusable_definition_is_reported_with_its_place() {
     let list = json!([{ "name": "fine" }, { "type": "web_search" }, { "function": {} }, 7]);
