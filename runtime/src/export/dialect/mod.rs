@@ -21,7 +21,6 @@ const MAX_NESTING: usize = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
     /// Any JSON Schema 2020-12.
-    #[cfg_attr(not(any(feature = "cli", feature = "rmcp3")), expect(dead_code))]
     Mcp,
     /// The same, with no alternatives at the root: OpenAI and Anthropic, when not strict.
     Plain,
