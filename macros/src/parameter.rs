@@ -68,6 +68,17 @@ impl Parameter {
             }
             return Value::read(input, owned, true, &attributes, errors);
         }
+        let name = type_name(&reference.elem).unwrap_or_default();
+        if !attributes.is_empty() && ["User", "Channel", "Role"].contains(&&*name) {
+            errors.add(
+                written,
+                format!(
+                    "a reference is supplied by the host, and this one is described for the \
+                     caller; take `{name}` by value, or remove the description"
+                ),
+            );
+            return None;
+        }
         for attribute in attributes.iter().filter(|attribute| doc_value(attribute).is_none()) {
             errors.add(attribute, "a parameter taken by reference is supplied by the host; remove this attribute, or take it by value");
         }

@@ -128,12 +128,16 @@ pub(crate) fn description_fault(
     let (first, rest) =
         start.split_at(start.find(|c: char| !c.is_alphanumeric()).unwrap_or(start.len()));
     let marker = ["todo", "tbd", "fixme"].iter().any(|word| first.eq_ignore_ascii_case(word));
-    // "TODO: explain" is a note to oneself; "TODO list for the week" and "Todo-list" are not.
+    // "Todo: explain" and "TODO add docs" are notes to oneself;
+    // "TODO list for the week" and "Todo-list" are not.
     let note =
         rest.starts_with([':', '(']) || rest.starts_with(" -") || letters(rest).next().is_none();
+    let is_noun = rest.starts_with('-')
+        || [" list", " item", " comment"].iter().any(|noun| rest.to_lowercase().starts_with(noun));
+    let shouted = first == "FIXME" || first == "TBD" || (first == "TODO" && !is_noun);
     if summary.is_empty() {
         Some(format!("the description of {subject} is blank; {mend}"))
-    } else if first.is_empty() || (marker && (note || first == "FIXME" || first == "TBD")) {
+    } else if first.is_empty() || (marker && (note || shouted)) {
         Some(format!("the description of {subject} is a placeholder; {mend}"))
     } else if names.iter().any(|name| letters(name).eq(letters(summary))) {
         Some(format!("the description of {subject} only repeats its name; {mend}"))

@@ -54,6 +54,13 @@ pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> T
         return TokenStream::new();
     }
 
+    if let (Some(ty @ ("Caller" | "View")), true) =
+        (type_name(&value.ty).as_deref(), value.description.is_absent())
+    {
+        errors.add(&value.ty, format!("this is supplied by the host; take `&{ty}`"));
+        return TokenStream::new();
+    }
+
     let is_limit = !audience.people && !audience.models;
     let name_fault = (rules::discord_word_fault(name).filter(|_| audience.people))
         .or_else(|| rules::tool_parameter_fault(name).filter(|_| audience.models))

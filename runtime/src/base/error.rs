@@ -51,7 +51,8 @@ impl Error {
 
     /// A handler's failure, for your own [`IntoReply`](crate::IntoReply) types.
     pub fn failed(message: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Failed, message.to_string())
+        let message = Some(message.to_string()).filter(|message| !message.trim().is_empty());
+        Self::new(ErrorKind::Failed, message.unwrap_or_else(|| "That did not work.".to_owned()))
     }
 
     /// The cause.

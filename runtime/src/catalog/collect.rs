@@ -203,6 +203,11 @@ impl Collector {
                 Some(Err(fault)) => signature.faults.push(fault.clone()),
                 None => {}
             }
+            // A bound that the type cannot reach must not be promised.
+            if param.range != (None, None) {
+                let (min, max) = param.enforced_range();
+                param.range = (param.range.0.and(min), param.range.1.and(max));
+            }
             signature.push(param);
         }
         flattened.into_iter().for_each(|fields| signature.push_properties(fields));

@@ -1,7 +1,7 @@
 //! Gives the words of a typed command to its parameters.
 
 use super::bind::{invalid, unknown};
-use super::words::{self, Word};
+use super::words::{self, Word, is_free_text};
 use crate::base::attachment::Attachment;
 use crate::base::error::Error;
 use crate::base::text::quoted;
@@ -37,7 +37,6 @@ pub(crate) fn read(entry: &Entry, text: &str, files: Vec<Attachment>) -> Result<
 /// Which words each parameter takes.
 fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, String> {
     let params = entry.params();
-    let is_free_text = |param: &Param| param.kind == ParamKind::Text && param.choices.is_empty();
     let is_open = |slot: &usize| {
         params[*slot].kind != ParamKind::File && words.iter().all(|word| word.slot != Some(*slot))
     };
@@ -49,7 +48,7 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
     let mut loose = Vec::new();
     let mut spare =
         words.iter().filter(|word| word.slot.is_none()).count().saturating_sub(required(&open));
-    // With no other text to fill, `reason:far too loud` runs on to the next name.
+    // With no other text left to start, `reason:far too loud` runs on to the next name.
     let mut runs_on = false;
     for (at, word) in words.iter().enumerate() {
         match (word.slot, shares.last_mut()) {
@@ -60,7 +59,8 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
                         params[slot].name
                     ));
                 }
-                runs_on = rest.is_none() && is_free_text(&params[slot]) && !word.is_quoted();
+                let others_served = rest.is_none() || !loose.is_empty();
+                runs_on = others_served && is_free_text(&params[slot]) && !word.is_quoted();
                 shares.push((slot, vec![at]));
             }
             (None, Some((_, taken))) if runs_on && spare > 0 => {
@@ -91,7 +91,7 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
         let (taken, left) = loose.split_at(if takes_rest {
             loose.len().saturating_sub(required(later)).max(1)
         } else {
-            1
+            choice_length(&params[*slot], loose.iter().map(|at| words[*at].value))
         });
         shares.push((*slot, taken.to_vec()));
         loose = left;
@@ -103,6 +103,17 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
             None => format!("{} is one argument too many", quoted(extra.value)),
         }),
     }
+}
+
+/// How many of the words spell the parameter's longest fitting choice; 1 if none does.
+fn choice_length<'a>(param: &Param, words: impl Iterator<Item = &'a str> + Clone) -> usize {
+    let choices = param.choices.iter().filter_map(|(choice, _)| choice.as_str());
+    let lengths = choices.filter_map(|choice| {
+        let length = choice.split(' ').count();
+        let typed = words.clone().take(length).map(str::to_lowercase);
+        typed.eq(choice.split(' ').map(str::to_lowercase)).then_some(length)
+    });
+    lengths.max().unwrap_or(1)
 }
 
 /// The name in a `name:value` that names no parameter.

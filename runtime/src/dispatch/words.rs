@@ -13,6 +13,8 @@ pub(super) struct Word<'a> {
     /// Where the value stands, quotation marks included.
     pub(super) span: Range<usize>,
     pub(super) value: &'a str,
+    /// Where the name starts, if a space follows its colon.
+    label: Option<usize>,
 }
 
 impl Word<'_> {
@@ -42,6 +44,7 @@ pub(super) fn split<'a>(text: &'a str, params: &[Param]) -> Vec<Word<'a>> {
     let mut from = 0;
     while let Some(mut span) = next_span(text, from) {
         let named = name_at(&text[span.clone()], params);
+        let label = named.filter(|(_, length)| *length == span.len()).map(|_| span.start);
         if let Some((_, length)) = named {
             span.start += length;
             // Discord writes `name: value` when a command is copied.
@@ -52,9 +55,41 @@ pub(super) fn split<'a>(text: &'a str, params: &[Param]) -> Vec<Word<'a>> {
         let quotation = quotation(text, &span, &mut unclosed);
         let (span, value) = quotation.unwrap_or_else(|| (span.clone(), &text[span]));
         from = span.end;
-        words.push(Word { slot: named.map(|(slot, _)| slot), span, value });
+        words.push(Word { slot: named.map(|(slot, _)| slot), span, value, label });
     }
+    keep_prose(text, params, &mut words);
     words
+}
+
+/// In `/play what comes next: no idea`, `next:` is part of a sentence. So once the text that takes
+/// the rest of the line has begun, `name: value` with a space counts only at the end of the line,
+/// and only for a later parameter.
+fn keep_prose<'a>(text: &'a str, params: &[Param], words: &mut [Word<'a>]) {
+    let Some(rest) = params.iter().rposition(is_free_text) else { return };
+    let last_loose = words.iter().rposition(|word| word.slot.is_none());
+    let earlier = params[..rest].iter().filter(|param| param.kind != ParamKind::File).count();
+    let (mut filled, mut has_begun) = (0, false);
+    for (at, word) in words.iter_mut().enumerate() {
+        let at_end = last_loose < Some(at) && !word.span.is_empty();
+        match (word.slot, word.label) {
+            (Some(slot), Some(start)) if has_begun && !(at_end && slot > rest) => {
+                let span = start..word.span.end;
+                *word = Word { slot: None, value: &text[span.clone()], span, label: None };
+            }
+            (Some(slot), _) => {
+                filled += usize::from(slot < rest);
+                has_begun |= slot == rest && !word.is_quoted();
+            }
+            (None, _) => {
+                filled += 1;
+                has_begun |= filled > earlier && !word.is_quoted();
+            }
+        }
+    }
+}
+
+pub(super) fn is_free_text(param: &Param) -> bool {
+    param.kind == ParamKind::Text && param.choices.is_empty()
 }
 
 /// The parameter named at the start of a word, and the length of `name:`.

@@ -41,7 +41,7 @@ impl ArgType {
     message = "a command cannot take `{Self}` from a person",
     label = "not a type that people can enter",
     note = "use `String`, `&str`, an integer, a float, `bool`, `User`, `Channel`, `Role`, `Attachment`, an enum with `#[derive(selfknow::Choice)]`, or an `Option` of one",
-    note = "if the host supplies it, take it by reference: `&{Self}`"
+    note = "if the host supplies it, take it by reference"
 )]
 pub trait CommandArg: Sized {
     /// Its description.
@@ -128,7 +128,7 @@ pub fn take_choice<T, const N: usize>(
     message = "`{Self}` cannot be read from JSON and described to a model",
     label = "needs `Deserialize` and `JsonSchema`",
     note = "add `#[derive(serde::Deserialize, schemars::JsonSchema)]` to the type, with schemars 1",
-    note = "if the host supplies it, take it by reference: `&{Self}`"
+    note = "if the host supplies it, take it by reference"
 )]
 pub trait ToolArg: Sized {
     /// Its description.

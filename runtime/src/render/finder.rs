@@ -10,7 +10,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// Its documents are the catalog's entries, then its topics, then its limitations.
+/// What the lines on what the bot can and cannot see speak of.
+const SENSES: &str = "see hear attachments images pictures photos videos sound audio voice PDFs \
+                      stickers embeds reactions history";
+
+/// Its documents are the catalog's entries, its topics, its limitations, and one for [`SENSES`].
 pub(crate) fn index(catalog: &Catalog) -> Index {
     let groups: HashMap<&str, Rc<Shared>> =
         catalog.groups.values().map(|group| (group.name(), shared(group))).collect();
@@ -31,7 +35,8 @@ pub(crate) fn index(catalog: &Catalog) -> Index {
         .limitations
         .iter()
         .map(|(text, _)| Document { summary: text.clone(), ..Document::default() });
-    Index::new(entries.chain(topics).chain(limitations))
+    let senses = Document { summary: SENSES.to_owned(), ..Document::default() };
+    Index::new(entries.chain(topics).chain(limitations).chain([senses]))
 }
 
 /// The bot's one index, with what each kind of search may find in one scene.
@@ -66,26 +71,27 @@ impl Finder {
     pub(crate) fn new(index: Arc<Index>, scene: &Scene) -> Self {
         let Scene { catalog, statuses, .. } = scene;
         let documents = catalog.entries.len() + catalog.topics.len() + catalog.limitations.len();
-        let visible = |entry: fn(&Entry, &Status) -> bool, topics: bool, limitations: bool| {
+        let visible = |entry: fn(&Entry, &Status) -> bool,
+                       [topics, limitations, senses]: [bool; 3]| {
             let is_visible = |document| match Found::new(catalog, document) {
                 Found::Entry(at) => entry(&catalog.entries[at], &statuses[at]),
                 Found::Topic(at) => topics && scene.shows_topic(&catalog.topics[at]),
                 Found::Limitation => limitations,
             };
-            (0..documents).map(is_visible).collect()
+            (0..documents).map(is_visible).chain([senses]).collect()
         };
+        let knows_senses =
+            scene.settings.knows_attachments || scene.settings.history.limit.is_some();
         Self {
-            in_guide: visible(|_, status| status.is_in_guide(), true, true),
-            searchable: visible(|_, status| is_on(status), true, true),
+            in_guide: visible(|_, status| status.is_in_guide(), [true, true, knows_senses]),
+            searchable: visible(|_, status| is_on(status), [true, true, false]),
             completions: visible(
                 |entry, status| entry.kind == EntryKind::Command && is_on(status),
-                true,
-                false,
+                [true, false, false],
             ),
             tools: visible(
                 |entry, status| entry.kind == EntryKind::Tool && *status == Status::Available,
-                false,
-                false,
+                [false; 3],
             ),
             catalog: catalog.clone(),
             index,

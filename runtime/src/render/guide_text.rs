@@ -267,7 +267,10 @@ fn param_line(param: &Param) -> String {
         _ => format!("`{}`", plain(value)),
     };
     let choices: Vec<String> = param.choices().into_iter().enumerate().map(choice).collect();
-    let default = param.default_value().map(|default| format!("default {}", plain(default)));
+    let default = param.default_value().map(|default| match plain(default) {
+        shown if shown.trim().is_empty() => "empty by default".to_owned(),
+        shown => format!("default {shown}"),
+    });
     let facts = [
         choices.is_empty().then(|| kind.to_owned()),
         ends(param.range, ""),

@@ -1,7 +1,7 @@
 //! Holds a value to a shape, mending the slips that models make and that have only one meaning.
 
 use super::shape::{Node, Shape, Type};
-use crate::base::text::{quoted, suggestion};
+use crate::base::text::{listed, quoted, suggestion};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -24,6 +24,8 @@ struct Fault<'a> {
 enum Cause<'a> {
     Expected(&'a Node, String),
     Missing(&'a Node),
+    /// The tags of an enum's variants, and the one that was given.
+    Tag(Vec<String>, String),
     Unknown(&'a Node, String),
     TooComplex,
 }
@@ -150,7 +152,8 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        Err(likeliest.unwrap_or_else(|| Cause::Expected(node, show(value)).into()))
+        let fault = likeliest.or_else(|| wrong_tag(alternatives, value));
+        Err(fault.unwrap_or_else(|| Cause::Expected(node, show(value)).into()))
     }
 
     fn items(&mut self, node: &'a Node, items: &[Value], mend: bool) -> Outcome<'a> {
@@ -222,6 +225,19 @@ fn tag_agrees(alternative: &Node, value: &Value) -> bool {
             _ => true,
         }
     })
+}
+
+fn wrong_tag<'a>(alternatives: &'a [Node], value: &Value) -> Option<Fault<'a>> {
+    let tag = |field: &'a Node| match field.choices.as_deref() {
+        Some([tag @ Value::String(_)]) => Some(tag),
+        _ => None,
+    };
+    let mut fields = alternatives.iter().flat_map(|alternative| &alternative.fields);
+    let (name, _) =
+        fields.find(|(name, field)| tag(field).is_some() && value.get(name).is_some())?;
+    let tags = alternatives.iter().filter_map(|alternative| tag(alternative.fields.get(name)?));
+    let cause = Cause::Tag(tags.map(show).collect(), show(value.get(name)?));
+    Some(Fault::from(cause).within(format!(".{name}")))
 }
 
 fn is_of(ty: Type, value: &Value) -> bool {
@@ -344,6 +360,9 @@ impl Fault<'_> {
         match self.cause {
             Cause::Expected(node, got) => {
                 format!("{subject} must be {}, not {got}", node.expected())
+            }
+            Cause::Tag(tags, got) => {
+                format!("{subject} must be {}, not {got}", listed(&tags, "or"))
             }
             Cause::Missing(node) => format!("{subject} is missing; it must be {}", node.expected()),
             Cause::Unknown(node, field) => {

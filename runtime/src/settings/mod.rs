@@ -7,6 +7,9 @@ mod yaml;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+
+const SECTIONS: [&str; 4] = ["attachments", "history", "memory", "workspace"];
 
 /// The bot's settings, from any serde format or from code. They are checked against the bot's
 /// attachment kinds by [`Builder::build`](crate::Builder::build) and [`Bot::reload`](crate::Bot::reload).
@@ -87,7 +90,17 @@ impl Settings {
 impl<'de> Deserialize<'de> for Settings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
-            Value::Object(values) => Ok(Self::of(values)),
+            Value::Object(values) => {
+                // The manual spells keys with dots, so people write them so.
+                let is_ours = |key: &str| {
+                    let section = key.split_once('.').map(|(section, _)| section.to_lowercase());
+                    section.is_some_and(|section| SECTIONS.contains(&&*section))
+                };
+                let (dotted, plain): (BTreeMap<_, _>, _) =
+                    values.into_iter().partition(|(key, _)| is_ours(key));
+                let settings = Self::of(plain.into_iter().collect());
+                Ok(dotted.into_iter().fold(settings, |all, (key, value)| all.with(&key, value)))
+            }
             Value::Null => Ok(Self::new()),
             _ => Err(serde::de::Error::custom(
                 "settings are keys with values, such as `short_term_limit: 20`",

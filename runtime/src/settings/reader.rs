@@ -72,6 +72,23 @@ impl<'a> Reader<'a> {
         present
     }
 
+    /// Warns of keys that are one or two letters off ours, in a section that others may share.
+    pub(crate) fn near_misses(&mut self, section: Option<&str>, known: &[&str]) {
+        for layer in self.layers {
+            let values =
+                section.map_or(Some(&layer.values), |key| self.find(layer, key)?.as_object());
+            for given in values.into_iter().flat_map(Map::keys).filter(|given| given.len() < 64) {
+                let distance = |known: &str| strsim::osa_distance(&given.to_lowercase(), known);
+                if let Some(near) = known.iter().find(|known| (1..=2).contains(&distance(known))) {
+                    self.warnings.push(Location::file(&layer.source).problem(format!(
+                        "unknown key {} is ignored; did you mean `{near}`?",
+                        quoted(given)
+                    )));
+                }
+            }
+        }
+    }
+
     fn find(&mut self, layer: &'a Layer, key: &str) -> Option<&'a Value> {
         let mut section: Option<&Map<String, Value>> = Some(&layer.values);
         let mut found = None;

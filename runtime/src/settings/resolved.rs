@@ -50,6 +50,9 @@ impl Resolved {
         let knows_attachments = reader.section("attachments", &keys) || !kinds.is_empty();
         reader.section("attachments.embeds", &["enabled", "include_images"]);
         reader.section("attachments.stickers", &["enabled"]);
+        reader.near_misses(None, &["attachments", "short_term_limit"]);
+        reader.near_misses(Some("memory"), &["short_term_limit"]);
+        reader.near_misses(Some("history"), &["replies", "reactions"]);
         let enabled = reader.flag("attachments.enabled", true);
         let embeds = reader.flag("attachments.embeds.enabled", true) && enabled;
         let limit = reader.count(&["memory.short_term_limit", "short_term_limit"]);

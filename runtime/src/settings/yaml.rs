@@ -2,6 +2,7 @@
 
 use super::Settings;
 use crate::base::problem::{Location, Problem, Problems};
+use serde_saphyr::UserMessageFormatter;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -44,12 +45,18 @@ fn read(path: &Path) -> Result<Settings, Problem> {
             location.problem("is over 1 MiB, which is too large for settings; check the path")
         );
     }
-    match serde_saphyr::from_str::<Settings>(&text) {
-        Ok(settings) => Ok(settings.with_source(&location.file)),
+    // Another subsystem's `.inf` must not spoil the file.
+    let mut options = serde_saphyr::Options::default();
+    options.non_finite_float_policy = serde_saphyr::NonFiniteFloatPolicy::AsString;
+    match serde_saphyr::from_str_multiple_with_options::<_, Vec<Settings>>(&text, options) {
+        Ok(documents) => Ok(documents
+            .into_iter()
+            .fold(Settings::new(), Settings::merge)
+            .with_source(&location.file)),
         Err(error) => {
             location.line = error.location().and_then(|place| place.line().try_into().ok());
-            Err(location
-                .problem(format!("is not valid YAML settings: {}", error.without_snippet())))
+            let cause = error.without_snippet().render_with_formatter(&UserMessageFormatter);
+            Err(location.problem(format!("is not valid YAML settings: {cause}")))
         }
     }
 }

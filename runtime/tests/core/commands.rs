@@ -33,6 +33,8 @@ enum Shape {
     #[choice(name = "round")]
     Circle,
     RightTriangle,
+    #[choice(name = "right square")]
+    Rectangle,
 }
 
 /// Draw a figure.
@@ -100,6 +102,15 @@ fn arguments_go_by_position_or_by_name() {
         ("/play \"next:true\"", "next:true|false"),
         ("/Memory  Save tea green,\n  no \"sugar\"", "tea|green,\n  no \"sugar\""),
         ("/memory save «my tea» green", "my tea|green"),
+        ("/play blue train next: true", "blue train|true"),
+        ("/play what comes next: no idea", "what comes next: no idea|false"),
+        ("/play what comes next:", "what comes next:|false"),
+        ("/play query: what comes next: no idea", "what comes next: no idea|false"),
+        ("/memory save cats fun fact: they purr", "cats|fun fact: they purr"),
+        ("/memory save door the key: lost", "door|the key: lost"),
+        ("/memory save cats fact: they purr", "cats|they purr"),
+        ("/memory save they purr key:cats", "cats|they purr"),
+        ("/draw Right Square 3", "Rectangle|3|None"),
         ("/draw ROUND", "Circle|10|None"),
         ("/draw right_triangle angle:-1.5", "RightTriangle|10|Some(-1.5)"),
         ("/draw square 500 90", "Square|500|Some(90.0)"),
@@ -139,6 +150,27 @@ fn an_unknown_name_suggests_only_what_this_caller_may_use() {
     assert_says(run("/memory"), &["needs a subcommand: `/memory save`"]);
     assert_omits(run("/purg"), &["/purge"]);
     assert_says(run("/purge"), &["Refused: ", "the bot's owner only"]);
+}
+
+/// Wait a while.
+#[command]
+fn wait(
+    /// How long.
+    #[range(1, 300)]
+    _seconds: u8,
+) -> Result<(), String> {
+    Err(String::new())
+}
+
+#[test]
+fn no_more_is_promised_than_the_type_holds() {
+    assert_says(run("/help wait"), &["1 to 255"]);
+    assert_says(run("/wait 280"), &["1 to 255"]);
+}
+
+#[test]
+fn a_failure_with_no_words_is_still_told() {
+    assert_eq!(run("/wait 1"), "Failed: That did not work.");
 }
 
 #[test]

@@ -78,6 +78,17 @@ fn a_name_that_the_notes_mention_does_not_bring_the_whole_group() {
 }
 
 #[test]
+fn a_question_about_the_senses_is_answered_once_they_are_known() {
+    let settings = selfknow::Settings::new().with("attachments.enabled", true);
+    let knowing = view(builder(selfknow::module!()).settings(settings));
+    for question in ["can you hear voice messages", "do you read pdfs", "can you see images?"] {
+        assert_eq!(knowing.guide_data(question).kind, GuideKind::Matches, "{question}");
+        assert_says(knowing.guide(question), &["I cannot see or hear: images"]);
+        assert_eq!(bot().guide_data(question).kind, GuideKind::NoMatch, "{question}");
+    }
+}
+
+#[test]
 fn no_match_says_so_and_gives_the_overview() {
     let (answer, overview) = (bot().guide("zebra"), bot().guide(""));
     assert_says(answer.strip_suffix(&overview).unwrap(), &["\"zebra\""]);

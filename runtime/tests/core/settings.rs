@@ -57,7 +57,9 @@ fn a_file_reads_the_same_however_it_was_saved() {
         ATTACHMENTS.replace('\n', "\r\n"),
         ATTACHMENTS.replace('\n', "  \n\n"),
         ATTACHMENTS.to_uppercase(),
-        format!("---\n{ATTACHMENTS}"),
+        format!("---\n{ATTACHMENTS}---\n"),
+        format!("{ATTACHMENTS}timeout: .inf\n"),
+        ATTACHMENTS.replace("  embeds:\n    enabled", "attachments.embeds.enabled"),
     ] {
         assert_eq!(about(&[("a", saved.as_bytes())]), clean, "{saved:?}");
     }
@@ -68,6 +70,21 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn an_unknown_key_warns_with_the_nearest() {
     let bot = bot(&[("a.yaml", b"attachments:\n  pdf:\n    max_page: 3\n")]).unwrap();
     assert_says(&bot.warnings()[0], &["a.yaml", "max_page", "did you mean `max_pages`?"]);
+}
+
+#[test]
+fn elsewhere_only_a_near_miss_warns() {
+    let text = b"short_term_limt: 7\nlong_term_limit: 9\nhistory: {reaction: no, days: 3}";
+    let warnings = bot(&[("a.yaml", text)]).unwrap().warnings();
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    assert_says(format!("{warnings:?}"), &["mean `short_term_limit`?", "mean `reactions`?"]);
+}
+
+#[test]
+fn a_repeated_key_is_told_in_an_operators_words() {
+    let problems = bot(&[("a.yaml", b"a: 1\na: 2")]).unwrap_err();
+    assert_says(&problems, &["a.yaml:2", "duplicate"]);
+    assert_omits(&problems, &["Policy"]);
 }
 
 #[test]

@@ -23,6 +23,29 @@ struct Filter {
     stars: Option<u8>,
 }
 
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum When {
+    Once,
+    Daily,
+}
+
+/// Plan a search.
+#[tool]
+fn plan(
+    /// How often it runs.
+    when: When,
+) -> String {
+    format!("{when:?}")
+}
+
+#[test]
+fn a_wrong_tag_is_named() {
+    assert_eq!(call("plan", r#"{"when": {"kind": "Daily"}}"#), "Daily");
+    let error = call("plan", r#"{"when": {"kind": "weekly"}}"#);
+    assert_says(error, &[r#"`when.kind` must be "once" or "daily", not "weekly""#]);
+}
+
 /// Search the notes.
 #[tool(read_only)]
 fn search(

@@ -7,4 +7,13 @@ struct Request<'a>(&'a str);
 #[selfknow::tool]
 fn act(_tags: &[u32], _path: &Path, _name: &String, _player: &mut Player, _request: &Request<'_>) {}
 
+/// Say hello.
+#[selfknow::command]
+fn greet(
+    _caller: selfknow::Caller,
+    /// Who is greeted.
+    _whom: Option<&selfknow::User>,
+) {
+}
+
 fn main() {}

@@ -30,6 +30,10 @@ fn skip_song() {}
 #[selfknow::command(tool = "roll_dice")]
 fn roll() {}
 
+/// TODO add docs
+#[selfknow::tool]
+fn sixth() {}
+
 /// Add a todo to your list.
 #[selfknow::command]
 fn add(
