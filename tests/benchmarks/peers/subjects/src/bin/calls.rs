@@ -35,7 +35,7 @@ async fn race() {
     let caller = selfknow::Caller::in_dm("1");
     let view = bot.view(&caller);
     let start = Instant::now();
-    view.tools().iter().for_each(|tool| drop(black_box(tool.schema().is_object())));
+    assert!(view.tools().iter().all(|tool| tool.schema().is_object()));
     println!("selfknow, making every schema on first use: {} µs", start.elapsed().as_micros());
 
     // rmcp wants a peer for each call; this one is at the end of an idle pipe in memory.
@@ -54,7 +54,10 @@ async fn race() {
         router.call(ToolCallContext::new(&rmcp::Server, request, context)).await
     })
     .await;
-    time("call, rig", ANSWER, async || set.execute(given().0, given().1, &mut context).await).await;
+    time("call, rig", "true", async || {
+        set.execute(given().0, given().1, &mut context).await.output().as_text() == Some(ANSWER)
+    })
+    .await;
 
     time("view, About block and tool list, selfknow", NAME, async || {
         let view = bot.view(black_box(&caller));
