@@ -6,7 +6,7 @@ use crate::base::context::Values;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::{Part, Reply};
 use crate::dispatch::bind::bind;
-use crate::dispatch::execute::execute;
+use crate::dispatch::execute::{Execution, execute};
 use crate::dispatch::{files, json, typed};
 use crate::entry::Entry;
 use crate::entry::call::{Arguments, Call};
@@ -41,7 +41,7 @@ impl View {
     pub async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, Error> {
         traced("call", async {
             let entry = self.scene().find_tool(tool)?;
-            self.invoke(entry, json::read(entry, arguments)?).await
+            self.invoke(entry, json::read(entry, arguments)?)?.await
         })
         .await
     }
@@ -59,7 +59,7 @@ impl View {
     pub async fn run_with(&self, text: &str, files: Vec<Attachment>) -> Result<Reply, Error> {
         traced("run", async {
             let (entry, rest) = self.scene().find_command(text)?;
-            self.invoke(entry, typed::read(entry, rest, files)?).await
+            self.invoke(entry, typed::read(entry, rest, files)?)?.await
         })
         .await
     }
@@ -85,15 +85,15 @@ impl View {
         self.scene().find_kind(file).is_ok()
     }
 
-    /// Runs an entry that the scene has admitted.
-    pub(crate) async fn invoke(
-        &self,
-        entry: &Entry,
+    /// Starts an entry that the scene has admitted.
+    pub(crate) fn invoke<'a>(
+        &'a self,
+        entry: &'a Entry,
         mut arguments: Arguments,
-    ) -> Result<Reply, Error> {
+    ) -> Result<Execution<'a>, Error> {
         record_entry(entry);
         bind(entry, &mut arguments)?;
-        execute(entry, self.prepare(entry, arguments), &self.snapshot.blueprint.offload).await
+        Ok(execute(entry, self.prepare(entry, arguments), &self.snapshot.blueprint.offload))
     }
 
     /// Checks the conditions of an admitted entry that has no handler, and gives the refusal or

@@ -36,7 +36,7 @@ pub(crate) struct Catalog {
     pub(crate) tests: Vec<Restriction>,
     /// For each entry, its restrictions as (place in the entry, place in `tests`).
     pub(crate) guards: Vec<Vec<(usize, usize)>>,
-    pub(crate) tools: HashMap<String, usize>,
+    pub(crate) tools: rustc_hash::FxHashMap<String, usize>,
     /// By every form that can be typed, such as `/queue show`, as [`typed_form`] folds it.
     pub(crate) commands: BTreeMap<String, usize>,
     pub(crate) prefixes: BTreeSet<String>,

@@ -17,7 +17,6 @@ pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error
     let signature = &entry.signature;
     let mut faults = Vec::new();
     if signature.whole().is_none() && !arguments.others.is_empty() {
-        arguments.others.sort_keys();
         faults.extend(arguments.others.keys().take(MAX_REPORTED).map(|name| unknown(entry, name)));
     }
     for ((param, shape), slot) in

@@ -6,43 +6,93 @@ use crate::base::context::Context;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::Reply;
 use crate::entry::call::{Adapter, BoxFuture, Call, Handler};
-use crate::entry::restriction::Rule;
+use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::task::Poll;
+use std::pin::Pin;
+use std::task::{self, Poll};
 
-pub(crate) async fn execute(entry: &Entry, call: Call, offload: &Offload) -> Result<Reply, Error> {
-    meet_conditions(entry, &call.context).await?;
-    let outcome = match &entry.handler {
-        None => {
-            return Err(Error::new(
-                ErrorKind::HandledElsewhere,
-                format!("`{}` cannot be run from here.", entry.label()),
-            ));
-        }
-        Some(Handler::Linked(Adapter::Sync(adapter))) => {
-            catch_unwind(AssertUnwindSafe(|| adapter(call))).ok()
-        }
-        Some(Handler::Linked(Adapter::Async(adapter))) => survive(|| adapter(call)).await,
-        Some(Handler::Closure(handler)) => survive(|| handler(call)).await,
+type Outcome = Result<Reply, Error>;
+
+/// A handler under way. It is no `async fn`, as each layer of those would copy the call once more.
+pub(crate) struct Execution<'a> {
+    entry: &'a Entry,
+    progress: Progress<'a>,
+}
+
+enum Progress<'a> {
+    Running(Pin<Box<dyn Future<Output = Outcome> + Send + 'a>>),
+    Done(Outcome),
+    Crashed,
+}
+
+/// Starts the handler; a synchronous one has run by the time that this returns.
+pub(crate) fn execute<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) -> Execution<'a> {
+    let progress = if entry.restrictions.iter().any(Restriction::is_condition) {
+        Progress::Running(Box::pin(async move {
+            meet_conditions(entry, &call.context).await?;
+            let mut progress = start(entry, call, offload);
+            std::future::poll_fn(|context| progress.poll(entry, context)).await
+        }))
+    } else {
+        start(entry, call, offload)
+    };
+    Execution { entry, progress }
+}
+
+fn start<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) -> Progress<'a> {
+    let begin = || match &entry.handler {
+        None => Progress::Done(Err(Error::new(
+            ErrorKind::HandledElsewhere,
+            format!("`{}` cannot be run from here.", entry.label()),
+        ))),
+        Some(Handler::Linked(Adapter::Sync(adapter))) => Progress::Done(adapter(call)),
+        Some(Handler::Linked(Adapter::Async(adapter))) => Progress::Running(adapter(call)),
+        Some(Handler::Closure(handler)) => Progress::Running(handler(call)),
         Some(Handler::Blocking(handler)) => {
             let handler = handler.clone();
-            offload.run(move || handler(call)).await
+            Progress::Running(Box::pin(async move {
+                offload.run(move || handler(call)).await.unwrap_or_else(|| Err(crashed(entry)))
+            }))
         }
     };
-    match outcome {
-        Some(Err(error))
-            if error.kind() == ErrorKind::Invalid && entry.kind != EntryKind::Attachment =>
+    catch_unwind(AssertUnwindSafe(begin)).unwrap_or(Progress::Crashed)
+}
+
+impl Progress<'_> {
+    fn poll(&mut self, entry: &Entry, context: &mut task::Context<'_>) -> Poll<Outcome> {
+        if let Self::Running(future) = self
+            && let Ok(poll) = catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context)))
         {
-            Err(bind::invalid(entry, &error.to_string()))
+            return poll;
         }
-        Some(outcome) => outcome,
-        // The panic hook has logged the message, which is not for callers' eyes.
-        None => Err(Error::new(
-            ErrorKind::Panicked,
-            format!("`{}` crashed before it finished; the bot's log has the cause.", entry.label()),
-        )),
+        Poll::Ready(match std::mem::replace(self, Self::Crashed) {
+            Self::Done(outcome) => outcome,
+            Self::Running(_) | Self::Crashed => Err(crashed(entry)),
+        })
     }
+}
+
+impl Future for Execution<'_> {
+    type Output = Outcome;
+
+    fn poll(self: Pin<&mut Self>, context: &mut task::Context<'_>) -> Poll<Outcome> {
+        let Self { entry, progress } = self.get_mut();
+        progress.poll(entry, context).map_err(|error| {
+            match error.kind() == ErrorKind::Invalid && entry.kind != EntryKind::Attachment {
+                true => bind::invalid(entry, &error.to_string()),
+                false => error,
+            }
+        })
+    }
+}
+
+/// The panic hook has logged the message, which is not for callers' eyes.
+fn crashed(entry: &Entry) -> Error {
+    Error::new(
+        ErrorKind::Panicked,
+        format!("`{}` crashed before it finished; the bot's log has the cause.", entry.label()),
+    )
 }
 
 /// Runs the checks that wait for dispatch.

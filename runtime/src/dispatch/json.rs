@@ -20,7 +20,7 @@ pub(crate) fn read(entry: &Entry, text: &str) -> Result<Arguments, Error> {
 }
 
 fn parse(signature: &Signature, text: &str) -> serde_json::Result<Arguments> {
-    if text.trim().is_empty() {
+    if text.trim_ascii_start().is_empty() {
         return Ok(Arguments::empty(signature));
     }
     let mut deserializer = serde_json::Deserializer::from_str(text);

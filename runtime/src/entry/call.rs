@@ -8,7 +8,8 @@ use crate::base::reply::Reply;
 use crate::entry::param::ParamKind;
 use crate::entry::signature::Signature;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -45,13 +46,13 @@ pub(crate) struct Arguments {
     /// `None` where the caller gave nothing. A file's slot holds its index in `files`.
     pub(crate) slots: Vec<Option<Value>>,
     /// Those that match no parameter.
-    pub(crate) others: Map<String, Value>,
+    pub(crate) others: BTreeMap<String, Value>,
     pub(crate) files: Vec<Attachment>,
 }
 
 impl Arguments {
     pub(crate) fn empty(signature: &Signature) -> Self {
-        Self { slots: vec![None; signature.params().len()], ..Self::default() }
+        Self { slots: signature.params().iter().map(|_| None).collect(), ..Self::default() }
     }
 
     pub(crate) fn set(&mut self, signature: &Signature, name: String, value: Value) {

@@ -36,6 +36,9 @@ type Outcome<'a> = Result<Option<Value>, Fault<'a>>;
 impl Shape {
     /// Mends `value` in place, or says what is wrong with it. `name` starts the path in the message.
     pub(crate) fn conform(&self, name: &str, value: &mut Value) -> Result<(), String> {
+        if fits_plainly(&self.root, value) {
+            return Ok(());
+        }
         let mut walk = Walk { shape: self, steps: SPARE_STEPS, hops: 0 };
         let outcome = walk.admit(value).and_then(|()| walk.node(&self.root, value, true));
         if let Some(mended) = outcome.map_err(|fault| fault.message(name))? {
@@ -213,6 +216,15 @@ impl<'a> Walk<'a> {
             None => Ok(mended.map(Value::Object)),
         }
     }
+}
+
+/// Most arguments are scalars that are right as they stand, and need no walk.
+fn fits_plainly(node: &Node, value: &Value) -> bool {
+    !(value.is_array() || value.is_object() || node.never)
+        && (node.reference.is_none() && node.all_of.is_empty() && node.alternatives.is_empty())
+        && node.types.iter().any(|ty| is_of(*ty, value))
+        && node.choices.as_ref().is_none_or(|choices| choices.contains(value))
+        && within_bounds(node, value)
 }
 
 /// Rules out the variants of a tagged enum that the value does not name, without descending.
