@@ -50,15 +50,17 @@ impl<'de> Visitor<'de> for Slots<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Arguments, A::Error> {
         let mut arguments = Arguments::empty(self.0);
         while let Some(key) = map.next_key_seed(Key(self.0))? {
-            let value = map.next_value()?;
-            let repeated = match &key {
-                Ok(slot) => {
-                    arguments.slots[*slot].replace(value).map(|_| &self.0.params()[*slot].name)
+            let twice = |name| de::Error::custom(format_args!("{} is given twice", quoted(name)));
+            match &key {
+                Ok(slot) => match &mut arguments.slots[*slot] {
+                    Some(_) => return Err(twice(&self.0.params()[*slot].name)),
+                    empty => *empty = Some(map.next_value()?),
+                },
+                Err(name) => {
+                    if arguments.others.insert(name.clone(), map.next_value()?).is_some() {
+                        return Err(twice(name));
+                    }
                 }
-                Err(name) => arguments.others.insert(name.clone(), value).map(|_| name),
-            };
-            if let Some(name) = repeated {
-                return Err(de::Error::custom(format_args!("{} is given twice", quoted(name))));
             }
         }
         Ok(arguments)

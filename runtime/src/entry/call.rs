@@ -143,8 +143,13 @@ impl Call {
     }
 
     pub(crate) fn decode<T: DeserializeOwned>(&mut self, slot: usize) -> Result<T, Error> {
-        let value = self.arguments.slots.get_mut(slot).and_then(Option::take).unwrap_or_default();
-        serde_json::from_value(value).map_err(|error| self.misfit(slot, &error))
+        let decoded = match self.arguments.slots.get_mut(slot) {
+            // Text is moved out of the call; the rest is read where it lies, which is quicker.
+            Some(Some(Value::String(text))) => T::deserialize(Value::String(std::mem::take(text))),
+            Some(Some(value)) => T::deserialize(&*value),
+            _ => T::deserialize(&Value::Null),
+        };
+        decoded.map_err(|error| self.misfit(slot, &error))
     }
 
     pub(crate) fn misfit(&self, slot: usize, cause: &dyn fmt::Display) -> Error {

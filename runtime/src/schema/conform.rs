@@ -35,10 +35,12 @@ type Outcome<'a> = Result<Option<Value>, Fault<'a>>;
 
 impl Shape {
     /// Mends `value` in place, or says what is wrong with it. `name` starts the path in the message.
+    #[inline]
     pub(crate) fn conform(&self, name: &str, value: &mut Value) -> Result<(), String> {
-        if fits_plainly(&self.root, value) {
-            return Ok(());
-        }
+        if fits_plainly(&self.root, value) { Ok(()) } else { self.walk(name, value) }
+    }
+
+    fn walk(&self, name: &str, value: &mut Value) -> Result<(), String> {
         let mut walk = Walk { shape: self, steps: SPARE_STEPS, hops: 0 };
         let outcome = walk.admit(value).and_then(|()| walk.node(&self.root, value, true));
         if let Some(mended) = outcome.map_err(|fault| fault.message(name))? {
@@ -219,6 +221,7 @@ impl<'a> Walk<'a> {
 }
 
 /// Most arguments are scalars that are right as they stand, and need no walk.
+#[inline]
 fn fits_plainly(node: &Node, value: &Value) -> bool {
     !(value.is_array() || value.is_object() || node.never)
         && (node.reference.is_none() && node.all_of.is_empty() && node.alternatives.is_empty())
@@ -252,6 +255,7 @@ fn wrong_tag<'a>(alternatives: &'a [Node], value: &Value) -> Option<Fault<'a>> {
     Some(Fault::from(cause).within(format!(".{name}")))
 }
 
+#[inline]
 fn is_of(ty: Type, value: &Value) -> bool {
     match ty {
         Type::Null => value.is_null(),
