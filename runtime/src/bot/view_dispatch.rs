@@ -86,6 +86,7 @@ impl View {
     }
 
     /// Starts an entry that the scene has admitted.
+    #[inline]
     pub(crate) fn invoke<'a>(
         &'a self,
         entry: &'a Entry,
@@ -125,6 +126,7 @@ impl View {
         }
     }
 
+    #[inline]
     fn prepare(&self, entry: &Entry, arguments: Arguments) -> Call {
         let mut lent = Values::default();
         if entry

@@ -27,6 +27,7 @@ enum Progress<'a> {
 }
 
 /// Starts the handler; a synchronous one has run by the time that this returns.
+#[inline]
 pub(crate) fn execute<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) -> Execution<'a> {
     let progress = if entry.restrictions.iter().any(Restriction::is_condition) {
         Progress::Running(Box::pin(async move {
@@ -40,6 +41,7 @@ pub(crate) fn execute<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) ->
     Execution { entry, progress }
 }
 
+#[inline]
 fn start<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) -> Progress<'a> {
     let begin = || match &entry.handler {
         None => Progress::Done(Err(Error::new(
@@ -60,6 +62,7 @@ fn start<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) -> Progress<'a>
 }
 
 impl Progress<'_> {
+    #[inline]
     fn poll(&mut self, entry: &Entry, context: &mut task::Context<'_>) -> Poll<Outcome> {
         if let Self::Running(future) = self
             && let Ok(poll) = catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context)))
@@ -76,6 +79,7 @@ impl Progress<'_> {
 impl Future for Execution<'_> {
     type Output = Outcome;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, context: &mut task::Context<'_>) -> Poll<Outcome> {
         let Self { entry, progress } = self.get_mut();
         progress.poll(entry, context).map_err(|error| {

@@ -11,44 +11,48 @@ use std::fmt;
 /// The longest JSON text that a tool call may have.
 const MAX_BYTES: usize = 4 << 20;
 
+#[inline]
 pub(crate) fn read(entry: &Entry, text: &str) -> Result<Arguments, Error> {
     if text.len() > MAX_BYTES {
         return Err(invalid(entry, "they are over 4 MiB; send less at a time"));
     }
-    parse(&entry.signature, text)
-        .map_err(|error| invalid(entry, &format!("they must be one JSON object ({error})")))
+    let mut arguments = Arguments::empty(&entry.signature);
+    match parse(Slots(&entry.signature, &mut arguments), text) {
+        Ok(()) => Ok(arguments),
+        Err(error) => Err(invalid(entry, &format!("they must be one JSON object ({error})"))),
+    }
 }
 
-fn parse(signature: &Signature, text: &str) -> serde_json::Result<Arguments> {
+fn parse(slots: Slots, text: &str) -> serde_json::Result<()> {
     if text.trim_ascii_start().is_empty() {
-        return Ok(Arguments::empty(signature));
+        return Ok(());
     }
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let arguments = deserializer.deserialize_any(Slots(signature))?;
-    deserializer.end().map(|()| arguments)
+    deserializer.deserialize_any(slots)?;
+    deserializer.end()
 }
 
 /// Reads straight into the parameters' slots, which spares building a map.
-struct Slots<'a>(&'a Signature);
+struct Slots<'a>(&'a Signature, &'a mut Arguments);
 
 impl<'de> Visitor<'de> for Slots<'_> {
-    type Value = Arguments;
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_unit<E>(self) -> Result<Arguments, E> {
-        Ok(Arguments::empty(self.0))
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
     }
 
     /// Models sometimes encode the object twice.
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Arguments, E> {
-        parse(self.0, text).map_err(|_| E::custom(format_args!("found the text {}", quoted(text))))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        parse(self, text).map_err(|_| E::custom(format_args!("found the text {}", quoted(text))))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Arguments, A::Error> {
-        let mut arguments = Arguments::empty(self.0);
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let arguments = self.1;
         while let Some(key) = map.next_key_seed(Key(self.0))? {
             let twice = |name| de::Error::custom(format_args!("{} is given twice", quoted(name)));
             match &key {
@@ -63,7 +67,7 @@ impl<'de> Visitor<'de> for Slots<'_> {
                 }
             }
         }
-        Ok(arguments)
+        Ok(())
     }
 }
 
