@@ -89,7 +89,14 @@ impl View {
 
     /// The same, within a budget.
     pub fn about_within(&self, budget: &Budget) -> String {
-        about::within(self.scene(), budget, &self.sections(Some(budget)))
+        // No section knows the size of another, so all are offered less until the whole fits.
+        let can_shrink = |tokens| tokens > 0 && !self.snapshot.sections.is_empty();
+        let offers = std::iter::successors(Some(budget.tokens), |&tokens| {
+            can_shrink(tokens).then(|| tokens - tokens.div_ceil(4))
+        });
+        budget.fit(offers.map(|tokens| {
+            about::within(self.scene(), budget, &self.sections(Some(&budget.resized(tokens))))
+        }))
     }
 
     /// The help for a topic: a name, a few words or a whole question. With `""`, the overview.

@@ -37,6 +37,10 @@ impl Budget {
         (self.counter)(text)
     }
 
+    pub(crate) fn resized(&self, tokens: usize) -> Self {
+        Self { tokens, ..self.clone() }
+    }
+
     /// The first draft that fits, or else the shortest.
     pub(crate) fn fit(&self, drafts: impl IntoIterator<Item = String>) -> String {
         let mut shortest = (usize::MAX, String::new());

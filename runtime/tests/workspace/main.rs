@@ -13,4 +13,6 @@ mod programs;
 mod random;
 mod settings;
 mod support;
+#[cfg(feature = "skills")]
+mod with_skills;
 mod words;
