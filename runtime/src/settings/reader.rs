@@ -19,13 +19,22 @@ impl<'a> Reader<'a> {
 
     /// The last value given for a dotted key, or for any of its spellings, that fits `schema`.
     pub(crate) fn value(&mut self, keys: &[&str], schema: impl Fn() -> Value) -> Option<Value> {
+        self.located(keys, schema).map(|(value, _)| value)
+    }
+
+    /// The same, with the file that gave it.
+    pub(crate) fn located(
+        &mut self,
+        keys: &[&str],
+        schema: impl Fn() -> Value,
+    ) -> Option<(Value, Location)> {
         let mut last = None;
         for (layer, key) in
             self.layers.iter().flat_map(|layer| keys.iter().map(move |key| (layer, *key)))
         {
             let Some(mut value) = self.find(layer, key).cloned() else { continue };
             match Shape::new(&schema()).conform(key, &mut value) {
-                Ok(()) => last = Some(value),
+                Ok(()) => last = Some((value, Location::file(&layer.source))),
                 Err(fault) => self.problems.push(Location::file(&layer.source).problem(fault)),
             }
         }

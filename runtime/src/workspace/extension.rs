@@ -84,13 +84,16 @@ impl Extension for Opened {
 fn allowed_folders(settings: &mut Reader, root: &Path) -> Vec<Grant> {
     settings.section("workspace", &["allowed_folders"]);
     let schema = || json!({ "type": "array", "items": { "type": "string" } });
-    let folders = settings.value(&[ALLOWED_FOLDERS], schema).unwrap_or_default();
+    let Some((folders, file)) = settings.located(&[ALLOWED_FOLDERS], schema) else {
+        return Vec::new();
+    };
     let folders = folders.as_array().into_iter().flatten().filter_map(Value::as_str);
     // A blank would mean the root, and so open every library inside it.
     let grant = |folder| Grant {
         role: Role::Allowed,
         path: root.join(expand_home(Path::new(folder))),
-        location: Location::file(ALLOWED_FOLDERS),
+        location: file.clone(),
+        key: Some(ALLOWED_FOLDERS),
     };
     folders.filter(|folder| !folder.trim().is_empty()).map(grant).collect()
 }

@@ -59,3 +59,17 @@ fn a_root_that_has_gone_fails_no_switch_and_comes_back_on_reload() {
     model.0.reload(Settings::new()).unwrap();
     assert_eq!(model.read("main.txt").unwrap(), "1\tagain");
 }
+
+#[test]
+fn a_warning_names_the_file_that_gave_the_folder() {
+    let root = tempfile::tempdir().unwrap();
+    let file = |name, folder: &str| {
+        Settings::new().with("workspace.allowed_folders", vec![folder]).with_source(name)
+    };
+    let settings = file("team.yaml", ".").merge(file("mine.yaml", "absent"));
+    let workspace = selfknow::workspace::Workspace::new(root.path());
+    let bot = selfknow::Bot::builder().workspace(workspace).settings(settings).build().unwrap();
+    let warning = &bot.warnings()[0];
+    assert_eq!(warning.file(), Some("mine.yaml"));
+    assert_has(warning.message(), "workspace.allowed_folders: the allowed folder");
+}

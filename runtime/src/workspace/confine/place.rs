@@ -39,6 +39,8 @@ pub(crate) struct Grant {
     pub(crate) role: Role,
     pub(crate) path: PathBuf,
     pub(crate) location: Location,
+    /// The setting that names it, if one does.
+    pub(crate) key: Option<&'static str>,
 }
 
 impl Grant {
@@ -47,7 +49,7 @@ impl Grant {
     pub(crate) fn new(role: Role, path: &Path) -> Self {
         let path = expand_home(path);
         let path = std::path::absolute(&path).unwrap_or(path);
-        Self { role, path, location: Location::caller() }
+        Self { role, path, location: Location::caller(), key: None }
     }
 }
 
@@ -84,8 +86,9 @@ impl Place {
         Self::try_open(grant).map_err(|error| {
             let (noun, path) = (grant.role.noun(), shown(&grant.path));
             let outcome = if grant.role == Role::Root { "" } else { ", so it is left out" };
+            let key = grant.key.map(|key| format!("{key}: ")).unwrap_or_default();
             grant.location.problem(format!(
-                "the {noun} `{path}` cannot be opened{outcome}: {error}; check the path"
+                "{key}the {noun} `{path}` cannot be opened{outcome}: {error}; check the path"
             ))
         })
     }
