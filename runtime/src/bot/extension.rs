@@ -18,7 +18,7 @@ pub(crate) trait Extension: Any + Send + Sync {
     /// Errors and warnings go to the reader's lists.
     fn contribute(&self, settings: &mut Reader) -> Contribution;
 
-    /// Findings for `Bot::check` that are too slow to gather for each snapshot.
+    /// Findings for `Bot::check`.
     fn review(&self) -> Vec<Problem> {
         Vec::new()
     }
@@ -34,8 +34,6 @@ pub(crate) struct Contribution {
     /// State for the entries' handlers; a view finds it with `context.get()`.
     pub(crate) state: Values,
     pub(crate) section: Option<Section>,
-    /// For `Bot::check`.
-    pub(crate) findings: Vec<Problem>,
 }
 
 /// Text that follows the lists of the About block. Empty text adds nothing.

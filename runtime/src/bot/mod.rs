@@ -133,7 +133,7 @@ impl Bot {
         let scene = snapshot.unrestricted();
         let mut found = review(&scene.catalog, &scene.offered());
         found.extend(snapshot.blueprint.extensions.iter().flat_map(|extension| extension.review()));
-        Problems::check([found, snapshot.findings.clone(), snapshot.warnings.clone()].concat())
+        Problems::check([found, snapshot.warnings.clone()].concat())
     }
 
     /// The bot's whole surface as stable, versioned JSON, hidden entries included. Commit it, and

@@ -45,7 +45,6 @@ pub(crate) struct Snapshot {
     pub(crate) state: Arc<Values>,
     pub(super) sections: Vec<Section>,
     pub(super) warnings: Vec<Problem>,
-    pub(super) findings: Vec<Problem>,
     index: OnceLock<Arc<Index>>,
     scenes: RwLock<HashMap<Standpoint, Arc<Cached>>>,
 }
@@ -65,7 +64,7 @@ impl Snapshot {
     ) -> Result<Self, Problems> {
         let mut reader = Reader::new(&blueprint.settings);
         let (mut parts, mut state) = (blueprint.parts.clone(), blueprint.state.clone());
-        let (mut sections, mut findings) = (Vec::new(), Vec::new());
+        let mut sections = Vec::new();
         for extension in &blueprint.extensions {
             let added = extension.contribute(&mut reader);
             let own = &blueprint.parts;
@@ -81,7 +80,6 @@ impl Snapshot {
             parts.entries.extend(added.entries.into_iter().map(Arc::new));
             state.extend(&added.state);
             sections.extend(added.section);
-            findings.extend(added.findings);
         }
         let built_in = builtin::entries(&parts.entries);
         parts.entries.extend(built_in.into_iter().map(Arc::new));
@@ -111,7 +109,6 @@ impl Snapshot {
             blueprint,
             sections,
             warnings,
-            findings,
             index: OnceLock::new(),
             scenes: RwLock::default(),
         })

@@ -180,6 +180,10 @@ struct Findings(Vec<Problem>);
 
 impl Extension for Findings {
     fn contribute(&self, _: &mut Reader) -> Contribution {
-        Contribution { findings: self.0.clone(), ..Contribution::default() }
+        Contribution::default()
+    }
+
+    fn review(&self) -> Vec<Problem> {
+        self.0.clone()
     }
 }
