@@ -72,9 +72,10 @@ mod search;
 
 mod entry;
 
-mod access;
 mod catalog;
 mod settings;
+
+mod access;
 
 mod dispatch;
 mod render;

@@ -9,6 +9,7 @@ mod concurrency;
 mod groups;
 mod guide;
 mod hostile_text;
+mod layers;
 mod manifest;
 mod settings;
 mod spans;
