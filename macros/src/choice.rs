@@ -55,7 +55,8 @@ pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
         descriptions.push(description);
     }
 
-    // After a mistake the impl is still there, with no variants, so that handlers raise no second error.
+    // After a mistake the impl is still there, with no variants, so that handlers raise no second
+    // error.
     let idents: Vec<_> =
         variants.iter().map(|variant| &variant.ident).filter(|_| errors.is_empty()).collect();
     let to_name = match errors.is_empty() {

@@ -77,7 +77,13 @@ impl Description {
     ) -> TokenStream {
         let label = &subject.label;
         if self.is_absent() {
-            errors.add(item, format!("{label} has no description; add a `///` comment above it that says what it is for"));
+            errors.add(
+                item,
+                format!(
+                    "{label} has no description; add a `///` comment above it that says what it \
+                     is for"
+                ),
+            );
         } else if let Some(text) = self.text() {
             let (summary, _) = rules::split_description(&text);
             let fault = rules::description_fault(label, &summary, subject.names)

@@ -25,7 +25,8 @@ pub(crate) fn expand(options: TokenStream, mut item: DeriveInput) -> TokenStream
     let subject = Subject { label: format!("group `{name}`"), names: &[&name], short: false };
     let assertions = description.check(&subject, ident, &mut errors);
 
-    // The impl is there even after a mistake, so that `group = ..` elsewhere raises no second error.
+    // The impl is there even after a mistake, so that `group = ..` elsewhere raises no second
+    // error.
     let runtime = options.runtime();
     let (generics, arguments, bounds) = item.generics.split_for_impl();
     let registration = errors.or_else(|| {

@@ -46,7 +46,11 @@ impl Handler {
         let options = Options::parse(options, kind, errors);
         for second in take_attributes(&mut function.attributes, |a| handler_attribute(a).is_some())
         {
-            errors.add(second, "a function takes one selfknow attribute; to make it a command and a tool, write `#[command(tool)]`");
+            errors.add(
+                second,
+                "a function takes one selfknow attribute; to make it a command and a tool, write \
+                 `#[command(tool)]`",
+            );
         }
         let description =
             Description::of_item(&mut function.attributes, options.description.as_ref());
@@ -197,7 +201,11 @@ impl Handler {
     fn check_attachment(&self, signature: &Signature, errors: &mut Errors) {
         let (mime, extensions) = (self.options.list("mime"), self.options.list("extensions"));
         if mime.is_empty() && extensions.is_empty() && !self.options.damaged {
-            errors.add(&signature.ident, "say which files this opens: add `mime(\"type/subtype\")`, `extensions(\"ext\")` or both");
+            errors.add(
+                &signature.ident,
+                "say which files this opens: add `mime(\"type/subtype\")`, `extensions(\"ext\")` \
+                 or both",
+            );
         }
         for pattern in mime {
             errors.check(pattern, rules::mime_fault(&pattern.value()));

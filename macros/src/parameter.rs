@@ -80,7 +80,11 @@ impl Parameter {
             return None;
         }
         for attribute in attributes.iter().filter(|attribute| doc_value(attribute).is_none()) {
-            errors.add(attribute, "a parameter taken by reference is supplied by the host; remove this attribute, or take it by value");
+            errors.add(
+                attribute,
+                "a parameter taken by reference is supplied by the host; remove this attribute, \
+                 or take it by value",
+            );
         }
         Some(Self::Host {
             ty: bare_type(&reference.elem).to_token_stream(),
@@ -212,12 +216,17 @@ fn reference_fault(reference: &TypeReference) -> Option<String> {
     };
     let is_str = type_name(&reference.elem).as_deref() == Some("str");
     if reference.mutability.is_some() {
-        Some("handlers run at the same time, so none can take `&mut`; take `&T`, and keep what changes in a `Mutex`".to_owned())
+        Some(
+            "handlers run at the same time, so none can take `&mut`; take `&T`, and keep what \
+             changes in a `Mutex`"
+                .to_owned(),
+        )
     } else if reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static") {
         Some("this is lent for the call only; remove `'static`".to_owned())
     } else if let (Some(owned), false) = (owned, is_str) {
         Some(format!(
-            "a reference is supplied by the host, and this looks like the caller's data; take `{owned}` instead"
+            "a reference is supplied by the host, and this looks like the caller's data; take \
+             `{owned}` instead"
         ))
     } else {
         borrow_fault(&reference.elem)
@@ -237,7 +246,11 @@ fn borrow_fault(ty: &Type) -> Option<String> {
         _ => false,
     };
     if (0..tokens.len()).any(|at| is(at, "impl")) {
-        Some("`impl Trait` makes the handler generic; name a concrete type, or `&dyn Trait` for state".to_owned())
+        Some(
+            "`impl Trait` makes the handler generic; name a concrete type, or `&dyn Trait` for \
+             state"
+                .to_owned(),
+        )
     } else if tokens.iter().enumerate().any(borrows) {
         let owned = match type_name(ty).as_deref() {
             Some("Cow") => "`String`".to_owned(),
@@ -248,7 +261,8 @@ fn borrow_fault(ty: &Type) -> Option<String> {
             None => "`String` in place of `&str`".to_owned(),
         };
         Some(format!(
-            "this type borrows, but what a handler is given must own its data; use an owned form, such as {owned}"
+            "this type borrows, but what a handler is given must own its data; use an owned form, \
+             such as {owned}"
         ))
     } else {
         None

@@ -278,7 +278,10 @@ pub(crate) fn count_fault(
     things: &str,
 ) -> Option<String> {
     (count > MAX_OPTIONS).then(|| {
-        format!("{subject} has {count} {things} and Discord allows {MAX_OPTIONS}; drop some, or split it")
+        format!(
+            "{subject} has {count} {things} and Discord allows {MAX_OPTIONS}; drop some, or split \
+             it"
+        )
     })
 }
 

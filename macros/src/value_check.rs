@@ -49,7 +49,11 @@ pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> T
             || value.length.is_some()
             || !value.choices.is_empty()
         {
-            errors.add(ident, "a flattened struct sets its own defaults and bounds; move these attributes to its fields");
+            errors.add(
+                ident,
+                "a flattened struct sets its own defaults and bounds; move these attributes to \
+                 its fields",
+            );
         }
         return TokenStream::new();
     }

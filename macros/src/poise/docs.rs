@@ -50,12 +50,19 @@ impl Docs {
     ) -> bool {
         let (summary, _) = self.split();
         if self.source.is_empty() {
-            errors.add(item, format!("{subject} has no description; add a `///` comment above it that says what it is for"));
+            errors.add(
+                item,
+                format!(
+                    "{subject} has no description; add a `///` comment above it that says what it \
+                     is for"
+                ),
+            );
             return false;
         }
         let fault = if summary.is_empty() && self.has_expression {
             Some(format!(
-                "poise reads only literal text, so {subject} has no description; write it as a `///` comment"
+                "poise reads only literal text, so {subject} has no description; write it as a \
+                 `///` comment"
             ))
         } else {
             rules::description_fault(&subject, &summary, &[name])

@@ -217,7 +217,8 @@ pub struct Json<T>(pub T);
 #[diagnostic::on_unimplemented(
     message = "a handler cannot return `{Self}`",
     label = "not a reply",
-    note = "return text, `()`, `Vec<Part>`, `Reply`, `Json(value)`, or a `Result` of one of those whose error implements `Display`"
+    note = "return text, `()`, `Vec<Part>`, `Reply`, `Json(value)`, or a `Result` of one of those \
+            whose error implements `Display`"
 )]
 pub trait IntoReply {
     /// The reply, or the failure to report.

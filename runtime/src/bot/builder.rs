@@ -66,7 +66,8 @@ impl Builder {
     pub fn include(mut self, module: Module) -> Self {
         if module.is_empty() {
             self.problems.push(Location::caller().problem(format!(
-                "module `{}` holds no command, tool, attachment kind or group; write `selfknow::module!()` in or above the module that has them",
+                "module `{}` holds no command, tool, attachment kind or group; write \
+                 `selfknow::module!()` in or above the module that has them",
                 module.path
             )));
         }

@@ -21,10 +21,14 @@ pub(crate) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {
         names.any(|own| own.split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(name)))
     };
     let topic = |description| Param::new("topic", ParamKind::Text, description).optional();
-    let tool = Entry::tool(GUIDE_TOOL, "Look up your own commands, abilities and limits. Use it before saying what you can or cannot do.")
-        .with_param(topic("A name, a few words or a question. Leave it out for an overview."))
-        .read_only()
-        .toolbox();
+    let tool = Entry::tool(
+        GUIDE_TOOL,
+        "Look up your own commands, abilities and limits. Use it before saying what you can or \
+         cannot do.",
+    )
+    .with_param(topic("A name, a few words or a question. Leave it out for an overview."))
+    .read_only()
+    .toolbox();
     let help = Entry::command("help", "Show what I can do.")
         .with_param(topic("A command, a few words or a question."));
     let free = [tool, help].into_iter().filter(|entry| !is_taken(entry.kind, &entry.name));

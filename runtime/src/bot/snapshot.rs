@@ -159,14 +159,23 @@ fn unmet_needs<'a>(entry: &'a Entry, given: &'a [TypeId]) -> impl Iterator<Item 
         let need = need();
         let lent = [TypeId::of::<Caller>(), TypeId::of::<View>()];
         let is_file = need.is_met_by(TypeId::of::<Attachment>());
-        if given.iter().chain(&lent).any(|given| need.is_met_by(*given)) || (is_file && entry.kind == EntryKind::Attachment) {
+        if given.iter().chain(&lent).any(|given| need.is_met_by(*given))
+            || (is_file && entry.kind == EntryKind::Attachment)
+        {
             return None;
         }
         let name = need.name();
         let mend = match is_file {
-            true => "a command takes the file that a person attaches by value, as `Attachment`".to_owned(),
-            false => format!("give one to the builder with `.state(..)`, or declare `.per_call::<{name}>()` if it comes with each call"),
+            true => "a command takes the file that a person attaches by value, as `Attachment`"
+                .to_owned(),
+            false => format!(
+                "give one to the builder with `.state(..)`, or declare `.per_call::<{name}>()` if \
+                 it comes with each call"
+            ),
         };
-        Some(entry.location.problem(format!("{} takes `&{name}`, which the bot does not have; {mend}", entry.subject())))
+        Some(entry.location.problem(format!(
+            "{} takes `&{name}`, which the bot does not have; {mend}",
+            entry.subject()
+        )))
     })
 }

@@ -72,10 +72,12 @@ impl<'a> Node<'a> {
         faults.extend(
             rules::count_fault(&format_args!("`/{path}`"), count, "subcommands").map(Problem::new),
         );
-        // Frameworks such as poise keep a parent's handler for text commands, and know not to register it.
+        // Frameworks such as poise keep a parent's handler for text commands, and know not to
+        // register it.
         if let Some(parent) = self.entry.filter(|entry| count > 0 && !entry.foreign) {
             faults.push(parent.location.problem(format!(
-                "`/{path}` has subcommands, so Discord cannot run it; make it one too, such as `/{path} show`"
+                "`/{path}` has subcommands, so Discord cannot run it; make it one too, such as \
+                 `/{path} show`"
             )));
         }
         for (word, child) in &self.children {
@@ -101,7 +103,8 @@ pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
         let size = node.characters(word, catalog);
         faults.extend(node.leaves().first().filter(|_| size > MAX_TREE_TEXT).map(|entry| {
             entry.location.problem(format!(
-                "the names, descriptions and choices under `/{word}` have {size} characters and Discord allows {MAX_TREE_TEXT}; shorten them, or split the command"
+                "the names, descriptions and choices under `/{word}` have {size} characters and \
+                 Discord allows {MAX_TREE_TEXT}; shorten them, or split the command"
             ))
         }));
     }
@@ -121,7 +124,8 @@ pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
                 || title.trim() != title
             {
                 faults.push(entry.location.problem(format!(
-                    "Discord refuses the menu title {title:?}; use 1 to {MAX_MENU_TITLE} characters, with no space at either end"
+                    "Discord refuses the menu title {title:?}; use 1 to {MAX_MENU_TITLE} \
+                     characters, with no space at either end"
                 )));
             }
         }

@@ -43,7 +43,10 @@ fn schema_faults(entry: &Entry, faults: &mut Vec<String>) {
                 .and_then(Value::as_str)
                 .filter(|pattern| regex_lite::Regex::new(pattern).is_err())
             {
-                faults.push(format!("{place} has the pattern {pattern:?}, which dispatch cannot enforce; use no look-around, back-reference or Unicode class"));
+                faults.push(format!(
+                    "{place} has the pattern {pattern:?}, which dispatch cannot enforce; use no \
+                     look-around, back-reference or Unicode class"
+                ));
             }
             let is_tag = |field: &Value| {
                 field.get("const").is_some()
@@ -144,12 +147,15 @@ fn shadowed_kinds(offered: &[&Entry], findings: &mut Vec<Problem>) {
     {
         for claim in kind.mime.iter().chain(&kind.extensions) {
             match claimed.get(claim.as_str()) {
-                Some(first) if first.name != kind.name => findings.push(kind.location.problem(format!(
-                    "{} never opens `{claim}` files, as {} at {} takes them first; remove `{claim}` from one",
-                    kind.subject(),
-                    first.subject(),
-                    first.location,
-                ))),
+                Some(first) if first.name != kind.name => {
+                    findings.push(kind.location.problem(format!(
+                        "{} never opens `{claim}` files, as {} at {} takes them first; remove \
+                         `{claim}` from one",
+                        kind.subject(),
+                        first.subject(),
+                        first.location,
+                    )))
+                }
                 // A restricted kind leaves its files to the next one for some callers.
                 None if kind.restrictions.is_empty() => drop(claimed.insert(claim, kind)),
                 _ => {}

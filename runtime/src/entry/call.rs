@@ -167,7 +167,10 @@ fn undecodable(name: &str, cause: &dyn fmt::Display) -> Error {
 pub fn host<T: ?Sized + 'static>(call: &Call) -> Result<&T, Error> {
     call.get().ok_or_else(|| {
         let name = need::<T>().name();
-        Error::failed(format_args!("This cannot run here: it needs a `{name}`, and the host attached none with `View::with`."))
+        Error::failed(format_args!(
+            "This cannot run here: it needs a `{name}`, and the host attached none with \
+             `View::with`."
+        ))
     })
 }
 

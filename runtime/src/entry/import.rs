@@ -93,7 +93,8 @@ fn read(definition: &Value, location: &Location) -> Result<(String, Entry), Stri
         definition["type"].as_str().filter(|kind| *kind != "function" && schema.is_none())
     {
         return Err(format!(
-            "is of type {}, not a function; leave it out here, and add it to your requests yourself",
+            "is of type {}, not a function; leave it out here, and add it to your requests \
+             yourself",
             quoted(kind)
         ));
     }

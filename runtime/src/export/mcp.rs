@@ -11,8 +11,8 @@ pub(crate) fn definition(tool: &Entry) -> Result<Value, Problems> {
     })?;
     let mut definition =
         json!({ "name": tool.name, "description": tool.description(), "inputSchema": schema });
-    // Clients skip their confirmation for a tool that is said to be harmless, so a tool whose author
-    // said nothing keeps the protocol's cautious defaults.
+    // Clients skip their confirmation for a tool that is said to be harmless, so a tool whose
+    // author said nothing keeps the protocol's cautious defaults.
     if tool.read_only || tool.destructive {
         definition["annotations"] =
             json!({ "readOnlyHint": tool.read_only, "destructiveHint": tool.destructive });

@@ -177,16 +177,29 @@ impl Describer<'_> {
                 .then(|| rules::description_fault(&subject, &entry.summary, &[&entry.name]))
                 .flatten(),
             (!is_parent && !runs).then(|| {
-                format!("nobody can reach {subject}; make it a `prefix_command`, or make it and all its parents `slash_command`s")
+                format!(
+                    "nobody can reach {subject}; make it a `prefix_command`, or make it and all \
+                     its parents `slash_command`s"
+                )
             }),
             (needs_mention && sketch.menu.is_none()).then(|| {
-                format!("{subject} is a text command and no prefix was given, so it is shown as `{MENTION}{}`; give the prefix to `.poise(..)` or `.poise_prefix(..)`", entry.name)
+                format!(
+                    "{subject} is a text command and no prefix was given, so it is shown as \
+                     `{MENTION}{}`; give the prefix to `.poise(..)` or `.poise_prefix(..)`",
+                    entry.name
+                )
             }),
             (sketch.menu.is_some() && entry.name != sketch.name).then(|| {
-                format!("poise runs a menu item only at the top level, and {subject} is a subcommand; make the item a command of its own")
+                format!(
+                    "poise runs a menu item only at the top level, and {subject} is a subcommand; \
+                     make the item a command of its own"
+                )
             }),
             (gates.guild_only && gates.dm_only).then(|| {
-                format!("{subject} is both `guild_only` and `dm_only`, counting its parents, so it can run nowhere; remove one")
+                format!(
+                    "{subject} is both `guild_only` and `dm_only`, counting its parents, so it \
+                     can run nowhere; remove one"
+                )
             }),
         ];
         faults.into_iter().flatten()

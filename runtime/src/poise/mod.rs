@@ -156,7 +156,9 @@ impl Bot {
     pub fn poise_commands<C: PoiseCommand>(&self) -> Result<Vec<C>, Problems> {
         let snapshot = self.snapshot();
         let Some(roster) = snapshot.state.get::<Roster>() else {
-            let message = "the bot has no poise commands; give them to the builder with `.poise(..)`, or `.include(..)` a module that has `#[selfknow::poise::command]`";
+            let message = "the bot has no poise commands; give them to the builder with \
+                           `.poise(..)`, or `.include(..)` a module that has \
+                           `#[selfknow::poise::command]`";
             return Err(Location::caller().problem(message).into());
         };
         let mut commands = roster.hand_over::<C>()?;
@@ -164,7 +166,8 @@ impl Bot {
         C::attach(&mut commands, self);
         let offered = snapshot.unrestricted();
         for own in offered.available(EntryKind::Command).filter(|entry| !entry.foreign) {
-            tracing::warn!(target: "selfknow", "`{}` is described, but it is not a poise command, so poise will not run it", own.label());
+            tracing::warn!(target: "selfknow", "`{}` is described, but it is not a poise command, \
+                                                so poise will not run it", own.label());
         }
         Ok(commands)
     }

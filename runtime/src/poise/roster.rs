@@ -62,7 +62,9 @@ impl Roster {
                 Some(given) if given == TypeId::of::<Vec<C>>() => {}
                 Some(_) => problems.push(other_type::<C>(location)),
                 None => problems.push(location.problem(
-                    "these commands have been handed over already, and poise's commands cannot be copied; call `poise_commands` once, and read them from `framework.options().commands` after that",
+                    "these commands have been handed over already, and poise's commands cannot be \
+                     copied; call `poise_commands` once, and read them from \
+                     `framework.options().commands` after that",
                 )),
             }
         }
@@ -74,7 +76,8 @@ impl Roster {
 
 fn other_type<C>(location: &Location) -> Problem {
     location.problem(format!(
-        "the framework takes `{}`, and what is here has another type; use the same `Context` in every command",
+        "the framework takes `{}`, and what is here has another type; use the same `Context` in \
+         every command",
         type_name::<C>()
     ))
 }

@@ -114,7 +114,8 @@ impl Guide {
             };
         }
         let mut guide = Self::empty(GuideKind::Matches, topic);
-        guide.entry_leads = matches!(found[0], Found::Entry(at) if scene.catalog.entries[at].kind != EntryKind::Attachment);
+        let can_lead = |at: usize| scene.catalog.entries[at].kind != EntryKind::Attachment;
+        guide.entry_leads = matches!(found[0], Found::Entry(at) if can_lead(at));
         let (mut about_senses, mut kind_details) = (false, Vec::new());
         for found in found {
             match found {

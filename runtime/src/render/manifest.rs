@@ -19,7 +19,13 @@ pub(crate) fn manifest(scene: &Scene) -> String {
     };
     let catalog = &scene.catalog;
     let groups = catalog.groups.values().map(|group| {
-        (&group.name, lean(json!({ "summary": group.summary, "notes": group.notes, "keywords": group.keywords, "within": group.above })))
+        let described = json!({
+            "summary": group.summary,
+            "notes": group.notes,
+            "keywords": group.keywords,
+            "within": group.above,
+        });
+        (&group.name, lean(described))
     });
     let topics = catalog.topics.iter().filter(|topic| scene.shows_topic(topic)).map(|topic| {
         (&topic.title, lean(json!({ "text": topic.text, "keywords": topic.keywords })))

@@ -186,7 +186,8 @@ fn check_name(name: &str) -> Result<(), Problem> {
         return Ok(());
     }
     Err(Problem::new(format!(
-        "`{}` cannot name a skill; use up to {MAX_NAME_CHARS} letters, digits and hyphens, as in `release-notes`",
+        "`{}` cannot name a skill; use up to {MAX_NAME_CHARS} letters, digits and hyphens, as in \
+         `release-notes`",
         excerpt(name)
     )))
 }
@@ -195,7 +196,8 @@ fn check_editable(source: Source) -> Result<(), Problem> {
     match source {
         Source::Team | Source::Personal => Ok(()),
         _ => Err(Problem::new(format!(
-            "{source} skills are not written here; a team or personal skill of the same name takes the place of one"
+            "{source} skills are not written here; a team or personal skill of the same name \
+             takes the place of one"
         ))),
     }
 }

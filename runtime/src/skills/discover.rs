@@ -65,7 +65,8 @@ impl Search {
             let name = path.file_name().or(canonical.file_name()).unwrap_or_default();
             let folder_name = name.to_string_lossy().into_owned();
             self.found.push(Found { file, canonical_folder: canonical.clone(), folder_name });
-            // What lies inside a skill belongs to it, but a file in the root must not hide the rest.
+            // What lies inside a skill belongs to it, but a file in the root must not hide the
+            // rest.
             if depth > 0 {
                 return Ok(());
             }

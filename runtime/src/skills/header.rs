@@ -143,14 +143,30 @@ impl Keys<'_> {
         let Some(entry) = self.front_matter.get("description") else { return 1 };
         let after = self.source.get(entry.value.span.end..).unwrap_or_default();
         if entry.value.bare && after.trim_start_matches([' ', '\t']).starts_with('#') {
-            self.warn(entry, "an unquoted ` #` starts a comment and cuts the description short; put the description in quotes");
+            self.warn(
+                entry,
+                "an unquoted ` #` starts a comment and cuts the description short; put the \
+                 description in quotes",
+            );
         }
         if description.chars().count() > MAX_DESCRIPTION_CHARS {
-            self.warn(entry, format!("description over {MAX_DESCRIPTION_CHARS} characters; move the detail into the body"));
+            self.warn(
+                entry,
+                format!(
+                    "description over {MAX_DESCRIPTION_CHARS} characters; move the detail into \
+                     the body"
+                ),
+            );
         }
         if let Some((_, c)) = invisible::find(description).next() {
             let code = u32::from(c);
-            self.warn(entry, format!("invisible character in description (U+{code:04X}); it is left out of the prompt"));
+            self.warn(
+                entry,
+                format!(
+                    "invisible character in description (U+{code:04X}); it is left out of the \
+                     prompt"
+                ),
+            );
         }
         entry.key.line
     }

@@ -191,7 +191,8 @@ impl<'a> File<'a> {
         if !sound {
             let line = self.front_matter.get(edited_key).map_or(1, |entry| entry.key.line);
             let message = format!(
-                "cannot change the {edited_key} without disturbing other keys; edit the file by hand"
+                "cannot change the {edited_key} without disturbing other keys; edit the file by \
+                 hand"
             );
             return Err(Fault::new(line, message));
         }

@@ -37,11 +37,13 @@ pub(super) fn section(
     let running = match programs.is_empty() {
         true => "There is no shell, and nothing can be run.".to_owned(),
         false => format!(
-            "Programs that you can run, without asking: {}. There is no shell, and nothing else can be run.",
+            "Programs that you can run, without asking: {}. There is no shell, and nothing else \
+             can be run.",
             listed(&programs, "and")
         ),
     };
     format!(
-        "# Your files\n{banner}\nEverything else is out of reach. Relative paths start at the workspace.{changes}\n{running}"
+        "# Your files\n{banner}\nEverything else is out of reach. Relative paths start at the \
+         workspace.{changes}\n{running}"
     )
 }

@@ -98,7 +98,8 @@ fn entries(text: &str, origin: Origin) -> Result<Vec<Entry>, Fault> {
         Value::Map(entries) => Ok(entries),
         _ => Err(Fault::new(
             root.line,
-            "invalid YAML: the front matter must be `key: value` lines, with a space after the colon",
+            "invalid YAML: the front matter must be `key: value` lines, with a space after the \
+             colon",
         )),
     }
 }

@@ -127,7 +127,8 @@ impl<'a> Reader<'a> {
             Some(Err(error)) => Err(Fault::new(
                 lines_before + error.marker().line(),
                 format!(
-                    "invalid YAML: {}; indent with spaces, and quote a value that holds punctuation",
+                    "invalid YAML: {}; indent with spaces, and quote a value that holds \
+                     punctuation",
                     error.info()
                 ),
             )),

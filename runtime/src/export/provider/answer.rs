@@ -30,7 +30,8 @@ impl Provider {
             let outcome = match at < whole {
                 true => view.call(call.name(), call.arguments()).await,
                 false => Err(Error::invalid(
-                    "The reply reached its length limit inside this call, so it was not run; send less at a time.",
+                    "The reply reached its length limit inside this call, so it was not run; send \
+                     less at a time.",
                 )),
             };
             calls.push((call, outcome));

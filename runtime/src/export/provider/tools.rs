@@ -78,7 +78,8 @@ impl Provider {
         let mut names = schema["properties"].as_object().into_iter().flat_map(|all| all.keys());
         match names.find(|name| !(1..=64).contains(&name.len()) || !name.bytes().all(allowed)) {
             Some(name) if self == Self::Anthropic => Err(format!(
-                "it has the parameter {}; name that with 1 to 64 ASCII letters, digits, `_`, `.` and `-`",
+                "it has the parameter {}; name that with 1 to 64 ASCII letters, digits, `_`, `.` \
+                 and `-`",
                 quoted(name)
             )),
             _ => Ok(schema),

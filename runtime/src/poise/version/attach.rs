@@ -65,7 +65,8 @@ pub(super) fn bot<'a, U, E>(ctx: Context<'a, U, E>) -> Option<&'a Bot> {
     let mut commands = [own].into_iter().chain(&ctx.framework().options().commands);
     let link = commands.find_map(|command| command.custom_data.downcast_ref::<Link>());
     if link.is_none() {
-        tracing::error!(target: "selfknow", "no command's `custom_data` leads to the bot; set yours before `poise_commands`, not after");
+        tracing::error!(target: "selfknow", "no command's `custom_data` leads to the bot; set \
+                                             yours before `poise_commands`, not after");
     }
     link.map(|Link(bot)| bot)
 }

@@ -45,5 +45,9 @@ pub(crate) fn find(
     let mut page = Page::new(offset);
     let notes =
         visit(places, &target, Some(&glob), &mut |leaf| page.push(|| places.name(leaf.path)))?;
-    Ok(page.finish("No file matches. A pattern must match the whole name, as in `*part*`; ignored files are left out.", &notes))
+    Ok(page.finish(
+        "No file matches. A pattern must match the whole name, as in `*part*`; ignored files are \
+         left out.",
+        &notes,
+    ))
 }

@@ -119,13 +119,18 @@ fn numbered_lines(reader: &mut impl BufRead, range: &Range) -> io::Result<String
         if !is_whole {
             let skip = range.skip + line.len() as u64;
             onward = Some(format!(
-                "[This line is longer. To go on, call again with start_line {number} and skip_bytes {skip}.]"
+                "[This line is longer. To go on, call again with start_line {number} and \
+                 skip_bytes {skip}.]"
             ));
             break;
         }
     }
     if !is_utf8 {
-        rows.push("[This is not valid UTF-8: \u{fffd} stands for unreadable bytes, and the file cannot be edited.]".to_owned());
+        rows.push(
+            "[This is not valid UTF-8: \u{fffd} stands for unreadable bytes, and the file cannot \
+             be edited.]"
+                .to_owned(),
+        );
     }
     rows.extend(onward);
     Ok(rows.join("\n"))

@@ -66,7 +66,8 @@ fn compile(query: &Query<'_>) -> Result<Regex, Refusal> {
         let error = error.to_string();
         let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
         Refusal::new(format!(
-            "The pattern is not a valid regular expression ({cause}). To search for it as it stands, set literal to true."
+            "The pattern is not a valid regular expression ({cause}). To search for it as it \
+             stands, set literal to true."
         ))
     })
 }

@@ -33,7 +33,8 @@ impl Editor {
         let _lock = Lock::take(&[old_folder, &new_folder]).map_err(failed)?;
         if new_folder.dir().symlink_metadata(new_name).is_ok() {
             refuse!(
-                "`{}` already exists, and a move replaces nothing. Give a new path, or delete it first.",
+                "`{}` already exists, and a move replaces nothing. Give a new path, or delete it \
+                 first.",
                 destination.name
             );
         }
@@ -90,7 +91,8 @@ impl Editor {
             }
             if !doomed.entries().map_err(failed)?.is_empty() {
                 refuse!(
-                    "`{}` is not empty. Delete what it holds first, so that the user sees each file go.",
+                    "`{}` is not empty. Delete what it holds first, so that the user sees each \
+                     file go.",
                     target.name
                 );
             }

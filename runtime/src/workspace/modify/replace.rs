@@ -15,7 +15,8 @@ pub(super) fn replace_once(name: &str, raw: &str, old: &str, new: &str) -> Resul
     let (text, old) = (to_lf(raw), to_lf(old.trim_start_matches(BOM)));
     if old.is_empty() {
         refuse!(
-            "`old` is empty. Give the text to replace; to insert, give a neighbouring line and repeat it in `new`."
+            "`old` is empty. Give the text to replace; to insert, give a neighbouring line and \
+             repeat it in `new`."
         );
     }
     let found: Vec<usize> = occurrences(&text, &old).take(LISTED_MATCHES + 1).collect();
@@ -23,7 +24,8 @@ pub(super) fn replace_once(name: &str, raw: &str, old: &str, new: &str) -> Resul
         [at] => at,
         [] => refuse!("`old` does not occur in `{name}`. {}", nearest_lines(&text, &old)),
         _ => refuse!(
-            "`old` occurs more than once in `{name}`, at lines {}. Add text around it until it is unique.",
+            "`old` occurs more than once in `{name}`, at lines {}. Add text around it until it is \
+             unique.",
             line_numbers(&text, &found)
         ),
     };

@@ -38,7 +38,8 @@ impl Original {
                 let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
                 let line = valid.split(|byte| *byte == b'\n').count();
                 refuse!(
-                    "`{name}` is not valid UTF-8 at line {line}, so a change could damage it. Ask the user to save it as UTF-8."
+                    "`{name}` is not valid UTF-8 at line {line}, so a change could damage it. Ask \
+                     the user to save it as UTF-8."
                 )
             }
         }
@@ -90,7 +91,8 @@ impl Editor {
             Err(error) => return Err(target.failure("write", &error)),
         };
 
-        // Reading shows neither the mark nor the endings, so the model cannot be asked to repeat them.
+        // Reading shows neither the mark nor the endings, so the model cannot be asked to repeat
+        // them.
         let (bom, old) = original.split_bom();
         let content = if bom.is_empty() { content } else { content.trim_start_matches(BOM) };
         let body = if content.contains("\r\n") {

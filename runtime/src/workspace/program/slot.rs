@@ -125,7 +125,8 @@ impl Slot {
         }
         if let Some(first) = text.chars().next().filter(|c| may_start_a_flag(*c)) {
             refuse!(
-                "`{name}` must not start with {}, which the program could take for a flag. Its flags are fixed.",
+                "`{name}` must not start with {}, which the program could take for a flag. Its \
+                 flags are fixed.",
                 quoted(&first.to_string())
             );
         }
