@@ -5,10 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::english;
-use super::typos::Speller;
-
-/// A word's position in the sorted lexicon.
-pub(super) type WordId = usize;
+use super::typos::{Speller, WordId};
 
 /// The words that share a stem.
 #[derive(Default)]

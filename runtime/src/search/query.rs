@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::index::{Index, Posting, Reach};
-use super::lexicon::{Family, WordId};
+use super::lexicon::Family;
 use super::text::{self, Run};
+use super::typos::WordId;
 use super::{Visible, english};
 
 /// How sure we are that the typed word means the indexed one.

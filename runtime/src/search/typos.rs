@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexicon::WordId;
+/// A word's position in the sorted lexicon.
+pub(super) type WordId = usize;
 
 /// A shorter word is one edit away from too many others.
 const MIN_CHARS: usize = 4;
