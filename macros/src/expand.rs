@@ -133,54 +133,55 @@ fn float(number: &Expr) -> TokenStream {
     }
 }
 
+/// See `entry/adapter.rs` in the runtime for why it has this shape.
 fn adapter(handler: &Handler, signature: &Signature, callee: &TokenStream) -> TokenStream {
     let arg = arg_trait(handler.kind == Macro::Command);
     let call = Ident::new("__call", Span::mixed_site());
     // A flattened struct takes the slots after all the plain parameters.
     let plain = handler.values().filter(|value| !value.flatten).count();
-    let (mut takes, mut arguments, mut slot) = (Vec::new(), Vec::new(), 0_usize);
+    let (mut taken, mut lent, mut arguments, mut slots) = (vec![], vec![], vec![], 0_usize..);
     for parameter in &handler.parameters {
+        let local = format_ident!("__{}", arguments.len(), span = Span::mixed_site());
+        let mut get = |borrows: bool, getter: TokenStream| {
+            if borrows { &mut lent } else { &mut taken }.push((local.clone(), getter));
+            quote!(#local)
+        };
         arguments.push(match parameter {
-            Parameter::Host { ty, optional: false } => quote!(__sk::host::<#ty>(&#call)?),
+            Parameter::Host { ty, optional: false } => get(true, quote!(__sk::lend::<#ty>(#call))),
             Parameter::Host { ty, optional: true } => quote!(#call.get::<#ty>()),
             Parameter::Value(value) => {
-                let local = format_ident!("__{}", takes.len(), span = Span::mixed_site());
                 let ty = &value.ty;
-                takes.push(if value.flatten {
-                    quote!(let #local = <#ty as #arg>::take_rest(&mut #call, #plain)?;)
-                } else {
-                    slot += 1;
-                    let slot = slot - 1;
-                    quote!(let #local = <#ty as #arg>::take(&mut #call, #slot)?;)
-                });
-                match (value.borrows, option_of(ty)) {
-                    (false, _) => quote!(#local),
-                    (true, None) => quote!(&#local),
-                    (true, Some(_)) => quote!(#local.as_deref()),
+                let slot = if value.flatten { None } else { slots.next() };
+                match (slot, value.borrows, option_of(ty)) {
+                    (None, ..) => get(false, quote!(<#ty as #arg>::take_rest(#call, #plain))),
+                    (_, false, _) => get(false, quote!(<#ty as #arg>::take(#call, #slot))),
+                    (_, true, None) => get(true, quote!(__sk::lend_text(#call, #slot))),
+                    (_, true, Some(_)) => quote!(__sk::lend_optional_text(#call, #slot)),
                 }
             }
         });
     }
+    // What borrows from the call comes last, when nothing more is moved out of it.
+    let (locals, getters): (Vec<_>, Vec<_>) = taken.into_iter().chain(lent).unzip();
+    let get = (!locals.is_empty()).then(|| {
+        quote!(let (#(__sk::Some(#locals),)*) = (#(#getters,)*) else { return __sk::fault(#call) };)
+    });
 
-    // These spans put an unsupported return type, or a future that is not `Send`, on the user's code.
+    // This span puts an unsupported return type, or a future that is not `Send`, on the user's code.
     let returned = match &signature.output {
         ReturnType::Type(_, ty) => ty.span(),
         ReturnType::Default => signature.ident.span(),
     };
     let output = Ident::new("__output", Span::mixed_site().located_at(returned));
-    let wait = signature.asyncness.map(|_| quote!(.await));
-    let body = quote! {
-        #(#takes)*
-        let #output = #callee(#(#arguments),*) #wait;
-        __sk::IntoReply::into_reply(#output)
+    let (variant, finish) = match signature.asyncness {
+        Some(_) => (quote!(Async), quote!(running)),
+        None => (quote!(Sync), quote!(IntoReply::into_reply)),
     };
-    let mutable = (!takes.is_empty()).then(|| quote!(mut));
-    if wait.is_some() {
-        let future = boxed(signature.ident.span(), &body);
-        quote!(__sk::Adapter::Async(|#mutable #call| #future))
-    } else {
-        quote!(__sk::Adapter::Sync(|#mutable #call| { #body }))
-    }
+    quote!(__sk::Adapter::#variant(|#call| {
+        #get
+        let #output = #callee(#(#arguments),*);
+        __sk::#finish(#output)
+    }))
 }
 
 fn boxed(blame: Span, body: &TokenStream) -> TokenStream {

@@ -39,7 +39,9 @@ pub(crate) struct Audience {
 pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> TokenStream {
     let Value { ident, name, .. } = value;
     if value.flatten {
-        if audience.people || !audience.models {
+        if value.borrows {
+            errors.add(&value.ty, "only a struct can be flattened; remove `#[flatten]`");
+        } else if audience.people || !audience.models {
             errors.add(
                 ident,
                 "only a `#[tool]` can `#[flatten]` a struct; list the parameters one by one",

@@ -145,8 +145,8 @@ pub use settings::Settings;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::base::context::{Need, need};
+    pub use crate::entry::adapter::{Adapter, fault, lend, lend_optional_text, lend_text, running};
     pub use crate::entry::arg::{ArgType, CommandArg, Taken, ToolArg, take_choice, to_json};
-    pub use crate::entry::call::{Adapter, host};
     pub use crate::entry::linked::*;
     #[cfg(any(feature = "poise06", feature = "poise07"))]
     pub use crate::poise::linked as poise;
@@ -154,4 +154,5 @@ pub mod __private {
     pub use linkme;
     pub use serde_json::Value;
     pub use std::boxed::Box;
+    pub use std::option::Option::Some;
 }

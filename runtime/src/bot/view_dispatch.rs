@@ -6,11 +6,12 @@ use crate::base::context::Values;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::{Part, Reply};
 use crate::dispatch::bind::bind;
-use crate::dispatch::execute::{Execution, execute};
+use crate::dispatch::execute::execute;
 use crate::dispatch::{files, json, typed};
 use crate::entry::Entry;
 use crate::entry::call::{Arguments, Call};
 use std::any::TypeId;
+use std::sync::OnceLock;
 
 impl View {
     /// Runs a model's tool call. `arguments` is the JSON text that the model wrote, 4 MiB at most.
@@ -41,7 +42,7 @@ impl View {
     pub async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, Error> {
         traced("call", async {
             let entry = self.scene().find_tool(tool)?;
-            self.invoke(entry, json::read(entry, arguments)?)?.await
+            self.invoke(entry, json::read(entry, arguments)?).await
         })
         .await
     }
@@ -59,7 +60,7 @@ impl View {
     pub async fn run_with(&self, text: &str, files: Vec<Attachment>) -> Result<Reply, Error> {
         traced("run", async {
             let (entry, rest) = self.scene().find_command(text)?;
-            self.invoke(entry, typed::read(entry, rest, files)?)?.await
+            self.invoke(entry, typed::read(entry, rest, files)?).await
         })
         .await
     }
@@ -85,24 +86,26 @@ impl View {
         self.scene().find_kind(file).is_ok()
     }
 
-    /// Starts an entry that the scene has admitted.
-    #[inline]
-    pub(crate) fn invoke<'a>(
-        &'a self,
-        entry: &'a Entry,
-        mut arguments: Arguments,
-    ) -> Result<Execution<'a>, Error> {
-        record_entry(entry);
-        bind(entry, &mut arguments)?;
-        Ok(execute(entry, self.prepare(entry, arguments), &self.snapshot.blueprint.offload))
+    /// Runs an entry that the scene has admitted.
+    pub(crate) fn invoke(
+        &self,
+        entry: &Entry,
+        arguments: Arguments,
+    ) -> impl Future<Output = Result<Reply, Error>> {
+        let mut call = self.prepare(entry, arguments);
+        async move {
+            record_entry(entry);
+            bind(entry, &mut call.arguments)?;
+            execute(entry, &mut call, &self.snapshot.blueprint.offload).await
+        }
     }
 
     /// Checks the conditions of an admitted entry that has no handler, and gives the refusal or
     /// `HandledElsewhere`. Its arguments are the host's to read, and may be more than it describes.
     pub(crate) async fn refer(&self, entry: &Entry) -> Result<Reply, Error> {
         record_entry(entry);
-        let call = self.prepare(entry, Arguments::empty(&entry.signature));
-        execute(entry, call, &self.snapshot.blueprint.offload).await
+        let mut call = self.prepare(entry, Arguments::empty(&entry.signature));
+        execute(entry, &mut call, &self.snapshot.blueprint.offload).await
     }
 
     async fn read(&self, file: &Attachment) -> Result<Reply, Error> {
@@ -118,7 +121,7 @@ impl View {
             Arguments { slots: limits.cloned().map(Some).collect(), ..Arguments::default() },
         );
         call.lent.insert(file.clone());
-        match execute(kind, call, &self.snapshot.blueprint.offload).await {
+        match execute(kind, &mut call, &self.snapshot.blueprint.offload).await {
             Err(error) if error.kind() == ErrorKind::HandledElsewhere => {
                 Ok(Reply::default().with_part(Part::File(file.clone())))
             }
@@ -135,7 +138,13 @@ impl View {
         {
             lent.insert(self.clone());
         }
-        Call { context: self.context.clone(), signature: entry.signature.clone(), arguments, lent }
+        Call {
+            context: self.context.clone(),
+            signature: entry.signature.clone(),
+            arguments,
+            lent,
+            fault: OnceLock::new(),
+        }
     }
 }
 

@@ -5,7 +5,8 @@ use super::{bind, refused};
 use crate::base::context::Context;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::Reply;
-use crate::entry::call::{Adapter, BoxFuture, Call, Handler};
+use crate::entry::adapter::{Adapter, Running};
+use crate::entry::call::{BoxFuture, Call, Handler};
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -21,14 +22,20 @@ pub(crate) struct Execution<'a> {
 }
 
 enum Progress<'a> {
+    /// An annotated handler's own future.
+    Linked(Running<'a>),
     Running(Pin<Box<dyn Future<Output = Outcome> + Send + 'a>>),
-    Done(Outcome),
-    Crashed,
+    /// `None` after a panic.
+    Done(Option<Outcome>),
 }
 
 /// Starts the handler; a synchronous one has run by the time that this returns.
 #[inline]
-pub(crate) fn execute<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) -> Execution<'a> {
+pub(crate) fn execute<'a>(
+    entry: &'a Entry,
+    call: &'a mut Call,
+    offload: &'a Offload,
+) -> Execution<'a> {
     let progress = if entry.restrictions.iter().any(Restriction::is_condition) {
         Progress::Running(Box::pin(async move {
             meet_conditions(entry, &call.context).await?;
@@ -42,37 +49,40 @@ pub(crate) fn execute<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) ->
 }
 
 #[inline]
-fn start<'a>(entry: &'a Entry, call: Call, offload: &'a Offload) -> Progress<'a> {
-    let begin = || match &entry.handler {
-        None => Progress::Done(Err(Error::new(
+fn start<'a>(entry: &'a Entry, call: &'a mut Call, offload: &'a Offload) -> Progress<'a> {
+    let begin = move || match (&entry.handler, call) {
+        (None, _) => Progress::Done(Some(Err(Error::new(
             ErrorKind::HandledElsewhere,
             format!("`{}` cannot be run from here.", entry.label()),
-        ))),
-        Some(Handler::Linked(Adapter::Sync(adapter))) => Progress::Done(adapter(call)),
-        Some(Handler::Linked(Adapter::Async(adapter))) => Progress::Running(adapter(call)),
-        Some(Handler::Closure(handler)) => Progress::Running(handler(call)),
-        Some(Handler::Blocking(handler)) => {
-            let handler = handler.clone();
+        )))),
+        (Some(Handler::Linked(Adapter::Sync(adapter))), call) => {
+            Progress::Done(Some(adapter(call)))
+        }
+        (Some(Handler::Linked(Adapter::Async(adapter))), call) => {
+            adapter(call).map_or_else(|fault| Progress::Done(Some(Err(fault))), Progress::Linked)
+        }
+        (Some(Handler::Closure(handler)), call) => Progress::Running(handler(call.detach())),
+        (Some(Handler::Blocking(handler)), call) => {
+            let (handler, call) = (handler.clone(), call.detach());
             Progress::Running(Box::pin(async move {
                 offload.run(move || handler(call)).await.unwrap_or_else(|| Err(crashed(entry)))
             }))
         }
     };
-    catch_unwind(AssertUnwindSafe(begin)).unwrap_or(Progress::Crashed)
+    catch_unwind(AssertUnwindSafe(begin)).unwrap_or(Progress::Done(None))
 }
 
 impl Progress<'_> {
     #[inline]
     fn poll(&mut self, entry: &Entry, context: &mut task::Context<'_>) -> Poll<Outcome> {
-        if let Self::Running(future) = self
-            && let Ok(poll) = catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context)))
-        {
-            return poll;
-        }
-        Poll::Ready(match std::mem::replace(self, Self::Crashed) {
-            Self::Done(outcome) => outcome,
-            Self::Running(_) | Self::Crashed => Err(crashed(entry)),
-        })
+        let poll = || match self {
+            Self::Linked(future) => future.as_mut().poll_reply(context),
+            Self::Running(future) => future.as_mut().poll(context),
+            Self::Done(outcome) => {
+                Poll::Ready(outcome.take().unwrap_or_else(|| Err(crashed(entry))))
+            }
+        };
+        catch_unwind(AssertUnwindSafe(poll)).unwrap_or_else(|_| Poll::Ready(Err(crashed(entry))))
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::base::attachment::Attachment;
 use crate::base::error::Error;
 use crate::base::mention::{Channel, Role, User};
+use crate::base::text::one_line;
 use crate::entry::call::Call;
 use crate::entry::param::{Ends, ParamKind};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -10,8 +11,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// An argument, or why it could not be decoded.
-pub type Taken<T> = Result<T, Error>;
+/// An argument, or `None` with the cause noted in the call.
+pub type Taken<T> = Option<T>;
 
 /// What the runtime needs to know about a parameter's type.
 #[derive(Clone, Copy, Debug)]
@@ -89,7 +90,7 @@ impl CommandArg for Attachment {
     const TYPE: ArgType = ArgType::of(ParamKind::File);
 
     fn take(call: &mut Call, slot: usize) -> Taken<Self> {
-        call.file_at(slot).cloned().ok_or_else(|| call.misfit(slot, &"attach a file"))
+        call.file_at(slot).cloned().or_else(|| call.misfit(slot, &"attach a file"))
     }
 
     fn to_json(value: Self) -> Value {
@@ -102,7 +103,7 @@ impl<T: CommandArg> CommandArg for Option<T> {
     const TYPE: ArgType = ArgType { optional: true, ..T::TYPE };
 
     fn take(call: &mut Call, slot: usize) -> Taken<Self> {
-        call.is_given(slot).then(|| T::take(call, slot)).transpose()
+        if call.is_given(slot) { T::take(call, slot).map(Some) } else { Some(None) }
     }
 
     fn to_json(value: Self) -> Value {
@@ -120,7 +121,7 @@ pub fn take_choice<T, const N: usize>(
     let variant = variants.into_iter().find(|(name, _)| *name == given);
     variant
         .map(|(_, variant)| variant)
-        .ok_or_else(|| call.misfit(slot, &"it is not one of the choices"))
+        .or_else(|| call.misfit(slot, &"it is not one of the choices"))
 }
 
 /// A type that a model can give to a tool, or the settings to an attachment kind.
@@ -154,8 +155,8 @@ impl<T: DeserializeOwned + JsonSchema> ToolArg for T {
 
     fn take_rest(call: &mut Call, first: usize) -> Taken<Self> {
         let fields = call.arguments.take_object(&call.signature, first);
-        serde_json::from_value(fields)
-            .map_err(|error| Error::invalid(crate::base::text::one_line(&error.to_string())))
+        let invalid = |error: serde_json::Error| Error::invalid(one_line(&error.to_string()));
+        call.note(serde_json::from_value(fields).map_err(invalid))
     }
 }
 

@@ -5,6 +5,7 @@ use crate::base::caller::Caller;
 use crate::base::context::{Context, Values, need};
 use crate::base::error::Error;
 use crate::base::reply::Reply;
+use crate::entry::adapter::Adapter;
 use crate::entry::param::ParamKind;
 use crate::entry::signature::Signature;
 use serde::de::DeserializeOwned;
@@ -12,19 +13,9 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) type BoxFuture<T> = Pin<Box<dyn Future<Output = T> + Send>>;
-
-/// The function that a macro writes to call a handler.
-#[derive(Clone, Copy, Debug)]
-#[expect(clippy::exhaustive_enums, reason = "only the pinned macro crate builds one")]
-pub enum Adapter {
-    /// For a plain function.
-    Sync(fn(Call) -> Result<Reply, Error>),
-    /// For an `async fn`.
-    Async(fn(Call) -> BoxFuture<Result<Reply, Error>>),
-}
 
 #[derive(Clone)]
 pub(crate) enum Handler {
@@ -89,6 +80,8 @@ pub struct Call {
     pub(crate) arguments: Arguments,
     /// What dispatch itself supplies: the file being opened, or the view.
     pub(crate) lent: Values,
+    /// Why an adapter could not get one of its handler's parameters.
+    pub(crate) fault: OnceLock<Error>,
 }
 
 impl Call {
@@ -133,6 +126,22 @@ impl Call {
         object
     }
 
+    /// Moves the content out, for a handler that must own its call.
+    pub(crate) fn detach(&mut self) -> Self {
+        Self {
+            context: self.context.clone(),
+            signature: self.signature.clone(),
+            arguments: std::mem::take(&mut self.arguments),
+            lent: std::mem::take(&mut self.lent),
+            fault: OnceLock::new(),
+        }
+    }
+
+    /// The value, or `None` with the error kept for [`fault`](super::adapter::fault).
+    pub(crate) fn note<T>(&self, result: Result<T, Error>) -> Option<T> {
+        result.map_err(|error| self.fault.set(error)).ok()
+    }
+
     pub(crate) fn file_at(&self, slot: usize) -> Option<&Attachment> {
         let index = self.arguments.slots.get(slot)?.as_ref()?.as_u64()?;
         self.arguments.files.get(usize::try_from(index).ok()?)
@@ -142,18 +151,19 @@ impl Call {
         self.arguments.slots.get(slot).is_some_and(Option::is_some)
     }
 
-    pub(crate) fn decode<T: DeserializeOwned>(&mut self, slot: usize) -> Result<T, Error> {
+    pub(crate) fn decode<T: DeserializeOwned>(&mut self, slot: usize) -> Option<T> {
         let decoded = match self.arguments.slots.get_mut(slot) {
             // Text is moved out of the call; the rest is read where it lies, which is quicker.
             Some(Some(Value::String(text))) => T::deserialize(Value::String(std::mem::take(text))),
             Some(Some(value)) => T::deserialize(&*value),
             _ => T::deserialize(&Value::Null),
         };
-        decoded.map_err(|error| self.misfit(slot, &error))
+        decoded.map_or_else(|error| self.misfit(slot, &error), Some)
     }
 
-    pub(crate) fn misfit(&self, slot: usize, cause: &dyn fmt::Display) -> Error {
-        undecodable(self.signature.params().get(slot).map_or("", |param| &param.name), cause)
+    pub(crate) fn misfit<T>(&self, slot: usize, cause: &dyn fmt::Display) -> Option<T> {
+        let name = self.signature.params().get(slot).map_or("", |param| &param.name);
+        self.note(Err(undecodable(name, cause)))
     }
 }
 
@@ -164,7 +174,7 @@ fn undecodable(name: &str, cause: &dyn fmt::Display) -> Error {
 }
 
 /// Finds a handler's `&T`.
-pub fn host<T: ?Sized + 'static>(call: &Call) -> Result<&T, Error> {
+pub(crate) fn host<T: ?Sized + 'static>(call: &Call) -> Result<&T, Error> {
     call.get().ok_or_else(|| {
         let name = need::<T>().name();
         Error::failed(format_args!(

@@ -4,7 +4,8 @@ use crate::base::context::Need;
 use crate::base::problem::Location;
 use crate::base::reply::IntoReply;
 use crate::base::text::strings;
-use crate::entry::call::{Adapter, Call, Handler};
+use crate::entry::adapter::Adapter;
+use crate::entry::call::{Call, Handler};
 use crate::entry::invocation::Invocation;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
@@ -163,7 +164,7 @@ impl Entry {
     /// Moves an annotated synchronous handler off the host's executor.
     pub(crate) fn blocking(mut self) -> Self {
         if let Some(Handler::Linked(Adapter::Sync(adapter))) = self.handler {
-            self.handler = Some(Handler::Blocking(Arc::new(adapter)));
+            self.handler = Some(Handler::Blocking(Arc::new(move |mut call| adapter(&mut call))));
         }
         self
     }

@@ -8,8 +8,9 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
 use crate::base::context::{Context, Need};
+use crate::entry::adapter::Adapter;
 use crate::entry::arg::ArgType;
-use crate::entry::call::{Adapter, BoxFuture};
+use crate::entry::call::BoxFuture;
 use serde_json::Value;
 use std::any::Any;
 

@@ -1,5 +1,6 @@
 //! The descriptions of what a bot can do: what the macros emit, and what is built at run time.
 
+pub(crate) mod adapter;
 pub(crate) mod arg;
 pub(crate) mod call;
 mod definition;

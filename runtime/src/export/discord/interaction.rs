@@ -129,7 +129,7 @@ impl Interaction {
             for file in &mut arguments.files {
                 *file = fetch(file.clone()).await?;
             }
-            view.invoke(entry, arguments)?.await
+            view.invoke(entry, arguments).await
         })
         .await
     }
