@@ -115,7 +115,12 @@ fn param(value: &Value, is_command: bool) -> TokenStream {
         }
     }));
     quote! {
-        __sk::Param { name: #name, docs: #description, ty: <#ty as #arg>::TYPE, rules: &[#(__sk::Rule::#rules),*] }
+        __sk::Param {
+            name: #name,
+            docs: #description,
+            ty: <#ty as #arg>::TYPE,
+            rules: &[#(__sk::Rule::#rules),*],
+        }
     }
 }
 

@@ -158,7 +158,8 @@ impl Collector {
                     "name one with `group = ..`, or "
                 };
                 self.collected.problems.push(location(item).problem(format!(
-                    "module `{module}` has the groups {}, so it is unclear which holds `{}`; {name_one}give each group a module of its own",
+                    "module `{module}` has the groups {}, so it is unclear which holds `{}`; \
+                     {name_one}give each group a module of its own",
                     listed(&names, "and"),
                     item.name,
                 )));

@@ -176,7 +176,11 @@ fn attachment_faults(entry: &Entry, faults: &mut Vec<String>) {
 fn restriction_fault(restrictions: &[Restriction]) -> Option<String> {
     let has = |test: fn(&Rule) -> bool| restrictions.iter().any(|restriction| test(&restriction.0));
     if has(|rule| matches!(rule, Rule::GuildOnly)) && has(|rule| matches!(rule, Rule::DmOnly)) {
-        return Some("is both `guild_only` and `dm_only`, counting its groups, so it can run nowhere; remove one".to_owned());
+        return Some(
+            "is both `guild_only` and `dm_only`, counting its groups, so it can run \
+             nowhere; remove one"
+                .to_owned(),
+        );
     }
     restrictions.iter().find_map(|restriction| match &restriction.0 {
         Rule::Roles(roles) if roles.is_empty() => {

@@ -139,7 +139,7 @@ fn is_withheld(skill: &Skill, view: &View) -> bool {
 /// The file's path, with the warnings about it as it now is on standard error.
 fn written(bot: &Bot, file: &Path) -> String {
     let (library, path) = (sources(bot).load(), shown(file));
-    let advice = reviewable(&library).filter(|skill| skill.path() == file).flat_map(Skill::check);
+    let advice = reviewable(&library).filter(|skill| skill.path() == file).flat_map(Skill::advice);
     let about_it = library.warnings().iter().filter(|warning| warning.to_string().contains(&path));
     for warning in about_it.cloned().chain(advice) {
         diagnose(&format!("warning: {warning}"));

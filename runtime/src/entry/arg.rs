@@ -41,7 +41,8 @@ impl ArgType {
 #[diagnostic::on_unimplemented(
     message = "a command cannot take `{Self}` from a person",
     label = "not a type that people can enter",
-    note = "use `String`, `&str`, an integer, a float, `bool`, `User`, `Channel`, `Role`, `Attachment`, an enum with `#[derive(selfknow::Choice)]`, or an `Option` of one",
+    note = "use `String`, `&str`, an integer, a float, `bool`, `User`, `Channel`, `Role`, \
+            `Attachment`, an enum with `#[derive(selfknow::Choice)]`, or an `Option` of one",
     note = "if the host supplies it, take it by reference"
 )]
 pub trait CommandArg: Sized {

@@ -43,7 +43,8 @@ impl Inliner<'_> {
             Some(other) => other.clone(),
             None => {
                 return Err(format!(
-                    "its schema refers to {target:?}, which is not in it; put the definition under `$defs`"
+                    "its schema refers to {target:?}, which is not in it; put the definition \
+                     under `$defs`"
                 ));
             }
         };
@@ -57,7 +58,8 @@ impl Inliner<'_> {
         self.nodes += 1;
         if self.nodes > MAX_NODES || depth > MAX_NESTING {
             return Err(format!(
-                "its schema has over {MAX_NODES} parts or {MAX_NESTING} levels once references are expanded; simplify it"
+                "its schema has over {MAX_NODES} parts or {MAX_NESTING} levels once \
+                 references are expanded; simplify it"
             ));
         }
         let Value::Object(schema) = schema else { return Ok(()) };

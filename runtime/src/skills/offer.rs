@@ -79,7 +79,7 @@ impl Extension for Arc<Offer> {
     /// Third-party skills are not the host's to reword.
     fn review(&self) -> Vec<Problem> {
         let own = self.library.iter().filter(|skill| skill.source() != Source::ThirdParty);
-        own.flat_map(Skill::check).collect()
+        own.flat_map(Skill::advice).collect()
     }
 }
 

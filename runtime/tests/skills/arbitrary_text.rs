@@ -110,7 +110,7 @@ fn any_file_loads_or_is_reported_and_any_edit_works_or_changes_nothing() {
                 .reasons()
                 .is_empty()
         );
-        assert!(skill.audit().hash().is_some() && skill.check().len() <= 3);
+        assert!(skill.audit().hash().is_some() && skill.advice().len() <= 3);
 
         // Each edit waits for the disk, so only some draws get one.
         if draw % 3 == 0 {

@@ -128,6 +128,6 @@ fn a_description_should_say_what_and_when() {
         let library =
             Shelf::with_tea(format!("---\nname: tea\ndescription: {description}\n---\nBody."))
                 .load();
-        assert_problems(&library.get("tea").unwrap().check(), findings);
+        assert_problems(&library.get("tea").unwrap().advice(), findings);
     }
 }

@@ -36,9 +36,14 @@ fn least(rounds: usize, measure: impl Fn() -> f64) -> f64 {
 }
 
 fn compile_time() {
-    for style in [Style::Commands, Style::Tools, Style::Poise, Style::Rmcp, Style::Rig] {
-        let [check, build] = DEBUG.map(|verb| {
-            let [one, all] = [1, HANDLERS].map(|n| least(3, || compile(verb, style, n)));
+    let styles = [Style::Commands, Style::Tools, Style::Poise, Style::Rmcp, Style::Rig];
+    let cases = |style| DEBUG.map(|verb| [1, HANDLERS].map(|n| compile(verb, style, n)));
+    // Each round visits every framework, so that a slow spell of the machine favours none.
+    let rounds: Vec<_> = (0..3).map(|_| styles.map(cases)).collect();
+    for (at, style) in styles.into_iter().enumerate() {
+        let [check, build] = [0, 1].map(|verb| {
+            let times = |size: usize| rounds.iter().map(move |round| round[at][verb][size]);
+            let [one, all] = [0, 1].map(|size| times(size).fold(f64::MAX, f64::min));
             (all - one) * 1e3 / (HANDLERS - 1) as f64
         });
         println!("{}: check {check:.1} ms, build {build:.1} ms a handler", style.label());
