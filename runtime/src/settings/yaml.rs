@@ -56,7 +56,11 @@ fn read(path: &Path) -> Result<Settings, Problem> {
         Err(error) => {
             location.line = error.location().and_then(|place| place.line().try_into().ok());
             let cause = error.without_snippet().render_with_formatter(&UserMessageFormatter);
-            Err(location.problem(format!("is not valid YAML settings: {cause}")))
+            let pasted = (1..).zip(text.lines()).find(|(_, line)| line.contains('\u{a0}'));
+            let hint = pasted.map_or_else(String::new, |(number, _)| {
+                format!("; line {number} has a no-break space, so type its spaces again")
+            });
+            Err(location.problem(format!("is not valid YAML settings: {cause}{hint}")))
         }
     }
 }

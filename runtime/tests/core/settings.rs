@@ -96,6 +96,7 @@ fn a_fault_names_the_file_and_the_key() {
         (b"attachments: {enabled: 3}", "`attachments.enabled` must be"),
         (b"short_term_limit: -1", "`short_term_limit` must be"),
         (b"a: 1\nb: [", "a.yaml:2"),
+        (b"a:\xc2\xa01\nb: 2", "line 1 has a no-break space"),
         (b"- 1", "keys with values"),
         (b"\xff\xfea\0", "UTF-8"),
         (&[b'#'; (1 << 20) + 1], "1 MiB"),

@@ -8,6 +8,7 @@ use tracing_subscriber::fmt::format::FmtSpan;
 fn a_span_names_the_entry_and_the_error_but_not_the_arguments() {
     let log = tempfile::NamedTempFile::new().unwrap();
     let subscriber = tracing_subscriber::fmt()
+        .with_ansi(false)
         .with_span_events(FmtSpan::CLOSE)
         .with_writer(log.reopen().unwrap());
     // Global, since a scoped one can miss a span that another test's thread meets first.
