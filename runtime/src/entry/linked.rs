@@ -22,6 +22,20 @@ pub static ITEMS: [Item];
 #[cfg(target_family = "wasm")]
 pub static ITEMS: [Item; 0] = [];
 
+/// Stands in for the macro that linkme declares beside a slice.
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __no_linker {
+    ($($item:tt)*) => {
+        ::core::compile_error!(
+            "the linker cannot gather annotated items on WebAssembly; give the builder `Entry` values"
+        );
+    };
+}
+#[cfg(target_family = "wasm")]
+pub use __no_linker as ITEMS;
+
 pub struct Item {
     pub name: &'static str,
     pub docs: &'static [&'static str],
