@@ -104,10 +104,13 @@ pub mod rig044;
 #[cfg(feature = "rmcp3")]
 pub mod rmcp3;
 
-#[cfg(feature = "cli")]
-pub mod cli;
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub mod poise;
+
+mod assemble;
+
+#[cfg(feature = "cli")]
+pub mod cli;
 
 mod macros;
 

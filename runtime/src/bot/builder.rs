@@ -1,12 +1,10 @@
 //! Putting a bot together.
 
-use super::Bot;
-use super::snapshot::{Blueprint, Snapshot};
+use super::snapshot::Blueprint;
 use crate::access::switch::Switch;
 use crate::base::context::need;
-use crate::base::problem::{Location, Problem, Problems};
+use crate::base::problem::{Location, Problem};
 use crate::base::text::one_line;
-use crate::catalog::collect::collect;
 use crate::dispatch::offload::Offload;
 use crate::entry::Entry;
 use crate::entry::group::Group;
@@ -17,7 +15,7 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
-/// Gathers what a [`Bot`] is made of. Nothing joins a bot unless it is given here.
+/// Gathers what a [`Bot`](crate::Bot) is made of. Nothing joins a bot unless it is given here.
 ///
 /// ```
 /// use selfknow::{Bot, Settings};
@@ -44,9 +42,10 @@ pub struct Builder {
     pub(crate) modules: Vec<Module>,
     pub(crate) problems: Vec<Problem>,
     /// The switches whose names `build` must check.
-    switches: Vec<(Switch, Location)>,
+    pub(crate) switches: Vec<(Switch, Location)>,
+    /// What the adapter of another command framework has been told. Only it can read this.
     #[cfg(any(feature = "poise06", feature = "poise07"))]
-    pub(crate) poise: crate::poise::Given,
+    pub(crate) framework: Option<Arc<dyn std::any::Any + Send + Sync>>,
 }
 
 impl Builder {
@@ -57,7 +56,7 @@ impl Builder {
             problems: Vec::new(),
             switches: Vec::new(),
             #[cfg(any(feature = "poise06", feature = "poise07"))]
-            poise: Default::default(),
+            framework: None,
         }
     }
 
@@ -164,26 +163,6 @@ impl Builder {
     ) -> Self {
         self.blueprint.offload = Offload(Arc::new(spawn));
         self
-    }
-
-    /// Collects and validates everything, and reports all problems at once, each with its file and
-    /// line: names used twice, state that nobody gave, settings of the wrong type, and entries that
-    /// break the rules that the macros enforce.
-    pub fn build(self) -> Result<Bot, Problems> {
-        let Self { mut blueprint, modules, mut problems, switches, .. } = self;
-        let collected = collect(&modules);
-        blueprint.parts.entries.extend(collected.entries.into_iter().map(Arc::new));
-        blueprint.parts.groups.extend(collected.groups.into_iter().map(Arc::new));
-        problems.extend(collected.problems);
-        #[cfg(any(feature = "poise06", feature = "poise07"))]
-        self.poise.join(&modules, &mut blueprint, &mut problems);
-        let snapshot = Snapshot::new(blueprint, |catalog| {
-            problems.extend(
-                switches.iter().filter_map(|(switch, location)| switch.fault(catalog, location)),
-            );
-            problems
-        });
-        snapshot.map(Bot::new)
     }
 }
 

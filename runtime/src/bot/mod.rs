@@ -53,7 +53,7 @@ impl Bot {
         Builder::new()
     }
 
-    fn new(snapshot: Snapshot) -> Self {
+    pub(crate) fn new(snapshot: Snapshot) -> Self {
         Self(Arc::new(Shared {
             current: RwLock::new(Arc::new(snapshot)),
             changing: Mutex::new(()),

@@ -58,7 +58,7 @@ pub(super) struct Cached {
 
 impl Snapshot {
     /// `verify` may add problems of the caller's own, so that all are reported together.
-    pub(super) fn new(
+    pub(crate) fn new(
         blueprint: Blueprint,
         verify: impl FnOnce(&Catalog) -> Vec<Problem>,
     ) -> Result<Self, Problems> {

@@ -38,6 +38,10 @@ struct Linked {
 }
 
 impl Given {
+    pub(crate) fn from_slot(slot: Option<Arc<dyn Any + Send + Sync>>) -> Self {
+        slot.and_then(|given| given.downcast().ok()).map(Arc::unwrap_or_clone).unwrap_or_default()
+    }
+
     pub(crate) fn join(self, modules: &[Module], bot: &mut Blueprint, problems: &mut Vec<Problem>) {
         let is_included = |item: &Item| modules.iter().any(|module| module.holds(item));
         let is_unasked = self.lists.is_empty() && self.prefix.is_none() && self.checks.is_empty();

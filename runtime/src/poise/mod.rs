@@ -50,6 +50,7 @@ use crate::base::problem::{Location, Problems};
 use crate::base::text::one_line;
 use crate::{Bot, Builder, EntryKind, View};
 use roster::{Listed, Roster};
+use std::sync::Arc;
 
 pub(crate) use join::Given;
 
@@ -108,19 +109,20 @@ impl Builder {
     /// What is wrong with these commands is a finding of [`Bot::check`], and does not stop the build.
     #[track_caller]
     pub fn poise<'a, C: PoiseCommand>(
-        mut self,
+        self,
         commands: impl IntoIterator<Item = C>,
         prefix: impl Into<Option<&'a str>>,
     ) -> Self {
-        self.poise.lists.push(Listed::new(commands, Location::caller()));
-        self.poise.prefix = prefix.into().map(str::to_owned).or(self.poise.prefix);
-        self
+        let list = Listed::new(commands, Location::caller());
+        self.tell_poise(|given| {
+            given.lists.push(list);
+            given.prefix = prefix.into().map(str::to_owned).or(given.prefix.take());
+        })
     }
 
     /// Gives the text prefix of a bot whose poise commands all come from [`include`](Self::include).
-    pub fn poise_prefix(mut self, prefix: &str) -> Self {
-        self.poise.prefix = Some(prefix.to_owned());
-        self
+    pub fn poise_prefix(self, prefix: &str) -> Self {
+        self.tell_poise(|given| given.prefix = Some(prefix.to_owned()))
     }
 
     /// Says what the poise `check` of these commands asks for, such as "needs the DJ role", in
@@ -128,15 +130,21 @@ impl Builder {
     /// take on the words of their parent, as they do its check. The check itself is never run.
     #[track_caller]
     pub fn poise_check(
-        mut self,
+        self,
         commands: impl IntoIterator<Item = impl AsRef<str>>,
         description: &str,
     ) -> Self {
         let location = Location::caller();
-        for name in commands {
-            let described = (one_line(name.as_ref()), one_line(description), location.clone());
-            self.poise.checks.push(described);
-        }
+        let described = commands
+            .into_iter()
+            .map(|name| (one_line(name.as_ref()), one_line(description), location.clone()));
+        self.tell_poise(|given| given.checks.extend(described))
+    }
+
+    fn tell_poise(mut self, change: impl FnOnce(&mut Given)) -> Self {
+        let mut given = Given::from_slot(self.framework.take());
+        change(&mut given);
+        self.framework = Some(Arc::new(given));
         self
     }
 }

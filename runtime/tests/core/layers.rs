@@ -6,10 +6,7 @@ use std::path::Path;
 /// Lowest first. Each module may use only those before it.
 const ORDER: &str = "rules base schema search entry settings catalog access dispatch render bot \
                      export history macros readers skills workspace poise serenity012 \
-                     teloxide017 rig044 rmcp3 cli";
-
-/// `include` alone brings in poise commands, so `build` has to ask that adapter.
-const EXCEPTION: (&str, &str) = ("bot/builder.rs", "poise");
+                     teloxide017 rig044 rmcp3 assemble cli";
 
 fn rank(module: &str) -> Option<usize> {
     ORDER.split(' ').position(|known| known == module)
@@ -24,6 +21,12 @@ fn imports(source: &str) -> Vec<String> {
     });
     let is_in_name = |c: &char| c.is_alphanumeric() || *c == '_';
     paths.map(|path| path.trim().chars().take_while(is_in_name).collect()).collect()
+}
+
+#[test]
+fn imports_are_found_in_code_and_not_in_comments() {
+    let source = "use crate::{Bot, cli::run};\n// crate::skills\nfn f() { crate::poise::g() }";
+    assert_eq!(imports(source), ["Bot", "cli", "poise"]);
 }
 
 #[test]
@@ -53,5 +56,5 @@ fn no_module_imports_a_higher_one() {
         }
     }
     upward.dedup();
-    assert_eq!(upward, [(EXCEPTION.0.into(), EXCEPTION.1.to_owned())]);
+    assert_eq!(upward, []);
 }
