@@ -24,7 +24,7 @@ mod decoys {
     pub struct value;
     pub struct slot;
 }
-#[expect(unused_imports, clippy::wildcard_imports)]
+#[expect(unused_imports)]
 use decoys::*;
 
 const FROM_A_CONSTANT: &str = "Described by a constant.";
@@ -66,6 +66,7 @@ async fn turn(
 }
 
 /// Notes ({max_lines} lines)
+#[allow(clippy::doc_markdown, reason = "a placeholder is no code")]
 #[::selfknow::attachment(extensions("note"), group = Shadowed)]
 fn note(
     file: &::selfknow::Attachment,

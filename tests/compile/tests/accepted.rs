@@ -143,6 +143,7 @@ macro_rules! wide {
     ($($name:ident)*) => {
         /// Add up to 25 numbers.
         #[command]
+        #[expect(clippy::too_many_arguments)]
         fn wide($(#[doc = "A number."] $name: Option<u32>),*) -> String {
             [$($name),*].into_iter().flatten().sum::<u32>().to_string()
         }
