@@ -1,11 +1,13 @@
 //! Measures selfknow beside poise, rmcp and rig; `docs/benchmarks.md` has the method.
 //! Arguments pick parts: `compile`, `cold`, `start`, `calls`, `scale`. With none, all run.
+//! `lint` measures nothing, and runs clippy on the programs that need generated handlers.
 
 mod cargo;
 mod source;
 
 use cargo::{cargo, compile, root, run, write};
 use source::Style;
+use std::path::PathBuf;
 use std::process::Command;
 
 const HANDLERS: usize = 200;
@@ -20,6 +22,9 @@ fn main() {
         ("scale", scale),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).collect();
+    if wanted == ["lint"] {
+        return lint();
+    }
     if let Some(unknown) = wanted.iter().find(|word| parts.iter().all(|(name, _)| name != word)) {
         panic!("there is no part `{unknown}`; the parts are {:?}", parts.map(|(name, _)| name));
     }
@@ -93,11 +98,16 @@ fn start_up() {
     }
 }
 
-fn calls() {
+/// The handlers of each contender in the `calls` program.
+fn contenders(handlers: usize) -> PathBuf {
     let sources = [Style::ByHand, Style::Tools, Style::Rmcp, Style::Rig].map(|style| {
-        format!("mod {} {{ {} }}\n", format!("{style:?}").to_lowercase(), style.source(HANDLERS))
+        format!("mod {} {{ {} }}\n", format!("{style:?}").to_lowercase(), style.source(handlers))
     });
-    let subject = write("calls.rs", &sources.concat());
+    write("calls.rs", &sources.concat())
+}
+
+fn calls() {
+    let subject = contenders(HANDLERS);
     print!("{}", run(cargo("run --release -p subjects --bin calls").env("SUBJECT", subject)).0);
 }
 
@@ -115,4 +125,12 @@ fn scale() {
     let started = sizes.map(|n| first(Style::Tools, n));
     report("start-up, ms", started.map(|[time, ..]| time / 1e3));
     report("heap, MiB", started.map(|[_, heap, _]| heap / 1048576.0));
+}
+
+fn lint() {
+    let first = write("subject.rs", &Style::Tools.source(2));
+    for (program, subject) in [("first", first), ("calls", contenders(2))] {
+        let arguments = format!("clippy -p subjects --bin {program} -- -D warnings");
+        run(cargo(&arguments).env("SUBJECT", subject));
+    }
 }
