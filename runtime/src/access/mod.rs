@@ -1,6 +1,10 @@
 //! The one access check. Every description and every dispatch reads its result.
 
+mod kinds;
+mod status;
 pub(crate) mod switch;
+
+pub(crate) use status::Status;
 
 use crate::base::context::Context;
 use crate::catalog::Catalog;
@@ -8,39 +12,10 @@ use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
 use crate::settings::resolved::Resolved;
+use status::Barrier;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use switch::Switch;
-
-/// How an entry stands for one caller. The first that applies wins.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Status {
-    /// With the host's reason, if it gave one.
-    Off(Option<String>),
-    /// With the reason that it is restricted, if it is.
-    Hidden(Option<String>),
-    Restricted(String),
-    /// Meant for another agent.
-    Elsewhere,
-    Available,
-}
-
-impl Status {
-    /// Why dispatch refuses the entry; `None` if it runs.
-    pub(crate) fn refusal(&self) -> Option<&str> {
-        match self {
-            Self::Off(reason) => Some(reason.as_deref().unwrap_or("it is switched off")),
-            Self::Hidden(reason) => reason.as_deref(),
-            Self::Restricted(reason) => Some(reason),
-            Self::Elsewhere => Some("another agent does this"),
-            Self::Available => None,
-        }
-    }
-
-    pub(crate) fn is_in_guide(&self) -> bool {
-        !matches!(self, Self::Off(None) | Self::Hidden(_))
-    }
-}
 
 /// All that sets one view apart from another. Views that agree on this share a [`Scene`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,9 +41,9 @@ impl Standpoint {
     }
 }
 
-pub(crate) fn passes(restriction: &Restriction, context: &Context) -> bool {
+fn passes(restriction: &Restriction, context: &Context) -> bool {
     let caller = context.caller();
-    match &restriction.0 {
+    match &restriction.rule {
         Rule::GuildOnly => caller.guild().is_some(),
         Rule::DmOnly => caller.guild().is_none(),
         Rule::OwnerOnly => caller.is_owner(),
@@ -97,33 +72,30 @@ impl Scene {
         switches: &[Switch],
         from: &Standpoint,
     ) -> Self {
-        let status = |(entry, guards): (&Arc<Entry>, &Vec<(usize, usize)>)| {
+        let barrier = |entry: &Entry, guards: &[(usize, usize)]| {
             let disabled = entry.kind == EntryKind::Attachment
                 && settings.kinds.get(&entry.name).is_none_or(|kind| !kind.enabled);
-            let mut off = switches
-                .iter()
-                .chain(&from.switches)
-                .filter(|switch| switch.covers(entry))
-                .peekable();
+            let switches = switches.iter().chain(&from.switches);
+            let mut off = switches.filter(|switch| switch.covers(entry)).peekable();
             if disabled || off.peek().is_some() {
-                return Status::Off(
-                    off.find_map(|switch| switch.reason.clone()).filter(|_| !entry.hidden),
-                );
+                let explaining = off.find(|switch| switch.reason.is_some() && !entry.hidden);
+                return Some(Barrier::Off(explaining.cloned()));
             }
-            let unmet = guards
-                .iter()
-                .filter(|(_, test)| !from.passed[*test])
-                .map(|(at, _)| &entry.restrictions[*at]);
-            let for_another = from
-                .agent
-                .as_ref()
-                .is_some_and(|agent| !entry.agents.is_empty() && !entry.agents.contains(agent));
-            match reasons(unmet) {
-                reason if entry.hidden => Status::Hidden(reason),
-                Some(reason) => Status::Restricted(reason),
-                None if for_another => Status::Elsewhere,
-                None => Status::Available,
+            let unmet = guards.iter().filter(|(_, test)| !from.passed[*test]);
+            let restrictions: Vec<_> =
+                unmet.map(|(at, _)| entry.restrictions[*at].clone()).collect();
+            match reasons(restrictions.iter()) {
+                Some(reason) => Some(Barrier::Unmet { restrictions, reason }),
+                None => from
+                    .agent
+                    .as_ref()
+                    .filter(|agent| !entry.is_for(agent))
+                    .map(|_| Barrier::OtherAgent),
             }
+        };
+        let status = |(entry, guards): (&Arc<Entry>, &Vec<_>)| Status {
+            hidden: entry.hidden,
+            barrier: barrier(entry, guards),
         };
         let statuses = catalog.entries.iter().zip(&catalog.guards).map(status).collect();
         Self { catalog, settings, statuses }
@@ -138,32 +110,28 @@ impl Scene {
     }
 
     pub(crate) fn available(&self, kind: EntryKind) -> impl Iterator<Item = &Arc<Entry>> + Clone {
-        self.entries(kind)
-            .filter(|(_, status)| **status == Status::Available)
-            .map(|(entry, _)| entry)
+        self.entries(kind).filter(|(_, status)| status.is_available()).map(|(entry, _)| entry)
     }
 
     /// The available entries of every kind.
     pub(crate) fn offered(&self) -> Vec<&Entry> {
         let entries = self.catalog.entries.iter().zip(&self.statuses);
-        entries
-            .filter(|(_, status)| **status == Status::Available)
-            .map(|(entry, _)| &**entry)
-            .collect()
+        entries.filter(|(_, status)| status.is_available()).map(|(entry, _)| &**entry).collect()
     }
 
     /// Whether the tool list has this tool.
     pub(crate) fn lists_tool(&self, name: &str) -> bool {
-        self.tool_status(name) == Some(&Status::Available)
+        self.tool_status(name).is_some_and(Status::is_available)
     }
 
     pub(crate) fn tool_status(&self, name: &str) -> Option<&Status> {
         self.catalog.tools.get(name).map(|at| &self.statuses[*at])
     }
 
+    /// A tool's material is for those who may use the tool.
     pub(crate) fn shows_topic(&self, topic: &Topic) -> bool {
         let status = topic.tool.and_then(|tool| self.tool_status(tool));
-        !matches!(status, Some(Status::Off(_) | Status::Hidden(_)))
+        status.is_none_or(|status| status.is_described() && status.unavailable().is_none())
     }
 }
 

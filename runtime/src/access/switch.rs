@@ -4,6 +4,7 @@ use crate::base::problem::{Location, Problem};
 use crate::base::text::{one_line, suggestion};
 use crate::catalog::Catalog;
 use crate::entry::{Entry, EntryKind};
+use std::sync::Arc;
 
 /// Names a group or an entry to switch off, for the whole bot or for one view. What is switched
 /// off leaves every description, and dispatch refuses it.
@@ -49,7 +50,8 @@ impl Switch {
         Self { kind: Some(EntryKind::Attachment), ..Self::group(name) }
     }
 
-    /// Gives a reason. The guide then lists the entries as unavailable, and refusals repeat it.
+    /// Gives a reason. The About block and the guide then say what is unavailable and why, and
+    /// refusals repeat it.
     #[must_use]
     pub fn because(self, reason: &str) -> Self {
         Self {
@@ -59,13 +61,29 @@ impl Switch {
         }
     }
 
-    pub(crate) fn has_same_target(&self, other: &Self) -> bool {
+    pub(crate) fn is_for_group(&self) -> bool {
+        self.kind.is_none()
+    }
+
+    /// The two halves of a `#[command(tool)]` among `entries` are one target.
+    pub(crate) fn has_same_target(&self, other: &Self, entries: &[Arc<Entry>]) -> bool {
+        let names =
+            |switch: &Self, kind, name: &String| switch.kind == Some(kind) && switch.name == *name;
+        let is_pair = |command: &Self, tool: &Self| {
+            let mut commands = entries.iter().filter(|entry| entry.kind == EntryKind::Command);
+            commands.any(|entry| {
+                names(command, EntryKind::Command, &entry.name)
+                    && entry.twin.as_ref().is_some_and(|twin| names(tool, EntryKind::Tool, twin))
+            })
+        };
         (self.kind, &self.name) == (other.kind, &other.name)
+            || is_pair(self, other)
+            || is_pair(other, self)
     }
 
     pub(crate) fn covers(&self, entry: &Entry) -> bool {
         let Some(kind) = self.kind else {
-            return entry.group == self.name || entry.scopes.contains(&self.name);
+            return entry.groups.contains(&self.name);
         };
         let name = match (kind, entry.kind) {
             _ if kind == entry.kind => Some(&entry.name),

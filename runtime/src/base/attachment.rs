@@ -68,7 +68,7 @@ impl Attachment {
 
     /// Where to download it from.
     pub fn url(&self) -> Option<&str> {
-        self.url.as_deref()
+        self.url.as_deref().filter(|url| !url.is_empty())
     }
 
     /// The content; empty until it is downloaded.

@@ -69,6 +69,13 @@ impl Caller {
         self
     }
 
+    /// Adds the names of roles whose IDs were given to [`with_roles`](Self::with_roles). A name that
+    /// is a number is left out: any server can name a role after the ID of another.
+    #[must_use]
+    pub fn with_role_names(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with_roles(strings(names).filter(|name| !name.bytes().all(|b| b.is_ascii_digit())))
+    }
+
     /// Says whether the caller owns the bot. This meets `owner_only`, and grants nothing else.
     #[must_use]
     pub fn with_owner(self, owner: bool) -> Self {

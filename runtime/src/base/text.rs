@@ -88,3 +88,35 @@ pub(crate) fn strings<T: Into<String>>(
 ) -> impl Iterator<Item = String> {
     items.into_iter().map(Into::into)
 }
+
+/// Whether two names differ in letter case at most.
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// All that Unicode, or a common text library, takes for the end of a line.
+pub(crate) const LINE_BREAKS: [char; 10] =
+    ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
+
+/// Outside text for the middle of a line of Markdown: one line, which opens no code that it does
+/// not close, and no code block.
+pub(crate) fn inert(text: &str) -> String {
+    let line = one_line(text);
+    match line.contains("``") || line.contains("\\`") || line.matches('`').count() % 2 == 1 {
+        true => line.replace('`', "'"),
+        false => line,
+    }
+}
+
+/// An outside name or value as inline code.
+pub(crate) fn code(text: &str) -> String {
+    format!("`{}`", one_line(text).replace('`', "'"))
+}
+
+/// The text with a full stop, unless it is empty or has an ending of its own.
+pub(crate) fn sentence(text: &str) -> String {
+    let last = text.trim_end_matches([')', '"', '”', '\'', '’', '*']).chars().next_back();
+    let stop =
+        if last.is_none_or(|last| ".!?:;…。！？؟।".contains(last)) { "" } else { "." };
+    format!("{text}{stop}")
+}

@@ -32,8 +32,7 @@ pub(crate) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {
     let help = Entry::command("help", "Show what I can do.")
         .with_param(topic("A command, a few words or a question."));
     let free = [tool, help].into_iter().filter(|entry| !is_taken(entry.kind, &entry.name));
-    free.map(|entry| Entry { group: "help".to_owned(), is_guide: true, ..answering(entry) })
-        .collect()
+    free.map(|entry| Entry { is_guide: true, ..answering(entry.with_group("help")) }).collect()
 }
 
 fn answering(entry: Entry) -> Entry {

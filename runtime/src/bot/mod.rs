@@ -86,7 +86,7 @@ impl Bot {
         let entries: Vec<_> =
             entries.into_iter().map(|entry| Arc::new(entry.with_group(group))).collect();
         let edit = |blueprint: &mut Blueprint| {
-            blueprint.parts.entries.retain(|entry| entry.group != group);
+            blueprint.parts.entries.retain(|entry| entry.group() != group);
             blueprint.parts.entries.extend(entries);
         };
         self.change(edit, |_| Vec::new())
@@ -98,8 +98,9 @@ impl Bot {
         self.switch(&switch, Some(switch.clone()))
     }
 
-    /// Undoes the switch of that same name. Fails if the name is unknown, or if the handlers' state
-    /// was left out.
+    /// Undoes the switch of that name, or of the other half of a `#[command(tool)]`. That of a
+    /// group or a parent command stays. Fails if the name is unknown, or if the handlers' state was
+    /// left out.
     #[track_caller]
     pub fn switch_on(&self, switch: Switch) -> Result<(), Problems> {
         self.switch(&switch, None)
@@ -109,7 +110,8 @@ impl Bot {
     fn switch(&self, target: &Switch, off: Option<Switch>) -> Result<(), Problems> {
         let location = Location::caller();
         let edit = |blueprint: &mut Blueprint| {
-            blueprint.switches.retain(|switch| !switch.has_same_target(target));
+            let entries = &blueprint.parts.entries;
+            blueprint.switches.retain(|switch| !switch.has_same_target(target, entries));
             blueprint.switches.extend(off);
         };
         self.change(edit, |catalog| target.fault(catalog, &location).into_iter().collect())
@@ -139,12 +141,12 @@ impl Bot {
     /// The bot's whole surface as stable, versioned JSON, hidden entries included. Commit it, and
     /// every change to what the bot offers shows in review.
     pub fn manifest(&self) -> String {
-        manifest::manifest(&self.snapshot().unrestricted())
+        manifest::manifest(self.snapshot().unrestricted())
     }
 
     /// A Markdown reference for the bot's users.
     pub fn docs(&self) -> String {
-        reference::reference(&self.snapshot().unrestricted())
+        reference::reference(self.snapshot().unrestricted())
     }
 
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {

@@ -46,6 +46,7 @@ pub(crate) struct Snapshot {
     pub(super) sections: Vec<Section>,
     pub(super) warnings: Vec<Problem>,
     index: OnceLock<Arc<Index>>,
+    unrestricted: OnceLock<Scene>,
     scenes: RwLock<HashMap<Standpoint, Arc<Cached>>>,
 }
 
@@ -110,6 +111,7 @@ impl Snapshot {
             sections,
             warnings,
             index: OnceLock::new(),
+            unrestricted: OnceLock::new(),
             scenes: RwLock::default(),
         })
     }
@@ -119,8 +121,8 @@ impl Snapshot {
     }
 
     /// What the bot offers as a whole, for menus and documents.
-    pub(crate) fn unrestricted(&self) -> Scene {
-        self.scene(&Standpoint::unrestricted(&self.catalog))
+    pub(crate) fn unrestricted(&self) -> &Scene {
+        self.unrestricted.get_or_init(|| self.scene(&Standpoint::unrestricted(&self.catalog)))
     }
 
     fn scene(&self, standpoint: &Standpoint) -> Scene {

@@ -44,7 +44,7 @@ pub struct View {
 }
 
 impl View {
-    pub(super) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
+    pub(crate) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
         let context = Context::new(caller, snapshot.state.clone());
         Self { snapshot, context, switches: Vec::new(), cached: OnceLock::new() }
     }
@@ -57,8 +57,8 @@ impl View {
         Self { cached: OnceLock::new(), ..self }
     }
 
-    /// Looks through one agent: tools meant for others leave the tool list. A view with no agent
-    /// has them all.
+    /// Looks through one agent, named in any letter case: tools meant for others leave the tool
+    /// list. A view with no agent has them all.
     #[must_use]
     pub fn with_agent(mut self, agent: impl Into<String>) -> Self {
         self.context.set_agent(agent.into());

@@ -6,11 +6,14 @@ use crate::base::context::Values;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::{Part, Reply};
 use crate::dispatch::bind::bind;
-use crate::dispatch::execute::execute;
+use crate::dispatch::execute::{execute, meet_conditions};
 use crate::dispatch::{files, json, typed};
 use crate::entry::Entry;
 use crate::entry::call::{Arguments, Call};
+use crate::entry::restriction::Restriction;
 use std::any::TypeId;
+use std::fmt::Display;
+use std::future::ready;
 use std::sync::OnceLock;
 
 impl View {
@@ -42,7 +45,13 @@ impl View {
     pub async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, Error> {
         traced("call", async {
             let entry = self.scene().find_tool(tool)?;
-            self.invoke(entry, json::read(entry, arguments)?).await
+            record_entry(entry);
+            let mut call = self.prepare(entry, json::read(entry, arguments)?);
+            bind(entry, &mut call.arguments)?;
+            if entry.restrictions.iter().any(Restriction::is_awaited) {
+                Box::pin(meet_conditions(entry, &self.context)).await?;
+            }
+            execute(entry, &mut call, &self.snapshot.blueprint.offload).await
         })
         .await
     }
@@ -58,9 +67,54 @@ impl View {
 
     /// The same, with the message's files, which fill the command's file parameters in order.
     pub async fn run_with(&self, text: &str, files: Vec<Attachment>) -> Result<Reply, Error> {
+        self.run_typed(text, files, |file| ready(Ok(file))).await
+    }
+
+    /// The same, for [files that are not here yet](Attachment::remote). `download` is called for
+    /// those that the command takes, once the caller and the arguments have passed every check,
+    /// and never for one over `attachments.max_download_bytes`.
+    ///
+    /// ```
+    /// use selfknow::{Attachment, Bot, Caller};
+    ///
+    /// /// Count the bytes in a file.
+    /// #[selfknow::command]
+    /// fn size(
+    ///     /// The one to measure.
+    ///     file: Attachment,
+    /// ) -> String {
+    ///     file.bytes().len().to_string()
+    /// }
+    ///
+    /// let view = Bot::builder().include(selfknow::module!()).build()?.view(&Caller::in_dm("ada"));
+    /// let files = vec![Attachment::remote("list.txt", 4, "files/7")];
+    /// let download = async |_: Attachment| Ok::<_, std::io::Error>(b"milk".to_vec());
+    /// assert_eq!(pollster::block_on(view.run_downloading("/size", files, download))?.text(), "4");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub async fn run_downloading<F, E>(
+        &self,
+        text: &str,
+        files: Vec<Attachment>,
+        download: impl Fn(Attachment) -> F,
+    ) -> Result<Reply, Error>
+    where
+        F: Future<Output = Result<Vec<u8>, E>>,
+        E: Display,
+    {
+        let limit = self.snapshot.settings.max_download_bytes;
+        self.run_typed(text, files, |file| files::fetch(file, limit, &download)).await
+    }
+
+    async fn run_typed<F: Future<Output = Result<Attachment, Error>>>(
+        &self,
+        text: &str,
+        files: Vec<Attachment>,
+        fetch: impl Fn(Attachment) -> F,
+    ) -> Result<Reply, Error> {
         traced("run", async {
             let (entry, rest) = self.scene().find_command(text)?;
-            self.invoke(entry, typed::read(entry, rest, files)?).await
+            self.run_command(entry, || typed::read(entry, rest, files), fetch).await
         })
         .await
     }
@@ -83,33 +137,44 @@ impl View {
 
     /// Whether a file would be opened, from its name, type and size alone. Ask before downloading.
     pub fn would_open(&self, file: &Attachment) -> bool {
-        self.scene().find_kind(file).is_ok()
+        self.scene().find_kinds(file).is_ok()
     }
 
-    /// Runs an entry that the scene has admitted.
-    pub(crate) fn invoke(
+    /// Runs a command that the scene has admitted, however it was sent. Nothing is fetched for a
+    /// call that will be refused.
+    pub(crate) async fn run_command<F: Future<Output = Result<Attachment, Error>>>(
         &self,
         entry: &Entry,
-        arguments: Arguments,
-    ) -> impl Future<Output = Result<Reply, Error>> {
-        let mut call = self.prepare(entry, arguments);
-        async move {
-            record_entry(entry);
-            bind(entry, &mut call.arguments)?;
-            execute(entry, &mut call, &self.snapshot.blueprint.offload).await
-        }
-    }
-
-    /// Checks the conditions of an admitted entry that has no handler, and gives the refusal or
-    /// `HandledElsewhere`. Its arguments are the host's to read, and may be more than it describes.
-    pub(crate) async fn refer(&self, entry: &Entry) -> Result<Reply, Error> {
+        read: impl FnOnce() -> Result<Arguments, Error>,
+        fetch: impl Fn(Attachment) -> F,
+    ) -> Result<Reply, Error> {
         record_entry(entry);
-        let mut call = self.prepare(entry, Arguments::empty(&entry.signature));
-        execute(entry, &mut call, &self.snapshot.blueprint.offload).await
+        // With no handler, the arguments are the host's to read, and may be more than it describes.
+        let mut arguments = Arguments::empty(&entry.signature);
+        if entry.handler.is_some() {
+            arguments = read()?;
+            bind(entry, &mut arguments)?;
+        }
+        meet_conditions(entry, &self.context).await?;
+        for file in &mut arguments.files {
+            *file = fetch(file.clone()).await?;
+        }
+        execute(entry, &mut self.prepare(entry, arguments), &self.snapshot.blueprint.offload).await
     }
 
+    /// A kind whose condition fails leaves the file to the next, as a restricted one does.
     async fn read(&self, file: &Attachment) -> Result<Reply, Error> {
-        let kind = self.scene().find_kind(file)?;
+        let mut refusal = None;
+        for kind in self.scene().find_kinds(file)? {
+            match meet_conditions(kind, &self.context).await {
+                Ok(()) => return self.read_as(kind, file).await,
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        Err(refusal.unwrap_or_else(|| Error::failed("")))
+    }
+
+    async fn read_as(&self, kind: &Entry, file: &Attachment) -> Result<Reply, Error> {
         record_entry(kind);
         if kind.handler.is_some() && !file.is_downloaded() {
             return Err(Error::invalid("it was not downloaded."));

@@ -6,9 +6,10 @@ use crate::base::text::{listed, strings};
 use crate::entry::call::Handler;
 use crate::entry::group::Group;
 use crate::entry::linked::{self, Body, ITEMS, Item, Kind, Module, Opt, Rule};
+use crate::entry::membership::Membership;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
-use crate::entry::{DEFAULT_GROUP, Entry, EntryKind, Signature};
+use crate::entry::{Entry, EntryKind, Signature};
 use crate::{rules, schema};
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
@@ -117,12 +118,11 @@ impl Collector {
             }
             _ => None,
         });
-        let mut scopes: Vec<&Item> = named.into_iter().collect();
-        self.enclose(item, Some(item.module), &mut scopes);
-        entry.group =
-            scopes.first().map_or_else(|| label(item.module), |group| group.name).to_owned();
-        entry.scopes = scopes.iter().map(|group| group.name.to_owned()).collect();
-        scopes.into_iter().for_each(|group| self.use_group(group));
+        let mut holders: Vec<&Item> = named.into_iter().collect();
+        self.enclose(item, Some(item.module), &mut holders);
+        entry.groups = label(item.module).map(Membership::label).unwrap_or_default();
+        holders.iter().rev().for_each(|group| entry.groups.enter(group.name.to_owned()));
+        holders.into_iter().for_each(|group| self.use_group(group));
     }
 
     fn use_group(&mut self, group: &'static Item) {
@@ -133,23 +133,23 @@ impl Collector {
     }
 
     fn above(&mut self, group: &'static Item) -> Vec<&'static Item> {
-        let mut scopes = vec![group];
-        self.enclose(group, parent(group.module), &mut scopes);
-        scopes.split_off(1)
+        let mut holders = vec![group];
+        self.enclose(group, parent(group.module), &mut holders);
+        holders.split_off(1)
     }
 
     /// Adds the groups of `module` and of each module above it, nearest first.
-    fn enclose(&mut self, item: &Item, module: Option<&str>, scopes: &mut Vec<&'static Item>) {
+    fn enclose(&mut self, item: &Item, module: Option<&str>, holders: &mut Vec<&'static Item>) {
         for module in std::iter::successors(module, |module| parent(module)) {
             let Some(groups) = self.groups_in.get(module) else { continue };
             let restricts = |group: &&Item| {
                 group.options.iter().any(|option| !matches!(option, Opt::Keywords(_)))
             };
-            if scopes.iter().any(|scope| scope.module == module) {
+            if holders.iter().any(|holder| holder.module == module) {
                 continue;
             } else if let [only] = groups[..] {
-                scopes.push(only);
-            } else if scopes.is_empty() || groups.iter().any(restricts) {
+                holders.push(only);
+            } else if holders.is_empty() || groups.iter().any(restricts) {
                 let names: Vec<String> =
                     groups.iter().map(|group| format!("`{}`", group.name)).collect();
                 let name_one = if matches!(item.body, Body::Group) {
@@ -280,16 +280,14 @@ fn restriction(option: &Opt) -> Option<Restriction> {
 }
 
 /// The label for entries in no group: `bot::music_tools` and `bot::music::tools` give `music`.
-fn label(module: &str) -> &str {
+fn label(module: &str) -> Option<&str> {
     const ROLES: [&str; 6] = ["tools", "tool", "commands", "command", "handlers", "attachments"];
     let inside_crate = module.split_once("::").map_or("", |(_, path)| path);
     let mut names = inside_crate.rsplit("::").map(|name| name.trim_start_matches("r#"));
-    let Some(name) = names.find(|name| !name.is_empty() && !ROLES.contains(name)) else {
-        return DEFAULT_GROUP;
-    };
-    name.rsplit_once('_')
-        .filter(|(topic, role)| !topic.is_empty() && ROLES.contains(role))
-        .map_or(name, |(topic, _)| topic)
+    let name = names.find(|name| !name.is_empty() && !ROLES.contains(name))?;
+    let split =
+        name.rsplit_once('_').filter(|(topic, role)| !topic.is_empty() && ROLES.contains(role));
+    Some(split.map_or(name, |(topic, _)| topic))
 }
 
 fn parent(module: &str) -> Option<&str> {

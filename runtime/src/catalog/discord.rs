@@ -74,7 +74,7 @@ impl<'a> Node<'a> {
         );
         // Frameworks such as poise keep a parent's handler for text commands, and know not to
         // register it.
-        if let Some(parent) = self.entry.filter(|entry| count > 0 && !entry.foreign) {
+        if let Some(parent) = self.entry.filter(|entry| count > 0 && !entry.is_adopted()) {
             faults.push(parent.location.problem(format!(
                 "`/{path}` has subcommands, so Discord cannot run it; make it one too, such as \
                  `/{path} show`"
@@ -91,6 +91,32 @@ pub(crate) fn choices(param: &Param) -> impl Iterator<Item = (String, &Value)> {
     param.choices.iter().map(|(value, summary)| match summary.as_str() {
         "" => (plain(value), value),
         summary => (clipped(&format!("{}: {summary}", plain(value)), MAX_SUMMARY), value),
+    })
+}
+
+/// serenity drops the permissions that it does not know, so only administrators would have them.
+#[cfg(any(feature = "serenity012", feature = "poise06", feature = "poise07"))]
+pub(super) fn unreadable_permissions(catalog: &Catalog) -> impl Iterator<Item = Problem> {
+    use crate::base::permissions::Permissions;
+    use crate::entry::restriction::Rule;
+    let known = serenity::all::Permissions::all().bits();
+    let commands = catalog
+        .entries
+        .iter()
+        .filter(|entry| entry.kind != crate::EntryKind::Tool || entry.twin.is_none());
+    commands.flat_map(move |entry| {
+        entry.restrictions.iter().filter_map(move |restriction| {
+            let Rule::Requires(needed) = restriction.rule else { return None };
+            let lost = Permissions::from_bits(needed.bits() & !known).titles();
+            (!lost.is_empty()).then(|| {
+                entry.location.problem(format!(
+                    "{} requires {}, which serenity cannot read, so on Discord only administrators \
+                     can use it; require another permission or a role",
+                    entry.subject(),
+                    crate::base::text::listed(&lost, "and")
+                ))
+            })
+        })
     })
 }
 

@@ -7,10 +7,11 @@ pub(crate) mod telegram;
 mod validate;
 
 use crate::base::problem::{Location, Problem};
+use crate::base::text::quoted;
 use crate::entry::group::Group;
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::topic::Topic;
-use crate::entry::{Entry, EntryKind};
+use crate::entry::{Entry, EntryKind, Origin};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
@@ -42,7 +43,7 @@ pub(crate) struct Catalog {
     pub(crate) prefixes: BTreeSet<String>,
     /// The words in the longest typed form.
     pub(crate) longest_command: usize,
-    /// Names that two foreign entries share, for `check()` to report.
+    /// Names that two adopted commands share, for `check()` to report.
     clashes: Vec<Problem>,
 }
 
@@ -80,7 +81,12 @@ impl Catalog {
         catalog.topics = topics;
 
         entries.sort_by(|a, b| {
-            (a.kind, &a.group, &a.name, &a.location).cmp(&(b.kind, &b.group, &b.name, &b.location))
+            (a.kind, a.group(), &a.name, &a.location).cmp(&(
+                b.kind,
+                b.group(),
+                &b.name,
+                &b.location,
+            ))
         });
         entries.iter_mut().for_each(|entry| catalog.inherit(entry));
         catalog.entries = entries;
@@ -101,9 +107,13 @@ impl Catalog {
         &self.entries[self.range(kind)]
     }
 
+    pub(crate) fn tool(&self, name: &str) -> Option<&Arc<Entry>> {
+        self.tools.get(name).map(|at| &self.entries[*at])
+    }
+
     /// Gives the entry what its groups impose.
     fn inherit(&self, entry: &mut Arc<Entry>) {
-        let named = entry.scopes.iter().filter_map(|name| self.groups.get(name));
+        let named = entry.groups.iter().filter_map(|name| self.groups.get(name));
         let mut groups: Vec<&Arc<Group>> = Vec::new();
         for group in named.flat_map(|group| {
             [group].into_iter().chain(group.above.iter().filter_map(|name| self.groups.get(name)))
@@ -113,7 +123,7 @@ impl Catalog {
             }
         }
         if groups.iter().all(|group| {
-            !group.hidden && group.restrictions.is_empty() && entry.scopes.contains(&group.name)
+            !group.hidden && group.restrictions.is_empty() && entry.groups.contains(&group.name)
         }) {
             return;
         }
@@ -121,16 +131,15 @@ impl Catalog {
         for group in groups {
             entry.hidden |= group.hidden;
             entry.restrictions.splice(..0, group.restrictions.iter().cloned());
-            if !entry.scopes.contains(&group.name) {
-                entry.scopes.push(group.name.clone());
-            }
+            entry.groups.enclose(&group.name);
         }
     }
 
     fn add_labels(&mut self) {
         for entry in &self.entries {
-            if !self.groups.contains_key(&entry.group) {
-                self.groups.insert(entry.group.clone(), Arc::new(Group::new(&entry.group, "")));
+            if !self.groups.contains_key(entry.group()) {
+                self.groups
+                    .insert(entry.group().to_owned(), Arc::new(Group::new(entry.group(), "")));
             }
         }
     }
@@ -143,12 +152,9 @@ impl Catalog {
                     earlier.filter(|earlier| *earlier != at).map(|earlier| &self.entries[earlier])
                 {
                     // Another framework lets one of the two win, so the bot still runs.
-                    let tolerated = entry.foreign && first.foreign;
-                    if tolerated { &mut self.clashes } else { &mut *problems }.push(taken(
-                        &format!("{} `{name}`", entry.kind.noun()),
-                        &entry.location,
-                        &first.location,
-                    ));
+                    let tolerated = entry.is_adopted() && first.is_adopted();
+                    if tolerated { &mut self.clashes } else { &mut *problems }
+                        .push(clash(name, entry, first));
                 }
             };
             match entry.kind {
@@ -186,14 +192,14 @@ impl Catalog {
                 .enumerate()
                 .filter(|(_, restriction)| !restriction.is_condition());
             let guards = settled.map(|(at, restriction)| {
-                let (number, words) = match &restriction.0 {
+                let (number, words) = match &restriction.rule {
                     Rule::Requires(permissions) => (permissions.bits(), &[][..]),
                     Rule::Check { identity, .. } => (*identity as u64, &[][..]),
                     Rule::Roles(roles) => (0, &roles[..]),
                     _ => (0, &[][..]),
                 };
                 let test = known
-                    .entry((std::mem::discriminant(&restriction.0), number, words))
+                    .entry((std::mem::discriminant(&restriction.rule), number, words))
                     .or_insert_with(|| {
                         self.tests.push(restriction.clone());
                         self.tests.len() - 1
@@ -207,6 +213,26 @@ impl Catalog {
 
 pub(crate) fn taken(subject: &str, here: &Location, there: &Location) -> Problem {
     here.problem(format!("{subject} is defined twice, here and at {there}; rename or remove one"))
+}
+
+fn clash(name: &dyn std::fmt::Display, second: &Entry, first: &Entry) -> Problem {
+    let subject = format!("{} `{name}`", second.kind.noun());
+    let source = |entry: &Entry| match &entry.origin {
+        Origin::Imported(original) => Some(format!("imported as {}", quoted(original))),
+        _ => None,
+    };
+    match [second, first].map(source) {
+        [None, None] => taken(&subject, &second.location, &first.location),
+        sources => {
+            let [here, there] =
+                sources.map(|source| source.unwrap_or_else(|| "defined".to_owned()));
+            second.location.problem(format!(
+                "{subject} is defined twice: it is {here} here, and {there} at {}; keep two lists \
+                 apart with `Entry::with_name_prefix`, or rename one tool with `Entry::with_name`",
+                first.location
+            ))
+        }
+    }
 }
 
 fn too_many(

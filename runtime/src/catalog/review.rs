@@ -2,8 +2,8 @@
 
 use super::{Catalog, discord, telegram, too_many, typed_form, validate};
 use crate::base::problem::Problem;
-use crate::base::text::suggestion;
-use crate::entry::{Entry, EntryKind};
+use crate::base::text::{same_name, suggestion};
+use crate::entry::{Entry, EntryKind, Origin};
 use crate::{rules, schema};
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
@@ -14,15 +14,19 @@ const OPENAI_TOOLS: usize = 128;
 pub(crate) fn review(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
     let mut findings = catalog.clashes.clone();
     for entry in &catalog.entries {
-        let mut faults = if entry.foreign { validate::wording(entry) } else { Vec::new() };
+        let mut faults =
+            if entry.origin == Origin::Own { Vec::new() } else { validate::wording(entry) };
         if entry.kind == EntryKind::Tool {
             schema_faults(entry, &mut faults);
         }
         findings.extend(faults.into_iter().map(|fault| entry.location.problem(fault)));
     }
+    findings.extend(missed_groups(catalog));
     stale_mentions(catalog, &mut findings);
     shadowed_kinds(offered, &mut findings);
     findings.extend(discord::faults(catalog, offered));
+    #[cfg(any(feature = "serenity012", feature = "poise06", feature = "poise07"))]
+    findings.extend(discord::unreadable_permissions(catalog));
     findings.extend(telegram::faults(catalog, offered));
     findings.extend(tool_count(offered));
     findings
@@ -82,6 +86,23 @@ fn variant_wrappers(mut schema: Value) -> BTreeSet<String> {
         }
     });
     names
+}
+
+/// A group that was meant to guard entries, and misses them by its letter case, leaves them open.
+fn missed_groups(catalog: &Catalog) -> impl Iterator<Item = Problem> {
+    let guards = catalog.groups.values().filter(|it| it.hidden || !it.restrictions.is_empty());
+    guards.filter_map(|group| {
+        let mut entries = catalog.entries.iter();
+        let missed = entries.clone().find(|entry| same_name(entry.group(), &group.name))?;
+        entries.all(|entry| !entry.groups.contains(&group.name)).then(|| {
+            group.location.problem(format!(
+                "group `{}` holds nothing, and does not guard {}, which is in `{}`; spell them alike",
+                group.name,
+                missed.subject(),
+                missed.group()
+            ))
+        })
+    })
 }
 
 fn stale_mentions(catalog: &Catalog, findings: &mut Vec<Problem>) {
@@ -167,9 +188,7 @@ fn shadowed_kinds(offered: &[&Entry], findings: &mut Vec<Problem>) {
 fn tool_count(offered: &[&Entry]) -> Option<Problem> {
     let tools: Vec<_> = offered.iter().filter(|entry| entry.kind == EntryKind::Tool).collect();
     let agents: BTreeSet<&String> = tools.iter().flat_map(|tool| &tool.agents).collect();
-    let tools_for = |agent: &String| {
-        tools.iter().filter(|tool| tool.agents.is_empty() || tool.agents.contains(agent)).count()
-    };
+    let tools_for = |agent: &String| tools.iter().filter(|tool| tool.is_for(agent)).count();
     let most = agents.into_iter().map(tools_for).max().unwrap_or(tools.len());
     let mend = "share them among agents, or pick with `View::tools_for`";
     too_many(most, "tools for one agent", "OpenAI", OPENAI_TOOLS, mend)

@@ -17,7 +17,7 @@ pub(crate) fn spelling(name: &str) -> String {
 /// Discord's; what is read from teloxide has the prefix `/`.
 pub(crate) fn is_typed(entry: &Entry) -> bool {
     entry.invocations.iter().any(|invocation| match invocation {
-        Invocation::Slash => !entry.foreign,
+        Invocation::Slash => !entry.is_adopted(),
         other => other.prefix() == Some("/"),
     })
 }

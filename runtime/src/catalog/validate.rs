@@ -5,7 +5,7 @@ use crate::base::problem::Problem;
 use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::restriction::{Restriction, Rule};
-use crate::entry::{Entry, EntryKind};
+use crate::entry::{Entry, EntryKind, Origin};
 use crate::rules;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
@@ -13,7 +13,8 @@ use std::fmt::{self, Display};
 pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
     for entry in &catalog.entries {
         let mut faults = structure(entry);
-        if !entry.foreign {
+        // Words that others wrote must not stop the bot, so `check()` reports those.
+        if entry.origin == Origin::Own {
             faults.extend(wording(entry));
         }
         problems.extend(faults.into_iter().map(|fault| entry.location.problem(fault)));
@@ -99,7 +100,7 @@ fn structure(entry: &Entry) -> Vec<String> {
     let subject = entry.subject();
     let mut faults: Vec<String> =
         entry.signature.faults.iter().map(|fault| format!("{subject}: {fault}")).collect();
-    faults.extend(rules::group_name_fault(&entry.group));
+    faults.extend(rules::group_name_fault(entry.group()));
     faults.extend(restriction_fault(&entry.restrictions).map(|fault| format!("{subject} {fault}")));
     let mut names = HashSet::new();
     for repeated in entry.params().iter().filter(|param| !names.insert(&param.name)) {
@@ -174,7 +175,8 @@ fn attachment_faults(entry: &Entry, faults: &mut Vec<String>) {
 }
 
 fn restriction_fault(restrictions: &[Restriction]) -> Option<String> {
-    let has = |test: fn(&Rule) -> bool| restrictions.iter().any(|restriction| test(&restriction.0));
+    let has =
+        |test: fn(&Rule) -> bool| restrictions.iter().any(|restriction| test(&restriction.rule));
     if has(|rule| matches!(rule, Rule::GuildOnly)) && has(|rule| matches!(rule, Rule::DmOnly)) {
         return Some(
             "is both `guild_only` and `dm_only`, counting its groups, so it can run \
@@ -182,7 +184,7 @@ fn restriction_fault(restrictions: &[Restriction]) -> Option<String> {
                 .to_owned(),
         );
     }
-    restrictions.iter().find_map(|restriction| match &restriction.0 {
+    restrictions.iter().find_map(|restriction| match &restriction.rule {
         Rule::Roles(roles) if roles.is_empty() => {
             Some("needs a role from an empty list; name at least one".to_owned())
         }

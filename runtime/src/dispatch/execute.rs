@@ -7,7 +7,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::Reply;
 use crate::entry::adapter::{Adapter, Running};
 use crate::entry::call::{BoxFuture, Call, Handler};
-use crate::entry::restriction::{Restriction, Rule};
+use crate::entry::restriction::Rule;
 use crate::entry::{Entry, EntryKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
@@ -29,23 +29,15 @@ enum Progress<'a> {
     Done(Option<Outcome>),
 }
 
-/// Starts the handler; a synchronous one has run by the time that this returns.
+/// Starts the handler, whose conditions have been met. A synchronous one has run by the time that
+/// this returns.
 #[inline]
 pub(crate) fn execute<'a>(
     entry: &'a Entry,
     call: &'a mut Call,
     offload: &'a Offload,
 ) -> Execution<'a> {
-    let progress = if entry.restrictions.iter().any(Restriction::is_condition) {
-        Progress::Running(Box::pin(async move {
-            meet_conditions(entry, &call.context).await?;
-            let mut progress = start(entry, call, offload);
-            std::future::poll_fn(|context| progress.poll(entry, context)).await
-        }))
-    } else {
-        start(entry, call, offload)
-    };
-    Execution { entry, progress }
+    Execution { entry, progress: start(entry, call, offload) }
 }
 
 #[inline]
@@ -112,7 +104,7 @@ fn crashed(entry: &Entry) -> Error {
 /// Runs the checks that wait for dispatch.
 pub(crate) async fn meet_conditions(entry: &Entry, context: &Context) -> Result<(), Error> {
     for restriction in &entry.restrictions {
-        if let Rule::Condition { test: Some(test), .. } = &restriction.0
+        if let Rule::Condition { test: Some(test), .. } = &restriction.rule
             && survive(|| test(context.clone())).await != Some(true)
         {
             return Err(refused(entry, &restriction.to_string()));

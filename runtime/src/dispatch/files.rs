@@ -1,34 +1,24 @@
 //! Finds the attachment kind for a file, and frames what it gives for the model.
 
-use crate::access::{Scene, Status};
+use crate::access::Scene;
 use crate::base::attachment::Attachment;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::{Part, Reply};
 use crate::base::text::{byte_size, fenced, one_line, quoted};
-use crate::entry::{Entry, EntryKind};
-
-/// Types that say nothing about the content.
-const GENERIC_TYPES: [&str; 4] = [
-    "application/octet-stream",
-    "binary/octet-stream",
-    "application/binary",
-    "application/unknown",
-];
+use crate::entry::Entry;
+use std::fmt::Display;
+use std::sync::Arc;
 
 impl Scene {
-    /// Needs only the file's name, type and size.
-    pub(crate) fn find_kind(&self, file: &Attachment) -> Result<&Entry, Error> {
-        let name = file.name().to_lowercase();
-        let catalog = &self.catalog;
-        let matching = catalog
-            .range(EntryKind::Attachment)
-            .filter_map(|at| Some((at, fit(&catalog.entries[at], &name, file.mime())?)));
-        let best = matching.min_by_key(|(at, fit)| {
-            (self.statuses[*at].refusal().is_some(), *fit, catalog.entries[*at].gives_way, *at)
+    /// The kinds that this caller may use on the file, best first and never none. It needs only the
+    /// file's name, type and size.
+    pub(crate) fn find_kinds(&self, file: &Attachment) -> Result<Vec<&Arc<Entry>>, Error> {
+        let mut suited = self.kinds_for(file.name(), file.mime());
+        // A refusal would give a hidden kind away.
+        suited.retain(|at| {
+            !self.catalog.entries[*at].hidden || self.statuses[*at].refusal().is_none()
         });
-        let Some((at, _)) =
-            best.filter(|(at, _)| !matches!(self.statuses[*at], Status::Hidden(Some(_))))
-        else {
+        let Some(best) = suited.first() else {
             let of_type =
                 file.mime().map(|mime| format!(" ({})", quoted(mime))).unwrap_or_default();
             return Err(Error::new(
@@ -36,7 +26,7 @@ impl Scene {
                 format!("this type of file{of_type} is not supported."),
             ));
         };
-        let kind = self.admit(at)?;
+        self.admit(*best)?;
         let limit = self.settings.max_download_bytes;
         match file.size() {
             0 => Err(Error::invalid("the file is empty.")),
@@ -45,38 +35,41 @@ impl Scene {
                 byte_size(size),
                 byte_size(limit)
             ))),
-            _ => Ok(kind),
+            _ => Ok(suited.into_iter().map_while(|at| self.admit(at).ok()).collect()),
         }
     }
 }
 
-/// How well a kind suits a file; the least is the best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    Extension,
-    ExactType,
-    /// The file has a type, and the kind goes by extension alone.
-    ExtensionDespiteType,
-    TypeFamily,
-    AnyType,
-}
-
-fn fit(kind: &Entry, name: &str, mime: Option<&str>) -> Option<Fit> {
-    let specific = mime.filter(|mime| !GENERIC_TYPES.contains(mime));
-    let by_type = kind.mime.iter().filter_map(|pattern| match pattern.strip_suffix('*') {
-        Some("*/") => Some(Fit::AnyType),
-        Some(family) => specific?.starts_with(family).then_some(Fit::TypeFamily),
-        None => (mime? == pattern).then_some(Fit::ExactType),
-    });
-    let has_extension = kind
-        .extensions
-        .iter()
-        .any(|extension| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.')));
-    let by_extension = match specific {
-        None => Some(Fit::Extension),
-        Some(_) => kind.mime.is_empty().then_some(Fit::ExtensionDespiteType),
+/// Gives a command's file its content.
+pub(crate) fn fetch<F, E, D>(
+    file: Attachment,
+    limit: u64,
+    download: &D,
+) -> impl Future<Output = Result<Attachment, Error>> + use<F, E, D>
+where
+    D: Fn(Attachment) -> F,
+    F: Future<Output = Result<Vec<u8>, E>>,
+    E: Display,
+{
+    let within = move |file: Attachment| match file.size() {
+        size if size > limit => {
+            let (name, size, limit) = (quoted(file.name()), byte_size(size), byte_size(limit));
+            Err(Error::invalid(format!("{name} has {size}, and the limit is {limit}.")))
+        }
+        _ => Ok(file),
     };
-    by_type.chain(by_extension.filter(|_| has_extension)).min()
+    let started =
+        within(file).map(|file| ((!file.is_downloaded()).then(|| download(file.clone())), file));
+    async move {
+        let (download, file) = started?;
+        let Some(download) = download else { return Ok(file) };
+        let bytes = download.await.map_err(|cause| {
+            let (name, cause) = (quoted(file.name()), one_line(&cause.to_string()));
+            Error::failed(format_args!("{name} could not be downloaded: {cause}."))
+        })?;
+        // The size that was stated may have been wrong.
+        within(file.with_bytes(bytes))
+    }
 }
 
 /// Words the error as a note about this file.

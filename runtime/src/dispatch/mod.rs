@@ -8,20 +8,21 @@ pub(crate) mod offload;
 pub(crate) mod typed;
 mod words;
 
-use crate::access::{Scene, Status};
+use crate::access::Scene;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::text::{listed, quoted, suggestion};
 use crate::catalog::typed_form;
 use crate::entry::{Entry, EntryKind};
+use std::sync::Arc;
 
 impl Scene {
     /// The entry at this place, if this caller may run it.
-    pub(crate) fn admit(&self, at: usize) -> Result<&Entry, Error> {
+    pub(crate) fn admit(&self, at: usize) -> Result<&Arc<Entry>, Error> {
         let entry = &self.catalog.entries[at];
         self.statuses[at].refusal().map_or(Ok(entry), |reason| Err(refused(entry, reason)))
     }
 
-    pub(crate) fn find_tool(&self, name: &str) -> Result<&Entry, Error> {
+    pub(crate) fn find_tool(&self, name: &str) -> Result<&Arc<Entry>, Error> {
         let Some(at) = self.catalog.tools.get(name) else {
             let mend = suggestion(name, self.available(EntryKind::Tool).map(|tool| tool.name()));
             let mend = mend.unwrap_or_else(|| "use one from your tool list.".to_owned());
@@ -34,7 +35,7 @@ impl Scene {
     }
 
     /// The command with the longest name that starts `text`, and the text after that name.
-    pub(crate) fn find_command<'t>(&self, text: &'t str) -> Result<(&Entry, &'t str), Error> {
+    pub(crate) fn find_command<'t>(&self, text: &'t str) -> Result<(&Arc<Entry>, &'t str), Error> {
         let text = text.trim();
         let ends =
             words::spans(text).map(|word| word.end).take(self.catalog.longest_command.max(1));
@@ -67,8 +68,7 @@ impl Scene {
         }
         let forms =
             || self.catalog.commands.iter().map(|(form, at)| (form.as_str(), &self.statuses[*at]));
-        let usable =
-            || forms().filter(|(_, status)| **status == Status::Available).map(|(form, _)| form);
+        let usable = || forms().filter(|(_, status)| status.is_available()).map(|(form, _)| form);
         let is_under = |form: &str, parent: &str| {
             form.strip_prefix(parent).is_some_and(|rest| rest.starts_with(' '))
         };

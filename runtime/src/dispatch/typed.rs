@@ -26,6 +26,7 @@ pub(crate) fn read(entry: &Entry, text: &str, files: Vec<Attachment>) -> Result<
     file_slots
         .zip(0..arguments.files.len())
         .for_each(|((slot, _), file)| *slot = Some(file.into()));
+    arguments.files.truncate(arguments.slots.iter().flatten().count());
 
     let words = words::split(text, entry.params());
     for (slot, taken) in share_out(entry, &words).map_err(|fault| invalid(entry, &fault))? {

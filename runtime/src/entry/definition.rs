@@ -3,10 +3,11 @@
 use crate::base::context::Need;
 use crate::base::problem::Location;
 use crate::base::reply::IntoReply;
-use crate::base::text::strings;
+use crate::base::text::{same_name, strings};
 use crate::entry::adapter::Adapter;
 use crate::entry::call::{Call, Handler};
 use crate::entry::invocation::Invocation;
+use crate::entry::membership::Membership;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
 use crate::entry::signature::Signature;
@@ -60,9 +61,7 @@ pub struct Entry {
     pub(crate) name: String,
     pub(crate) summary: String,
     pub(crate) detail: String,
-    pub(crate) group: String,
-    /// The groups whose restrictions it takes on. A group that is only a module's name is not here.
-    pub(crate) scopes: Vec<String>,
+    pub(crate) groups: Membership,
     pub(crate) aliases: Vec<String>,
     pub(crate) keywords: Vec<String>,
     pub(crate) signature: Arc<Signature>,
@@ -77,8 +76,7 @@ pub struct Entry {
     pub(crate) extensions: Vec<String>,
     /// The other half of a `#[command(tool)]`.
     pub(crate) twin: Option<String>,
-    /// Read from another framework: what breaks our rules is a `check()` finding, not an error.
-    pub(crate) foreign: bool,
+    pub(crate) origin: Origin,
     /// An attachment kind of ours: a kind of the host's that suits a file as well takes it.
     pub(crate) gives_way: bool,
     /// One of the built-in ways into the guide.
@@ -89,8 +87,16 @@ pub struct Entry {
     pub(crate) location: Location,
 }
 
-/// The group of an entry that names none.
-pub(crate) const DEFAULT_GROUP: &str = "general";
+/// Who wrote an entry, and so who answers for it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// The host wrote it for this library.
+    Own,
+    /// A tool that was described elsewhere under this name, and that we dispatch.
+    Imported(String),
+    /// A command that another framework registers and dispatches.
+    Adopted,
+}
 
 impl Entry {
     #[track_caller]
@@ -101,8 +107,7 @@ impl Entry {
             name,
             summary,
             detail,
-            group: DEFAULT_GROUP.to_owned(),
-            scopes: Vec::new(),
+            groups: Membership::default(),
             aliases: Vec::new(),
             keywords: Vec::new(),
             signature: Arc::default(),
@@ -120,7 +125,7 @@ impl Entry {
             mime: Vec::new(),
             extensions: Vec::new(),
             twin: None,
-            foreign: false,
+            origin: Origin::Own,
             gives_way: false,
             is_guide: false,
             needs: None,
@@ -148,7 +153,13 @@ impl Entry {
         Self::new(EntryKind::Attachment, name.into(), description)
     }
 
-    /// Sets what runs it.
+    /// Gives it another name.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Sets what runs it. To keep state in it, see [`import`](Self::import).
     #[must_use]
     pub fn with_handler<F>(self, handler: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
     where
@@ -194,8 +205,7 @@ impl Entry {
     /// restrictions apply; otherwise the name is only a label.
     #[must_use]
     pub fn with_group(mut self, group: impl Into<String>) -> Self {
-        self.group = group.into();
-        self.scopes.push(self.group.clone());
+        self.groups.enter(group.into());
         self
     }
 
@@ -325,7 +335,7 @@ impl Entry {
 
     /// The name of its group.
     pub fn group(&self) -> &str {
-        &self.group
+        self.groups.listed()
     }
 
     /// A command's other names.
@@ -364,6 +374,15 @@ impl Entry {
         self.destructive
     }
 
+    pub(crate) fn is_adopted(&self) -> bool {
+        self.origin == Origin::Adopted
+    }
+
+    /// Whether a tool is meant for this agent. Agents' names match in any letter case.
+    pub(crate) fn is_for(&self, agent: &str) -> bool {
+        self.agents.is_empty() || self.agents.iter().any(|own| same_name(own, agent))
+    }
+
     pub(crate) fn is_slash(&self) -> bool {
         self.invocations.contains(&Invocation::Slash)
     }
@@ -372,7 +391,7 @@ impl Entry {
     /// both slash and text commands keeps them for the text ones.
     pub(crate) fn aliases_under(&self, invocation: &Invocation) -> &[String] {
         let has_text = || self.invocations.iter().any(|way| matches!(way, Invocation::Prefix(_)));
-        if self.foreign && *invocation == Invocation::Slash && has_text() {
+        if self.is_adopted() && *invocation == Invocation::Slash && has_text() {
             &[]
         } else {
             &self.aliases

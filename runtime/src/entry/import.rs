@@ -3,8 +3,8 @@
 use crate::base::problem::{Location, Problems};
 use crate::base::reply::IntoReply;
 use crate::base::text::quoted;
-use crate::entry::Entry;
 use crate::entry::call::Call;
+use crate::entry::{Entry, Origin};
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
@@ -22,18 +22,33 @@ impl Entry {
     ///
     /// A missing description does not stop the bot; [`Bot::check`](crate::Bot::check) reports it. A
     /// name that providers refuse, such as `files.read`, is offered as `files_read`, and the
-    /// dispatcher still gets the original.
+    /// dispatcher still gets the original. Two tools with one name are an error when the bot is
+    /// built, so give each server's tools a [prefix](Self::with_name_prefix).
+    ///
+    /// Calls run side by side, so the dispatcher's future must own what it uses. To keep a client in
+    /// it, clone the client before an `async move` block: an `async move ||` closure does not compile.
     ///
     /// ```
     /// use selfknow::{Bot, Call, Caller, Entry};
+    /// use std::sync::Arc;
+    ///
+    /// struct Client;
+    ///
+    /// impl Client {
+    ///     async fn call(&self, name: &str, arguments: serde_json::Value) -> String {
+    ///         format!("{name}({arguments})")
+    ///     }
+    /// }
     ///
     /// let definitions = r#"[{ "type": "function", "function": {
     ///     "name": "forecast",
     ///     "description": "Get tomorrow's weather.",
     ///     "parameters": { "properties": { "city": { "type": "string" } }, "required": ["city"] }
     /// } }]"#;
-    /// let tools = Entry::import(definitions, async |name: String, call: Call| {
-    ///     format!("{name}({})", call.arguments())
+    /// let client = Arc::new(Client);
+    /// let tools = Entry::import(definitions, move |name: String, call: Call| {
+    ///     let client = client.clone();
+    ///     async move { client.call(&name, call.arguments()).await }
     /// })?;
     ///
     /// let view = Bot::builder().entries(tools).build()?.view(&Caller::in_dm("ada"));
@@ -56,6 +71,23 @@ impl Entry {
             tool.with_handler(move |call| dispatcher(name.clone(), call))
         });
         Ok(tools.collect())
+    }
+
+    /// Puts text before a tool's name, to keep the tools of two servers apart. The name is cut to
+    /// the 64 characters that providers take, and the dispatcher still gets the original.
+    ///
+    /// ```
+    /// use selfknow::{Call, Entry};
+    ///
+    /// let tools = Entry::import(r#"[{ "name": "search" }]"#, async |name, _: Call| name)?;
+    /// let mut tools = tools.into_iter().map(|tool| tool.with_name_prefix("wiki_"));
+    /// assert_eq!(tools.next().unwrap().name(), "wiki_search");
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    #[must_use]
+    pub fn with_name_prefix(self, prefix: &str) -> Self {
+        let name = portable(&format!("{prefix}{}", self.name));
+        self.with_name(name)
     }
 }
 
@@ -110,7 +142,7 @@ fn read(definition: &Value, location: &Location) -> Result<(String, Entry), Stri
     let entry = Entry {
         read_only,
         destructive: !read_only && hints["destructiveHint"] == true,
-        foreign: true,
+        origin: Origin::Imported(name.to_owned()),
         location: location.clone(),
         ..Entry::tool(portable(name), description.unwrap_or_default())
     };

@@ -8,11 +8,12 @@ pub(crate) mod group;
 mod import;
 pub(crate) mod invocation;
 pub(crate) mod linked;
+pub(crate) mod membership;
 pub(crate) mod param;
 pub(crate) mod restriction;
 mod signature;
 pub(crate) mod topic;
 
-pub(crate) use definition::DEFAULT_GROUP;
+pub(crate) use definition::Origin;
 pub use definition::{Entry, EntryKind};
 pub(crate) use signature::Signature;

@@ -17,7 +17,11 @@ use std::sync::Arc;
 /// assert_eq!(restriction.to_string(), "needs the Ban Members permission");
 /// ```
 #[derive(Clone)]
-pub struct Restriction(pub(crate) Rule);
+pub struct Restriction {
+    pub(crate) rule: Rule,
+    /// Another framework enforces it in its own way, on the commands that it dispatches.
+    pub(crate) is_delegated: bool,
+}
 
 #[derive(Clone)]
 pub(crate) enum Rule {
@@ -42,29 +46,33 @@ pub(crate) enum Rule {
 type AsyncTest = Arc<dyn Fn(Context) -> BoxFuture<bool> + Send + Sync>;
 
 impl Restriction {
+    fn new(rule: Rule) -> Self {
+        Self { rule, is_delegated: false }
+    }
+
     /// Only in servers and group chats.
     pub fn guild_only() -> Self {
-        Self(Rule::GuildOnly)
+        Self::new(Rule::GuildOnly)
     }
 
     /// Only in direct messages.
     pub fn dm_only() -> Self {
-        Self(Rule::DmOnly)
+        Self::new(Rule::DmOnly)
     }
 
     /// Only for the bot's owner.
     pub fn owner_only() -> Self {
-        Self(Rule::OwnerOnly)
+        Self::new(Rule::OwnerOnly)
     }
 
     /// Only for callers with all of these permissions.
     pub fn requires(permissions: Permissions) -> Self {
-        Self(Rule::Requires(permissions))
+        Self::new(Rule::Requires(permissions))
     }
 
     /// Only for callers with at least one of these roles, spelled exactly so.
     pub fn roles(roles: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self(Rule::Roles(strings(roles).collect()))
+        Self::new(Rule::Roles(strings(roles).collect()))
     }
 
     /// Only where `test` passes. It runs once for each view; a panic counts as a failure.
@@ -74,11 +82,11 @@ impl Restriction {
     ) -> Self {
         let test = Arc::new(test);
         let identity = Arc::as_ptr(&test).addr();
-        Self(Rule::Check { description: one_line(description), test, identity })
+        Self::new(Rule::Check { description: one_line(description), test, identity })
     }
 
     pub(crate) fn check_with(function: fn(&Context) -> bool, description: &str) -> Self {
-        Self(Rule::Check {
+        Self::new(Rule::Check {
             description: one_line(description),
             test: Arc::new(function),
             identity: function as usize,
@@ -94,23 +102,28 @@ impl Restriction {
         F: Future<Output = bool> + Send + 'static,
     {
         let test: AsyncTest = Arc::new(move |context| Box::pin(test(context)));
-        Self(Rule::Condition { description: one_line(description), test: Some(test) })
+        Self::new(Rule::Condition { description: one_line(description), test: Some(test) })
     }
 
     /// A condition that something else enforces, such as a cooldown. It is only described.
     pub fn described(description: &str) -> Self {
-        Self(Rule::Condition { description: one_line(description), test: None })
+        Self::new(Rule::Condition { description: one_line(description), test: None })
+    }
+
+    /// Whether it has a test of ours that dispatch awaits.
+    pub(crate) fn is_awaited(&self) -> bool {
+        matches!(self.rule, Rule::Condition { test: Some(_), .. })
     }
 
     /// Whether it is settled only at dispatch.
     pub(crate) fn is_condition(&self) -> bool {
-        matches!(self.0, Rule::Condition { .. })
+        matches!(self.rule, Rule::Condition { .. })
     }
 }
 
 impl fmt::Display for Restriction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.rule {
             Rule::GuildOnly => f.write_str("servers only"),
             Rule::DmOnly => f.write_str("direct messages only"),
             Rule::OwnerOnly => f.write_str("the bot's owner only"),

@@ -1,22 +1,8 @@
 //! Pictures and files on their way to a model.
 
+use crate::base::file_type;
 use crate::base::reply::Part;
 use crate::base::text::{fenced, quoted};
-
-/// For files that come with no type, or a generic one.
-const TYPES: [(&str, &str); 11] = [
-    ("pdf", "application/pdf"),
-    ("png", "image/png"),
-    ("jpg", "image/jpeg"),
-    ("jpeg", "image/jpeg"),
-    ("gif", "image/gif"),
-    ("webp", "image/webp"),
-    ("wav", "audio/wav"),
-    ("mp3", "audio/mpeg"),
-    ("ogg", "audio/ogg"),
-    ("mp4", "video/mp4"),
-    ("txt", "text/plain"),
-];
 
 pub(crate) struct Media<'a> {
     pub(crate) name: &'a str,
@@ -35,10 +21,8 @@ impl<'a> Media<'a> {
             }
             Part::File(file) => file,
         };
-        let extension = file.name().rsplit_once('.').map_or("", |(_, extension)| extension);
-        let guess = TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension));
-        let mime = file.mime().filter(|mime| !mime.ends_with("/octet-stream"));
-        let mime = mime.or(guess.map(|(_, mime)| *mime)).unwrap_or("application/octet-stream");
+        let mime = file.mime().filter(|mime| !file_type::is_generic(mime));
+        let mime = mime.or(file_type::of_name(file.name())).unwrap_or("application/octet-stream");
         let media = Self { name: file.name(), mime: mime.to_owned(), bytes: file.bytes() };
         if !file.is_downloaded() {
             Err(media.note("it was not downloaded"))

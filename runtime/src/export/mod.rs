@@ -2,7 +2,6 @@
 
 pub(crate) mod dialect;
 pub mod discord;
-pub(crate) mod incoming;
 #[cfg(any(feature = "cli", feature = "rmcp3"))]
 pub(crate) mod mcp;
 pub(crate) mod media;

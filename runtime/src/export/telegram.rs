@@ -40,7 +40,8 @@ pub fn commands(bot: &Bot) -> Result<Value, Problems> {
 
 /// Each command with its description, in the order of the alphabet.
 pub(crate) fn menu(bot: &Bot) -> Result<Vec<(String, String)>, Problems> {
-    let scene = bot.snapshot().unrestricted();
+    let snapshot = bot.snapshot();
+    let scene = snapshot.unrestricted();
     let offered = scene.offered();
     let (mut menu, mut problems) = (Vec::new(), faults(&scene.catalog, &offered));
     for entry in offered.into_iter().filter(|entry| is_typed(entry)) {
@@ -66,7 +67,7 @@ fn menu_name(entry: &Entry) -> Option<String> {
 }
 
 fn unspellable(entry: &Entry) -> Problem {
-    let mend = match entry.foreign {
+    let mend = match entry.is_adopted() {
         true => "rename it, as `rename_rule = \"snake_case\"` does, or hide it",
         false => "rename it, hide it, or give it such an alias",
     };

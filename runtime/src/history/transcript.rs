@@ -1,11 +1,7 @@
 //! One message as parts, laid out so that its words cannot pass for ours.
 
 use crate::base::reply::Part;
-use crate::base::text::counted;
-
-/// All that Unicode, or a common text library, takes for the end of a line.
-const LINE_BREAKS: [char; 10] =
-    ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
+use crate::base::text::{LINE_BREAKS, counted};
 
 #[derive(Default)]
 pub(super) struct Transcript(Vec<Part>);

@@ -2,6 +2,7 @@
 
 #![allow(missing_debug_implementations)]
 
+use crate::bot::snapshot::Snapshot;
 use crate::entry::restriction::Rule;
 use crate::{Bot, Caller, Permissions, View};
 use serenity::all::{ChannelId, GuildChannel, GuildId, PartialGuild, PartialMember, RoleId, User};
@@ -17,6 +18,8 @@ pub struct Asker<'a> {
     pub(super) guild: Option<GuildId>,
     pub(super) channel: ChannelId,
     pub(super) member: Option<Member<'a>>,
+    /// Known only for an interaction.
+    pub(super) in_thread: bool,
     pub(super) is_owner: bool,
 }
 
@@ -30,15 +33,23 @@ pub(super) enum Member<'a> {
 
 impl Asker<'_> {
     pub(super) async fn view(self, bot: &Bot) -> View {
+        let snapshot = bot.snapshot();
+        let caller = self.caller(&snapshot).await;
+        View::new(snapshot, caller)
+    }
+
+    pub(super) async fn caller(self, snapshot: &Snapshot) -> Caller {
         let id = self.user.id.to_string();
         let mut caller = match self.guild {
             Some(guild) => Caller::in_guild(id, guild.to_string()),
             None => Caller::in_dm(id),
         };
         let (nick, roles, mut permissions): (_, &[RoleId], _) = match self.member {
-            Some(Member::Whole(member)) => {
-                (member.nick.as_deref(), &member.roles, member.permissions)
-            }
+            Some(Member::Whole(member)) => (
+                member.nick.as_deref(),
+                &member.roles,
+                member.permissions.map(|it| own(it, self.in_thread)),
+            ),
             Some(Member::Partial(member)) => (member.nick.as_deref(), &member.roles, None),
             None => (None, &[], None),
         };
@@ -49,12 +60,14 @@ impl Asker<'_> {
             .with_roles(roles.iter().map(ToString::to_string));
 
         // A custom check may ask about anything.
-        let snapshot = bot.snapshot();
         let asks = |about: fn(&Rule) -> bool| {
             let mut rules = snapshot.catalog.entries.iter().flat_map(|entry| &entry.restrictions);
             rules.any(|rule| {
-                about(&rule.0)
-                    || matches!(rule.0, Rule::Check { .. } | Rule::Condition { test: Some(_), .. })
+                about(&rule.rule)
+                    || matches!(
+                        rule.rule,
+                        Rule::Check { .. } | Rule::Condition { test: Some(_), .. }
+                    )
             })
         };
         let wants_permissions =
@@ -65,29 +78,34 @@ impl Asker<'_> {
             && let Some(guild) = logged(guild.to_partial_guild(self.discord).await)
         {
             let names = roles.iter().filter_map(|role| guild.roles.get(role));
-            caller = caller.with_roles(names.map(|role| &role.name));
+            caller = caller.with_role_names(names.map(|role| &role.name));
             if wants_permissions {
                 permissions = self.permissions_in(&guild).await;
             }
         }
-        bot.view(
-            &caller.with_permissions(Permissions::from_bits(permissions.map_or(0, |it| it.bits()))),
-        )
+        caller.with_permissions(permissions.unwrap_or_default())
     }
 
-    async fn permissions_in(self, guild: &PartialGuild) -> Option<serenity::all::Permissions> {
+    async fn permissions_in(self, guild: &PartialGuild) -> Option<Permissions> {
         let Member::Partial(member) = self.member? else { return None };
         let mut channel = self.fetch(self.channel).await?;
         // A thread has the permissions of the channel that it is in.
-        if let Some(parent) = channel.parent_id.filter(|_| channel.thread_metadata.is_some()) {
+        let parent = channel.parent_id.filter(|_| channel.thread_metadata.is_some());
+        if let Some(parent) = parent {
             channel = self.fetch(parent).await?;
         }
-        Some(guild.partial_member_permissions_in(&channel, self.user.id, member))
+        let granted = guild.partial_member_permissions_in(&channel, self.user.id, member);
+        Some(own(granted, parent.is_some()))
     }
 
     async fn fetch(self, channel: ChannelId) -> Option<GuildChannel> {
         logged(channel.to_channel(self.discord).await)?.guild()
     }
+}
+
+fn own(granted: serenity::all::Permissions, in_thread: bool) -> Permissions {
+    let granted = Permissions::from_bits(granted.bits());
+    if in_thread { granted.in_thread() } else { granted }
 }
 
 /// A bot's error type need not be able to hold serenity's, so these go to the log, as poise's own do.

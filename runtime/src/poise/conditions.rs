@@ -44,6 +44,7 @@ pub(super) fn restrictions(
         .into_iter()
         .flatten()
         .chain(described.map(|text| Restriction::described(&text)))
+        .map(|restriction| Restriction { is_delegated: true, ..restriction })
         .collect()
 }
 

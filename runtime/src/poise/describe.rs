@@ -5,7 +5,7 @@ use super::linked::Registration;
 use super::sketch::{Gates, Identity, Sketch, below};
 use crate::base::problem::{Location, Problem};
 use crate::base::text::one_line;
-use crate::entry::DEFAULT_GROUP;
+use crate::entry::Origin;
 use crate::{Entry, Group, Invocation, Param, Restriction, rules};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -101,17 +101,20 @@ impl Describer<'_> {
         let mut entry = Entry {
             aliases: own_aliases.chain(through_parent).collect(),
             hidden: parent.hidden || sketch.hidden,
-            foreign: true,
+            origin: Origin::Adopted,
             name,
             ..parent.clone()
         };
         if let Some(Source { place, .. }) = self.sources.get(&sketch.identity) {
             // A subcommand stays beside its parent, unless a group that is new to it holds it.
-            let is_new = place.scopes.first().is_some_and(|group| !entry.scopes.contains(group));
-            if is_new || (parent.name.is_empty() && entry.group == DEFAULT_GROUP) {
-                entry.group.clone_from(&place.group);
+            match place.groups.chosen() {
+                [nearest, ..] if !entry.groups.chosen().contains(nearest) => {
+                    let inwards = place.groups.chosen().iter().rev();
+                    inwards.for_each(|group| entry.groups.enter(group.clone()));
+                }
+                [] if parent.name.is_empty() => entry.groups = place.groups.clone(),
+                known => known.iter().for_each(|group| entry.groups.enclose(group)),
             }
-            entry.scopes.extend(place.scopes.iter().cloned());
             entry.keywords.extend(place.keywords.iter().cloned());
             entry.location = place.location.clone();
         }
@@ -130,7 +133,9 @@ impl Describer<'_> {
             if words.is_empty() {
                 words.push("has extra conditions");
             }
-            entry.restrictions.extend(words.into_iter().map(Restriction::described));
+            let described =
+                |words| Restriction { is_delegated: true, ..Restriction::described(words) };
+            entry.restrictions.extend(words.into_iter().map(described));
             self.described.checked.push(entry.name.clone());
         }
         entry

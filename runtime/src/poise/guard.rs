@@ -2,11 +2,11 @@
 //! restrictions of groups. A command's own restrictions are left to poise and Discord.
 
 use super::asker::Asker;
-use crate::access::{passes, reasons};
+use crate::access::reasons;
 use crate::bot::snapshot::Snapshot;
 use crate::dispatch::execute::meet_conditions;
 use crate::dispatch::refused;
-use crate::{Bot, EntryKind, Error, Invocation};
+use crate::{Bot, EntryKind, Error, Invocation, View};
 use std::mem::discriminant;
 
 /// As a command's `custom_data`, it leads poise's plain function pointers to the bot.
@@ -20,19 +20,15 @@ pub(super) const TEXT: Invocation = Invocation::Prefix(String::new());
 fn find(snapshot: &Snapshot, name: &str, way: &Invocation) -> Option<usize> {
     let entries = &snapshot.catalog.entries;
     let commands = snapshot.catalog.range(EntryKind::Command);
-    let named = commands.filter(|at| entries[*at].foreign && entries[*at].name == name);
+    let named = commands.filter(|at| entries[*at].is_adopted() && entries[*at].name == name);
     named.min_by_key(|at| {
         let ways = &entries[*at].invocations;
         (!ways.contains(way), !ways.iter().any(|own| discriminant(own) == discriminant(way)))
     })
 }
 
-fn is_switched(snapshot: &Snapshot, at: usize) -> bool {
-    snapshot.blueprint.switches.iter().any(|switch| switch.covers(&snapshot.catalog.entries[at]))
-}
-
 pub(super) fn is_off(snapshot: &Snapshot, name: &str, way: &Invocation) -> bool {
-    find(snapshot, name, way).is_some_and(|at| is_switched(snapshot, at))
+    find(snapshot, name, way).is_some_and(|at| snapshot.unrestricted().statuses[at].is_off())
 }
 
 pub(super) async fn admit(
@@ -43,18 +39,15 @@ pub(super) async fn admit(
 ) -> Result<(), Error> {
     let snapshot = bot.snapshot();
     let Some(at) = find(&snapshot, name, way) else { return Ok(()) };
-    if is_switched(&snapshot, at) {
-        snapshot.unrestricted().admit(at)?;
-    }
-    let entry = &snapshot.catalog.entries[at];
-    let groups = entry.scopes.iter().filter_map(|name| snapshot.catalog.groups.get(name));
-    let imposed: Vec<_> = groups.flat_map(|group| &group.restrictions).collect();
-    if imposed.is_empty() {
+    let entry = snapshot.unrestricted().admit(at)?;
+    // Making a caller can take requests to Discord, so it is done only where it matters.
+    if entry.restrictions.iter().all(|restriction| restriction.is_delegated) {
         return Ok(());
     }
-    let context = asker.view(bot).await.context;
-    match reasons(imposed.into_iter().filter(|restriction| !passes(restriction, &context))) {
+    let view = View::new(snapshot.clone(), asker.caller(&snapshot).await);
+    let unmet = view.scene().statuses[at].unmet().iter();
+    match reasons(unmet.filter(|restriction| !restriction.is_delegated)) {
         Some(reason) => Err(refused(entry, &reason)),
-        None => meet_conditions(entry, &context).await,
+        None => meet_conditions(entry, &view.context).await,
     }
 }

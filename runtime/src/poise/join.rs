@@ -103,7 +103,10 @@ impl Given {
         if !has_slash {
             ways.reverse();
         }
-        Some(Arc::new(Entry { foreign: true, ..help.with_invocations(ways) }))
+        Some(Arc::new(Entry {
+            origin: crate::entry::Origin::Adopted,
+            ..help.with_invocations(ways)
+        }))
     }
 
     fn stray_checks(&self, checked: &[String]) -> impl Iterator<Item = Problem> {

@@ -173,7 +173,7 @@ impl Bot {
         commands.extend(roster.help.as_deref().map(C::help));
         C::attach(&mut commands, self);
         let offered = snapshot.unrestricted();
-        for own in offered.available(EntryKind::Command).filter(|entry| !entry.foreign) {
+        for own in offered.available(EntryKind::Command).filter(|entry| !entry.is_adopted()) {
             tracing::warn!(target: "selfknow", "`{}` is described, but it is not a poise command, \
                                                 so poise will not run it", own.label());
         }

@@ -1,15 +1,22 @@
 //! The "About yourself" block that ends a system prompt.
 
 use super::budget::Budget;
-use super::outline::{self, Depth, section};
+use super::outline::{self, Depth, Remark, section};
 use super::senses;
-use crate::access::{Scene, Status};
-use crate::base::text::counted;
+use crate::access::switch::Switch;
+use crate::access::{Scene, Status, reasons};
+use crate::base::text::{clipped, counted, inert};
 use crate::entry::{Entry, EntryKind};
-use std::collections::BTreeSet;
+use crate::rules::MAX_SUMMARY;
 
 /// The built-in tool that answers from the guide.
 pub(crate) const GUIDE_TOOL: &str = "get_bot_guide";
+
+/// The tools that stand for a group with no summary.
+const MAX_SAMPLES: usize = 3;
+
+/// An entry that the block speaks of.
+type Known<'a> = (&'a Entry, &'a Status);
 
 pub(crate) fn whole(scene: &Scene) -> String {
     draft(scene, Depth::Described, Depth::Names)
@@ -29,17 +36,15 @@ pub(crate) fn within(scene: &Scene, budget: &Budget, after: &str) -> String {
 
 fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     let tools = scene.entries(EntryKind::Tool).filter(|(tool, _)| !tool.toolbox);
-    let commands = scene.entries(EntryKind::Command);
-    let known = tools
-        .chain(commands)
-        .filter(|(_, status)| !matches!(status, Status::Off(_) | Status::Hidden(_)));
-    let known: Vec<(&Entry, &Status)> = known.map(|(entry, status)| (&**entry, status)).collect();
-    let with = |kind, wanted: Status| -> Vec<&Entry> {
-        known
-            .iter()
-            .filter(|(entry, status)| entry.kind == kind && **status == wanted)
-            .map(|(entry, _)| *entry)
-            .collect()
+    let known = scene.entries(EntryKind::Command).chain(tools);
+    let known: Vec<Known> = known
+        .filter(|(_, status)| status.is_described())
+        .map(|(entry, status)| (&**entry, status))
+        .collect();
+    let available = |kind| -> Vec<&Entry> {
+        let available =
+            known.iter().filter(|(entry, status)| entry.kind == kind && status.is_available());
+        available.map(|(entry, _)| *entry).collect()
     };
     let summary = |group: &str| scene.catalog.groups.get(group).map_or("", |group| group.summary());
 
@@ -48,31 +53,25 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     section(
         &mut text,
         "Your abilities, with your tools for them:",
-        outline::lines(&with(EntryKind::Tool, Status::Available), tool_depth, summary),
+        outline::lines(&available(EntryKind::Tool), tool_depth, summary, Entry::label),
     );
-    let elsewhere: BTreeSet<&str> =
-        with(EntryKind::Tool, Status::Elsewhere).iter().map(|tool| tool.group()).collect();
-    if !elsewhere.is_empty() {
-        let groups = match tool_depth {
-            Depth::Counts(shown) if elsewhere.len() > shown => counted(elsewhere.len(), "group"),
-            _ => elsewhere.into_iter().collect::<Vec<_>>().join(", "),
-        };
-        text.push(format!("Through your other agents you can also do: {groups}."));
-    }
     section(
         &mut text,
-        "Commands that people type (you cannot run them):",
-        outline::lines(&with(EntryKind::Command, Status::Available), command_depth, summary),
+        "This bot also does these elsewhere, but you have no tool for them:",
+        elsewhere(&known, tool_depth, summary),
     );
-    let reasons = known.iter().map(|(entry, status)| match status {
-        Status::Restricted(reason) => (*entry, Some(reason.as_str())),
-        _ => (*entry, None),
-    });
-    section(
-        &mut text,
-        "You also have these, but not for this person or place:",
-        outline::withheld(&reasons.collect::<Vec<_>>(), command_depth),
-    );
+    let commands = available(EntryKind::Command);
+    let twin = |command: &Entry| command.twin.clone().filter(|tool| scene.lists_tool(tool));
+    let label = |command: &Entry| match twin(command) {
+        Some(tool) => format!("{} (your tool {tool})", command.label()),
+        None => command.label(),
+    };
+    let heading = match commands.iter().any(|command| twin(command).is_some()) {
+        true => "Commands that people type (you can do one only through a tool):",
+        false => "Commands that people type (you cannot run them):",
+    };
+    section(&mut text, heading, outline::lines(&commands, command_depth, summary, label));
+    remarks(&mut text, &known, command_depth);
 
     let mut closing = match (tool_depth, command_depth) {
         (Depth::Described, _) => {
@@ -89,4 +88,70 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     }
     text.push(closing);
     text.join("\n")
+}
+
+/// The groups of the tools that other agents have. Their names would invite calls, so a group with
+/// no summary is told by what its first tools do.
+fn elsewhere<'a>(
+    known: &[Known<'a>],
+    depth: Depth,
+    summary: impl Fn(&str) -> &'a str,
+) -> Vec<String> {
+    let tools: Vec<&Known> =
+        known.iter().filter(|(entry, _)| entry.kind == EntryKind::Tool).collect();
+    let line = |members: &[&Known<'a>]| {
+        let theirs = members.iter().filter(|(_, status)| status.is_for_another_agent());
+        let group = theirs.clone().next()?.0.group();
+        let is_shared = members.iter().any(|(_, status)| status.is_available());
+        let part = if is_shared { "part of " } else { "" };
+        let what: Vec<String> = match summary(group) {
+            _ if depth != Depth::Described => Vec::new(),
+            "" => theirs
+                .take(MAX_SAMPLES)
+                .map(|(tool, _)| clipped(&inert(&tool.summary), MAX_SUMMARY))
+                .collect(),
+            summary => vec![summary.to_owned()],
+        };
+        let what: Vec<&str> =
+            what.iter().map(|it| it.trim_end_matches('.')).filter(|it| !it.is_empty()).collect();
+        Some(match what[..] {
+            [] => format!("- {part}{group}"),
+            _ => format!("- {part}{group} ({})", what.join("; ")),
+        })
+    };
+    let lines: Vec<String> =
+        tools.chunk_by(|a, b| a.0.group() == b.0.group()).filter_map(line).collect();
+    match depth {
+        Depth::Counts(shown) if lines.len() > shown => {
+            vec![format!("- {}", counted(lines.len(), "group"))]
+        }
+        _ => lines,
+    }
+}
+
+/// The entries that come with a condition, and those that are withheld, each under its reason.
+fn remarks(text: &mut Vec<String>, known: &[Known], depth: Depth) {
+    let mut list = |heading, reason: &dyn Fn(&Entry, &Status) -> Option<String>| {
+        let remarks = known.iter().map(|(entry, status)| Remark {
+            entry,
+            reason: reason(entry, status),
+            // A group that is off is a feature that is gone, not a list of things to type.
+            is_bare: status.explaining_switch().is_some_and(Switch::is_for_group),
+        });
+        section(text, heading, outline::by_reason(&remarks.collect::<Vec<_>>(), depth));
+    };
+    if !matches!(depth, Depth::Counts(_)) {
+        list("These have a condition that is checked on each use:", &|entry, status| {
+            reasons(
+                entry.restrictions.iter().filter(|it| it.is_condition() && status.is_available()),
+            )
+        });
+    }
+    let withheld = |status: &Status, off| {
+        status.unavailable().filter(|_| status.is_off() == off).map(str::to_owned)
+    };
+    list("You also have these, but not for this person or place:", &|_, status| {
+        withheld(status, false)
+    });
+    list("You have these, but they are switched off for now:", &|_, status| withheld(status, true));
 }

@@ -80,17 +80,16 @@ impl Finder {
             };
             (0..documents).map(is_visible).chain([senses]).collect()
         };
-        let knows_senses =
-            scene.settings.knows_attachments || scene.settings.history.limit.is_some();
+        let knows_senses = scene.settings.knows_senses();
         Self {
-            in_guide: visible(|_, status| status.is_in_guide(), [true, true, knows_senses]),
+            in_guide: visible(|_, status| status.is_described(), [true, true, knows_senses]),
             searchable: visible(|_, status| is_on(status), [true, true, false]),
             completions: visible(
                 |entry, status| entry.kind == EntryKind::Command && is_on(status),
                 [true, false, false],
             ),
             tools: visible(
-                |entry, status| entry.kind == EntryKind::Tool && *status == Status::Available,
+                |entry, status| entry.kind == EntryKind::Tool && status.is_available(),
                 [false; 3],
             ),
             catalog: catalog.clone(),
@@ -134,7 +133,7 @@ impl Finder {
 }
 
 fn is_on(status: &Status) -> bool {
-    !matches!(status, Status::Off(_) | Status::Hidden(_))
+    status.is_described() && !status.is_off()
 }
 
 fn shared(group: &Group) -> Rc<Shared> {

@@ -75,8 +75,7 @@ pub struct Listing {
 
 impl Listing {
     fn new(entry: &Arc<Entry>, status: &Status) -> Self {
-        let unavailable = status.refusal().filter(|_| *status != Status::Elsewhere);
-        Self { entry: entry.clone(), unavailable: unavailable.map(str::to_owned) }
+        Self { entry: entry.clone(), unavailable: status.unavailable().map(str::to_owned) }
     }
 }
 
@@ -85,7 +84,7 @@ impl Guide {
         let all = |kind| {
             let shown = scene
                 .entries(kind)
-                .filter(|(entry, status)| status.is_in_guide() && !entry.toolbox);
+                .filter(|(entry, status)| status.is_described() && !entry.toolbox);
             shown.map(|(entry, status)| Listing::new(entry, status)).collect()
         };
         Self {
@@ -144,7 +143,7 @@ impl Guide {
                                 .settings
                                 .kinds
                                 .get(&entry.name)
-                                .filter(|_| *status == Status::Available);
+                                .filter(|_| status.is_available());
                             kind_details.extend(
                                 settings
                                     .map(|kind| kind.detail.clone())
@@ -181,7 +180,8 @@ impl Guide {
 
     fn with_groups(mut self, scene: &Scene) -> Self {
         let mut seen = HashSet::new();
-        let names = self.commands.iter().chain(&self.abilities).map(|listing| &listing.entry.group);
+        let names =
+            self.commands.iter().chain(&self.abilities).map(|listing| listing.entry.group());
         self.groups = names
             .filter(|name| seen.insert(*name))
             .filter_map(|name| scene.catalog.groups.get(name))

@@ -1,13 +1,12 @@
 //! The guide's answer, as Markdown that also reads well as plain text.
 
 use super::budget::Budget;
+use super::entry_text::{described, headline, restrictions, unavailable};
 use super::guide::{Guide, GuideKind, Listing};
-use super::outline::{self, Depth, section};
+use super::outline::{self, Depth, Remark, section};
 use super::pages::pages;
-use crate::access::reasons;
-use crate::base::text::{counted, listed};
+use crate::base::text::counted;
 use crate::entry::group::Group;
-use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::{Entry, EntryKind};
 use std::collections::HashMap;
 use std::fmt;
@@ -71,7 +70,7 @@ impl Guide {
             [("## Commands", &self.commands), ("## Abilities", &self.abilities)]
         {
             let lines = if depth == Depth::Described {
-                let groups = listings.chunk_by(|a, b| a.entry.group == b.entry.group);
+                let groups = listings.chunk_by(|a, b| a.entry.group() == b.entry.group());
                 let lines = |members: &[Listing]| {
                     let group = members[0].entry.group();
                     [title(group, summary(group))]
@@ -86,20 +85,21 @@ impl Guide {
                     &usable.map(|listing| &*listing.entry).collect::<Vec<_>>(),
                     depth,
                     summary,
+                    Entry::label,
                 )
             };
             block(&mut blocks, heading, lines);
         }
         if depth != Depth::Described {
-            let all = self
-                .commands
-                .iter()
-                .chain(&self.abilities)
-                .map(|listing| (&*listing.entry, listing.unavailable.as_deref()));
+            let all = self.commands.iter().chain(&self.abilities).map(|listing| Remark {
+                entry: &listing.entry,
+                reason: listing.unavailable.clone(),
+                is_bare: false,
+            });
             block(
                 &mut blocks,
                 "## Unavailable",
-                outline::withheld(&all.collect::<Vec<_>>(), depth),
+                outline::by_reason(&all.collect::<Vec<_>>(), depth),
             );
         }
         let titles = match depth {
@@ -120,7 +120,7 @@ impl Guide {
         let mut blocks = Vec::new();
         let is_full = matches!(detail, Detail::Full(_));
         let has_commands =
-            |group: &Group| self.commands.iter().any(|listing| listing.entry.group == group.name);
+            |group: &Group| self.commands.iter().any(|listing| listing.entry.group() == group.name);
         let lists = [
             ("## Commands", &self.commands, self.more_commands),
             ("## Abilities", &self.abilities, self.more_abilities),
@@ -129,7 +129,7 @@ impl Guide {
             let mut lines = Vec::new();
             for group in &self.groups {
                 let members: Vec<&Listing> =
-                    listings.iter().filter(|listing| listing.entry.group == group.name).collect();
+                    listings.iter().filter(|listing| listing.entry.group() == group.name).collect();
                 let Some(first) = members.first() else { continue };
                 lines.push(title(
                     &group.name,
@@ -187,22 +187,6 @@ fn title(group: &str, summary: &str) -> String {
     if summary.is_empty() { format!("### {group}") } else { format!("### {group}: {summary}") }
 }
 
-fn headline(listing: &Listing) -> String {
-    let entry = &listing.entry;
-    let name = if entry.kind == EntryKind::Command { entry.usage() } else { entry.label() };
-    let summary =
-        if entry.summary.is_empty() { String::new() } else { format!(": {}", entry.summary) };
-    format!("- `{name}`{summary}{}", unavailable(listing))
-}
-
-fn unavailable(listing: &Listing) -> String {
-    listing
-        .unavailable
-        .as_ref()
-        .map(|reason| format!(" (unavailable: {reason})"))
-        .unwrap_or_default()
-}
-
 fn entry_lines(listing: &Listing, detail: Detail) -> Vec<String> {
     let entry = &listing.entry;
     let mut lines = match detail {
@@ -212,79 +196,4 @@ fn entry_lines(listing: &Listing, detail: Detail) -> Vec<String> {
     };
     lines.extend(restrictions(listing));
     lines
-}
-
-/// All that there is to say of one entry.
-pub(super) fn described(listing: &Listing) -> Vec<String> {
-    let entry = &listing.entry;
-    let mut lines = vec![headline(listing)];
-    lines.extend(entry.params().iter().map(param_line));
-    lines.extend(other_forms(entry));
-    lines.extend(restrictions(listing));
-    lines.extend(
-        entry
-            .detail
-            .lines()
-            .map(|line| if line.is_empty() { String::new() } else { format!("  {line}") }),
-    );
-    lines
-}
-
-fn restrictions(listing: &Listing) -> Option<String> {
-    let all = reasons(listing.entry.restrictions.iter())
-        .filter(|all| Some(all) != listing.unavailable.as_ref())?;
-    Some(format!("  - Restrictions: {all}."))
-}
-
-fn other_forms(entry: &Entry) -> Option<String> {
-    let own = entry.invocations.iter().skip(1).map(|invocation| invocation.form(&entry.name));
-    // Frameworks keep aliases for text commands, as Discord's menu has none.
-    let typed = entry.invocations.iter().rfind(|invocation| invocation.prefix().is_some());
-    let aliases = typed
-        .into_iter()
-        .flat_map(|invocation| entry.aliases.iter().map(|alias| invocation.form(alias)));
-    let forms: Vec<String> = own.chain(aliases).map(|form| format!("`{form}`")).collect();
-    (!forms.is_empty()).then(|| format!("  - Also: {}.", forms.join(", ")))
-}
-
-fn param_line(param: &Param) -> String {
-    let ends = |(min, max): (Option<f64>, Option<f64>), unit: &str| match (min, max) {
-        (Some(min), Some(max)) => Some(format!("{min} to {max}{unit}")),
-        (Some(min), None) => Some(format!("at least {min}{unit}")),
-        (None, max) => max.map(|max| format!("at most {max}{unit}")),
-    };
-    let kind = match param.kind {
-        ParamKind::Json if param.is_list() => "list",
-        ParamKind::Json => "JSON",
-        ParamKind::Integer => "whole number",
-        ParamKind::Boolean => "true or false",
-        other => other.name(),
-    };
-    let choice = |(at, value): (usize, &serde_json::Value)| match param.choices.get(at) {
-        Some((_, summary)) if !summary.is_empty() => {
-            format!("`{}` ({})", plain(value), summary.trim_end_matches('.'))
-        }
-        _ => format!("`{}`", plain(value)),
-    };
-    let choices: Vec<String> = param.choices().into_iter().enumerate().map(choice).collect();
-    let default = param.default_value().map(|default| match plain(default) {
-        shown if shown.trim().is_empty() => "empty by default".to_owned(),
-        shown => format!("default {shown}"),
-    });
-    let facts = [
-        choices.is_empty().then(|| kind.to_owned()),
-        ends(param.range, ""),
-        ends(param.length, if param.is_list() { " items" } else { " characters" }),
-        default.or_else(|| (!param.required).then(|| "optional".to_owned())),
-    ];
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let facts = if facts.is_empty() { facts } else { format!(" ({facts})") };
-    let choices = if choices.is_empty() {
-        String::new()
-    } else {
-        format!("One of {}.", listed(&choices, "or"))
-    };
-    let text =
-        crate::base::text::one_line(&[param.summary.as_str(), &param.detail, &choices].join(" "));
-    format!("  - `{}`{facts}{}{text}", param.name, if text.is_empty() { "" } else { ": " })
 }

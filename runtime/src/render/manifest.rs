@@ -47,11 +47,11 @@ fn describe(scene: &Scene, entry: &Entry, status: &Status) -> Value {
     let mut fields = json!({
         "summary": entry.summary,
         "detail": entry.detail,
-        "group": entry.group,
+        "group": entry.group(),
         "keywords": entry.keywords,
         "restrictions": entry.restrictions.iter().map(ToString::to_string).collect::<Value>(),
         "hidden": entry.hidden,
-        "switched_off": matches!(status, Status::Off(_)),
+        "switched_off": status.is_off(),
         "handled_elsewhere": entry.handler.is_none(),
     });
     let own = match entry.kind {

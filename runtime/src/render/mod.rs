@@ -2,6 +2,7 @@
 
 pub(crate) mod about;
 pub(crate) mod budget;
+mod entry_text;
 pub(crate) mod finder;
 pub(crate) mod guide;
 mod guide_text;
@@ -10,4 +11,5 @@ mod outline;
 pub(crate) mod pages;
 pub(crate) mod reference;
 mod senses;
+mod sight;
 mod tokens;

@@ -1,7 +1,7 @@
 //! Entries by group, in as much detail as there is room for.
 
 use crate::base::text::counted;
-use crate::entry::Entry;
+use crate::entry::{Entry, EntryKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How much of a list to print.
@@ -27,13 +27,14 @@ pub(super) fn lines<'a>(
     entries: &[&'a Entry],
     depth: Depth,
     summary: impl Fn(&str) -> &'a str,
+    label: impl Fn(&Entry) -> String,
 ) -> Vec<String> {
     let Some(noun) = entries.first().map(|entry| entry.kind.noun()) else { return Vec::new() };
-    let mut groups: Vec<&[&Entry]> = entries.chunk_by(|a, b| a.group == b.group).collect();
+    let mut groups: Vec<&[&Entry]> = entries.chunk_by(|a, b| a.group() == b.group()).collect();
     let Depth::Counts(shown) = depth else {
         let line = |members: &[&Entry]| {
-            let group = &members[0].group;
-            let names = members.iter().map(|entry| entry.label()).collect::<Vec<_>>().join(", ");
+            let group = members[0].group();
+            let names = members.iter().map(|entry| label(entry)).collect::<Vec<_>>().join(", ");
             match summary(group).trim_end_matches('.') {
                 summary if summary.is_empty() || depth == Depth::Names => {
                     format!("- {group}: {names}")
@@ -45,10 +46,10 @@ pub(super) fn lines<'a>(
     };
     groups.sort_by_key(|members| std::cmp::Reverse(members.len()));
     let rest = groups.split_off(shown.min(groups.len()));
-    groups.sort_by_key(|members| &members[0].group);
+    groups.sort_by_key(|members| members[0].group());
     let mut lines: Vec<String> = groups
         .iter()
-        .map(|members| format!("- {}: {}", members[0].group, counted(members.len(), noun)))
+        .map(|members| format!("- {}: {}", members[0].group(), counted(members.len(), noun)))
         .collect();
     if !rest.is_empty() {
         let count = counted(rest.iter().map(|members| members.len()).sum(), noun);
@@ -60,34 +61,52 @@ pub(super) fn lines<'a>(
     lines
 }
 
-/// One line for each reason, naming the groups that it bears on. `entries` are all that the reader
-/// knows of, each with the reason that it is withheld, if it is. No reason is ever left out.
-pub(super) fn withheld(entries: &[(&Entry, Option<&str>)], depth: Depth) -> Vec<String> {
-    let mut groups_by_reason: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+/// An entry that the reader knows of, with what there is to say of it, if anything.
+pub(super) struct Remark<'a> {
+    pub(super) entry: &'a Entry,
+    pub(super) reason: Option<String>,
+    /// Name it without its slash or prefix.
+    pub(super) is_bare: bool,
+}
+
+/// One line for each reason, naming the entries that it bears on or, with less room, their groups.
+/// No reason is ever left out.
+pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
+    let mut members: BTreeMap<&str, BTreeMap<&str, Vec<&Remark>>> = BTreeMap::new();
     let mut reasons_by_group: BTreeMap<&str, BTreeSet<Option<&str>>> = BTreeMap::new();
-    for (entry, reason) in entries {
-        reasons_by_group.entry(&entry.group).or_default().insert(*reason);
+    for remark in remarks {
+        let (group, reason) = (remark.entry.group(), remark.reason.as_deref());
+        reasons_by_group.entry(group).or_default().insert(reason);
         if let Some(reason) = reason {
-            groups_by_reason.entry(reason).or_default().insert(&entry.group);
+            members.entry(reason).or_default().entry(group).or_default().push(remark);
         }
     }
-    let line = |(reason, groups): (&str, BTreeSet<&str>)| {
-        let name = |group: &str| {
-            if reasons_by_group[group].len() == 1 {
-                group.to_owned()
-            } else {
-                format!("part of {group}")
-            }
-        };
-        let groups = match depth {
-            Depth::Counts(shown) if groups.len() > shown.max(1) => {
-                format!("some or all of {} groups", groups.len())
-            }
-            _ => groups.into_iter().map(name).collect::<Vec<_>>().join(", "),
-        };
-        format!("- {groups}: {reason}")
+    let name = |remark: &&Remark| match remark.is_bare {
+        true => remark.entry.name.clone(),
+        false => remark.entry.label(),
     };
-    let mut lines: Vec<String> = groups_by_reason.into_iter().map(line).collect();
+    let subject = |(group, members): (&str, Vec<&Remark>)| {
+        // A command stands for its tool.
+        let is_repeat = |it: &&&Remark| it.entry.kind == EntryKind::Tool && it.entry.twin.is_some();
+        let names =
+            || members.iter().filter(|it| !is_repeat(it)).map(name).collect::<Vec<_>>().join(", ");
+        match (depth, reasons_by_group[group].len() == 1) {
+            (Depth::Counts(_), true) => group.to_owned(),
+            (Depth::Counts(_), false) => format!("part of {group}"),
+            (_, true) => format!("{group} ({})", names()),
+            (_, false) => names(),
+        }
+    };
+    let line = |(reason, groups): (&str, BTreeMap<&str, Vec<&Remark>>)| match depth {
+        Depth::Counts(shown) if groups.len() > shown.max(1) => {
+            format!("- some or all of {} groups: {reason}", groups.len())
+        }
+        _ => format!(
+            "- {}: {reason}",
+            groups.into_iter().map(subject).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    let mut lines: Vec<String> = members.into_iter().map(line).collect();
     lines.sort();
     lines
 }

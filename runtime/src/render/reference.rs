@@ -1,7 +1,7 @@
 //! A Markdown reference for the bot's users.
 
+use super::entry_text::described;
 use super::guide::Guide;
-use super::guide_text::described;
 use crate::access::Scene;
 
 /// `scene` is that of a caller who meets every restriction.
@@ -18,9 +18,9 @@ pub(crate) fn reference(scene: &Scene) -> String {
         for (heading, listings) in
             [("### Commands", &guide.commands), ("### Abilities", &guide.abilities)]
         {
-            let start = listings.partition_point(|listing| listing.entry.group < group.name);
+            let start = listings.partition_point(|listing| listing.entry.group() < group.name());
             let members =
-                listings[start..].iter().take_while(|listing| listing.entry.group == group.name);
+                listings[start..].iter().take_while(|listing| listing.entry.group() == group.name);
             let lines: Vec<String> = members
                 .filter(|listing| listing.unavailable.is_none())
                 .flat_map(described)
@@ -38,9 +38,10 @@ pub(crate) fn reference(scene: &Scene) -> String {
             blocks.extend(lists);
         }
     }
-    blocks.extend(
-        guide.topics.iter().flat_map(|topic| [format!("## {}", topic.title), topic.text.clone()]),
-    );
+    // Anyone may read this, so it has no material that is for some callers only.
+    let is_open = |tool| scene.catalog.tool(tool).is_none_or(|tool| tool.restrictions.is_empty());
+    let topics = guide.topics.iter().filter(|topic| topic.tool.is_none_or(is_open));
+    blocks.extend(topics.flat_map(|topic| [format!("## {}", topic.title), topic.text.clone()]));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }

@@ -1,45 +1,31 @@
 //! What the bot can and cannot see, for the About block and the guide alike.
 
-use crate::access::{Scene, Status, reasons};
+use super::sight::Sight;
+use crate::access::{Scene, reasons};
 use crate::base::text::{byte_size, counted, listed};
 use crate::entry::{Entry, EntryKind};
 
-/// Sorts of file that people expect a bot to open, with the types and extensions that belong to each.
-const MEDIA: [(&str, &str, &[&str]); 5] = [
-    ("images", "image/", &["png", "jpg", "jpeg", "gif", "webp", "heic", "svg", "bmp"]),
-    ("videos", "video/", &["mp4", "mov", "webm", "mkv", "avi"]),
-    ("sound", "audio/", &["mp3", "ogg", "wav", "flac", "m4a", "opus"]),
-    ("PDFs", "application/pdf", &["pdf"]),
-    ("text files", "text/", &["txt", "md", "csv", "log"]),
-];
-
 /// `who` is "You" for the model, and "I" where the bot speaks.
 pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
-    let mut lines: Vec<String> = history(scene, who).into_iter().collect();
-    if scene.available(EntryKind::Attachment).next().is_some() {
-        lines.push(format!(
-            "{who} can open these attachments, up to {} each:",
-            byte_size(scene.settings.max_download_bytes)
-        ));
-        lines.extend(
-            scene
-                .available(EntryKind::Attachment)
-                .map(|kind| format!("- {}", describe(scene, kind))),
-        );
+    let sight = Sight::new(scene);
+    let mut lines: Vec<String> = history(scene, &sight, who).into_iter().collect();
+    let listed = sight.kinds().filter(|kind| !kind.hidden);
+    let listed: Vec<String> = listed.map(|kind| describe(scene, &sight, kind)).collect();
+    if !listed.is_empty() {
+        let limit = byte_size(scene.settings.max_download_bytes);
+        lines.push(format!("{who} can open these attachments, up to {limit} each:"));
+        lines.extend(listed);
+    } else if scene.settings.knows_senses() && sight.kinds().next().is_none() {
+        lines.push(format!("{who} cannot open any file that people attach."));
     }
-    let unseen = unseen(scene);
+    let unseen = unseen(scene, &sight);
     if !unseen.is_empty() {
         lines.push(format!("{who} cannot see or hear: {}.", unseen.join(", ")));
     }
     for (kind, status) in scene.entries(EntryKind::Attachment) {
-        match status {
-            Status::Restricted(reason) => {
-                lines.push(format!("Opening {} files is restricted: {reason}.", kind.name))
-            }
-            Status::Off(Some(reason)) if who == "I" => {
-                lines.push(format!("Opening {} files is unavailable: {reason}.", kind.name))
-            }
-            _ => {}
+        if let Some(reason) = status.unavailable().filter(|_| !sight.does_without(kind)) {
+            let state = if status.is_off() { "unavailable" } else { "restricted" };
+            lines.push(format!("Opening {} files is {state}: {reason}.", kind.name));
         }
     }
     if !scene.catalog.limitations.is_empty() {
@@ -51,20 +37,23 @@ pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
     lines
 }
 
-fn describe(scene: &Scene, kind: &Entry) -> String {
+fn describe(scene: &Scene, sight: &Sight, kind: &Entry) -> String {
     let summary = scene.settings.kinds.get(&kind.name).map_or("", |settings| &settings.summary);
-    match reasons(kind.restrictions.iter().filter(|restriction| restriction.is_condition())) {
-        Some(conditions) => format!("{summary} ({conditions})"),
-        None => summary.to_owned(),
+    let mut remarks = sight.formats(kind, summary);
+    remarks.extend(reasons(kind.restrictions.iter().filter(|it| it.is_condition())));
+    match remarks.is_empty() {
+        true => format!("- {summary}"),
+        false => format!("- {summary} ({})", remarks.join("; ")),
     }
 }
 
-fn history(scene: &Scene, who: &str) -> Option<String> {
+fn history(scene: &Scene, sight: &Sight, who: &str) -> Option<String> {
     let history = &scene.settings.history;
     if history.account.is_some() {
         return history.account.clone();
     }
-    let parts = message_parts(scene).into_iter().filter(|(_, seen)| *seen).map(|(part, _)| part);
+    let parts =
+        message_parts(scene, sight).into_iter().filter(|(_, seen)| *seen).map(|(part, _)| part);
     let parts = listed(&["text"].into_iter().chain(parts).collect::<Vec<_>>(), "and");
     Some(match history.limit? {
         0 => format!("{who} read none of the chat's history."),
@@ -75,7 +64,8 @@ fn history(scene: &Scene, who: &str) -> Option<String> {
     })
 }
 
-fn message_parts(scene: &Scene) -> Vec<(&'static str, bool)> {
+/// Each part of a message of which something sure can be said, and whether it is read.
+fn message_parts(scene: &Scene, sight: &Sight) -> Vec<(&'static str, bool)> {
     let history = &scene.settings.history;
     let mut parts = vec![
         ("replies", history.replies),
@@ -83,49 +73,28 @@ fn message_parts(scene: &Scene) -> Vec<(&'static str, bool)> {
         ("embeds", history.embeds),
     ];
     if history.embeds {
-        parts.push(("pictures in embeds", history.embed_images && opens(scene, MEDIA[0])));
+        let seen = if history.embed_images { sight.opens_web_pictures() } else { Some(false) };
+        parts.extend(seen.map(|seen| ("pictures in embeds", seen)));
     }
-    parts.push(("stickers", history.stickers));
+    parts.push(if history.stickers {
+        ("the names of stickers", true)
+    } else {
+        ("stickers", false)
+    });
     parts
 }
 
 /// What is left over once the kinds and the settings have had their say.
-fn unseen(scene: &Scene) -> Vec<&'static str> {
-    let (settings, mut unseen) = (&scene.settings, Vec::new());
-    if settings.knows_attachments {
-        unseen
-            .extend(MEDIA.into_iter().filter(|media| !opens(scene, *media)).map(|(name, ..)| name));
+fn unseen(scene: &Scene, sight: &Sight) -> Vec<String> {
+    let (history, mut unseen) = (&scene.settings.history, Vec::new());
+    if !scene.settings.knows_senses() {
+        return unseen;
     }
-    if settings.history.account.is_none() && settings.history.limit.is_some_and(|limit| limit > 0) {
-        unseen.extend(
-            message_parts(scene).into_iter().filter(|(_, seen)| !seen).map(|(part, _)| part),
-        );
+    unseen.extend(sight.unseen());
+    if history.account.is_none() && history.limit.is_some_and(|limit| limit > 0) {
+        let parts = message_parts(scene, sight).into_iter();
+        unseen.extend(parts.filter(|(_, seen)| !seen).map(|(part, _)| part.to_owned()));
     }
-    // A hidden kind opens files that are not listed, so nothing can be said of the rest.
-    let opens_others = |(kind, status): (&Entry, &Status)| {
-        *status != Status::Available || kind.mime.iter().any(|pattern| pattern == "*/*")
-    };
-    if settings.knows_attachments && !open_kinds(scene).any(opens_others) {
-        unseen.push("other file types");
-    }
+    unseen.extend((!sight.opens_others()).then(|| "other file types".to_owned()));
     unseen
-}
-
-fn open_kinds(scene: &Scene) -> impl Iterator<Item = (&Entry, &Status)> {
-    scene
-        .entries(EntryKind::Attachment)
-        .filter(|(_, status)| status.refusal().is_none())
-        .map(|(kind, status)| (&**kind, status))
-}
-
-fn opens(scene: &Scene, (_, family, extensions): (&str, &str, &[&str])) -> bool {
-    let covers = |pattern: &String| {
-        pattern.starts_with(family)
-            || pattern == "*/*"
-            || pattern.strip_suffix('*').is_some_and(|start| family.starts_with(start))
-    };
-    open_kinds(scene).any(|(kind, _)| {
-        kind.mime.iter().any(covers)
-            || kind.extensions.iter().any(|own| extensions.contains(&own.as_str()))
-    })
 }

@@ -32,7 +32,8 @@ fn permissions(discord: &impl CacheHttp, message: &Message) -> Option<Permission
         guild.channels.get(&thread.map_or(Some(message.channel_id), |it| it.parent_id)?)?;
     let granted =
         guild.partial_member_permissions_in(channel, message.author.id, message.member.as_ref()?);
-    Some(Permissions::from_bits(granted.bits()))
+    let granted = Permissions::from_bits(granted.bits());
+    Some(if thread.is_some() { granted.in_thread() } else { granted })
 }
 
 /// Adds the names of the roles whose IDs the caller has.
@@ -40,8 +41,6 @@ pub(super) fn with_role_names(discord: &impl CacheHttp, caller: Caller) -> Calle
     let id = caller.guild().and_then(|guild| guild.parse::<GuildId>().ok());
     let Some(guild) = id.and_then(|id| discord.cache()?.guild(id)) else { return caller };
     let roles = caller.roles().iter().filter_map(|id| guild.roles.get(&id.parse().ok()?));
-    // Any server can name a role after an ID, which must not pass for the role that has it.
-    let names = roles.map(|role| role.name.clone()).filter(|name| name.parse::<u64>().is_err());
-    let names: Vec<String> = names.collect();
-    caller.with_roles(names)
+    let names: Vec<&String> = roles.map(|role| &role.name).collect();
+    caller.with_role_names(names)
 }

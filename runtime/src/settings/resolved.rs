@@ -13,7 +13,7 @@ const DEFAULT_MAX_DOWNLOAD_BYTES: u64 = 10 << 20;
 
 pub(crate) struct Resolved {
     /// Whether the host has said anything about attachments.
-    pub(crate) knows_attachments: bool,
+    knows_attachments: bool,
     pub(crate) max_download_bytes: u64,
     pub(crate) kinds: HashMap<String, KindSettings>,
     pub(crate) history: HistorySettings,
@@ -41,6 +41,11 @@ pub(crate) struct HistorySettings {
 }
 
 impl Resolved {
+    /// Whether the host has said anything about what the bot reads. Until then, we say nothing.
+    pub(crate) fn knows_senses(&self) -> bool {
+        self.knows_attachments || self.history.limit.is_some() || self.history.account.is_some()
+    }
+
     pub(crate) fn new(reader: &mut Reader, kinds: &[Arc<Entry>], account: Option<String>) -> Self {
         let names = kinds.iter().map(|kind| kind.name.as_str());
         let keys: Vec<&str> = ["enabled", "max_download_bytes", "embeds", "stickers"]

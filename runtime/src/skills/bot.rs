@@ -4,11 +4,9 @@ use super::changes::Changes;
 use super::conditions::AutoLoad;
 use super::library::{Library, no_such_skill};
 use super::offer::Offer;
-use super::prompt::Requested;
+use super::prompt::{Requested, obstacle};
 use super::skill::Skill;
 use super::sources::Skills;
-use super::tools::LOAD_TOOL;
-use crate::access::Status;
 use crate::base::problem::Location;
 use crate::bot::extension::Extension;
 use crate::bot::snapshot::{Blueprint, Snapshot};
@@ -86,13 +84,7 @@ impl View {
             return AutoLoad::refused("it is not among the loaded skills".into());
         };
         let verdict = skill.auto_load(offer.project(&self.context), self.context.agent());
-        match self.scene().tool_status(LOAD_TOOL) {
-            Some(status) if verdict.is_loaded() && *status != Status::Available => {
-                let reason = status.refusal().unwrap_or("it is hidden");
-                AutoLoad::refused(format!("`{LOAD_TOOL}` is not available: {reason}"))
-            }
-            _ => verdict,
-        }
+        obstacle(self.scene()).filter(|_| verdict.is_loaded()).map_or(verdict, AutoLoad::refused)
     }
 
     /// Puts a skill in this view's prompt, as when a user asks for it by name, and lets the model

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::project::{Project, Version, split_list};
 use super::prompt_text::excerpt;
+use crate::base::text::same_name;
 
 const CODEBOT_AGENTS: [&str; 7] = [
     "codeWriter",
@@ -86,7 +87,7 @@ impl Vocabulary {
                 )
             }),
             Key::Agents => {
-                let known = |agent: &str| self.agents.iter().any(|known| same(known, agent));
+                let known = |agent: &str| self.agents.iter().any(|known| same_name(known, agent));
                 let unknown: Vec<_> = items.filter(|agent| !known(agent)).collect();
                 (!unknown.is_empty()).then(|| {
                     let (unknown, known) = (excerpt(&unknown.join("`, `")), self.agents.join(", "));
@@ -95,10 +96,6 @@ impl Vocabulary {
             }
         }
     }
-}
-
-fn same(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
 /// `vcl 36`, `36+` and `>=36` would be taken for technologies, and never hold.
@@ -135,7 +132,7 @@ impl Condition {
 
     pub(super) fn holds(&self, project: &Project, agent: Option<&str>) -> bool {
         let any = |wanted: &[String], actual: Option<&str>| {
-            actual.is_some_and(|actual| wanted.iter().any(|name| same(name, actual)))
+            actual.is_some_and(|actual| wanted.iter().any(|name| same_name(name, actual)))
         };
         match self {
             Self::AnyLanguage(languages) => any(languages, project.language.as_deref()),

@@ -5,7 +5,7 @@ use super::offer::Offer;
 use super::skill::Skill;
 use super::tools::LOAD_TOOL;
 use crate::Budget;
-use crate::access::{Scene, Status};
+use crate::access::Scene;
 use crate::base::context::Context;
 use crate::render::about::{self, GUIDE_TOOL};
 
@@ -44,22 +44,25 @@ impl Offer {
         };
         match (scene.tool_status(LOAD_TOOL), budget) {
             _ if self.listing.is_empty() => with(""),
-            (Some(Status::Available), None) => listed(self.fit),
-            (Some(Status::Available), Some(budget)) => {
+            (Some(status), None) if status.is_available() => listed(self.fit),
+            (Some(status), Some(budget)) if status.is_available() => {
                 let share = share(scene, budget, &bodies);
                 listed(
                     self.listing.fit(|fit| fit <= self.fit && budget.count(&listed(fit)) <= share),
                 )
             }
-            (Some(Status::Restricted(reason)), _) => with(&format!(
-                "You have skills to load, but not for this person or place: {reason}."
-            )),
-            _ => with(""),
+            (status, _) => match status.and_then(|status| status.unavailable()) {
+                Some(reason) => {
+                    with(&format!("You have skills, but cannot load them here: {reason}."))
+                }
+                None => with(""),
+            },
         }
     }
 
     fn bodies(&self, scene: &Scene, context: &Context) -> String {
-        let (project, available) = (self.project(context), scene.lists_tool(LOAD_TOOL));
+        let (project, available) =
+            (self.project(context), scene.lists_tool(LOAD_TOOL) && obstacle(scene).is_none());
         let loaded = self.library.iter().filter(|skill| {
             (available && all_hold(&skill.header.conditions, project, context.agent()))
                 || Requested::includes(context, skill)
@@ -67,6 +70,18 @@ impl Offer {
         let bodies: String = loaded.map(|skill| format!("\n{}", skill.instructions())).collect();
         if bodies.is_empty() { bodies } else { format!("{LOADED}{bodies}") }
     }
+}
+
+/// Why no skill auto-loads in this scene. A body in the prompt must not pass by a check that
+/// `load_skill` would make.
+pub(super) fn obstacle(scene: &Scene) -> Option<String> {
+    let unlisted = scene.tool_status(LOAD_TOOL).filter(|status| !status.is_available());
+    if let Some(status) = unlisted {
+        let reason = status.refusal().unwrap_or("it is hidden");
+        return Some(format!("`{LOAD_TOOL}` is not available: {reason}"));
+    }
+    let check = scene.catalog.tool(LOAD_TOOL)?.restrictions.iter().find(|it| it.is_awaited())?;
+    Some(format!("`{LOAD_TOOL}` has a check that runs only when it is called: {check}"))
 }
 
 /// The tokens that the section may take. Bodies are never cut. Of what they leave it gets half, or

@@ -1,7 +1,7 @@
 //! Reads a `BotCommands` enum.
 
-use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
+use crate::entry::{Entry, Origin};
 use teloxide::utils::command::BotCommands;
 
 /// The commands of a `BotCommands` enum, with their descriptions and aliases, for the guide, the
@@ -32,7 +32,7 @@ pub fn entries<C: BotCommands>() -> Vec<Entry> {
         let entry = Entry::command(name, &command.description)
             .with_aliases(aliases.filter_map(|alias| alias.strip_prefix(prefix)))
             .with_invocations([Invocation::Prefix(prefix.to_owned())]);
-        entries.push(Entry { foreign: true, ..entry });
+        entries.push(Entry { origin: Origin::Adopted, ..entry });
     }
     entries
 }

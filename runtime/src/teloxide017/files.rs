@@ -1,36 +1,28 @@
 //! The file that comes with a command.
 
-use crate::base::attachment::Attachment;
-use crate::base::error::Error;
-use crate::bot::view::View;
-use crate::export::incoming::{check_size, not_downloaded};
+use selfknow::Attachment;
 use teloxide::net::Download;
 use teloxide::prelude::Requester;
-use teloxide::types::{FileMeta, Message};
+use teloxide::types::{FileId, FileMeta, Message};
 
-/// Downloads the file whose caption is the command, or else that of the message it replies to.
-pub(super) async fn fetch(
-    telegram: &teloxide::Bot,
-    view: &View,
-    message: &Message,
-) -> Result<Option<Attachment>, Error> {
-    let Some((meta, name, mime)) = find(message).or_else(|| find(message.reply_to_message()?))
-    else {
-        return Ok(None);
-    };
+/// The file whose caption is the command, or else that of the message it replies to.
+pub(super) fn offered(message: &Message) -> Option<(FileId, Attachment)> {
+    let (meta, name, mime) = find(message).or_else(|| find(message.reply_to_message()?))?;
+    // `u32::MAX` is teloxide's stand-in for a size that Telegram did not state; it serves 20 MB at most.
+    let size = if meta.size == u32::MAX { 0 } else { meta.size };
     // The real URL holds the bot's token, so a handler is given none.
-    let file = Attachment::remote(name, meta.size.into(), "");
-    // teloxide's stand-in for a size that Telegram did not state; Telegram serves 20 MB at most.
-    if meta.size != u32::MAX {
-        check_size(view, &file)?;
-    }
-    let found = telegram.get_file(meta.id.clone()).await;
-    let path = found.map_err(|cause| not_downloaded(&file, &cause))?.path;
-    let mut bytes = Vec::new();
+    let file = Attachment::remote(name, size.into(), "").with_mime(mime.unwrap_or_default());
+    Some((meta.id.clone(), file))
+}
+
+pub(super) async fn download(
+    telegram: &teloxide::Bot,
+    id: Option<FileId>,
+) -> Result<Vec<u8>, String> {
+    let found = telegram.get_file(id.ok_or("there is no file")?).await;
+    let (path, mut bytes) = (found.map_err(|cause| cause.to_string())?.path, Vec::new());
     let downloaded = telegram.download_file(&path, &mut bytes).await;
-    downloaded.map_err(|_| not_downloaded(&file, &"Telegram did not hand it over"))?;
-    let file = Attachment::new(name, bytes).with_mime(mime.unwrap_or_default());
-    check_size(view, &file).map(|()| Some(file))
+    downloaded.map(|()| bytes).map_err(|_| "Telegram did not hand it over".to_owned())
 }
 
 /// A message has one file at most. This gives it with its name and its type.

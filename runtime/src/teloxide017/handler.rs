@@ -1,7 +1,7 @@
 //! Branches for teloxide's dispatcher.
 
 use super::caller::caller;
-use super::files::fetch;
+use super::files::{download, offered};
 use super::send::{keep_typing, reply};
 use crate::base::caller::Caller;
 use crate::base::error::{Error, ErrorKind};
@@ -9,7 +9,6 @@ use crate::base::reply::Reply;
 use crate::bot::Bot;
 use crate::bot::view::View;
 use crate::catalog::telegram::names;
-use crate::entry::param::ParamKind;
 use crate::export::telegram::{command_text, menu, respell, split};
 use std::fmt;
 use std::sync::Arc;
@@ -89,7 +88,7 @@ impl Adapter {
     pub fn handler<E: From<RequestError> + Send + Sync + 'static>(&self) -> UpdateHandler<E> {
         self.branch(|bot, _, typed| {
             let snapshot = bot.snapshot();
-            let mut own = names(&snapshot.catalog).filter(|(_, entry)| !entry.foreign);
+            let mut own = names(&snapshot.catalog).filter(|(_, entry)| !entry.is_adopted());
             own.any(|(name, _)| name.split(' ').next() == Some(&typed.word)).then_some(typed.text)
         })
     }
@@ -153,12 +152,9 @@ impl Adapter {
 
     async fn run(&self, view: &View, message: &Message, text: &str) -> Result<Reply, Error> {
         let (entry, _) = view.scene().find_command(text)?;
-        if entry.handler.is_none() {
-            return view.refer(entry).await;
-        }
-        let takes_file = entry.params().iter().any(|param| param.kind == ParamKind::File);
-        let file = if takes_file { fetch(&self.telegram, view, message).await? } else { None };
-        let reply = view.run_with(text, file.into_iter().collect()).await?;
+        let (id, file) = offered(message).unzip();
+        let download = |_| download(&self.telegram, id.clone());
+        let reply = view.run_downloading(text, file.into_iter().collect(), download).await?;
         Ok(if entry.is_guide { Reply::new(respell(&self.bot, &reply.text())) } else { reply })
     }
 }

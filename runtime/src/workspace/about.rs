@@ -22,7 +22,7 @@ pub(super) fn section(
     if usable.is_empty() {
         return String::new();
     }
-    let in_group = |group| usable.iter().filter(move |tool| tool.group == group);
+    let in_group = |group| usable.iter().filter(move |tool| tool.group() == group);
 
     let mut banner = places.full_banner();
     if budget.is_some_and(|budget| budget.count(&banner) > budget.tokens / BUDGET_SHARE) {

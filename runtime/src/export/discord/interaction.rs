@@ -10,9 +10,9 @@ use crate::base::text::quoted;
 use crate::bot::view::View;
 use crate::bot::view_dispatch::traced;
 use crate::catalog::typed_form;
+use crate::dispatch::files;
 use crate::entry::invocation::Invocation;
 use crate::entry::{Entry, EntryKind};
-use crate::export::incoming::{check_size, not_downloaded};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -91,7 +91,7 @@ impl Interaction {
     }
 
     /// The same, but `download` first fetches each file argument from its URL. It is not called
-    /// for a caller whom the view refuses, or for a file over `attachments.max_download_bytes`.
+    /// for a call that any check refuses, or for a file over `attachments.max_download_bytes`.
     pub async fn run_with<F, E>(
         &self,
         view: &View,
@@ -101,15 +101,9 @@ impl Interaction {
         F: Future<Output = Result<Vec<u8>, E>>,
         E: fmt::Display,
     {
-        self.dispatch(view, |file| {
-            let url = file.url().unwrap_or_default().to_owned();
-            let download = check_size(view, &file).map(|()| download(url));
-            async move {
-                let bytes = download?.await.map_err(|cause| not_downloaded(&file, &cause))?;
-                Ok(file.with_bytes(bytes))
-            }
-        })
-        .await
+        let limit = view.snapshot.settings.max_download_bytes;
+        let download = |file: Attachment| download(file.url().unwrap_or_default().to_owned());
+        self.dispatch(view, |file| files::fetch(file, limit, &download)).await
     }
 
     async fn dispatch<F>(
@@ -122,14 +116,7 @@ impl Interaction {
     {
         traced("run", async {
             let entry = self.admit(view)?;
-            if entry.handler.is_none() {
-                return view.refer(entry).await;
-            }
-            let mut arguments = self.payload.data.arguments(entry)?;
-            for file in &mut arguments.files {
-                *file = fetch(file.clone()).await?;
-            }
-            view.invoke(entry, arguments).await
+            view.run_command(entry, || self.payload.data.arguments(entry), fetch).await
         })
         .await
     }
@@ -154,7 +141,7 @@ impl Interaction {
                 format!("There is no command {name} any more; reload Discord to update its menu.");
             Error::new(ErrorKind::Unknown, message)
         })?;
-        view.scene().admit(at)
+        view.scene().admit(at).map(|entry| &**entry)
     }
 
     fn position(&self, view: &View) -> Option<usize> {
@@ -166,7 +153,8 @@ impl Interaction {
             _ => return None,
         };
         let fits = |at: &usize| {
-            !catalog.entries[*at].foreign && catalog.entries[*at].invocations.contains(&invocation)
+            !catalog.entries[*at].is_adopted()
+                && catalog.entries[*at].invocations.contains(&invocation)
         };
         if invocation != Invocation::Slash {
             return catalog.range(EntryKind::Command).find(fits);

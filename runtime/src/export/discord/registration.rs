@@ -39,9 +39,10 @@ const IN_DM: u8 = 1;
 /// # Ok::<(), selfknow::Problems>(())
 /// ```
 pub fn commands(bot: &Bot) -> Result<Value, Problems> {
-    let scene = bot.snapshot().unrestricted();
+    let snapshot = bot.snapshot();
+    let scene = snapshot.unrestricted();
     let mut own = scene.offered();
-    own.retain(|entry| !entry.foreign);
+    own.retain(|entry| !entry.is_adopted());
     Problems::check(faults(&scene.catalog, &own))?;
 
     let root = Node::root(&own);
@@ -77,14 +78,14 @@ fn top_level(mut command: Value, kind: u8, leaves: &[&Entry]) -> Value {
 }
 
 fn required_bits(entry: &Entry) -> u64 {
-    entry.restrictions.iter().fold(0, |bits, restriction| match restriction.0 {
+    entry.restrictions.iter().fold(0, |bits, restriction| match restriction.rule {
         Rule::Requires(permissions) => bits | permissions.bits(),
         _ => bits,
     })
 }
 
 fn runs_in(entry: &Entry, context: u8) -> bool {
-    let has = |test: fn(&Rule) -> bool| entry.restrictions.iter().any(|each| test(&each.0));
+    let has = |test: fn(&Rule) -> bool| entry.restrictions.iter().any(|each| test(&each.rule));
     if has(|rule| matches!(rule, Rule::DmOnly)) {
         return context == IN_DM;
     }

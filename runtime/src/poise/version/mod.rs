@@ -54,6 +54,14 @@ fn asker<U, E>(ctx: Context<'_, U, E>) -> Asker<'_> {
             Context::Application(ctx) => ctx.interaction.member.as_deref().map(Member::Whole),
             Context::Prefix(ctx) => ctx.msg.member.as_deref().map(Member::Partial),
         },
+        in_thread: match ctx {
+            Context::Application(ctx) => ctx
+                .interaction
+                .channel
+                .as_ref()
+                .is_some_and(|channel| channel.thread_metadata.is_some()),
+            Context::Prefix(_) => false,
+        },
         is_owner: ctx.framework().options().owners.contains(&ctx.author().id),
     }
 }

@@ -1,0 +1,80 @@
+//! How one entry stands for one caller.
+
+use super::switch::Switch;
+use crate::entry::restriction::Restriction;
+
+/// How an entry stands for one caller: whether it runs, and whether it is spoken of.
+#[derive(Clone, Debug)]
+pub(crate) struct Status {
+    /// Being hidden changes only what is said, never what runs.
+    pub(super) hidden: bool,
+    pub(super) barrier: Option<Barrier>,
+}
+
+/// What keeps an entry from running. The first that applies wins.
+#[derive(Clone, Debug)]
+pub(super) enum Barrier {
+    /// With the switch that gives a reason, if there is one that may be told.
+    Off(Option<Switch>),
+    Unmet {
+        restrictions: Vec<Restriction>,
+        reason: String,
+    },
+    OtherAgent,
+}
+
+impl Status {
+    /// Whether it is listed and runs.
+    pub(crate) fn is_available(&self) -> bool {
+        !self.hidden && self.barrier.is_none()
+    }
+
+    /// Why dispatch refuses it; `None` if it runs, as far as that is known before a call.
+    pub(crate) fn refusal(&self) -> Option<&str> {
+        Some(match self.barrier.as_ref()? {
+            Barrier::Off(_) => self.reason_for_being_off().unwrap_or("it is switched off"),
+            Barrier::Unmet { reason, .. } => reason,
+            Barrier::OtherAgent => "another agent does this",
+        })
+    }
+
+    /// Whether the guide and the About block speak of it. They never do of what is hidden, or
+    /// switched off with no reason.
+    pub(crate) fn is_described(&self) -> bool {
+        !self.hidden && !matches!(self.barrier, Some(Barrier::Off(None)))
+    }
+
+    /// Whether a switch or a setting has turned it off.
+    pub(crate) fn is_off(&self) -> bool {
+        matches!(self.barrier, Some(Barrier::Off(_)))
+    }
+
+    /// Whether it is refused only as it is meant for another agent.
+    pub(crate) fn is_for_another_agent(&self) -> bool {
+        matches!(self.barrier, Some(Barrier::OtherAgent))
+    }
+
+    /// The restrictions that this caller fails; none if it is switched off.
+    pub(crate) fn unmet(&self) -> &[Restriction] {
+        match &self.barrier {
+            Some(Barrier::Unmet { restrictions, .. }) => restrictions,
+            _ => &[],
+        }
+    }
+
+    /// What people are told keeps them from it. Agents are the model's concern alone.
+    pub(crate) fn unavailable(&self) -> Option<&str> {
+        self.refusal().filter(|_| self.is_described() && !self.is_for_another_agent())
+    }
+
+    pub(crate) fn explaining_switch(&self) -> Option<&Switch> {
+        match &self.barrier {
+            Some(Barrier::Off(switch)) => switch.as_ref(),
+            _ => None,
+        }
+    }
+
+    fn reason_for_being_off(&self) -> Option<&str> {
+        self.explaining_switch()?.reason.as_deref()
+    }
+}

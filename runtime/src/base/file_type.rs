@@ -1,0 +1,53 @@
+//! What a file's type and name say of it.
+
+/// Types that say nothing about the content.
+const GENERIC: [&str; 4] = [
+    "application/octet-stream",
+    "binary/octet-stream",
+    "application/binary",
+    "application/unknown",
+];
+
+/// The types that people commonly send, each with its extensions. The first names the format.
+pub(crate) const COMMON: [(&str, &[&str]); 29] = [
+    ("image/png", &["png"]),
+    ("image/jpeg", &["jpeg", "jpg", "jfif"]),
+    ("image/gif", &["gif"]),
+    ("image/webp", &["webp"]),
+    ("image/avif", &["avif"]),
+    ("image/bmp", &["bmp"]),
+    ("image/heic", &["heic"]),
+    ("image/heif", &["heif"]),
+    ("image/svg+xml", &["svg"]),
+    ("image/tiff", &["tiff", "tif"]),
+    ("video/mp4", &["mp4", "m4v"]),
+    ("video/mpeg", &["mpeg", "mpg"]),
+    ("video/quicktime", &["mov"]),
+    ("video/webm", &["webm"]),
+    ("video/x-matroska", &["mkv"]),
+    ("video/x-msvideo", &["avi"]),
+    ("audio/aac", &["aac"]),
+    ("audio/flac", &["flac"]),
+    ("audio/mp4", &["m4a"]),
+    ("audio/mpeg", &["mp3"]),
+    ("audio/ogg", &["ogg", "oga", "opus"]),
+    ("audio/wav", &["wav"]),
+    ("application/pdf", &["pdf"]),
+    ("text/csv", &["csv"]),
+    ("text/html", &["html", "htm"]),
+    ("text/markdown", &["md", "markdown"]),
+    ("text/plain", &["txt", "log"]),
+    ("text/tab-separated-values", &["tsv"]),
+    ("text/xml", &["xml"]),
+];
+
+pub(crate) fn is_generic(mime: &str) -> bool {
+    GENERIC.contains(&mime)
+}
+
+/// The type that a name suggests, for a file that comes with none or a generic one.
+pub(crate) fn of_name(name: &str) -> Option<&'static str> {
+    let (_, extension) = name.rsplit_once('.')?;
+    let is_it = |known: &&str| known.eq_ignore_ascii_case(extension);
+    COMMON.iter().find(|(_, extensions)| extensions.iter().any(is_it)).map(|(mime, _)| *mime)
+}

@@ -1,0 +1,148 @@
+//! Which sorts of file a scene opens, found by putting sample files to the code that opens them.
+
+use crate::access::Scene;
+use crate::base::file_type::{self, COMMON};
+use crate::entry::{Entry, EntryKind};
+
+/// The sorts of file that people expect a bot to open, each with how its types start.
+const SORTS: [(&str, &str); 5] = [
+    ("images", "image/"),
+    ("videos", "video/"),
+    ("sound", "audio/"),
+    ("PDFs", "application/pdf"),
+    ("text files", "text/"),
+];
+
+/// The formats in which platforms serve the pictures of embeds.
+const WEB_PICTURES: [&str; 4] = ["png", "jpeg", "gif", "webp"];
+
+/// How much of a sort opens.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Nothing,
+    Part,
+    All,
+    /// A hidden kind opens some of it, so it can be neither claimed nor denied.
+    Untold,
+}
+
+/// A file's name and type.
+type Sample = (String, Option<String>);
+
+pub(super) struct Sight<'a> {
+    scene: &'a Scene,
+    reach: [Reach; SORTS.len()],
+}
+
+impl<'a> Sight<'a> {
+    pub(super) fn new(scene: &'a Scene) -> Self {
+        let mut sight = Self { scene, reach: [Reach::Nothing; SORTS.len()] };
+        sight.reach = SORTS.map(|(_, family)| sight.reach_of(family));
+        sight
+    }
+
+    /// The kinds that open files here, hidden or not.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &'a Entry> {
+        let has_room = self.scene.settings.max_download_bytes > 0;
+        let kinds = self.scene.entries(EntryKind::Attachment);
+        kinds
+            .filter(move |(_, status)| has_room && status.refusal().is_none())
+            .map(|(kind, _)| &**kind)
+    }
+
+    /// The sorts that do not open, or only in part.
+    pub(super) fn unseen(&self) -> impl Iterator<Item = String> {
+        SORTS.iter().zip(self.reach).filter_map(|((sort, _), reach)| match reach {
+            Reach::Nothing => Some((*sort).to_owned()),
+            Reach::Part => Some(format!("other {sort}")),
+            Reach::All | Reach::Untold => None,
+        })
+    }
+
+    /// Whether files may open that belong to no sort and no listed kind.
+    pub(super) fn opens_others(&self) -> bool {
+        self.kinds().any(|kind| kind.hidden || kind.mime.iter().any(|pattern| pattern == "*/*"))
+    }
+
+    /// Whether the pictures of embeds open; `None` if that depends on the picture or on a condition.
+    pub(super) fn opens_web_pictures(&self) -> Option<bool> {
+        let is_sure =
+            |kind: &&Entry| !kind.hidden && !kind.restrictions.iter().any(|it| it.is_condition());
+        let opens =
+            |format: &&str| samples_of(format).all(|it| self.openers(&it).iter().any(is_sure));
+        match self.reach[0] {
+            Reach::Nothing => Some(false),
+            _ => WEB_PICTURES.iter().all(opens).then_some(true),
+        }
+    }
+
+    /// Whether other kinds open all that this one would.
+    pub(super) fn does_without(&self, kind: &Entry) -> bool {
+        let by_type = kind.mime.iter().map(|pattern| of_pattern(pattern));
+        let mut samples = by_type.chain(kind.extensions.iter().map(|it| (format!("a.{it}"), None)));
+        samples.all(|sample| self.openers(&sample).iter().any(|opener| !opener.hidden))
+    }
+
+    /// Which formats the kind opens of each sort that opens only in part, where its summary does
+    /// not say: without them, "other images" would mean nothing.
+    pub(super) fn formats(&self, kind: &Entry, summary: &str) -> Vec<String> {
+        let words: Vec<String> =
+            summary.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
+        let opens = |format: &&str| {
+            samples_of(format)
+                .any(|it| self.openers(&it).iter().any(|opener| opener.name == kind.name))
+        };
+        let partial = SORTS.iter().zip(self.reach).filter(|(_, reach)| *reach == Reach::Part);
+        let lines = partial.filter_map(|((sort, family), _)| {
+            let common = COMMON.iter().filter(|(mime, _)| mime.starts_with(family));
+            let formats: Vec<&str> =
+                common.filter_map(|(_, names)| names.iter().copied().find(opens)).collect();
+            let is_news = formats.iter().any(|format| !words.iter().any(|word| word == format));
+            is_news.then(|| format!("of {sort}: {}", formats.join(", ").to_uppercase()))
+        });
+        lines.collect()
+    }
+
+    fn reach_of(&self, family: &str) -> Reach {
+        let common = COMMON.iter().filter(|(mime, _)| mime.starts_with(family));
+        let formats = common.flat_map(|(_, names)| *names).flat_map(|format| samples_of(format));
+        let claimed = self.kinds().flat_map(|kind| &kind.mime).filter(|it| it.starts_with(family));
+        let rare = family.ends_with('/').then(|| format!("{family}*"));
+        let samples = formats.chain(claimed.chain(&rare).map(|pattern| of_pattern(pattern)));
+        let (mut opened, mut refused) = (false, false);
+        for sample in samples {
+            match &self.openers(&sample)[..] {
+                [] => refused = true,
+                openers if openers.iter().all(|kind| kind.hidden) => return Reach::Untold,
+                _ => opened = true,
+            }
+        }
+        match (opened, refused) {
+            (false, _) => Reach::Nothing,
+            (true, true) => Reach::Part,
+            (true, false) => Reach::All,
+        }
+    }
+
+    fn openers(&self, (name, mime): &Sample) -> Vec<&'a Entry> {
+        let suited = self.scene.kinds_for(name, mime.as_deref()).into_iter();
+        let has_room = self.scene.settings.max_download_bytes > 0;
+        suited
+            .filter(|at| has_room && self.scene.statuses[*at].refusal().is_none())
+            .map(|at| &*self.scene.catalog.entries[at])
+            .collect()
+    }
+}
+
+/// A file of a common format, as it comes with its type and without.
+fn samples_of(extension: &str) -> impl Iterator<Item = Sample> {
+    let name = format!("a.{extension}");
+    [file_type::of_name(&name).map(str::to_owned), None]
+        .into_iter()
+        .map(move |mime| (name.clone(), mime))
+}
+
+/// A file that only this pattern, or a wider one, takes.
+fn of_pattern(pattern: &str) -> Sample {
+    (String::new(), Some(pattern.replace('*', "x-rare")))
+}
