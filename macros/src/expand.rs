@@ -98,6 +98,7 @@ fn param(value: &Value, is_command: bool) -> TokenStream {
     if value.flatten {
         rules.push(quote!(Flatten));
     }
+    rules.extend(value.rest.iter().map(|_| quote!(Rest)));
     rules.extend(value.default.iter().map(|default| match string_of(default) {
         Some(text) => quote!(DefaultText(#text)),
         None if is_command => quote!(Default(|| <#ty as #arg>::to_json(#default))),

@@ -173,6 +173,11 @@ impl Handler {
             );
         }
 
+        let taking_rest: Vec<_> = self.values().filter(|value| value.rest.is_some()).collect();
+        if let [first, second, ..] = taking_rest[..] {
+            errors.add(&second.rest, rules::second_rest_fault(&first.name, &second.name));
+        }
+
         let mut assertions = TokenStream::new();
         let mut last_optional: Option<&Value> = None;
         let mut before: Option<&Value> = None;

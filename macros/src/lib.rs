@@ -71,6 +71,22 @@ pub fn embed_skill(input: TokenStream) -> TokenStream {
     skills::embed(input.into()).into()
 }
 
+/// Declares the runtime's slice, as `ITEMS`. The linker knows a slice by its bare name, so the real
+/// one must differ from any that a user declares, and from that of another version of the runtime.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __declare_items(_: TokenStream) -> TokenStream {
+    let version = std::env::var("CARGO_PKG_VERSION").unwrap_or_default();
+    let version = version.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let name = quote::format_ident!("SELFKNOW_{version}");
+    let declaration = quote! {
+        #[linkme::distributed_slice]
+        pub static #name: [Item];
+        pub use #name as ITEMS;
+    };
+    declaration.into()
+}
+
 /// Gives the runtime the source of the skill reader, so that both crates accept the same files.
 #[cfg(feature = "skills")]
 #[doc(hidden)]

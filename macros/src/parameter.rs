@@ -9,7 +9,9 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, Ident, Pat, PatType, Token, Type, TypeReference, parse_quote_spanned};
+use syn::{
+    Attribute, Expr, Ident, Meta, Pat, PatType, Token, Type, TypeReference, parse_quote_spanned,
+};
 
 pub(crate) enum Parameter {
     /// `&T` or `Option<&T>`.
@@ -32,6 +34,7 @@ pub(crate) struct Value {
     pub(crate) length: Option<Bounds>,
     pub(crate) choices: Vec<Expr>,
     pub(crate) flatten: bool,
+    pub(crate) rest: Option<Attribute>,
     /// Whether a helper attribute was not understood, so that its absence proves nothing.
     pub(crate) damaged: bool,
 }
@@ -42,7 +45,7 @@ pub(crate) struct Bounds {
     pub(crate) source: TokenStream,
 }
 
-const HELPERS: [&str; 5] = ["default", "range", "length", "choices", "flatten"];
+const HELPERS: [&str; 6] = ["default", "range", "length", "choices", "rest", "flatten"];
 const LINTS: [&str; 6] = ["allow", "expect", "warn", "deny", "forbid", "cfg_attr"];
 
 impl Parameter {
@@ -118,6 +121,7 @@ impl Value {
             length: None,
             choices: Vec::new(),
             flatten: false,
+            rest: None,
             damaged: false,
         };
         for attribute in attributes.iter().filter(|attribute| doc_value(attribute).is_none()) {
@@ -148,6 +152,10 @@ impl Value {
                 })?;
                 !std::mem::replace(&mut self.choices, choices.into_iter().collect()).is_empty()
             }
+            "rest" if !matches!(attribute.meta, Meta::Path(_)) => {
+                return Err(fail(&format!("write this as `#[{name}]`, with no value")));
+            }
+            "rest" => self.rest.replace(attribute.clone()).is_some(),
             "flatten" => std::mem::replace(&mut self.flatten, true),
             "cfg" => {
                 return Err(fail(

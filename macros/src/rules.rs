@@ -14,6 +14,10 @@ const MAX_TEXT: f64 = 6000.0;
 /// The largest number that a Discord option can hold.
 const MAX_NUMBER: f64 = 9_007_199_254_740_991.0;
 
+/// All that Unicode, or a common text library, takes for the end of a line.
+pub(crate) const LINE_BREAKS: [char; 10] =
+    ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// Hands Discord's permissions, with their bit numbers, to another macro.
 macro_rules! with_permissions {
     ($callback:ident) => {
@@ -76,7 +80,8 @@ pub(crate) fn split_description(text: &str) -> (String, String) {
     let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
     let mut summary = String::with_capacity(text.len().min(128));
     for line in lines.by_ref().take_while(|line| !line.trim().is_empty()) {
-        rejoin(&mut summary, line.trim());
+        let pieces = line.split(LINE_BREAKS).map(str::trim).filter(|piece| !piece.is_empty());
+        pieces.for_each(|piece| rejoin(&mut summary, piece));
     }
 
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
@@ -187,9 +192,11 @@ pub(crate) fn discord_word_fault(word: &str) -> Option<String> {
     } else if length > 32 {
         Some(format!("the name {word:?} has {length} characters and Discord allows 32; shorten it"))
     } else if let Some(c) = word.chars().find(|c| !allowed(*c)) {
-        Some(format!(
-            "Discord refuses {c:?} in the name {word:?}; use letters, digits, `-` and `_`"
-        ))
+        let mend = match c {
+            '\'' | '’' => "the apostrophe that it takes is `ʼ` (U+02BC)",
+            _ => "use letters, digits, `-` and `_`",
+        };
+        Some(format!("Discord refuses {c:?} in the name {word:?}; {mend}"))
     } else if word.chars().any(|c| !c.to_lowercase().eq([c])) {
         Some(format!(
             "Discord refuses capitals in the name {word:?}; write {:?}",
@@ -289,6 +296,15 @@ pub(crate) fn order_fault(required: &str, optional: &str) -> String {
     format!(
         "required parameter `{required}` follows optional parameter `{optional}`, which Discord \
          refuses; move it before `{optional}`, or give it a default"
+    )
+}
+
+pub(crate) const REST_IS_FOR_TEXT: &str =
+    "only a command's text parameter with no choices can take the rest of the line; remove `rest`";
+
+pub(crate) fn second_rest_fault(first: &str, second: &str) -> String {
+    format!(
+        "`{first}` already takes the rest of the line; remove `rest` from it or from `{second}`"
     )
 }
 

@@ -100,6 +100,11 @@ pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> T
         );
     }
 
+    let is_text =
+        scalar.is_none_or(|scalar| scalar == Scalar::Text) && !is_file && value.choices.is_empty();
+    if let Some(rest) = value.rest.as_ref().filter(|_| !(audience.people && is_text)) {
+        errors.add(rest, rules::REST_IS_FOR_TEXT);
+    }
     if let Some(range) = &value.range {
         let misfit = scalar.is_some_and(|scalar| scalar != Scalar::Number);
         let fault = misfit.then(|| "`range` is for numbers; for text, use `length`".to_owned());

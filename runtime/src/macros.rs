@@ -61,6 +61,7 @@
 /// | `#[range(1, 10)]`, `#[range(min = 1)]`, `#[range(max = 10)]` | Bounds a number, ends included |
 /// | `#[length(..)]` | The same for the characters of a text or the items of a list |
 /// | `#[choices("a", "b")]` | Allows only these strings or numbers |
+/// | `#[rest]` | This text takes the rest of a typed line. Without it, the last text parameter does |
 pub use selfknow_macros::command;
 
 /// Makes a function a tool that a model calls.

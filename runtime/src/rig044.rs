@@ -87,7 +87,7 @@ fn tool(entry: &Entry, view: View, files: Outbox) -> Result<DynamicTool, Problem
     let problem = |fault: String| {
         entry.location.problem(format!("rig cannot take {}: {fault}", entry.subject()))
     };
-    let schema = Dialect::Plain.rewrite(entry.schema()).map_err(problem)?;
+    let schema = Dialect::Plain.rewrite(entry).map_err(problem)?;
     let name = ToolName::new(entry.name()).map_err(|error| problem(error.to_string()))?;
     let shared = Arc::new((name.clone(), view, files));
     Ok(DynamicTool::new_with_context(
@@ -173,9 +173,15 @@ impl AgentHook for Steering {
         _: &HookContext,
         call: &InvalidToolCallContext,
     ) -> Option<InvalidToolCallAction> {
-        let refusal = self.0.scene().find_tool(&call.tool_name).err();
-        let refusal =
-            refusal.filter(|_| matches!(call.reason, InvalidToolCallReason::UnknownTool))?;
-        Some(InvalidToolCallAction::Skip { reason: refusal.to_string() })
+        if !matches!(call.reason, InvalidToolCallReason::UnknownTool) {
+            return None;
+        }
+        match self.0.scene().find_tool(&call.tool_name) {
+            Ok(tool) => {
+                let is_listed = self.0.tools().iter().any(|it| it.name() == tool.name());
+                is_listed.then(|| InvalidToolCallAction::repair(tool.name()))
+            }
+            Err(refusal) => Some(InvalidToolCallAction::Skip { reason: refusal.to_string() }),
+        }
     }
 }

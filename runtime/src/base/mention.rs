@@ -1,5 +1,6 @@
 //! Users, channels and roles as arguments.
 
+use crate::base::keyboard::narrow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -7,27 +8,51 @@ use serde_json::Value;
 use std::borrow::Cow;
 use std::fmt;
 
+/// The marks before an ID, longest first, each with what it can stand before.
+const MARKS: [(&str, &[&str]); 4] =
+    [("@&", &["role"]), ("@!", &["user"]), ("@", &["user", "role"]), ("#", &["channel"])];
+
+/// What the text mentions, as in "a role", if its marks say so.
+pub(crate) fn sort_of(text: &str) -> Option<&'static str> {
+    marked(text).map(|(sorts, _)| sorts[0])
+}
+
+/// What the marks allow the text to be, and the rest of it.
+fn marked(text: &str) -> Option<(&'static [&'static str], &str)> {
+    let text = text.trim();
+    let bracketed = text.strip_prefix('<').and_then(|text| text.strip_suffix('>'));
+    let text = bracketed.unwrap_or(text);
+    let (sorts, id) = MARKS.iter().find_map(|(mark, sorts)| {
+        let mut rest = text.chars();
+        mark.chars().all(|c| rest.next().map(narrow) == Some(c)).then_some((*sorts, rest.as_str()))
+    })?;
+    Some(match id {
+        _ if bracketed.is_some() => (&sorts[..1], id),
+        "everyone" | "here" if sorts.len() > 1 => (&sorts[1..], id),
+        _ => (sorts, id),
+    })
+}
+
 /// Reads the ID from `<@1>`, `@1` or `1`, or the ID and name that a platform resolved.
-fn read(value: &Value, marks: &[&str]) -> Option<(String, Option<String>)> {
+fn read(value: &Value, sort: &str) -> Option<(String, Option<String>)> {
     if let Value::Object(resolved) = value {
         let text = |key| resolved.get(key)?.as_str().map(str::to_owned);
         return Some((text("id")?, text("name")));
     }
     let text = value.as_str()?.trim();
-    let id = match text.strip_prefix('<').and_then(|text| text.strip_suffix('>')) {
-        Some(mention) => {
-            let id = marks.iter().find_map(|mark| mention.strip_prefix(mark));
-            id.filter(|id| id.bytes().all(|b| b.is_ascii_alphanumeric()))?
-        }
-        None => marks.iter().find_map(|mark| text.strip_prefix(&mark[..1])).unwrap_or(text),
+    let id = match marked(text) {
+        Some((sorts, id)) => sorts.contains(&sort).then_some(id)?,
+        None => text,
     };
-    let valid =
-        !id.is_empty() && !id.starts_with(['@', '#', '<']) && !id.contains(char::is_control);
+    let valid = !id.is_empty()
+        && !id.starts_with(['@', '#', '<'])
+        && !id.contains(char::is_control)
+        && (!text.starts_with('<') || id.bytes().all(|b| b.is_ascii_alphanumeric()));
     valid.then(|| (id.to_owned(), None))
 }
 
 macro_rules! mention {
-    ($type:ident, $noun:literal, $marks:expr, $example:literal) => {
+    ($type:ident, $noun:literal, $example:literal) => {
         #[doc = concat!("A ", $noun, " as an argument: picked from a menu, or written as `", $example, "`, a name or an ID.")]
         ///
         /// Typed text is not looked up, so the ID is what was written, without its marks.
@@ -69,7 +94,7 @@ macro_rules! mention {
             }
 
             pub(crate) fn read(value: &Value) -> Option<Self> {
-                read(value, $marks).map(|(id, name)| Self { id, name })
+                read(value, $noun).map(|(id, name)| Self { id, name })
             }
         }
 
@@ -119,6 +144,6 @@ macro_rules! mention {
     };
 }
 
-mention!(User, "user", &["@!", "@"], "<@42>");
-mention!(Channel, "channel", &["#"], "<#42>");
-mention!(Role, "role", &["@&"], "<@&42>");
+mention!(User, "user", "<@42>");
+mention!(Channel, "channel", "<#42>");
+mention!(Role, "role", "<@&42>");

@@ -5,6 +5,8 @@ pub(crate) mod caller;
 pub(crate) mod context;
 pub(crate) mod error;
 pub(crate) mod file_type;
+pub(crate) mod keyboard;
+pub(crate) mod markdown;
 pub(crate) mod mention;
 pub(crate) mod permissions;
 pub(crate) mod problem;

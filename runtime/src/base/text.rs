@@ -80,7 +80,8 @@ pub(crate) fn suggestion<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    crate::rules::nearest(word, candidates).map(|nearest| format!("did you mean `{nearest}`?"))
+    crate::rules::nearest(word, candidates)
+        .map(|nearest| format!("did you mean {}?", code(nearest)))
 }
 
 pub(crate) fn strings<T: Into<String>>(
@@ -93,10 +94,6 @@ pub(crate) fn strings<T: Into<String>>(
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
-
-/// All that Unicode, or a common text library, takes for the end of a line.
-pub(crate) const LINE_BREAKS: [char; 10] =
-    ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Outside text for the middle of a line of Markdown: one line, which opens no code that it does
 /// not close, and no code block.

@@ -8,7 +8,7 @@ use crate::base::text::one_line;
 use crate::dispatch::offload::Offload;
 use crate::entry::Entry;
 use crate::entry::group::Group;
-use crate::entry::linked::Module;
+use crate::entry::linked::{Module, items};
 use crate::entry::topic::Topic;
 use crate::settings::Settings;
 use std::any::TypeId;
@@ -63,7 +63,14 @@ impl Builder {
     /// Takes in everything annotated in a module and below it. See [`module!`](crate::module).
     #[track_caller]
     pub fn include(mut self, module: Module) -> Self {
-        if module.is_empty() {
+        if items().is_none() {
+            self.problems.push(Location::caller().problem(concat!(
+                "the program holds two copies of selfknow ",
+                env!("CARGO_PKG_VERSION"),
+                ", whose entries the linker has mixed; find them with `cargo tree --duplicates`, \
+                 and make them one with `[patch]`"
+            )));
+        } else if module.is_empty() {
             self.problems.push(Location::caller().problem(format!(
                 "module `{}` holds no command, tool, attachment kind or group; write \
                  `selfknow::module!()` in or above the module that has them",

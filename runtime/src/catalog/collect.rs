@@ -5,7 +5,7 @@ use crate::base::problem::{Location, Problem};
 use crate::base::text::{listed, strings};
 use crate::entry::call::Handler;
 use crate::entry::group::Group;
-use crate::entry::linked::{self, Body, ITEMS, Item, Kind, Module, Opt, Rule};
+use crate::entry::linked::{self, Body, Item, Kind, Module, Opt, Rule, items};
 use crate::entry::membership::Membership;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
@@ -32,24 +32,28 @@ impl Module {
     }
 
     pub(crate) fn is_empty(self) -> bool {
-        !ITEMS.iter().any(|item| self.holds(item))
+        !items().unwrap_or_default().iter().any(|item| self.holds(item))
     }
 }
 
 pub(crate) fn collect(modules: &[Module]) -> Collected {
-    let included = ITEMS.iter().filter(|item| modules.iter().any(|module| module.holds(item)));
+    let included = items()
+        .unwrap_or_default()
+        .iter()
+        .filter(|item| modules.iter().any(|module| module.holds(item)));
     collect_items(included.filter(|item| !matches!(item.body, Body::Foreign(_))))
 }
 
 /// A foreign item gives an entry with only its group, keywords and location, for its adapter to fill.
-pub(crate) fn collect_items(items: impl Iterator<Item = &'static Item>) -> Collected {
+pub(crate) fn collect_items(wanted: impl Iterator<Item = &'static Item>) -> Collected {
     let mut collector = Collector::default();
     // Every linked group counts, so that including a submodule alone sheds no restriction.
-    for group in ITEMS.iter().filter(|item| matches!(item.body, Body::Group)) {
+    for group in items().unwrap_or_default().iter().filter(|item| matches!(item.body, Body::Group))
+    {
         let siblings = collector.groups_in.entry(group.module).or_default();
         siblings.insert(siblings.partition_point(|sibling| sibling.name < group.name), group);
     }
-    items.for_each(|item| collector.add(item));
+    wanted.for_each(|item| collector.add(item));
     for item in std::mem::take(&mut collector.used_groups).into_values() {
         let group = collector.group(item);
         collector.collected.groups.push(group);
@@ -194,7 +198,7 @@ impl Collector {
                 Some(Ok((base, _)))
                     if linked.rules.iter().any(|rule| matches!(rule, Rule::Flatten)) =>
                 {
-                    flattened = Some(Value::clone(base));
+                    flattened = linked.ty.decoder.map(|decoder| (base.clone(), decoder));
                     continue;
                 }
                 Some(Ok((base, nullable))) => {
@@ -211,7 +215,7 @@ impl Collector {
             }
             signature.push(param);
         }
-        flattened.into_iter().for_each(|fields| signature.push_properties(fields));
+        flattened.into_iter().for_each(|(schema, decoder)| signature.flatten(schema, decoder));
         signature
     }
 }
@@ -229,6 +233,7 @@ fn type_schema(make: fn(&mut SchemaGenerator) -> Schema) -> TypeSchema {
 fn param(linked: &linked::Param) -> Param {
     let mut param = Param::new(linked.name, linked.ty.kind, &joined(linked.docs));
     (param.required, param.capacity) = (!linked.ty.optional, linked.ty.capacity);
+    param.decoder = linked.ty.decoder;
     for rule in linked.rules {
         match *rule {
             Rule::Default(make) => param = param.with_default(make()),
@@ -239,6 +244,7 @@ fn param(linked: &linked::Param) -> Param {
             Rule::MaxLength(max) => param.length.1 = Some(max),
             Rule::TextChoice(text) => param = param.with_choices([text]),
             Rule::NumberChoice(number) => param = param.with_choices([schema::number(number)]),
+            Rule::Rest => param.rest = true,
             Rule::Flatten => {}
         }
     }

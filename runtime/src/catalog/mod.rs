@@ -6,6 +6,7 @@ pub(crate) mod review;
 pub(crate) mod telegram;
 mod validate;
 
+use crate::base::keyboard::folded;
 use crate::base::problem::{Location, Problem};
 use crate::base::text::quoted;
 use crate::entry::group::Group;
@@ -47,9 +48,9 @@ pub(crate) struct Catalog {
     clashes: Vec<Problem>,
 }
 
-/// Lower case, with single spaces.
+/// Folded, with single spaces.
 pub(crate) fn typed_form(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    folded(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 impl Catalog {

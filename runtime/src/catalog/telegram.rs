@@ -1,6 +1,7 @@
 //! How Telegram spells commands, and the limits that bind them all together.
 
 use super::{Catalog, too_many};
+use crate::base::keyboard::folded;
 use crate::base::problem::Problem;
 use crate::entry::invocation::Invocation;
 use crate::entry::{Entry, EntryKind};
@@ -10,7 +11,7 @@ const MAX_COMMANDS: usize = 100;
 
 /// Telegram has no subcommands, and ends a command at a hyphen.
 pub(crate) fn spelling(name: &str) -> String {
-    name.to_lowercase().replace([' ', '-'], "_")
+    folded(name).replace([' ', '-'], "_")
 }
 
 /// Whether people reach it by typing `/name` on Telegram. Another framework's slash commands are

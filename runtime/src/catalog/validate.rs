@@ -106,6 +106,10 @@ fn structure(entry: &Entry) -> Vec<String> {
     for repeated in entry.params().iter().filter(|param| !names.insert(&param.name)) {
         faults.push(format!("{subject} has two parameters named `{}`; rename one", repeated.name));
     }
+    let mut taking_rest = entry.params().iter().filter(|param| param.rest);
+    if let (Some(first), Some(second)) = (taking_rest.next(), taking_rest.next()) {
+        faults.push(format!("{subject}: {}", rules::second_rest_fault(&first.name, &second.name)));
+    }
     let misplaced = [
         (
             EntryKind::Command,
@@ -207,6 +211,12 @@ fn param_fault(entry: &Entry, param: &Param) -> Option<String> {
         "only a person can attach a file, so this is for commands alone, with no default"
     } else if param.kind == ParamKind::Json && entry.is_slash() {
         "Discord has no option for lists or objects; use text or a number"
+    } else if param.rest
+        && (entry.kind != EntryKind::Command && entry.twin.is_none()
+            || param.kind != ParamKind::Text
+            || !param.choices.is_empty())
+    {
+        rules::REST_IS_FOR_TEXT
     } else if param.range != (None, None) && !is_number {
         "a range is for numbers; remove it"
     } else if param.length != (None, None) && param.kind != ParamKind::Text && !param.is_list() {

@@ -1,11 +1,11 @@
 //! Holds arguments to an entry's parameters, wherever they came from.
 
 use crate::base::error::Error;
-use crate::base::mention::{Channel, Role, User};
-use crate::base::text::{quoted, suggestion};
+use crate::base::mention::{Channel, Role, User, sort_of};
+use crate::base::text::{code, quoted, suggestion};
 use crate::entry::call::Arguments;
 use crate::entry::param::{Param, ParamKind};
-use crate::entry::{Entry, EntryKind};
+use crate::entry::{Entry, EntryKind, Signature};
 use crate::schema::{Shape, show};
 use serde_json::Value;
 
@@ -13,7 +13,38 @@ use serde_json::Value;
 const MAX_REPORTED: usize = 5;
 
 /// Checks and mends each argument and fills in defaults, or reports all that is wrong.
+#[inline]
 pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> {
+    match bind_as_named(entry, arguments) {
+        Err(_) if replace_aliases(&entry.signature, arguments) => bind_as_named(entry, arguments),
+        outcome => outcome,
+    }
+}
+
+/// Says whether there were any.
+#[cold]
+fn replace_aliases(signature: &Signature, arguments: &mut Arguments) -> bool {
+    let mut found = false;
+    let mut replace = |shape: &Shape, decoder, value: &mut Value| {
+        if let Some(renamed) = shape.without_aliases(decoder, value) {
+            (*value, found) = (renamed, true);
+        }
+    };
+    let params = signature.params().iter().zip(signature.shapes());
+    for ((param, shape), slot) in params.zip(&mut arguments.slots) {
+        if let (Some(decoder), Some(value)) = (param.decoder, slot) {
+            replace(shape, decoder, value);
+        }
+    }
+    if let Some(flattened) = &signature.flattened {
+        let mut fields = arguments.take_object(signature, flattened.slots.start);
+        replace(&Shape::new(&flattened.schema), flattened.decoder, &mut fields);
+        arguments.set_object(signature, fields);
+    }
+    found
+}
+
+fn bind_as_named(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> {
     let signature = &entry.signature;
     let mut faults = Vec::new();
     if signature.whole().is_none() && !arguments.others.is_empty() {
@@ -22,17 +53,14 @@ pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error
     for ((param, shape), slot) in
         entry.params().iter().zip(signature.shapes()).zip(&mut arguments.slots)
     {
-        if slot.as_ref().is_some_and(Value::is_null)
-            && !param.required
-            && !(param.derived && shape.allows_null())
-        {
-            *slot = None;
+        if !param.required {
+            slot.take_if(|value| is_left_out(param, shape, value));
         }
         match slot {
             Some(value) => faults.extend(check(entry, param, shape, value).err()),
             None if param.required => faults.push(format!(
-                "`{}` is missing; it must be {}",
-                param.name,
+                "{} is missing; it must be {}",
+                code(&param.name),
                 expected(param, shape)
             )),
             None => slot.clone_from(&param.default),
@@ -41,14 +69,23 @@ pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error
     if let (Some(whole), true) = (signature.whole(), faults.is_empty()) {
         let mut object = arguments.take_object(signature, 0);
         faults.extend(whole.conform("", &mut object).err());
-        if let Value::Object(fields) = object {
-            fields.into_iter().for_each(|(name, value)| arguments.set(signature, name, value));
-        }
+        arguments.set_object(signature, object);
     }
     if faults.is_empty() {
         Ok(())
     } else {
         Err(invalid(entry, &faults.join(".\n").replace("?.\n", "?\n")))
+    }
+}
+
+#[inline]
+fn is_left_out(param: &Param, shape: &Shape, value: &Value) -> bool {
+    match (value, param.kind) {
+        (Value::Null, _) => !(param.derived && shape.allows_null()),
+        (Value::String(text), ParamKind::User | ParamKind::Channel | ParamKind::Role) => {
+            text.trim().is_empty()
+        }
+        _ => shape.is_filler(value),
     }
 }
 
@@ -69,7 +106,14 @@ fn check(entry: &Entry, param: &Param, shape: &Shape, value: &mut Value) -> Resu
     if valid {
         Ok(())
     } else {
-        Err(format!("`{}` must be {}, not {}", param.name, expected(param, shape), show(value)))
+        let sort = value.as_str().and_then(sort_of).filter(|sort| *sort != param.kind.name());
+        let sort = sort.map(|sort| format!(", which is a {sort}")).unwrap_or_default();
+        Err(format!(
+            "`{}` must be {}, not {}{sort}",
+            param.name,
+            expected(param, shape),
+            show(value)
+        ))
     }
 }
 
@@ -87,7 +131,10 @@ pub(super) fn unknown(entry: &Entry, name: &str) -> String {
     let names: Vec<&str> = entry.params().iter().map(Param::name).collect();
     let mend = suggestion(name, names.iter().copied()).unwrap_or_else(|| match names[..] {
         [] => "it takes none".to_owned(),
-        _ => format!("it takes `{}`", names.join("`, `")),
+        _ => format!(
+            "it takes {}",
+            names.iter().map(|name| code(name)).collect::<Vec<_>>().join(", ")
+        ),
     });
     format!("there is no parameter {}; {mend}", quoted(name))
 }

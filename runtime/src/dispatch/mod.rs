@@ -3,17 +3,26 @@
 pub(crate) mod bind;
 pub(crate) mod execute;
 pub(crate) mod files;
+mod fit;
 pub(crate) mod json;
 pub(crate) mod offload;
+mod prose;
 pub(crate) mod typed;
 mod words;
 
 use crate::access::Scene;
 use crate::base::error::{Error, ErrorKind};
+use crate::base::keyboard::{narrow, trimmed};
 use crate::base::text::{listed, quoted, suggestion};
 use crate::catalog::typed_form;
 use crate::entry::{Entry, EntryKind};
 use std::sync::Arc;
+
+const NAMESPACES: [&str; 5] = ["functions", "function", "default_api", "tools", "tool"];
+const NAMESPACE_ENDS: [char; 3] = ['.', ':', '/'];
+
+/// What may follow a command's name with no space: code, a quotation or a mention.
+pub(crate) const ARGUMENT_OPENERS: [char; 9] = ['`', '"', '“', '„', '＂', '«', '「', '『', '<'];
 
 impl Scene {
     /// The entry at this place, if this caller may run it.
@@ -23,33 +32,47 @@ impl Scene {
     }
 
     pub(crate) fn find_tool(&self, name: &str) -> Result<&Arc<Entry>, Error> {
-        let Some(at) = self.catalog.tools.get(name) else {
-            let mend = suggestion(name, self.available(EntryKind::Tool).map(|tool| tool.name()));
-            let mend = mend.unwrap_or_else(|| "use one from your tool list.".to_owned());
-            return Err(Error::new(
-                ErrorKind::Unknown,
-                format!("There is no tool {}; {mend}", quoted(name)),
-            ));
+        if let Some(at) = self.catalog.tools.get(name).copied().or_else(|| self.meant_tool(name)) {
+            return self.admit(at);
+        }
+        let available = || self.available(EntryKind::Tool).map(|tool| tool.name());
+        let last = name.rsplit(NAMESPACE_ENDS).next().unwrap_or(name);
+        let mend = suggestion(name, available()).or_else(|| suggestion(last, available()));
+        let mend = mend.unwrap_or_else(|| "use one from your tool list.".to_owned());
+        Err(Error::new(ErrorKind::Unknown, format!("There is no tool {}; {mend}", quoted(name))))
+    }
+
+    /// Models repeat the namespace in which their provider shows them the tools. Any other
+    /// namespace may be another server's, so it gets only a suggestion.
+    fn meant_tool(&self, name: &str) -> Option<usize> {
+        let name = match name.trim().split_once(NAMESPACE_ENDS) {
+            Some((namespace, name)) if NAMESPACES.contains(&namespace) => name,
+            _ => name.trim(),
         };
-        self.admit(*at)
+        self.catalog.tools.get(name).copied()
     }
 
     /// The command with the longest name that starts `text`, and the text after that name.
     pub(crate) fn find_command<'t>(&self, text: &'t str) -> Result<(&Arc<Entry>, &'t str), Error> {
-        let text = text.trim();
-        let ends =
-            words::spans(text).map(|word| word.end).take(self.catalog.longest_command.max(1));
-        let starts: Vec<(String, &str)> =
-            ends.map(|end| (typed_form(&text[..end]), &text[end..])).collect();
-        match starts
-            .iter()
-            .rev()
-            .find_map(|(form, rest)| Some((self.catalog.commands.get(form)?, rest)))
-        {
-            Some((at, rest)) => Ok((self.admit(*at)?, rest)),
+        let text = trimmed(text);
+        let words = words::spans(text).take(self.catalog.longest_command.max(1));
+        let words: Vec<_> = words.collect();
+        let ends = words.iter().flat_map(|word| {
+            let flush =
+                text[word.clone()].match_indices(ARGUMENT_OPENERS).map(|(at, _)| word.start + at);
+            flush.filter(|at| *at > word.start).take(1).chain([word.end])
+        });
+        let find = |end: usize| Some((*self.catalog.commands.get(&typed_form(&text[..end]))?, end));
+        match ends.filter_map(find).last() {
+            Some((at, end)) => Ok((self.admit(at)?, &text[end..])),
+            // Sentences start with `？` and `！` too, so those count only before a real command.
+            None if text.starts_with(|c| c != '／' && narrow(c) != c) => {
+                Err(self.unknown_command(&[]))
+            }
             None => {
-                Err(self
-                    .unknown_command(&starts.into_iter().map(|(form, _)| form).collect::<Vec<_>>()))
+                let starts: Vec<_> =
+                    words.iter().map(|word| typed_form(&text[..word.end])).collect();
+                Err(self.unknown_command(&starts))
             }
         }
     }

@@ -1,10 +1,12 @@
 //! Gives the words of a typed command to its parameters.
 
 use super::bind::{invalid, unknown};
-use super::words::{self, Word, is_free_text};
+use super::fit::{self, is_free_text, is_meant_for};
+use super::prose;
+use super::words::{self, Word};
 use crate::base::attachment::Attachment;
 use crate::base::error::Error;
-use crate::base::text::quoted;
+use crate::base::text::{quoted, suggestion};
 use crate::entry::Entry;
 use crate::entry::call::Arguments;
 use crate::entry::param::{Param, ParamKind};
@@ -28,22 +30,35 @@ pub(crate) fn read(entry: &Entry, text: &str, files: Vec<Attachment>) -> Result<
         .for_each(|((slot, _), file)| *slot = Some(file.into()));
     arguments.files.truncate(arguments.slots.iter().flatten().count());
 
-    let words = words::split(text, entry.params());
-    for (slot, taken) in share_out(entry, &words).map_err(|fault| invalid(entry, &fault))? {
-        arguments.slots[slot] = Some(join(text, &words, &taken).into());
+    let mut words = words::split(text, entry.params());
+    let shares =
+        prose::keep(text, entry.params(), &mut words).and_then(|()| share_out(entry, text, &words));
+    let prose = prose::taker(entry.params().iter());
+    for (slot, taken) in shares.map_err(|fault| invalid(entry, &fault))? {
+        let value = match taken[..] {
+            [only] if Some(slot) != prose || words[only].is_one_quotation(text) => {
+                words[only].value.to_owned()
+            }
+            _ => as_typed(text, &words, &taken),
+        };
+        arguments.slots[slot] = Some(value.into());
     }
     Ok(arguments)
 }
 
 /// Which words each parameter takes.
-fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, String> {
+fn share_out(
+    entry: &Entry,
+    text: &str,
+    words: &[Word],
+) -> Result<Vec<(usize, Vec<usize>)>, String> {
     let params = entry.params();
     let is_open = |slot: &usize| {
         params[*slot].kind != ParamKind::File && words.iter().all(|word| word.slot != Some(*slot))
     };
     let open: Vec<usize> = (0..params.len()).filter(is_open).collect();
     let required = |slots: &[usize]| slots.iter().filter(|slot| params[**slot].required).count();
-    let rest = open.iter().rposition(|slot| is_free_text(&params[*slot]));
+    let rest = prose::taker(open.iter().map(|slot| &params[*slot]));
 
     let mut shares: Vec<(usize, Vec<usize>)> = Vec::new();
     let mut loose = Vec::new();
@@ -75,24 +90,31 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
     let mut loose = &loose[..];
     for (place, slot) in open.iter().enumerate() {
         let Some(first) = loose.first().map(|first| &words[*first]) else { break };
-        let later = &open[place + 1..];
-        let takes_rest =
-            rest == Some(place) && !(first.is_quoted() && loose.len() <= later.len() + 1);
+        let (param, later) = (&params[*slot], &open[place + 1..]);
+        let values = loose.iter().map(|at| words[*at].value);
+        let length = fit::length(param, values.clone());
+        let misspelt = misspelt_name(first).filter(|_| length.is_none());
+        let is_slip =
+            misspelt.is_some_and(|name| suggestion(name, params.iter().map(Param::name)).is_some());
+        let passes_on = later.iter().any(|later| is_meant_for(&params[*later], param, first));
+        if length.is_none() && !param.required && passes_on && !is_slip {
+            continue;
+        }
+        let is_quoted_off = first.is_one_quotation(text)
+            && have_places(values.skip(1), later.iter().map(|slot| &params[*slot]));
+        let takes_rest = rest == Some(place) && !is_quoted_off;
         if !takes_rest && first.has_open_quote() {
             return Err(format!(
                 "the quotation that starts at {} is never closed",
                 quoted(first.value)
             ));
         }
-        let is_plain = [ParamKind::Integer, ParamKind::Number, ParamKind::Boolean];
-        if let Some(name) = misspelt_name(first).filter(|_| is_plain.contains(&params[*slot].kind))
-        {
+        if let Some(name) = misspelt.filter(|_| is_slip || param.choices.is_empty()) {
             return Err(unknown(entry, name));
         }
-        let (taken, left) = loose.split_at(if takes_rest {
-            loose.len().saturating_sub(required(later)).max(1)
-        } else {
-            choice_length(&params[*slot], loose.iter().map(|at| words[*at].value))
+        let (taken, left) = loose.split_at(match takes_rest {
+            true => loose.len().saturating_sub(required(later)).max(1),
+            false => length.unwrap_or(1),
         });
         shares.push((*slot, taken.to_vec()));
         loose = left;
@@ -106,15 +128,17 @@ fn share_out(entry: &Entry, words: &[Word]) -> Result<Vec<(usize, Vec<usize>)>, 
     }
 }
 
-/// How many of the words spell the parameter's longest fitting choice; 1 if none does.
-fn choice_length<'a>(param: &Param, words: impl Iterator<Item = &'a str> + Clone) -> usize {
-    let choices = param.choices.iter().filter_map(|(choice, _)| choice.as_str());
-    let lengths = choices.filter_map(|choice| {
-        let length = choice.split(' ').count();
-        let typed = words.clone().take(length).map(str::to_lowercase);
-        typed.eq(choice.split(' ').map(str::to_lowercase)).then_some(length)
-    });
-    lengths.max().unwrap_or(1)
+/// Whether the words after a quotation are values of the later parameters, and so not more prose.
+fn have_places<'a>(
+    mut values: impl Iterator<Item = &'a str> + Clone,
+    later: impl Iterator<Item = &'a Param>,
+) -> bool {
+    for param in later {
+        if let Some(length) = fit::length(param, values.clone()) {
+            values.nth(length - 1);
+        }
+    }
+    values.next().is_none()
 }
 
 /// The name in a `name:value` that names no parameter.
@@ -123,11 +147,8 @@ fn misspelt_name<'a>(word: &Word<'a>) -> Option<&'a str> {
     name.starts_with(char::is_alphabetic).then_some(name)
 }
 
-/// One word gives its value. Several give the text as it was typed, quotes and line breaks included.
-fn join(text: &str, words: &[Word], taken: &[usize]) -> String {
-    if let [only] = taken {
-        return words[*only].value.to_owned();
-    }
+/// The words as they were typed, quotes and line breaks included.
+fn as_typed(text: &str, words: &[Word], taken: &[usize]) -> String {
     let runs = taken.chunk_by(|a, b| a + 1 == *b);
     runs.map(|run| &text[words[run[0]].span.start..words[run[run.len() - 1]].span.end])
         .collect::<Vec<_>>()

@@ -1,5 +1,7 @@
 //! Splits what a person typed into words, quoted phrases and `name:value` pairs.
 
+use crate::base::keyboard::folded;
+use crate::base::markdown::{code_spans, span_around};
 use crate::entry::param::{Param, ParamKind};
 use std::ops::Range;
 
@@ -7,19 +9,47 @@ use std::ops::Range;
 const QUOTES: [(&str, &str); 4] =
     [("\"“”„＂", "\"“”＂"), ("'‘’‚", "'‘’"), ("«»", "»«"), ("「『", "」』")];
 
+/// English words that start with an apostrophe.
+const ELISIONS: [&str; 8] = ["tis", "twas", "twere", "twill", "em", "til", "bout", "n"];
+
+#[derive(Clone)]
 pub(super) struct Word<'a> {
     /// The parameter that it names, as in `name:value`.
     pub(super) slot: Option<usize>,
+    /// Where it starts, with that name.
+    pub(super) start: usize,
+    /// Whether a space follows the name's colon.
+    pub(super) is_spaced: bool,
     /// Where the value stands, quotation marks included.
     pub(super) span: Range<usize>,
     pub(super) value: &'a str,
-    /// Where the name starts, if a space follows its colon.
-    label: Option<usize>,
 }
 
-impl Word<'_> {
+impl<'a> Word<'a> {
+    pub(super) fn plain(text: &'a str, span: Range<usize>) -> Self {
+        Self { slot: None, start: span.start, is_spaced: false, value: &text[span.clone()], span }
+    }
+
     pub(super) fn is_quoted(&self) -> bool {
         self.value.len() < self.span.len()
+    }
+
+    /// Whether its two marks belong together. In `"a","b"` the first is closed before the end.
+    pub(super) fn is_one_quotation(&self, text: &str) -> bool {
+        let kind = QUOTES
+            .iter()
+            .find(|(openers, _)| text[self.span.clone()].starts_with(|c| openers.contains(c)));
+        let Some((openers, closers)) = kind.filter(|_| self.is_quoted()) else { return false };
+        let mut marks = self.value.match_indices(|c| openers.contains(c) || closers.contains(c));
+        let opens = marks.find_map(|(at, mark)| {
+            let (before, after) = (&self.value[..at], &self.value[at + mark.len()..]);
+            let is_apostrophe = QUOTES[1].1.contains(mark)
+                && before.ends_with(char::is_alphanumeric)
+                && after.starts_with(char::is_alphanumeric);
+            (!is_apostrophe)
+                .then(|| !closers.contains(mark) || before.ends_with(char::is_whitespace))
+        });
+        opens.unwrap_or(true)
     }
 
     pub(super) fn has_open_quote(&self) -> bool {
@@ -34,71 +64,79 @@ pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn next_span(text: &str, from: usize) -> Option<Range<usize>> {
     let start = from + text[from..].find(|c: char| !c.is_whitespace())?;
-    Some(start..text[start..].find(char::is_whitespace).map_or(text.len(), |length| start + length))
+    Some(start..word_end(text, start))
 }
 
+fn word_end(text: &str, from: usize) -> usize {
+    text[from..].find(char::is_whitespace).map_or(text.len(), |length| from + length)
+}
+
+/// Code is one word with all its spaces, and nothing in code or in brackets names a parameter.
 pub(super) fn split<'a>(text: &'a str, params: &[Param]) -> Vec<Word<'a>> {
+    let code = code_spans(text);
+    let brackets = bracketed(text, &code);
+    let name_at = |span: &Range<usize>| {
+        named(&text[span.clone()], params).filter(|_| span_around(&brackets, span.start).is_none())
+    };
     let mut words = Vec::new();
     // Once a kind of quotation is found unclosed, no later one can close, so the search stays linear.
     let mut unclosed = [false; QUOTES.len()];
     let mut from = 0;
     while let Some(mut span) = next_span(text, from) {
-        let named = name_at(&text[span.clone()], params);
-        let label = named.filter(|(_, length)| *length == span.len()).map(|_| span.start);
-        if let Some((_, length)) = named {
-            span.start += length;
+        let (start, name) = (span.start, name_at(&span));
+        span.start += name.map_or(0, |(_, length)| length);
+        let is_spaced = span.is_empty();
+        if is_spaced {
             // Discord writes `name: value` when a command is copied.
-            let next = next_span(text, span.end)
-                .filter(|next| name_at(&text[next.clone()], params).is_none());
-            span = next.filter(|_| span.is_empty()).unwrap_or(span);
+            span = next_span(text, span.end).filter(|next| name_at(next).is_none()).unwrap_or(span);
         }
-        let quotation = quotation(text, &span, &mut unclosed);
-        let (span, value) = quotation.unwrap_or_else(|| (span.clone(), &text[span]));
+        let (span, value) = quotation(text, &span, &mut unclosed).unwrap_or_else(|| {
+            while let Some(code) = span_around(&code, span.end) {
+                span.end = word_end(text, code.end);
+            }
+            (span.clone(), &text[span])
+        });
         from = span.end;
-        words.push(Word { slot: named.map(|(slot, _)| slot), span, value, label });
+        words.push(Word { slot: name.map(|(slot, _)| slot), start, is_spaced, span, value });
     }
-    keep_prose(text, params, &mut words);
     words
 }
 
-/// In `/play what comes next: no idea`, `next:` is part of a sentence. So once the text that takes
-/// the rest of the line has begun, `name: value` with a space counts only at the end of the line,
-/// and only for a later parameter.
-fn keep_prose<'a>(text: &'a str, params: &[Param], words: &mut [Word<'a>]) {
-    let Some(rest) = params.iter().rposition(is_free_text) else { return };
-    let last_loose = words.iter().rposition(|word| word.slot.is_none());
-    let earlier = params[..rest].iter().filter(|param| param.kind != ParamKind::File).count();
-    let (mut filled, mut has_begun) = (0, false);
-    for (at, word) in words.iter_mut().enumerate() {
-        let at_end = last_loose < Some(at) && !word.span.is_empty();
-        match (word.slot, word.label) {
-            (Some(slot), Some(start)) if has_begun && !(at_end && slot > rest) => {
-                let span = start..word.span.end;
-                *word = Word { slot: None, value: &text[span.clone()], span, label: None };
-            }
-            (Some(slot), _) => {
-                filled += usize::from(slot < rest);
-                has_begun |= slot == rest && !word.is_quoted();
-            }
-            (None, _) => {
-                filled += 1;
-                has_begun |= filled > earlier && !word.is_quoted();
+/// The outermost pairs of brackets outside code, in order.
+fn bracketed(text: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
+    let (mut pairs, mut open): (Vec<Range<usize>>, Vec<(usize, u8)>) = Default::default();
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' | b'[' | b'{' | b')' | b']' | b'}' if span_around(code, at).is_some() => {}
+            b'(' => open.push((at, b')')),
+            b'[' => open.push((at, b']')),
+            b'{' => open.push((at, b'}')),
+            _ => {
+                if let Some((start, _)) = open.pop_if(|(_, closer)| *closer == byte) {
+                    pairs.truncate(pairs.partition_point(|inner| inner.start < start));
+                    pairs.push(start..at + 1);
+                }
             }
         }
     }
-}
-
-pub(super) fn is_free_text(param: &Param) -> bool {
-    param.kind == ParamKind::Text && param.choices.is_empty()
+    pairs
 }
 
 /// The parameter named at the start of a word, and the length of `name:`.
-fn name_at(word: &str, params: &[Param]) -> Option<(usize, usize)> {
+fn named(word: &str, params: &[Param]) -> Option<(usize, usize)> {
     let (name, value) = word.split_once([':', '：'])?;
-    let name = name.to_lowercase();
+    // `text::wrap` is a path in code, and `file://` starts a link.
+    if value.starts_with("//")
+        || value
+            .strip_prefix(':')
+            .is_some_and(|path| !path.ends_with(':') && path.starts_with(char::is_alphabetic))
+    {
+        return None;
+    }
+    let name = folded(name);
     let slot = params
         .iter()
-        .position(|param| param.kind != ParamKind::File && param.name.to_lowercase() == name)?;
+        .position(|param| param.kind != ParamKind::File && folded(&param.name) == name)?;
     Some((slot, word.len() - value.len()))
 }
 
@@ -109,15 +147,21 @@ fn quotation<'a>(
     unclosed: &mut [bool],
 ) -> Option<(Range<usize>, &'a str)> {
     let opener = text[word.clone()].chars().next()?;
-    let kind = QUOTES
-        .iter()
-        .position(|(openers, _)| openers.contains(opener))
-        .filter(|kind| !unclosed[*kind])?;
     let inside = word.start + opener.len_utf8();
+    let kind = QUOTES.iter().position(|(openers, _)| openers.contains(opener))?;
+    if unclosed[kind] || (kind == 1 && is_elided(&text[inside..word.end])) {
+        return None;
+    }
     let closers = text[inside..].match_indices(|c| QUOTES[kind].1.contains(c));
     let mut closers = closers.map(|(at, mark)| (inside + at, inside + at + mark.len()));
     let closer =
         closers.find(|(_, end)| text[*end..].chars().next().is_none_or(char::is_whitespace));
     unclosed[kind] = closer.is_none();
     closer.map(|(at, end)| (word.start..end, &text[inside..at]))
+}
+
+/// Whether an apostrophe before this word stands for letters, as in 'tis and '90s.
+fn is_elided(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'0'..=b'9', b'0', b's'])
+        || ELISIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }

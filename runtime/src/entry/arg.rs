@@ -1,11 +1,10 @@
 //! The Rust types that a described parameter may have.
 
 use crate::base::attachment::Attachment;
-use crate::base::error::Error;
 use crate::base::mention::{Channel, Role, User};
-use crate::base::text::one_line;
 use crate::entry::call::Call;
 use crate::entry::param::{Ends, ParamKind};
+use crate::schema::probe::{self, Decoder};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -24,11 +23,19 @@ pub struct ArgType {
     /// Each name with the lines of its description.
     pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
     pub(crate) schema: Option<fn(&mut SchemaGenerator) -> Schema>,
+    pub(crate) decoder: Option<Decoder>,
 }
 
 impl ArgType {
     const fn of(kind: ParamKind) -> Self {
-        Self { optional: false, kind, capacity: (None, None), choices: &[], schema: None }
+        Self {
+            optional: false,
+            kind,
+            capacity: (None, None),
+            choices: &[],
+            schema: None,
+            decoder: None,
+        }
     }
 
     /// The type of an enum that derives `Choice`.
@@ -147,6 +154,7 @@ pub trait ToolArg: Sized {
 impl<T: DeserializeOwned + JsonSchema> ToolArg for T {
     const TYPE: ArgType = ArgType {
         schema: Some(SchemaGenerator::subschema_for::<T>),
+        decoder: Some(probe::decode::<T>),
         ..ArgType::of(ParamKind::Json)
     };
 
@@ -156,8 +164,7 @@ impl<T: DeserializeOwned + JsonSchema> ToolArg for T {
 
     fn take_rest(call: &mut Call, first: usize) -> Taken<Self> {
         let fields = call.arguments.take_object(&call.signature, first);
-        let invalid = |error: serde_json::Error| Error::invalid(one_line(&error.to_string()));
-        call.note(serde_json::from_value(fields).map_err(invalid))
+        T::deserialize(&fields).map_or_else(|error| call.misfit_among(&fields, &error), Some)
     }
 }
 

@@ -5,9 +5,11 @@ use crate::base::caller::Caller;
 use crate::base::context::{Context, Values, need};
 use crate::base::error::Error;
 use crate::base::reply::Reply;
+use crate::base::text::{code, one_line};
 use crate::entry::adapter::Adapter;
 use crate::entry::param::ParamKind;
 use crate::entry::signature::Signature;
+use crate::schema::culprit;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -46,10 +48,14 @@ impl Arguments {
         Self { slots: signature.params().iter().map(|_| None).collect(), ..Self::default() }
     }
 
-    pub(crate) fn set(&mut self, signature: &Signature, name: String, value: Value) {
-        match signature.position(&name) {
-            Some(slot) => self.slots[slot] = Some(value),
-            None => drop(self.others.insert(name, value)),
+    /// Puts back what [`take_object`](Self::take_object) gave.
+    pub(crate) fn set_object(&mut self, signature: &Signature, object: Value) {
+        let Value::Object(fields) = object else { return };
+        for (name, value) in fields {
+            match signature.position(&name) {
+                Some(slot) => self.slots[slot] = Some(value),
+                None => drop(self.others.insert(name, value)),
+            }
         }
     }
 
@@ -162,15 +168,28 @@ impl Call {
     }
 
     pub(crate) fn misfit<T>(&self, slot: usize, cause: &dyn fmt::Display) -> Option<T> {
-        let name = self.signature.params().get(slot).map_or("", |param| &param.name);
-        self.note(Err(undecodable(name, cause)))
+        let (param, cause) = (self.signature.params().get(slot)?, cause.to_string());
+        let value =
+            self.arguments.slots.get(slot).and_then(Option::as_ref).filter(|it| !it.is_string());
+        let path = param.decoder.zip(value).map(|(decoder, value)| culprit(decoder, value, &cause));
+        self.note(Err(undecodable(&(param.name.clone() + &path.unwrap_or_default()), &cause)))
+    }
+
+    /// The same for the fields of a flattened struct.
+    pub(crate) fn misfit_among<T>(&self, fields: &Value, cause: &dyn fmt::Display) -> Option<T> {
+        let cause = cause.to_string();
+        let path = culprit(self.signature.flattened.as_ref()?.decoder, fields, &cause);
+        self.note(Err(undecodable(path.trim_start_matches('.'), &cause)))
     }
 }
 
 fn undecodable(name: &str, cause: &dyn fmt::Display) -> Error {
     // serde repeats the value in its message, however long.
     let cause: String = cause.to_string().chars().take(300).collect();
-    Error::invalid(format!("`{name}` is not valid: {}", crate::base::text::one_line(&cause)))
+    Error::invalid(match name {
+        "" => one_line(&cause),
+        name => format!("{} is not valid: {}", code(name), one_line(&cause)),
+    })
 }
 
 /// Finds a handler's `&T`.

@@ -13,10 +13,10 @@ use crate::entry::arg::ArgType;
 use crate::entry::call::BoxFuture;
 use serde_json::Value;
 use std::any::Any;
+use std::sync::OnceLock;
 
 #[cfg(not(target_family = "wasm"))]
-#[linkme::distributed_slice]
-pub static ITEMS: [Item];
+selfknow_macros::__declare_items!();
 
 /// WebAssembly has no linker sections to gather; entries are given to the builder there.
 #[cfg(target_family = "wasm")]
@@ -35,6 +35,13 @@ macro_rules! __no_linker {
 }
 #[cfg(target_family = "wasm")]
 pub use __no_linker as ITEMS;
+
+/// All the items in the program; `None` if it holds two copies of this very version of the crate,
+/// at which linkme panics.
+pub(crate) fn items() -> Option<&'static [Item]> {
+    static LINKED: OnceLock<Option<&[Item]>> = OnceLock::new();
+    *LINKED.get_or_init(|| std::panic::catch_unwind(|| &ITEMS[..]).ok())
+}
 
 pub struct Item {
     pub name: &'static str,
@@ -104,6 +111,7 @@ pub enum Rule {
     TextChoice(&'static str),
     NumberChoice(f64),
     Flatten,
+    Rest,
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! One described parameter.
 
 use crate::rules::split_description;
+use crate::schema::probe::Decoder;
 use crate::schema::{self, Shape};
 use serde_json::{Map, Value};
 use std::ops::{Bound, RangeBounds};
@@ -73,6 +74,10 @@ pub struct Param {
     pub(crate) capacity: Ends,
     /// The schema of the type, where it is not just the kind.
     pub(crate) base: Option<Arc<Value>>,
+    /// For a tool's parameter of a Rust type.
+    pub(crate) decoder: Option<Decoder>,
+    /// Whether it takes the rest of a typed line.
+    pub(crate) rest: bool,
     /// Whether it is a property of a schema that was given whole, which already says everything.
     pub(crate) derived: bool,
 }
@@ -93,6 +98,8 @@ impl Param {
             length: (None, None),
             capacity: (None, None),
             base: None,
+            decoder: None,
+            rest: false,
             derived: false,
         }
     }
@@ -122,6 +129,13 @@ impl Param {
     #[must_use]
     pub fn with_default(self, default: impl Into<Value>) -> Self {
         Self { required: false, default: Some(default.into()), ..self }
+    }
+
+    /// Gives a command's text parameter the rest of a typed line, as `#[rest]` does. Without it,
+    /// the last text parameter takes that.
+    #[must_use]
+    pub fn rest(self) -> Self {
+        Self { rest: true, ..self }
     }
 
     /// Allows only these values.

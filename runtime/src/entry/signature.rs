@@ -1,8 +1,10 @@
 //! An entry's parameters as a whole: one schema for models, and the shapes that dispatch checks.
 
 use crate::entry::param::{Param, ParamKind};
-use crate::schema::{self, Shape};
+use crate::schema::probe::Decoder;
+use crate::schema::{self, Nulls, Shape};
 use serde_json::{Map, Value};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug, Default)]
@@ -10,12 +12,21 @@ pub(crate) struct Signature {
     params: Vec<Param>,
     /// The root keywords of a schema that allows more than its listed properties.
     open: Option<Map<String, Value>>,
+    pub(crate) flattened: Option<Flattened>,
     /// Why a schema could not be used, for `build()` to report.
     pub(crate) faults: Vec<String>,
     // Made on first use, so that starting a bot costs nothing for tools that are never called.
     schema: OnceLock<Value>,
     shapes: OnceLock<Vec<Shape>>,
     whole: OnceLock<Shape>,
+}
+
+/// The struct whose fields are the last parameters.
+#[derive(Clone, Debug)]
+pub(crate) struct Flattened {
+    pub(crate) slots: Range<usize>,
+    pub(crate) schema: Arc<Value>,
+    pub(crate) decoder: Decoder,
 }
 
 impl Signature {
@@ -30,6 +41,12 @@ impl Signature {
     pub(crate) fn push(&mut self, param: Param) {
         self.params.push(param);
         (self.schema, self.shapes, self.whole) = Default::default();
+    }
+
+    pub(crate) fn flatten(&mut self, schema: Arc<Value>, decoder: Decoder) {
+        let first = self.params.len();
+        self.push_properties(Value::clone(&schema));
+        self.flattened = Some(Flattened { slots: first..self.params.len(), schema, decoder });
     }
 
     /// Adds a parameter for each property of an object's schema, whose references are inlined.
@@ -88,42 +105,47 @@ impl Signature {
     }
 
     pub(crate) fn schema(&self) -> &Value {
-        self.schema.get_or_init(|| {
-            let mut root = self
-                .open
-                .clone()
-                .unwrap_or_else(|| Map::from_iter([("additionalProperties".into(), false.into())]));
-            let mut definitions =
-                root.get("$defs").and_then(Value::as_object).cloned().unwrap_or_default();
-            let mut properties = Map::new();
-            for param in &self.params {
-                let mut property = param.schema();
-                schema::hoist_definitions(&mut property, &param.name, &mut definitions);
-                properties.insert(param.name.clone(), property);
+        self.schema.get_or_init(|| self.schema_with(Nulls::Nowhere))
+    }
+
+    /// In a schema that others wrote, null may mean something, so there it always stays.
+    pub(crate) fn schema_with(&self, nulls: Nulls) -> Value {
+        let mut root = self
+            .open
+            .clone()
+            .unwrap_or_else(|| Map::from_iter([("additionalProperties".into(), false.into())]));
+        let mut definitions =
+            root.get("$defs").and_then(Value::as_object).cloned().unwrap_or_default();
+        let mut properties = Map::new();
+        for (slot, param) in self.params.iter().enumerate() {
+            let mut property = param.schema();
+            if param.decoder.is_some()
+                || self.flattened.as_ref().is_some_and(|it| it.slots.contains(&slot))
+            {
+                schema::strip_nulls(&mut property, nulls);
             }
-            let declared = self
-                .params
-                .iter()
-                .filter(|param| param.required)
-                .map(|param| param.name.as_str().into());
-            let others = root.get("required").and_then(Value::as_array).into_iter().flatten();
-            let others = others
-                .filter(|name| name.as_str().is_some_and(|name| !properties.contains_key(name)));
-            let required: Vec<Value> = declared.chain(others.cloned()).collect();
-            if !required.is_empty() {
-                root.insert("required".into(), required.into());
-            }
-            if !definitions.is_empty() {
-                root.insert("$defs".into(), definitions.into());
-            }
-            root.extend([
-                ("type".into(), "object".into()),
-                ("properties".into(), properties.into()),
-            ]);
-            let mut root = Value::Object(root);
-            root.sort_all_objects();
-            root
-        })
+            schema::hoist_definitions(&mut property, &param.name, &mut definitions);
+            properties.insert(param.name.clone(), property);
+        }
+        let declared = self
+            .params
+            .iter()
+            .filter(|param| param.required)
+            .map(|param| param.name.as_str().into());
+        let others = root.get("required").and_then(Value::as_array).into_iter().flatten();
+        let others =
+            others.filter(|name| name.as_str().is_some_and(|name| !properties.contains_key(name)));
+        let required: Vec<Value> = declared.chain(others.cloned()).collect();
+        if !required.is_empty() {
+            root.insert("required".into(), required.into());
+        }
+        if !definitions.is_empty() {
+            root.insert("$defs".into(), definitions.into());
+        }
+        root.extend([("type".into(), "object".into()), ("properties".into(), properties.into())]);
+        let mut root = Value::Object(root);
+        root.sort_all_objects();
+        root
     }
 
     /// One shape for each parameter.
@@ -133,6 +155,8 @@ impl Signature {
 
     /// The shape of all the arguments together, where checking them one by one is not enough.
     pub(crate) fn whole(&self) -> Option<&Shape> {
-        self.open.as_ref().map(|_| self.whole.get_or_init(|| Shape::new(self.schema())))
+        self.open
+            .as_ref()
+            .map(|_| self.whole.get_or_init(|| Shape::new(&self.schema_with(Nulls::Everywhere))))
     }
 }

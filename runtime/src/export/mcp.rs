@@ -6,7 +6,7 @@ use crate::entry::Entry;
 use serde_json::{Value, json};
 
 pub(crate) fn definition(tool: &Entry) -> Result<Value, Problems> {
-    let schema = Dialect::Mcp.rewrite(tool.schema()).map_err(|fault| {
+    let schema = Dialect::Mcp.rewrite(tool).map_err(|fault| {
         tool.location.problem(format!("MCP cannot take {}: {fault}", tool.subject()))
     })?;
     let mut definition =

@@ -7,10 +7,12 @@
 //!
 //! Split a long reply with [`pages(text, 4096)`](crate::pages).
 
+use crate::base::keyboard::{folded, trimmed};
 use crate::base::problem::{Problem, Problems};
 use crate::base::text::clipped;
 use crate::bot::Bot;
 use crate::catalog::telegram::{faults, is_typed, names, spelling};
+use crate::dispatch::ARGUMENT_OPENERS;
 use crate::entry::Entry;
 use serde_json::{Value, json};
 
@@ -99,7 +101,7 @@ pub fn command_text(bot: &Bot, text: &str, username: &str) -> Option<String> {
         return None;
     }
     let snapshot = bot.snapshot();
-    let typed = word.to_lowercase();
+    let typed = folded(word);
     let mut matching = names(&snapshot.catalog).filter(|(name, _)| spelling(name) == typed);
     // A spelling that two commands share runs neither, unless it is the very name of one.
     let name = match matching.next() {
@@ -111,8 +113,11 @@ pub fn command_text(bot: &Bot, text: &str, username: &str) -> Option<String> {
 
 /// The command's word, the bot that it names, and the rest of the text.
 pub(crate) fn split(text: &str) -> Option<(&str, Option<&str>, &str)> {
-    let text = text.trim_start().strip_prefix('/')?;
-    let (head, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+    let text = trimmed(text).strip_prefix(['/', '／'])?;
+    let (head, rest) = text.split_at(
+        text.find(|c: char| c.is_whitespace() || ARGUMENT_OPENERS.contains(&c))
+            .unwrap_or(text.len()),
+    );
     let (word, addressee) =
         head.split_once('@').map_or((head, None), |(word, name)| (word, Some(name)));
     (!word.is_empty() && !word.contains('/')).then_some((word, addressee, rest))

@@ -1,7 +1,8 @@
 //! One message as parts, laid out so that its words cannot pass for ours.
 
 use crate::base::reply::Part;
-use crate::base::text::{LINE_BREAKS, counted};
+use crate::base::text::counted;
+use crate::rules::LINE_BREAKS;
 
 #[derive(Default)]
 pub(super) struct Transcript(Vec<Part>);

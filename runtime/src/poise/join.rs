@@ -11,7 +11,7 @@ use crate::bot::extension::{Contribution, Extension};
 use crate::bot::snapshot::Blueprint;
 use crate::catalog::collect::collect_items;
 use crate::catalog::taken;
-use crate::entry::linked::{Body, ITEMS, Item};
+use crate::entry::linked::{Body, Item, items};
 use crate::settings::reader::Reader;
 use crate::{Entry, EntryKind, Invocation, Module};
 use std::any::Any;
@@ -45,7 +45,11 @@ impl Given {
     pub(crate) fn join(self, modules: &[Module], bot: &mut Blueprint, problems: &mut Vec<Problem>) {
         let is_included = |item: &Item| modules.iter().any(|module| module.holds(item));
         let is_unasked = self.lists.is_empty() && self.prefix.is_none() && self.checks.is_empty();
-        if is_unasked && !ITEMS.iter().any(|item| registration(item).is_some() && is_included(item))
+        if is_unasked
+            && !items()
+                .unwrap_or_default()
+                .iter()
+                .any(|item| registration(item).is_some() && is_included(item))
         {
             return;
         }
@@ -134,7 +138,7 @@ fn linked() -> Vec<Linked> {
         let location = Location::source(item.file, item.line);
         Some(Linked { item, registration, location, identity, sketch })
     };
-    let mut linked: Vec<Linked> = ITEMS.iter().filter_map(read).collect();
+    let mut linked: Vec<Linked> = items().unwrap_or_default().iter().filter_map(read).collect();
     linked.sort_by_key(|Linked { item, .. }| (item.module, item.line, item.name));
     linked
 }

@@ -2,9 +2,10 @@
 
 use super::guide::Listing;
 use crate::access::reasons;
-use crate::base::text::{LINE_BREAKS, code, inert, listed, sentence};
+use crate::base::text::{code, inert, listed, sentence};
 use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::{Entry, EntryKind, Origin};
+use crate::rules::LINE_BREAKS;
 
 pub(super) fn headline(listing: &Listing) -> String {
     let entry = &listing.entry;
@@ -29,7 +30,9 @@ pub(super) fn unavailable(listing: &Listing) -> String {
 pub(super) fn described(listing: &Listing) -> Vec<String> {
     let entry = &listing.entry;
     let mut lines = vec![headline(listing)];
-    lines.extend(entry.params().iter().map(param_line));
+    lines.extend(
+        entry.params().iter().map(|param| param_line(param, entry.kind == EntryKind::Command)),
+    );
     lines.extend(other_forms(entry));
     lines.extend(restrictions(listing));
     lines.extend(detail(entry));
@@ -72,7 +75,7 @@ fn other_forms(entry: &Entry) -> Option<String> {
     (!forms.is_empty()).then(|| format!("  - Also: {}.", forms.join(", ")))
 }
 
-fn param_line(param: &Param) -> String {
+fn param_line(param: &Param, is_typed: bool) -> String {
     let ends = |(min, max): (Option<f64>, Option<f64>), unit: &str| match (min, max) {
         (Some(min), Some(max)) => Some(format!("{min} to {max}{unit}")),
         (Some(min), None) => Some(format!("at least {min}{unit}")),
@@ -98,6 +101,7 @@ fn param_line(param: &Param) -> String {
     });
     let facts = [
         choices.is_empty().then(|| kind.to_owned()),
+        (param.rest && is_typed).then(|| "the rest of the line".to_owned()),
         ends(param.range, ""),
         ends(param.length, if param.is_list() { " items" } else { " characters" }),
         default.or_else(|| (!param.required).then(|| "optional".to_owned())),

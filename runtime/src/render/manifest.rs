@@ -3,6 +3,7 @@
 use crate::access::{Scene, Status};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
+use crate::schema::Nulls;
 use serde_json::{Value, json};
 
 /// Raised only when a key changes its meaning or goes away.
@@ -65,7 +66,7 @@ fn describe(scene: &Scene, entry: &Entry, status: &Status) -> Value {
             "read_only": entry.read_only,
             "destructive": entry.destructive,
             "toolbox": entry.toolbox,
-            "schema": entry.schema(),
+            "schema": entry.signature.schema_with(Nulls::Everywhere),
         }),
         EntryKind::Attachment => {
             let values = scene
@@ -91,7 +92,7 @@ fn parameter(param: &Param) -> Value {
         param.schema()
     };
     lean(
-        json!({ "name": param.name, "kind": param.kind.name(), "required": param.required, "schema": schema }),
+        json!({ "name": param.name, "kind": param.kind.name(), "required": param.required, "rest": param.rest, "schema": schema }),
     )
 }
 

@@ -1,6 +1,7 @@
 //! Holds a value to a shape, mending the slips that models make and that have only one meaning.
 
 use super::shape::{Node, Shape, Type};
+use crate::base::keyboard::{ascii_number, folded};
 use crate::base::text::{listed, quoted, suggestion};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
@@ -37,12 +38,21 @@ impl Shape {
     /// Mends `value` in place, or says what is wrong with it. `name` starts the path in the message.
     #[inline]
     pub(crate) fn conform(&self, name: &str, value: &mut Value) -> Result<(), String> {
-        if fits_plainly(&self.root, value) { Ok(()) } else { self.walk(name, value) }
+        if fits_plainly(&self.root, value) {
+            Ok(())
+        } else {
+            self.conform_to(&self.root, name, value)
+        }
     }
 
-    fn walk(&self, name: &str, value: &mut Value) -> Result<(), String> {
+    pub(super) fn conform_to(
+        &self,
+        node: &Node,
+        name: &str,
+        value: &mut Value,
+    ) -> Result<(), String> {
         let mut walk = Walk { shape: self, steps: SPARE_STEPS, hops: 0 };
-        let outcome = walk.admit(value).and_then(|()| walk.node(&self.root, value, true));
+        let outcome = walk.admit(value).and_then(|()| walk.node(node, value, true));
         if let Some(mended) = outcome.map_err(|fault| fault.message(name))? {
             *value = mended;
         }
@@ -51,6 +61,11 @@ impl Shape {
 
     pub(crate) fn allows_null(&self) -> bool {
         self.conform("", &mut Value::Null).is_ok()
+    }
+
+    /// Whether the value only stands in for an optional one that was left out.
+    pub(crate) fn is_filler(&self, value: &Value) -> bool {
+        is_filler(value) && (self.root.needs_text || self.conform("", &mut value.clone()).is_err())
     }
 
     pub(crate) fn expected(&self) -> String {
@@ -195,19 +210,17 @@ impl<'a> Walk<'a> {
             if shape.never {
                 return Err(within(Cause::Unknown(node, name.clone()).into()));
             }
+            let may_go =
+                mend && declared.is_some() && is_filler(field) && !node.required.contains(name);
             match self.node(shape, field, mend) {
+                outcome
+                    if may_go && (outcome.is_err() || (shape.needs_text && field.is_string())) =>
+                {
+                    mended.get_or_insert_with(|| fields.clone()).remove(name);
+                }
                 Ok(None) => {}
                 Ok(Some(new)) => {
                     drop(mended.get_or_insert_with(|| fields.clone()).insert(name.clone(), new))
-                }
-                // Strict modes make a model write null for whatever it leaves out.
-                Err(_)
-                    if mend
-                        && field.is_null()
-                        && declared.is_some()
-                        && !node.required.contains(name) =>
-                {
-                    mended.get_or_insert_with(|| fields.clone()).remove(name);
                 }
                 Err(fault) => return Err(within(fault)),
             }
@@ -218,6 +231,12 @@ impl<'a> Walk<'a> {
             None => Ok(mended.map(Value::Object)),
         }
     }
+}
+
+/// What models write for a field that they mean to leave out. Strict modes make them write null.
+#[inline]
+fn is_filler(value: &Value) -> bool {
+    value.is_null() || value.as_str().is_some_and(|text| matches!(text.trim_ascii(), "" | "null"))
 }
 
 /// Most arguments are scalars that are right as they stand, and need no walk.
@@ -231,7 +250,7 @@ fn fits_plainly(node: &Node, value: &Value) -> bool {
 }
 
 /// Rules out the variants of a tagged enum that the value does not name, without descending.
-fn tag_agrees(alternative: &Node, value: &Value) -> bool {
+pub(super) fn tag_agrees(alternative: &Node, value: &Value) -> bool {
     alternative.fields.iter().all(|(name, field)| {
         match (field.choices.as_deref(), value.get(name)) {
             (Some(tag @ [Value::String(_)]), Some(given)) if !given.is_null() => {
@@ -281,21 +300,25 @@ fn convert(types: &[Type], value: &Value, mend: bool) -> Option<Value> {
     if !mend {
         return None;
     }
-    let is_any = |words: [&str; 3]| {
-        types.contains(&Type::Boolean) && words.iter().any(|word| text.eq_ignore_ascii_case(word))
-    };
-    let read = if is_any(["true", "yes", "on"]) {
-        Value::Bool(true)
-    } else if is_any(["false", "no", "off"]) {
-        Value::Bool(false)
-    } else {
-        (text.parse::<i64>().map(Value::from).ok())
-            .or_else(|| serde_json::from_str(text).ok())
-            .or_else(|| {
-                text.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number)
-            })?
+    let read = match truth(text).filter(|_| types.contains(&Type::Boolean)) {
+        Some(truth) => Value::Bool(truth),
+        None => serde_json::from_str(text).ok().or_else(|| {
+            let number = ascii_number(text);
+            let float =
+                || number.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number);
+            number.parse::<i64>().map(Value::from).ok().or_else(float)
+        })?,
     };
     if types.iter().any(|ty| is_of(*ty, &read)) { Some(read) } else { whole(&read) }
+}
+
+/// What a word says where true or false is wanted.
+pub(crate) fn truth(word: &str) -> Option<bool> {
+    match folded(word).as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
 }
 
 fn is_same(a: &Value, b: &Value) -> bool {
@@ -304,9 +327,9 @@ fn is_same(a: &Value, b: &Value) -> bool {
 
 /// The one choice that differs from the value only in letter case, or in being written as text.
 fn nearly(choices: &[Value], value: &Value) -> Option<Value> {
-    let text = value.as_str()?.trim().to_lowercase();
+    let text = folded(value.as_str()?.trim());
     let mut near = choices.iter().filter(|choice| match choice {
-        Value::String(choice) => choice.to_lowercase() == text,
+        Value::String(choice) => folded(choice) == text,
         Value::Number(_) | Value::Bool(_) => text.parse().is_ok_and(|read| is_same(choice, &read)),
         _ => false,
     });

@@ -1,14 +1,18 @@
 //! JSON Schema: tidying it for models, and holding arguments to it.
 
+mod aliases;
 mod conform;
+mod culprit;
 mod inline;
+pub(crate) mod probe;
 mod shape;
 mod tidy;
 
-pub(crate) use conform::{MAX_DEPTH, show};
+pub(crate) use conform::{MAX_DEPTH, show, truth};
+pub(crate) use culprit::culprit;
 pub(crate) use inline::inline;
 pub(crate) use shape::Shape;
-pub(crate) use tidy::{strip_null, tidy};
+pub(crate) use tidy::{Nulls, strip_null, strip_nulls, tidy};
 
 use serde_json::{Map, Value};
 

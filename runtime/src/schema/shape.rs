@@ -34,6 +34,8 @@ pub(super) struct Node {
     pub(super) multiple_of: Option<f64>,
     pub(super) characters: Count,
     pub(super) pattern: Option<Regex>,
+    /// It has a format, such as a date, that no blank text can have.
+    pub(super) needs_text: bool,
     pub(super) item_count: Count,
     pub(super) unique: bool,
     pub(super) first_items: Vec<Node>,
@@ -116,6 +118,9 @@ impl Node {
             multiple_of: schema["multipleOf"].as_f64().filter(|step| *step > 0.0),
             characters: count("minLength", "maxLength"),
             pattern: schema["pattern"].as_str().and_then(|pattern| Regex::new(pattern).ok()),
+            needs_text: schema["format"]
+                .as_str()
+                .is_some_and(|format| NEVER_BLANK.contains(&format)),
             item_count: count("minItems", "maxItems"),
             unique: schema["uniqueItems"] == true,
             first_items: [nodes("prefixItems"), nodes("items")].concat(),
@@ -230,6 +235,22 @@ impl Node {
         if limits.is_empty() { String::new() } else { format!(" {}", limits.join(" and ")) }
     }
 }
+
+const NEVER_BLANK: [&str; 13] = [
+    "date",
+    "date-time",
+    "partial-date-time",
+    "time",
+    "partial-time",
+    "duration",
+    "email",
+    "hostname",
+    "ip",
+    "ipv4",
+    "ipv6",
+    "uri",
+    "uuid",
+];
 
 const MAX_LISTED: usize = 25;
 

@@ -169,3 +169,36 @@ pub(crate) fn strip_null(schema: &mut Value) -> bool {
     }
     found
 }
+
+/// Where a schema from a Rust type goes on saying that null will do. Dispatch takes it regardless.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Nulls {
+    Everywhere,
+    /// Not in fields that can be left out instead.
+    WhereNeeded,
+    Nowhere,
+}
+
+/// Gives an `Option` inside a type the plain schema that an optional parameter has.
+pub(crate) fn strip_nulls(schema: &mut Value, kept: Nulls) {
+    if kept == Nulls::Everywhere {
+        return;
+    }
+    strip_null(schema);
+    walk(schema, &mut |part| {
+        if part.get("default").is_some_and(Value::is_null) {
+            part.remove("default");
+        }
+        let required = part.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+        for (name, field) in
+            part.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten()
+        {
+            if !required.iter().any(|required| required == name) {
+                strip_null(field);
+            }
+        }
+        for (_, child) in children(part).into_iter().filter(|_| kept == Nulls::Nowhere) {
+            strip_null(child);
+        }
+    });
+}

@@ -130,7 +130,7 @@ impl Adapter {
             message.text().or(message.caption()).filter(|_| message.forward_origin().is_none())?;
         let text = command_text(&self.bot, sent, me.user.username.as_deref().unwrap_or_default())?;
         Some(Typed {
-            word: split(&text)?.0.to_lowercase(),
+            word: crate::base::keyboard::folded(split(&text)?.0),
             names_this_bot: split(sent)?.1.is_some(),
             text,
         })

@@ -9,7 +9,8 @@ mod strict;
 mod unions;
 
 use crate::base::text::quoted;
-use crate::schema::children;
+use crate::entry::Entry;
+use crate::schema::{Nulls, children};
 use serde_json::{Map, Value, json};
 
 type Schema = Map<String, Value>;
@@ -32,9 +33,13 @@ pub(crate) enum Dialect {
 
 impl Dialect {
     /// The schema, or what in it cannot be expressed and how to mend that.
-    pub(crate) fn rewrite(self, schema: &Value) -> Result<Value, String> {
+    pub(crate) fn rewrite(self, tool: &Entry) -> Result<Value, String> {
         let mut rewrite = Rewrite { dialect: self, parts: 0 };
-        let mut schema = schema.clone();
+        let mut schema = match self.is_strict() {
+            // A strict model can write only what the schema allows, even in a list.
+            true => tool.signature.schema_with(Nulls::WhereNeeded),
+            false => tool.schema().clone(),
+        };
         if let (Value::Object(root), true) = (&mut schema, self != Self::Mcp) {
             rewrite.clear_root(root)?;
         }
@@ -72,6 +77,9 @@ impl Rewrite {
             }
             self.reference(&mut schema, path)?;
             unions::split_nullable_choice(&mut schema);
+            if self.dialect == Dialect::Gemini {
+                unions::split_types(&mut schema);
+            }
         }
         if self.dialect.is_strict() {
             strict::admit(&mut schema).map_err(|fault| format!("{} {fault}", subject(path)))?;

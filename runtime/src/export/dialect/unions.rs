@@ -154,6 +154,23 @@ pub(super) fn split_nullable_choice(schema: &mut Schema) {
     }
 }
 
+/// Gemini's own form of schema has one type for each value.
+pub(super) fn split_types(schema: &mut Schema) {
+    let Some(types) = schema.get("type").and_then(Value::as_array).cloned() else { return };
+    if let [only] = &types[..] {
+        schema.insert("type".into(), only.clone());
+        return;
+    }
+    let annotations = take(schema, &ANNOTATIONS);
+    let shared = std::mem::replace(schema, annotations);
+    let alternative = |ty: Value| {
+        let mut alternative = if ty == "null" { Map::new() } else { shared.clone() };
+        alternative.insert("type".into(), ty);
+        Value::from(alternative)
+    };
+    schema.insert("anyOf".into(), types.into_iter().map(alternative).collect());
+}
+
 pub(super) fn add_null_alternative(schema: &mut Schema) {
     let annotations = take(schema, &ANNOTATIONS);
     let inner = std::mem::replace(schema, annotations);

@@ -73,7 +73,7 @@ impl Provider {
         if tool.kind != EntryKind::Tool {
             return Err("it is not a tool; pass what `View::tools` gives".to_owned());
         }
-        let schema = dialect.rewrite(tool.schema())?;
+        let schema = dialect.rewrite(tool)?;
         let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
         let mut names = schema["properties"].as_object().into_iter().flat_map(|all| all.keys());
         match names.find(|name| !(1..=64).contains(&name.len()) || !name.bytes().all(allowed)) {

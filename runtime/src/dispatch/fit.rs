@@ -1,0 +1,59 @@
+//! Whether a typed word has the form of a parameter's values. Bounds are left to binding, so that
+//! a number out of range is an error and never the start of the text after it.
+
+use super::words::Word;
+use crate::base::keyboard::{ascii_number, folded, narrow};
+use crate::entry::param::{Param, ParamKind};
+use crate::schema::truth;
+
+pub(super) fn is_free_text(param: &Param) -> bool {
+    param.kind == ParamKind::Text && param.choices.is_empty()
+}
+
+/// How many of the words are one value of this parameter; `None` if they do not start like one.
+pub(super) fn length<'a>(
+    param: &Param,
+    words: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    let first = words.clone().next()?;
+    let marks = first.trim_start_matches('<').chars().map(narrow).take(2).collect::<String>();
+    let fits = match param.kind {
+        ParamKind::Text if !param.choices.is_empty() => return choice_length(param, words),
+        ParamKind::Integer | ParamKind::Number => {
+            let number = ascii_number(first);
+            number.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
+        }
+        ParamKind::Boolean => truth(first).is_some(),
+        ParamKind::User => !marks.starts_with('#') && marks != "@&",
+        ParamKind::Role => !marks.starts_with('#'),
+        ParamKind::Channel => !marks.starts_with('@'),
+        ParamKind::Text | ParamKind::Json | ParamKind::File => true,
+    };
+    fits.then_some(1)
+}
+
+pub(super) fn fits(param: &Param, word: &Word) -> bool {
+    !word.span.is_empty() && length(param, [word.value].into_iter()).is_some()
+}
+
+/// Whether a word that an optional parameter cannot take is plainly meant for this later one.
+pub(super) fn is_meant_for(later: &Param, passed: &Param, word: &Word) -> bool {
+    let is_mention = |param: &Param| {
+        matches!(param.kind, ParamKind::User | ParamKind::Channel | ParamKind::Role)
+    };
+    match is_mention(later) {
+        true => fits(later, word) && word.value.starts_with(|c| "<@#".contains(narrow(c))),
+        // A mention of the wrong sort is a mistake, and not text.
+        false => fits(later, word) && !is_mention(passed),
+    }
+}
+
+/// The words that spell the parameter's longest fitting choice.
+fn choice_length<'a>(param: &Param, words: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
+    let choices = param.choices.iter().filter_map(|(choice, _)| choice.as_str());
+    let lengths = choices.flat_map(|choice| [(choice, 1), (choice, choice.split(' ').count())]);
+    let fitting = lengths.filter(|(choice, length)| {
+        folded(&words.clone().take(*length).collect::<Vec<_>>().join(" ")) == folded(choice)
+    });
+    fitting.map(|(_, length)| length.min(words.clone().take(length).count())).max()
+}
