@@ -4,13 +4,13 @@ use pollster::block_on;
 use selfknow::{Attachment, Bot, Caller, Embed, Message, Part, Settings, View};
 
 /// Pictures
-#[selfknow::attachment(mime("image/png"), extensions("png"))]
+#[selfknow::attachment(mime("image/*"))]
 fn picture(file: &Attachment) -> Part {
     Part::image("image/png", file.bytes())
 }
 
 /// Recordings
-#[selfknow::attachment(mime("audio/ogg"))]
+#[selfknow::attachment(mime("audio/*"))]
 fn recording(_file: &Attachment) -> &'static str {
     "call me back"
 }

@@ -8,6 +8,7 @@ use crate::access::{Scene, Status, reasons};
 use crate::base::text::{clipped, counted, inert};
 use crate::entry::{Entry, EntryKind};
 use crate::rules::MAX_SUMMARY;
+use std::collections::HashMap;
 
 /// The built-in tool that answers from the guide.
 pub(crate) const GUIDE_TOOL: &str = "get_bot_guide";
@@ -50,27 +51,38 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
 
     let mut text = vec!["# About yourself".to_owned()];
     text.extend(senses::lines(scene, "You"));
-    section(
-        &mut text,
-        "Your abilities, with your tools for them:",
-        outline::lines(&available(EntryKind::Tool), tool_depth, summary, Entry::label),
-    );
+    // A command that is also a tool stands once, beside the tool, for as long as tools are named.
+    let (tools, mut commands) = (available(EntryKind::Tool), available(EntryKind::Command));
+    let tool_of = |command: &Entry| {
+        command
+            .twin
+            .as_ref()
+            .filter(|tool| scene.lists_tool(tool))
+            .and_then(|tool| scene.catalog.tool(tool))
+    };
+    let is_named = !matches!(tool_depth, Depth::Counts(_));
+    let shared = commands
+        .extract_if(.., |command| is_named && tool_of(command).is_some_and(|tool| !tool.toolbox));
+    let shared: HashMap<_, _> = shared.map(|command| (&command.name, command.label())).collect();
+    let heading = match shared.is_empty() {
+        true => "Your abilities, with your tools for them:",
+        false => "Your abilities, with your tools for them (and the command that does the same):",
+    };
+    let label = |tool: &Entry| match tool.twin.as_ref().and_then(|command| shared.get(command)) {
+        Some(command) => format!("{} ({command})", tool.name),
+        None => tool.label(),
+    };
+    section(&mut text, heading, outline::lines(&tools, tool_depth, summary, label));
     section(
         &mut text,
         "This bot also does these elsewhere, but you have no tool for them:",
         elsewhere(&known, tool_depth, summary),
     );
-    let commands = available(EntryKind::Command);
-    let twin = |command: &Entry| command.twin.clone().filter(|tool| scene.lists_tool(tool));
-    let label = |command: &Entry| match twin(command) {
-        Some(tool) => format!("{} (your tool {tool})", command.label()),
-        None => command.label(),
-    };
-    let heading = match commands.iter().any(|command| twin(command).is_some()) {
-        true => "Commands that people type (you can do one only through a tool):",
+    let heading = match commands.iter().any(|command| tool_of(command).is_some()) {
+        true => "Commands that people type (some are also your tools):",
         false => "Commands that people type (you cannot run them):",
     };
-    section(&mut text, heading, outline::lines(&commands, command_depth, summary, label));
+    section(&mut text, heading, outline::lines(&commands, command_depth, summary, Entry::label));
     remarks(&mut text, &known, command_depth);
 
     let mut closing = match (tool_depth, command_depth) {

@@ -93,12 +93,13 @@ impl<'a> Sight<'a> {
                 .any(|it| self.openers(&it).iter().any(|opener| opener.name == kind.name))
         };
         let partial = SORTS.iter().zip(self.reach).filter(|(_, reach)| *reach == Reach::Part);
-        let lines = partial.filter_map(|((sort, family), _)| {
+        let lines = partial.filter_map(|((_, family), _)| {
             let common = COMMON.iter().filter(|(mime, _)| mime.starts_with(family));
             let formats: Vec<&str> =
                 common.filter_map(|(_, names)| names.iter().copied().find(opens)).collect();
             let is_news = formats.iter().any(|format| !words.iter().any(|word| word == format));
-            is_news.then(|| format!("of {sort}: {}", formats.join(", ").to_uppercase()))
+            let sort = family.strip_suffix('/').filter(|_| is_news)?;
+            Some(format!("{sort} formats: {}", formats.join(", ").to_uppercase()))
         });
         lines.collect()
     }

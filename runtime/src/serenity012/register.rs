@@ -4,11 +4,13 @@ use crate::bot::Bot;
 use crate::export::discord::commands;
 use serde_json::Value;
 use serenity::all::{CacheHttp, Command, CreateCommand, GuildId};
+use serenity::http::{Http, LightMethod, Request, Route};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Registers the bot's [commands] everywhere, together with `own`: those that you build
-/// and answer yourself. **Discord deletes any other.** Where both have a name, yours is registered.
+/// and answer yourself. **Discord deletes any other**, but for an Activity's Entry Point command,
+/// which is kept. Where both have a name, yours is registered.
 ///
 /// The error is the [`Problems`](crate::Problems) that Discord would refuse the commands for, in
 /// which case nothing was sent, or a [`serenity::Error`].
@@ -17,8 +19,24 @@ pub async fn register(
     bot: &Bot,
     own: Vec<CreateCommand>,
 ) -> Result<Vec<Command>, Failure> {
-    let body = body(bot, own)?;
+    let mut body = body(bot, own)?;
+    if !body.iter().any(is_entry_point) {
+        body.extend(entry_point(discord.http()).await);
+    }
     Ok(discord.http().create_global_commands(&body).await?)
+}
+
+fn is_entry_point(command: &Value) -> bool {
+    command["type"] == 4
+}
+
+/// The command that starts the app's Activity, exactly as it is registered. If this request fails
+/// and there is one, Discord refuses the overwrite, so nothing is lost.
+async fn entry_point(http: &Http) -> Option<Value> {
+    let route = Route::Commands { application_id: http.application_id()? };
+    let request = Request::new(route, LightMethod::Get)
+        .params(Some(vec![("with_localizations", "true".into())]));
+    http.fire::<Vec<Value>>(request).await.ok()?.into_iter().find(is_entry_point)
 }
 
 /// Like [`register`], for one server.

@@ -1,30 +1,73 @@
 //! Hands messages to serenity. They go through its builders, since only those number the uploads.
 
-use crate::base::attachment::Attachment;
-use crate::base::reply::Reply;
-use crate::export::discord::Response;
-use crate::export::discord::response::{Route, contents};
+use selfknow::discord::{Response, UPLOAD_LIMIT, messages};
+use selfknow::{Attachment, Reply};
 use serde_json::Value;
 use serenity::all::{
     CacheHttp, CommandInteraction, CreateAllowedMentions, CreateAttachment,
     CreateInteractionResponse, CreateInteractionResponseFollowup, CreateInteractionResponseMessage,
-    CreateMessage, EditInteractionResponse, Http, Message, MessageReference,
+    CreateMessage, EditInteractionResponse, Http, HttpError, Message, MessageReference,
+    PremiumTier,
 };
+use std::collections::VecDeque;
+
+/// Discord's code for a reply by a bot that may not read the channel's history.
+const CANNOT_QUOTE: isize = 160_002;
 
 /// Answers a message in its channel, split and with pings as for a
-/// [command](crate::discord::Interaction::respond). An empty reply sends nothing, and nothing
+/// [command](selfknow::discord::Interaction::respond). An empty reply sends nothing, and nothing
 /// sent this way is ephemeral.
+///
+/// Where the bot may not quote the message or upload a file, the text is sent without.
 pub async fn reply(discord: impl CacheHttp, to: &Message, reply: &Reply) -> serenity::Result<()> {
+    let limit = upload_limit(&discord, to);
     let mut reference = Some(MessageReference::from(to).fail_if_not_exists(false));
-    for (content, files) in contents(reply) {
+    let mut waiting = VecDeque::from(messages(reply, limit));
+    while let Some((content, files)) = waiting.pop_front() {
         let message = CreateMessage::new()
-            .content(content)
+            .content(&content)
             .files(uploads(&files))
             .allowed_mentions(mentions(reply.allows_pings()));
-        let message = reference.take().into_iter().fold(message, CreateMessage::reference_message);
-        to.channel_id.send_message(discord.http(), message).await?;
+        let message = reference.iter().cloned().fold(message, CreateMessage::reference_message);
+        let Err(error) = to.channel_id.send_message(discord.http(), message).await else {
+            reference = None;
+            continue;
+        };
+        match refusal_code(&error) {
+            Some(CANNOT_QUOTE) if reference.take().is_some() => {
+                waiting.push_front((content, files))
+            }
+            Some(_) if !files.is_empty() => {
+                let note = |file: &Attachment| {
+                    format!("{:?} was not sent: Discord refused it.", file.name())
+                };
+                let text = files
+                    .iter()
+                    .fold(Reply::new(content), |text, file| text.with_note(&note(file)));
+                messages(&text, limit).into_iter().rev().for_each(|page| waiting.push_front(page));
+            }
+            _ => return Err(error),
+        }
     }
     Ok(())
+}
+
+fn refusal_code(error: &serenity::Error) -> Option<isize> {
+    match error {
+        serenity::Error::Http(HttpError::UnsuccessfulRequest(response)) => {
+            response.status_code.is_client_error().then_some(response.error.code)
+        }
+        _ => None,
+    }
+}
+
+/// Boosted servers take larger files.
+fn upload_limit(discord: &impl CacheHttp, to: &Message) -> u64 {
+    match to.guild_id.and_then(|guild| Some(discord.cache()?.guild(guild)?.premium_tier)) {
+        Some(PremiumTier::Tier2) => 50 << 20,
+        Some(PremiumTier::Tier3) => 100 << 20,
+        _ => UPLOAD_LIMIT,
+    }
 }
 
 pub(super) async fn send(
@@ -42,18 +85,19 @@ pub(super) async fn send(
     };
     let (ephemeral, files) = (message.get("flags").is_some(), uploads(response.files()));
     let mentions = mentions(message["allowed_mentions"]["parse"] != Value::Array(Vec::new()));
-    match response.route {
-        Route::Callback => {
+    // Only a callback wraps its message.
+    match (body.get("data"), response.method()) {
+        (Some(_), _) => {
             let message = CreateInteractionResponseMessage::new().content(content).files(files);
             let message = message.allowed_mentions(mentions).ephemeral(ephemeral);
             to.create_response(http, CreateInteractionResponse::Message(message)).await
         }
-        Route::EditOriginal => {
+        (None, "PATCH") => {
             let edit = EditInteractionResponse::new().content(content).allowed_mentions(mentions);
             let edit = files.into_iter().fold(edit, EditInteractionResponse::new_attachment);
             to.edit_response(http, edit).await.map(drop)
         }
-        Route::FollowUp => {
+        (None, _) => {
             let message = CreateInteractionResponseFollowup::new().content(content).files(files);
             let message = message.allowed_mentions(mentions).ephemeral(ephemeral);
             to.create_followup(http, message).await.map(drop)

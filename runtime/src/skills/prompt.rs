@@ -51,12 +51,12 @@ impl Offer {
                     self.listing.fit(|fit| fit <= self.fit && budget.count(&listed(fit)) <= share),
                 )
             }
-            (status, _) => match status.and_then(|status| status.unavailable()) {
-                Some(reason) => {
-                    with(&format!("You have skills, but cannot load them here: {reason}."))
-                }
-                None => with(""),
-            },
+            (Some(status), _) if let Some(reason) = status.unavailable() => {
+                let when =
+                    if status.is_off() { "not for now" } else { "not for this person or place" };
+                with(&format!("You have skills to load, but {when}: {reason}."))
+            }
+            _ => with(""),
         }
     }
 

@@ -155,7 +155,14 @@ impl Adapter {
         let (id, file) = offered(message).unzip();
         let download = |_| download(&self.telegram, id.clone());
         let reply = view.run_downloading(text, file.into_iter().collect(), download).await?;
-        Ok(if entry.is_guide { Reply::new(respell(&self.bot, &reply.text())) } else { reply })
+        if !entry.is_guide {
+            return Ok(reply);
+        }
+        // Help is answered in the group, unless this person may read topics that others may not.
+        let topics = |view: &View| view.guide_data("").topics.len();
+        let anyone = self.bot.view(&Caller::in_guild("", message.chat.id.to_string()));
+        let help = Reply::new(respell(&self.bot, &reply.text()));
+        Ok(if topics(view) > topics(&anyone) { help.ephemeral() } else { help })
     }
 }
 

@@ -1,14 +1,14 @@
 //! Hands messages to teloxide.
 
-use crate::base::reply::Reply;
-use crate::export::outgoing::Outgoing;
+use selfknow::{Attachment, Reply};
 use std::convert::Infallible;
 use std::time::Duration;
 use teloxide::RequestError;
 use teloxide::prelude::{Request, Requester};
-use teloxide::types::{ChatAction, InputFile, Message, ReplyParameters, ThreadId};
+use teloxide::types::{ChatAction, ChatId, InputFile, Message, ReplyParameters, ThreadId};
 
 const MAX_TEXT: usize = 4096;
+const MAX_FILE_BYTES: u64 = 50 << 20;
 const TYPING_AFTER: Duration = Duration::from_secs(1);
 /// Telegram shows "typing…" for five seconds.
 const TYPING_EVERY: Duration = Duration::from_secs(4);
@@ -17,27 +17,68 @@ const TYPING_EVERY: Duration = Duration::from_secs(4);
 /// ten, the first is sent with the whole text as `reply.txt`. Files follow as documents. An empty
 /// reply sends nothing.
 ///
-/// Telegram has no ephemeral messages, and no way to keep a `@username` from notifying.
+/// An ephemeral reply to a message in a group goes to the sender's private chat, and the group is
+/// told only that. Telegram allows it once they have started the bot; until then they are asked to.
+/// Nothing keeps a `@username` from notifying.
 pub async fn reply(
     telegram: &teloxide::Bot,
     to: &Message,
     reply: &Reply,
 ) -> Result<(), RequestError> {
-    let Outgoing { pages, files } = Outgoing::new(reply, MAX_TEXT);
     let quote = ReplyParameters::new(to.id).allow_sending_without_reply();
-    let mut quote = (!to.chat.is_private()).then_some(quote);
-    for page in pages {
-        let mut request = telegram.send_message(to.chat.id, page);
-        (request.message_thread_id, request.reply_parameters) = (topic(to), quote.take());
-        send(request).await?;
+    let here = Place {
+        chat: to.chat.id,
+        topic: topic(to),
+        quote: (!to.chat.is_private()).then_some(quote),
+    };
+    let content = reply.for_chat(MAX_TEXT, MAX_FILE_BYTES);
+    if to.chat.is_private() || !reply.is_ephemeral() || content == Default::default() {
+        return here.deliver(telegram, content).await;
     }
-    for file in files {
-        let document = InputFile::memory(file.bytes().to_vec()).file_name(file.name().to_owned());
-        let mut request = telegram.send_document(to.chat.id, document);
-        (request.message_thread_id, request.reply_parameters) = (topic(to), quote.take());
-        send(request).await?;
+    // For those who write as a chat, `from` is a stand-in that they all share.
+    let notice = match to.from.as_ref().filter(|_| to.sender_chat.is_none()) {
+        None => "That answer is private, so ask me in a private chat.",
+        Some(user) => match (Place { chat: user.id.into(), topic: None, quote: None })
+            .deliver(telegram, content)
+            .await
+        {
+            Ok(()) => "Answered privately.",
+            Err(RequestError::Api(_)) => {
+                "That answer is private. Start a chat with me, so that I can send such answers there."
+            }
+            Err(error) => return Err(error),
+        },
+    };
+    here.deliver(telegram, (vec![notice.to_owned()], Vec::new())).await
+}
+
+struct Place {
+    chat: ChatId,
+    topic: Option<ThreadId>,
+    /// For the first message only.
+    quote: Option<ReplyParameters>,
+}
+
+impl Place {
+    async fn deliver(
+        mut self,
+        telegram: &teloxide::Bot,
+        (pages, files): (Vec<String>, Vec<Attachment>),
+    ) -> Result<(), RequestError> {
+        for page in pages {
+            let mut request = telegram.send_message(self.chat, page);
+            (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.take());
+            send(request).await?;
+        }
+        for file in files {
+            let document =
+                InputFile::memory(file.bytes().to_vec()).file_name(file.name().to_owned());
+            let mut request = telegram.send_document(self.chat, document);
+            (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.take());
+            send(request).await?;
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Shows "typing…" for as long as it is polled.

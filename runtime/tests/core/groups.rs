@@ -1,7 +1,7 @@
 //! Which group an entry joins, and the restrictions that come with it.
 
 use crate::{assert_omits, assert_says, builder, member, outcome, view};
-use selfknow::{Caller, Context, Permissions, Switch};
+use selfknow::{Builder, Caller, Context, Entry, Group, Permissions, Restriction, Switch};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -129,4 +129,29 @@ fn a_switch_holds_for_the_bot_or_for_one_view() {
     bot.switch_on(Switch::group("admin")).unwrap();
     assert_says(bot.view(&member()).guide(""), &["/ban", "/farewell"]);
     assert_says(bot.switch_off(Switch::group("amdin")).unwrap_err(), &["did you mean `admin`?"]);
+}
+
+#[test]
+fn what_is_listed_under_a_group_has_its_restrictions() {
+    let guard =
+        |name| Group::new(name, "For the owner.").with_restriction(Restriction::owner_only());
+    let ping = Entry::command("ping", "Check the line.");
+    let builder = builder(selfknow::module!()).entry(ping);
+    let view = view(
+        ["weather", "general", "help"].map(guard).into_iter().fold(builder.clone(), Builder::group),
+    );
+    for refusal in
+        [outcome(view.call("forecast", "")), outcome(view.run("/ping")), outcome(view.run("/help"))]
+    {
+        assert_says(refusal, &["Refused: ", "owner only"]);
+    }
+
+    let findings = builder.group(guard("Weather")).build().unwrap().check().unwrap_err();
+    assert_says(findings, &["group `Weather` holds nothing", "`forecast`, which is in `weather`"]);
+}
+
+#[test]
+fn a_role_cannot_be_named_after_an_id() {
+    let caller = member().with_roles(["7"]).with_role_names(["123456", "DJ", "Class of 2024"]);
+    assert_eq!(caller.roles(), ["7", "DJ", "Class of 2024"]);
 }

@@ -1,6 +1,7 @@
 //! The path from an annotated function to the prompt, the guide and dispatch.
 
 mod about;
+mod aliases;
 mod attachments;
 mod building;
 mod check;
@@ -9,8 +10,10 @@ mod concurrency;
 mod groups;
 mod guide;
 mod hostile_text;
+mod imports;
 mod layers;
 mod manifest;
+mod prose;
 mod settings;
 mod spans;
 mod tools;

@@ -1,211 +1,179 @@
-//! A random bot and a random caller, with what should happen worked out apart from the library.
+//! A random bot, made in every way that a host can make one, and random views of it.
 
+use crate::rules::{AGENTS, Asker, Need, OFF_REASON, Off, Plan, State, Traits};
+use crate::{annotated, files, skills};
 use fastrand::Rng;
-use selfknow::{
-    Bot, Caller, Context, Entry, EntryKind, Group, Permissions, Restriction, Settings, Switch, View,
-};
+use selfknow::{Bot, Builder, Call, Entry, EntryKind, Group, Settings, Switch, View};
+use serde_json::json;
+use std::future::ready;
 
-const AGENTS: [&str; 2] = ["planner", "writer"];
-/// Each sort of file that the About block knows: its name there, a type and an extension.
-pub const MEDIA: [(&str, &str, &str); 6] = [
-    ("images", "image/png", "png"),
-    ("videos", "video/mp4", "mp4"),
-    ("sound", "audio/ogg", "ogg"),
-    ("PDFs", "application/pdf", "pdf"),
-    ("text files", "text/plain", "txt"),
-    ("other file types", "application/zip", "zip"),
-];
+/// They share the bot's caches, so a cache that mixed callers up would show.
+pub const VIEWS_PER_BOT: u64 = 5;
 
-/// What a caller may have, and an entry may ask for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Need {
-    Guild,
-    Dm,
-    Owner,
-    Ban,
-    Role,
-    Supporter,
-}
-
-impl Need {
-    fn restriction(self) -> Restriction {
-        match self {
-            Self::Guild => Restriction::guild_only(),
-            Self::Dm => Restriction::dm_only(),
-            Self::Owner => Restriction::owner_only(),
-            Self::Ban => Restriction::requires(Permissions::BAN_MEMBERS),
-            Self::Role => Restriction::roles(["DJ", "Host"]),
-            Self::Supporter => Restriction::check(
-                |context: &Context| context.caller().id() == "supporter",
-                "supporters only",
-            ),
-        }
-    }
-
-    pub fn reason(self) -> String {
-        self.restriction().to_string()
-    }
-}
-
-/// A row of the table in `docs/access.md`.
-#[derive(Clone, Debug, PartialEq)]
-pub enum State {
-    Off { reason: Option<&'static str> },
-    Hidden { runs: bool },
-    Restricted(Vec<Need>),
-    Elsewhere,
-    Available,
-}
-
-#[derive(Debug)]
-pub struct Drawn {
-    pub kind: EntryKind,
-    pub name: String,
-    pub group: String,
-    pub state: State,
-    /// Whether the bot as a whole offers it, as its menus should.
-    pub offered: bool,
-}
-
-pub struct Draw {
-    pub bot: Bot,
+/// One view of one bot.
+pub struct Case<'a> {
+    pub seed: u64,
+    pub bot: &'a Bot,
     pub view: View,
-    pub entries: Vec<Drawn>,
+    pub asker: Asker,
+    pub plans: &'a [Plan],
     pub max_bytes: u64,
 }
 
-/// What a group and an entry can both have.
-#[derive(Default)]
-struct Traits {
-    needs: Vec<Need>,
-    hidden: bool,
-    /// Whether it is for the whole bot, and the reason given.
-    off: Option<(bool, Option<&'static str>)>,
-}
-
-impl Traits {
-    fn draw(rng: &mut Rng, place: Need) -> Self {
-        let needs = [place, Need::Owner, Need::Ban, Need::Role, Need::Supporter];
-        Self {
-            needs: needs.into_iter().filter(|_| rng.u8(..9) == 0).collect(),
-            hidden: rng.u8(..10) == 0,
-            off: (rng.u8(..8) == 0)
-                .then(|| (rng.bool(), rng.bool().then_some("it is being moved"))),
-        }
+impl Case<'_> {
+    /// The commands and tools that are spoken of as such, each with its state.
+    pub fn entries(&self) -> impl Iterator<Item = (&Plan, State)> {
+        let is_entry =
+            |plan: &&Plan| plan.kind != EntryKind::Attachment && plan.groups != ["skills"];
+        self.plans.iter().filter(is_entry).map(|plan| (plan, self.asker.state(plan)))
     }
 }
 
-pub fn draw(seed: u64) -> Draw {
+/// Runs `test` on views of one bot.
+pub fn views(seed: u64, mut test: impl FnMut(&Case)) {
     let rng = &mut Rng::with_seed(seed);
-    let (caller, has) = caller(rng);
-    let agent = rng.choice([None, Some(AGENTS[0]), Some(AGENTS[1])]).unwrap();
-    let (attachments_on, max_bytes) = (rng.u8(..8) > 0, rng.u64(1..1000));
-    let mut settings = Settings::new()
-        .with("attachments.enabled", attachments_on)
-        .with("attachments.max_download_bytes", max_bytes);
-    let (mut builder, mut drawn, mut switches) = (Bot::builder(), Vec::new(), Vec::new());
-    let mut media = MEDIA[..5].to_vec();
-    rng.shuffle(&mut media);
+    let Draw { builder, mut plans, max_bytes } = Draw::new(rng);
+    let bot = builder.build().unwrap();
+    let for_view = switch(rng, &bot, &mut plans);
+    for _ in 0..VIEWS_PER_BOT {
+        let (asker, caller) = Asker::draw(rng);
+        let view = asker.agent.into_iter().fold(bot.view(&caller), View::with_agent);
+        let view = for_view.iter().cloned().try_fold(view, View::switch_off).unwrap();
+        test(&Case { seed, bot: &bot, view, asker, plans: &plans, max_bytes });
+    }
+}
 
-    for group in (0..rng.u8(1..5)).map(|n| format!("group{n}x")) {
+pub struct Draw {
+    pub builder: Builder,
+    pub plans: Vec<Plan>,
+    max_bytes: u64,
+}
+
+impl Draw {
+    pub fn new(rng: &mut Rng) -> Self {
+        let (attachments_on, max_bytes) = (rng.u8(..8) > 0, rng.u64(1..1000));
+        let mut settings = Settings::new()
+            .with("short_term_limit", 10)
+            .with("attachments.embeds.include_images", true)
+            .with("attachments.enabled", attachments_on)
+            .with("attachments.max_download_bytes", max_bytes);
+        let (mut builder, mut plans) = skills::draw(rng, Bot::builder());
+        plans.push(Plan::new(EntryKind::Command, "help", &["help"]));
+        for (module, own) in annotated::modules().into_iter().filter(|_| rng.bool()) {
+            builder = builder.include(module);
+            plans.extend(own);
+        }
+
         let place = if rng.bool() { Need::Guild } else { Need::Dm };
-        let shared = Traits::draw(rng, place);
-        let declared = Group::new(&group, "Things that go together.");
-        let declared = shared
-            .needs
-            .iter()
-            .map(|need| need.restriction())
-            .fold(declared, Group::with_restriction);
-        builder = builder.group(if shared.hidden { declared.hidden() } else { declared });
-        switches.extend(shared.off.map(|off| (Switch::group(&group), off)));
+        let homes = ["general", "labelx", "group0x", "group1x", "group2x"];
+        for number in 0..rng.u8(1..14) {
+            let (mut plan, entry) = entry(rng, &format!("entry{number}x"), place);
+            let home = rng.choice(homes).unwrap();
+            plan.groups = vec![home.to_owned()];
+            builder = builder.entry(if home == "general" { entry } else { entry.with_group(home) });
+            if plan.kind == EntryKind::Attachment {
+                let enabled = rng.u8(..6) > 0;
+                settings = settings.with(&format!("attachments.{}.enabled", plan.name), enabled);
+                let off = Off { for_whole_bot: true, has_reason: false };
+                plan.offs.extend((!enabled || !attachments_on).then_some(off));
+            }
+            plans.push(plan);
+        }
 
-        for _ in 0..rng.u8(1..7) {
-            let (name, own) = (format!("entry{}x", drawn.len()), Traits::draw(rng, place));
-            let (mut disabled, mut meant_for) = (false, None);
-            let (entry, switch) = match (rng.u8(..5), media.last()) {
-                (0, Some((_, mime, extension))) => {
-                    let kind = Entry::attachment(*extension, &format!("Files named {extension}"));
-                    let (kind, switch) = (kind.with_mime([*mime]), Switch::attachment(extension));
-                    let enabled = rng.u8(..6) > 0;
-                    settings = settings.with(&format!("attachments.{extension}.enabled"), enabled);
-                    disabled = !enabled || !attachments_on;
-                    (kind.with_extensions(media.pop().map(|(.., extension)| extension)), switch)
-                }
-                (1 | 2, _) => (Entry::command(&name, "Do a thing."), Switch::command(&name)),
-                _ => {
-                    meant_for = rng.choice([None, None, Some(AGENTS[0]), Some(AGENTS[1])]).unwrap();
-                    (Entry::tool(&name, "Do a thing.").with_agents(meant_for), Switch::tool(&name))
-                }
-            };
-            switches.extend(own.off.map(|off| (switch, off)));
-
-            let offs = [shared.off, own.off].into_iter().flatten();
-            let hidden = shared.hidden || own.hidden;
-            let unmet: Vec<_> = shared
-                .needs
-                .iter()
-                .chain(&own.needs)
-                .copied()
-                .filter(|need| !has.contains(need))
-                .collect();
-            let state = if disabled || offs.clone().next().is_some() {
-                State::Off {
-                    reason: offs.clone().find_map(|(_, reason)| reason).filter(|_| !hidden),
-                }
-            } else if hidden {
-                State::Hidden { runs: unmet.is_empty() }
-            } else if !unmet.is_empty() {
-                State::Restricted(unmet)
-            } else if agent.is_some() && meant_for.is_some() && agent != meant_for {
-                State::Elsewhere
-            } else {
-                State::Available
-            };
-            let offered = !hidden && !offs.clone().any(|(whole_bot, _)| whole_bot);
-            let (kind, name) = (entry.kind(), entry.name().to_owned());
-            drawn.push(Drawn { kind, name: name.clone(), group: group.clone(), state, offered });
-
-            let entry = own
+        // A name that nobody declares is only a label.
+        for name in homes.into_iter().chain(["help", "skills"]) {
+            if rng.u8(..4) == 0 {
+                continue;
+            }
+            let (traits, group) =
+                (Traits::draw(rng, place), Group::new(name, "Things that go together."));
+            let group = traits
                 .needs
                 .iter()
                 .map(|need| need.restriction())
-                .fold(entry, Entry::with_restriction);
-            let entry = entry
-                .with_group(&group)
-                .with_handler(move |_| std::future::ready(format!("ran {name}")));
-            builder = builder.entry(if own.hidden { entry.hidden() } else { entry });
+                .fold(group, Group::with_restriction);
+            builder = builder.group(if traits.hidden { group.hidden() } else { group });
+            plans
+                .iter_mut()
+                .filter(|plan| plan.groups == [name])
+                .for_each(|plan| plan.traits.add(&traits));
         }
+        Self { builder: builder.settings(settings), plans, max_bytes }
     }
-
-    let bot = builder.settings(settings).build().unwrap();
-    let mut for_view = Vec::new();
-    for (switch, (whole_bot, reason)) in switches {
-        let switch = reason.into_iter().fold(switch, Switch::because);
-        if whole_bot { bot.switch_off(switch).unwrap() } else { for_view.push(switch) }
-    }
-    // Other callers come first, so that a cache that mixed them up would show.
-    for _ in 0..4 {
-        bot.view(&self::caller(rng).0).about();
-    }
-    let view = agent.into_iter().fold(bot.view(&caller), View::with_agent);
-    let view = for_view.into_iter().try_fold(view, View::switch_off).unwrap();
-    Draw { bot, view, entries: drawn, max_bytes }
 }
 
-fn caller(rng: &mut Rng) -> (Caller, Vec<Need>) {
-    let place = if rng.bool() { Need::Guild } else { Need::Dm };
-    let others = [Need::Owner, Need::Ban, Need::Role, Need::Supporter];
-    let has: Vec<_> = others.into_iter().filter(|_| rng.bool()).chain([place]).collect();
-    let id = if has.contains(&Need::Supporter) { "supporter" } else { "visitor" };
-    let caller = if place == Need::Guild { Caller::in_guild(id, "9") } else { Caller::in_dm(id) };
-    let permissions = match (has.contains(&Need::Ban), rng.bool()) {
-        (true, true) => Permissions::BAN_MEMBERS,
-        (true, false) => Permissions::ADMINISTRATOR,
-        (false, _) => Permissions::KICK_MEMBERS,
+/// A tool whose name becomes `name` once providers can take it.
+pub fn imported(name: &str) -> Entry {
+    let definitions = json!([{ "name": name.replace('_', "."), "description": "Do a thing." }]);
+    let run = |name: String, _: Call| ready(format!("ran {}", name.replace('.', "_")));
+    Entry::import(definitions, run).unwrap().remove(0)
+}
+
+fn entry(rng: &mut Rng, name: &str, place: Need) -> (Plan, Entry) {
+    let (mut claims, reply) = (Default::default(), format!("ran {name}"));
+    let run = move |_| ready(reply.clone());
+    let entry = match rng.u8(..8) {
+        0..3 => {
+            claims = files::draw_claims(rng);
+            let kind = Entry::attachment(name, &format!("Files for {name}")).with_handler(run);
+            kind.with_mime(claims.0.clone()).with_extensions(claims.1.clone())
+        }
+        3..5 => Entry::command(name, "Do a thing.").with_handler(run),
+        5..7 => Entry::tool(name, "Do a thing.").with_handler(run),
+        _ => imported(&format!("far_{name}")),
     };
-    let caller = caller
-        .with_owner(has.contains(&Need::Owner))
-        .with_permissions(permissions)
-        .with_roles([if has.contains(&Need::Role) { "Host" } else { "Guest" }]);
-    (caller, has)
+    let agent = rng.choice([None, None, Some(AGENTS[0]), Some(AGENTS[1])]).unwrap();
+    let agent = agent.filter(|_| entry.kind() == EntryKind::Tool);
+    let traits = Traits::draw(rng, place);
+    let entry =
+        traits.needs.iter().map(|need| need.restriction()).fold(entry, Entry::with_restriction);
+    let entry = if traits.hidden { entry.hidden() } else { entry }.with_agents(agent);
+    (Plan { traits, agent, claims, ..Plan::new(entry.kind(), entry.name(), &[]) }, entry)
+}
+
+/// Switches some groups and entries off, and some of those on again. Gives the views' switches.
+fn switch(rng: &mut Rng, bot: &Bot, plans: &mut [Plan]) -> Vec<Switch> {
+    let of = |plan: &Plan| match plan.kind {
+        EntryKind::Command => Switch::command(&plan.name),
+        EntryKind::Tool => Switch::tool(&plan.name),
+        _ => Switch::attachment(&plan.name),
+    };
+    let mut groups: Vec<&String> = plans.iter().flat_map(|plan| &plan.groups).collect();
+    groups.sort();
+    groups.dedup();
+    let among = |covers: &dyn Fn(&Plan) -> bool| {
+        (0..plans.len()).filter(|at| covers(&plans[*at])).collect()
+    };
+    // Each target with the names that it goes by, and the entries that it covers.
+    let mut targets: Vec<(Vec<Switch>, Vec<usize>)> = Vec::new();
+    targets.extend(
+        groups
+            .iter()
+            .map(|name| (vec![Switch::group(name)], among(&|it| it.groups.contains(name)))),
+    );
+    for plan in plans.iter().filter(|plan| plan.kind != EntryKind::Tool || plan.twin.is_none()) {
+        let halves: Vec<usize> = among(&|it| it.name == plan.name || it.twin == Some(&plan.name));
+        targets.push((halves.iter().map(|at| of(&plans[*at])).collect(), halves));
+    }
+
+    let mut for_view = Vec::new();
+    for (names, covered) in targets {
+        if rng.usize(..9) >= names.len() {
+            continue;
+        }
+        let off = Off { for_whole_bot: rng.bool(), has_reason: rng.bool() };
+        let switch = rng.choice(&names).unwrap().clone();
+        let switch = if off.has_reason { switch.because(OFF_REASON) } else { switch };
+        if off.for_whole_bot {
+            bot.switch_off(switch).unwrap()
+        } else {
+            for_view.push(switch)
+        }
+        if off.for_whole_bot && rng.u8(..3) == 0 {
+            bot.switch_on(rng.choice(names).unwrap()).unwrap();
+        } else {
+            covered.into_iter().for_each(|at| plans[at].offs.push(off));
+        }
+    }
+    for_view
 }

@@ -123,7 +123,8 @@ fn without_ffmpeg_the_bot_says_that_it_cannot_see_videos() {
     }
     let (view, clip) = (view(), Attachment::new("a.mp4", [1]));
     assert!(
-        view.about().contains("cannot see or hear: videos") && !view.about().contains("frames")
+        view.about().contains("cannot see or hear: other images, videos")
+            && !view.about().contains("frames")
     );
     assert!(view.guide("video").contains("unavailable: ffmpeg is not installed"));
     assert!(!view.would_open(&clip));

@@ -164,7 +164,10 @@ pub(super) fn split_types(schema: &mut Schema) {
     let annotations = take(schema, &ANNOTATIONS);
     let shared = std::mem::replace(schema, annotations);
     let alternative = |ty: Value| {
-        let mut alternative = if ty == "null" { Map::new() } else { shared.clone() };
+        let mut alternative = shared.clone();
+        // Only a list of values has anything to say of null.
+        alternative
+            .retain(|keyword, _| ty != "null" || ["const", "enum"].contains(&keyword.as_str()));
         alternative.insert("type".into(), ty);
         Value::from(alternative)
     };

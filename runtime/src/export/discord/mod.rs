@@ -28,11 +28,13 @@
 
 mod arguments;
 mod interaction;
+mod messages;
 mod payload;
 mod registration;
-pub(crate) mod response;
+mod response;
 
 pub use interaction::Interaction;
+pub use messages::{UPLOAD_LIMIT, messages};
 pub use registration::commands;
 pub use response::{DEFER_AFTER, Response};
 

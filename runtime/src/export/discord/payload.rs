@@ -13,6 +13,10 @@ pub(super) struct Payload {
     pub(super) application_id: String,
     pub(super) token: String,
     pub(super) data: Data,
+    pub(super) attachment_size_limit: Option<u64>,
+    /// By the kind of installation: "0" for a server, and "1" for a person.
+    #[serde(default)]
+    authorizing_integration_owners: Value,
     guild_id: Option<String>,
     channel: Option<Named>,
     channel_id: Option<String>,
@@ -73,6 +77,8 @@ struct Member {
 pub(super) struct Named {
     id: Option<String>,
     pub(super) name: Option<String>,
+    #[serde(rename = "type")]
+    kind: Option<u8>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -92,7 +98,16 @@ pub(super) struct Message {
     pub(super) attachments: Vec<File>,
 }
 
+/// Discord's numbers for the types of channel that are threads.
+const THREADS: [u8; 3] = [10, 11, 12];
+
 impl Payload {
+    /// Whether the app is here only as the person has installed it.
+    pub(super) fn is_user_install(&self) -> bool {
+        let owners = &self.authorizing_integration_owners;
+        owners.get("1").is_some() && owners.get("0").is_none()
+    }
+
     pub(super) fn caller(&self) -> Result<Caller, &'static str> {
         let member = self.member.as_ref();
         let user = member.and_then(|member| member.user.as_ref()).or(self.user.as_ref());
@@ -105,10 +120,16 @@ impl Payload {
             Some(guild) => Caller::in_guild(&user.id, guild),
             None => Caller::in_dm(&user.id),
         };
+        let in_thread = self
+            .channel
+            .as_ref()
+            .and_then(|channel| channel.kind)
+            .is_some_and(|kind| THREADS.contains(&kind));
+        let permissions = Permissions::from_bits(bits as u64);
         let channel = self.channel.as_ref().and_then(|channel| channel.id.as_ref());
         Ok((channel.or(self.channel_id.as_ref()).into_iter().fold(caller, Caller::with_channel))
             .with_name(user.shown_name(member))
-            .with_permissions(Permissions::from_bits(bits as u64))
+            .with_permissions(if in_thread { permissions.in_thread() } else { permissions })
             .with_roles(member.into_iter().flat_map(|member| &member.roles)))
     }
 }

@@ -16,7 +16,9 @@ const IN_GUILD: u8 = 0;
 const IN_DM: u8 = 1;
 
 /// The body of `PUT /applications/{id}/commands`, which **replaces** every command that the
-/// application has. It fails with all that Discord would refuse, such as 26 subcommands.
+/// application has. It fails with all that Discord would refuse, such as 26 subcommands. An app with
+/// an Activity also has an Entry Point command (type 4), which Discord refuses to delete: fetch the
+/// app's commands, and add that one to the body.
 ///
 /// Left out are commands that are hidden, switched off or only typed, and those read from another
 /// framework, which registers them itself.

@@ -1,12 +1,12 @@
 //! The requests that answer an interaction.
 
 use super::interaction::Interaction;
+use super::messages::{UPLOAD_LIMIT, at_most};
 use crate::base::attachment::Attachment;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::reply::Reply;
 use crate::bot::view::View;
 use crate::export::NOTHING_TO_SAY;
-use crate::export::outgoing::Outgoing;
 use crate::rules::{MAX_OPTIONS, MAX_SUMMARY};
 use serde_json::{Value, json};
 use std::fmt;
@@ -16,8 +16,8 @@ use std::time::Duration;
 /// seconds, which must also cover the way here and back.
 pub const DEFER_AFTER: Duration = Duration::from_millis(1500);
 
-const MAX_CONTENT: usize = 2000;
-const MAX_FILES: usize = 10;
+/// The first response, and the five follow-ups of an app that only the person has installed.
+const USER_INSTALL_MESSAGES: usize = 6;
 const EPHEMERAL: u64 = 1 << 6;
 
 const MESSAGE: u8 = 4;
@@ -29,14 +29,14 @@ const SENT_PRIVATELY: &str = "Answered privately.";
 /// One HTTP request that answers an [`Interaction`]. Send them one at a time, in order.
 #[derive(Clone, PartialEq)]
 pub struct Response {
-    pub(crate) route: Route,
+    route: Route,
     path: String,
     body: Value,
     files: Vec<Attachment>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Route {
+enum Route {
     Callback,
     EditOriginal,
     FollowUp,
@@ -68,13 +68,14 @@ impl Response {
 impl Interaction {
     /// The responses for what [`run`](Self::run) gave, if nothing has been sent yet.
     ///
-    /// Text is split into messages of 2,000 characters; past ten, the first is sent with the whole
-    /// text as `reply.txt`. Nobody is pinged unless the reply [allows it](Reply::allow_pings), and
+    /// Text is split into messages of 2,000 characters; past ten, or the six that an app
+    /// installed by the person alone may send, the first is sent with the whole text as `reply.txt`.
+    /// A file over the interaction's upload limit becomes a note. Nobody is pinged unless the reply [allows it](Reply::allow_pings), and
     /// `@everyone` never is. Only the caller sees an error, or the "Done." that stands for an
     /// empty reply. There are no responses for a command that your own code answers
     /// ([`ErrorKind::HandledElsewhere`]).
     pub fn respond(&self, outcome: Result<Reply, Error>) -> Vec<Response> {
-        let messages = shown(outcome).map(|reply| messages(&reply)).unwrap_or_default();
+        let messages = shown(outcome).map(|reply| self.messages(&reply, 0)).unwrap_or_default();
         self.sequence(Route::Callback, messages)
     }
 
@@ -89,10 +90,9 @@ impl Interaction {
     /// the channel sees "Answered privately.", and the caller alone sees what follows.
     pub fn respond_late(&self, outcome: Result<Reply, Error>) -> Vec<Response> {
         let Some(reply) = shown(outcome) else { return Vec::new() };
-        let mut all = messages(&reply);
-        if reply.is_ephemeral() {
-            all.splice(..0, messages(&Reply::new(SENT_PRIVATELY)));
-        }
+        let notice = reply.is_ephemeral().then(|| self.messages(&Reply::new(SENT_PRIVATELY), 0));
+        let mut all = notice.unwrap_or_default();
+        all.extend(self.messages(&reply, all.len()));
         all[0].0.as_object_mut().map(|first| first.remove("flags"));
         self.sequence(Route::EditOriginal, all)
     }
@@ -106,6 +106,31 @@ impl Interaction {
             fitting.take(MAX_OPTIONS).map(|name| json!({ "name": name, "value": name })).collect();
         let body = json!({ "type": SUGGESTIONS, "data": { "choices": choices } });
         Some(self.response(Route::Callback, body, Vec::new()))
+    }
+
+    /// Message bodies with their files, after `sent` others; never none.
+    fn messages(&self, reply: &Reply, sent: usize) -> Vec<(Value, Vec<Attachment>)> {
+        let count =
+            if self.payload.is_user_install() { USER_INSTALL_MESSAGES - sent } else { usize::MAX };
+        let upload_limit = self.payload.attachment_size_limit.filter(|limit| *limit > 0);
+        let mut contents = at_most(count, reply, upload_limit.unwrap_or(UPLOAD_LIMIT));
+        let is_empty = contents.is_empty();
+        contents.extend(is_empty.then(|| (NOTHING_TO_SAY.to_owned(), Vec::new())));
+        let pinged: &[&str] = if reply.allows_pings() { &["users", "roles"] } else { &[] };
+        let message = |(content, files): (String, Vec<Attachment>)| {
+            let mut body = json!({ "content": content, "allowed_mentions": { "parse": pinged } });
+            if reply.is_ephemeral() || is_empty {
+                body["flags"] = EPHEMERAL.into();
+            }
+            // An edit drops any upload that it does not list.
+            if !files.is_empty() {
+                let listed =
+                    |(at, file): (usize, &Attachment)| json!({ "id": at, "filename": file.name() });
+                body["attachments"] = files.iter().enumerate().map(listed).collect();
+            }
+            (body, files)
+        };
+        contents.into_iter().map(message).collect()
     }
 
     fn sequence(&self, first: Route, messages: Vec<(Value, Vec<Attachment>)>) -> Vec<Response> {
@@ -140,34 +165,6 @@ fn shown(outcome: Result<Reply, Error>) -> Option<Reply> {
             _ => Some(Reply::new(error.to_string()).ephemeral()),
         },
     }
-}
-
-/// Message bodies with their files; never none.
-fn messages(reply: &Reply) -> Vec<(Value, Vec<Attachment>)> {
-    let mut contents = contents(reply);
-    let is_empty = contents.is_empty();
-    contents.extend(is_empty.then(|| (NOTHING_TO_SAY.to_owned(), Vec::new())));
-    let pinged: &[&str] = if reply.allows_pings() { &["users", "roles"] } else { &[] };
-    let message = |(content, files)| {
-        let mut body = json!({ "content": content, "allowed_mentions": { "parse": pinged } });
-        if reply.is_ephemeral() || is_empty {
-            body["flags"] = EPHEMERAL.into();
-        }
-        (body, files)
-    };
-    contents.into_iter().map(message).collect()
-}
-
-/// The text and the files of each message. Files start on the last page.
-pub(crate) fn contents(reply: &Reply) -> Vec<(String, Vec<Attachment>)> {
-    let Outgoing { pages, files } = Outgoing::new(reply, MAX_CONTENT);
-    let mut batches = files.chunks(MAX_FILES).map(<[_]>::to_vec);
-    let mut contents: Vec<_> = pages.into_iter().map(|page| (page, Vec::new())).collect();
-    if let Some((_, files)) = contents.last_mut() {
-        *files = batches.next().unwrap_or_default();
-    }
-    contents.extend(batches.map(|files| (String::new(), files)));
-    contents
 }
 
 /// Leaves out the path, whose token lets anyone answer as the bot.

@@ -22,6 +22,10 @@ mod tools_only_too {
     fn calendar() {}
 }
 
+/// The linker knows a slice by its bare name, so this one must not meet selfknow's.
+#[linkme::distributed_slice]
+static ITEMS: [u8];
+
 fn names(module: Module) -> Result<String, Problems> {
     let guide = Bot::builder().include(module).build()?.view(&Caller::in_dm("1")).guide_data("");
     let listings = guide.commands.iter().chain(&guide.abilities);
@@ -29,6 +33,7 @@ fn names(module: Module) -> Result<String, Problems> {
 }
 
 fn main() -> Result<(), Problems> {
+    assert!(ITEMS.is_empty());
     println!("own: {}", names(selfknow::module!())?);
     println!("module: {}", names(tools_only::ENTRIES)?);
     println!("library: {}", names(games::ENTRIES)?);

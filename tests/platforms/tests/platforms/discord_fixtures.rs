@@ -21,10 +21,18 @@ pub fn discord(bot: &Bot) -> StandIn {
             "/cdn/huge.txt" => (200, "x".repeat(5000)),
             path if path.starts_with("/cdn") => (404, "gone".to_owned()),
             path if path.ends_with("/callback") => (204, String::new()),
+            path if path.contains("/commands?") => {
+                (200, json!([{ "name": "old", "type": 1 }, entry_point()]).to_string())
+            }
             path if path.ends_with("/commands") => (200, "[]".to_owned()),
             _ => (200, message(99, 2, "").to_string()),
         }
     })
+}
+
+/// The command that starts an app's Activity.
+pub fn entry_point() -> Value {
+    json!({ "name": "launch", "type": 4, "handler": 2 })
 }
 
 pub fn lines(seen: &[Seen]) -> Vec<String> {
@@ -86,7 +94,7 @@ pub fn in_dm(name: &str, options: &[Value]) -> Value {
     json!({
         "type": 2, "id": "1", "application_id": "2", "token": "tok3n", "version": 1, "locale": "en-US",
         "channel_id": "5", "channel": { "id": "5", "type": 0 }, "user": user(3, "Ada"),
-        "entitlements": [], "authorizing_integration_owners": {}, "attachment_size_limit": 1000,
+        "entitlements": [], "authorizing_integration_owners": {}, "attachment_size_limit": 10 << 20,
         "data": { "id": "6", "type": 1, "name": words[0], "options": options },
     })
 }

@@ -236,3 +236,60 @@ async fn a_damaged_interaction_is_refused_or_answered_within_the_limits() {
     }
     assert!(answered > 500, "{answered}");
 }
+
+#[test]
+fn a_file_over_the_interactions_limit_becomes_a_note() {
+    let mut sent = in_dm("help", &[]);
+    sent["attachment_size_limit"] = 4.into();
+    let files = [Attachment::new("big.txt", "12345"), Attachment::new("small.txt", "1234")];
+    let late =
+        read(&sent).respond_late(Ok(files.into_iter().fold(Reply::new("Here."), Reply::with_file)));
+    assert!(content(&late[0]).starts_with("Here.\n[\"big.txt\" was not sent: it has 5 bytes"));
+    assert_eq!(late[0].body()["attachments"], json!([{ "id": 0, "filename": "small.txt" }]));
+
+    let long = read(&sent).respond(Ok(Reply::new(numbered(3000))));
+    assert_eq!((long.len(), content(&long[9])), (10, "[The rest was too long to send.]"));
+}
+
+#[test]
+fn no_request_has_over_25_mib() {
+    let file = Attachment::new("a.bin", vec![0; 9 << 20]);
+    let reply = vec![file; 3].into_iter().fold(Reply::default(), Reply::with_file);
+    let responses = read(&in_dm("help", &[])).respond(Ok(reply));
+    assert_eq!(responses.iter().map(|it| it.files().len()).collect::<Vec<_>>(), [2, 1]);
+}
+
+#[test]
+fn an_app_that_only_the_person_installed_sends_five_follow_ups_at_most() {
+    let mut sent = from_member("help", &[]);
+    for (owners, most) in [(json!({ "0": "4", "1": "3" }), 17), (json!({ "1": "3" }), 6)] {
+        sent["authorizing_integration_owners"] = owners;
+        let counts = [(400, 0), (500, 0), (700, 0), (400, 25), (700, 70)].map(|(lines, files)| {
+            let reply = vec![Attachment::new("a.txt", "x"); files]
+                .into_iter()
+                .fold(Reply::new(numbered(lines)), Reply::with_file);
+            read(&sent)
+                .respond(Ok(reply.clone()))
+                .len()
+                .max(read(&sent).respond_late(Ok(reply.ephemeral())).len())
+        });
+        assert!(
+            counts.iter().all(|count| *count <= most) && counts.iter().any(|count| *count > 5),
+            "{counts:?}"
+        );
+    }
+}
+
+#[test]
+fn in_a_thread_another_permission_lets_people_write() {
+    for (has, may_write) in
+        [(Permissions::SEND_MESSAGES, false), (Permissions::SEND_MESSAGES_IN_THREADS, true)]
+    {
+        let mut sent = in_guild("help", &[], has);
+        let allows =
+            |sent: &Value| read(sent).caller().permissions().allows(Permissions::SEND_MESSAGES);
+        assert_eq!(allows(&sent), !may_write);
+        sent["channel"]["type"] = 11.into();
+        assert_eq!(allows(&sent), may_write);
+    }
+}

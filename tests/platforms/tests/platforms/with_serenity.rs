@@ -58,7 +58,9 @@ async fn registration_keeps_the_hosts_own_commands() {
     let (discord, own) = (discord(&bot), || vec![CreateCommand::new("play").description("Mine.")]);
     register(client(&discord), &bot, Vec::new()).await.unwrap();
     register_in(client(&discord), GuildId::new(4), &bot, own()).await.unwrap();
-    let seen = discord.take();
+    let mut seen = discord.take();
+    assert_eq!(seen.remove(0).method, "GET");
+    assert_eq!(seen[0].json.as_array_mut().unwrap().pop(), Some(entry_point()));
     assert_eq!(
         lines(&seen),
         ["PUT /api/v10/applications/2/commands", "PUT /api/v10/applications/2/guilds/4/commands"]
@@ -202,4 +204,15 @@ async fn what_is_the_hosts_is_left_alone() {
         let (answered, seen) = exchange(&bot, sent).await;
         assert!(!answered && seen.is_empty(), "{seen:?}");
     }
+}
+
+#[test]
+fn a_permission_that_serenity_drops_is_a_finding() {
+    let pin = Entry::command("pin", "Keep a message in view.");
+    let pin = pin.with_restriction(selfknow::Restriction::requires(Permissions::PIN_MESSAGES));
+    let findings = Bot::builder().entry(pin).build().unwrap().check().unwrap_err().to_string();
+    assert!(
+        findings.contains("`pin` requires Pin Messages, which serenity cannot read"),
+        "{findings}"
+    );
 }

@@ -144,3 +144,25 @@ async fn the_example_gives_the_model_the_about_block_the_chat_and_the_tools() {
     assert!(seen[0].raw.contains("A chart, please") && seen[0].raw.contains("get_bot_guide"));
     assert!(seen[1].raw.contains("Drawn."));
 }
+
+#[tokio::test]
+async fn the_text_is_sent_where_quoting_and_uploading_are_not_allowed() {
+    let discord = StandIn::start(|seen| {
+        let refusal = |code: u32| (403, json!({ "code": code, "message": "No." }).to_string());
+        match (seen.json["message_reference"].is_null(), seen.raw.contains("milk")) {
+            (false, _) => refusal(160_002),
+            (_, true) => refusal(50_013),
+            _ => (200, message(99, 2, "").to_string()),
+        }
+    });
+    let files =
+        [Attachment::new("big.bin", vec![b'x'; 11 << 20]), Attachment::new("list.txt", "milk")];
+    let reply = files.into_iter().fold(Reply::new("Here."), Reply::with_file);
+    serenity012::reply(client(&discord), &from_value(message(20, 3, "Hi")).unwrap(), &reply)
+        .await
+        .unwrap();
+    let seen = discord.take();
+    let expected = "Here.\n[\"big.bin\" was not sent: it has 11 MiB, and the limit is 10 MiB.]\n\
+                    [\"list.txt\" was not sent: Discord refused it.]";
+    assert_eq!((seen.len(), &seen[2].json["content"]), (3, &json!(expected)));
+}

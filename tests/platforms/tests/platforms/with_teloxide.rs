@@ -93,6 +93,9 @@ fn telegram(bot: &selfknow::Bot, mut updates: Vec<Value>) -> (StandIn, Bot) {
             {
                 return failure(429, json!({ "retry_after": 0 }));
             }
+            ("sendmessage", _) if seen.json["chat_id"] == UNKNOWN => {
+                return failure(403, Value::Null);
+            }
             ("sendmessage" | "senddocument", _) => private(""),
             ("sendchataction", _) => {
                 open_gate();
@@ -312,4 +315,34 @@ async fn files_come_from_a_caption_or_a_reply_and_go_as_documents() {
     let seen = exchange(private("/export"), false).await.unwrap();
     let documents: Vec<_> = seen.iter().filter(|it| method(it) == "senddocument").collect();
     assert!(documents[0].raw.contains("image-2.png") && documents[1].raw.contains("milk"));
+}
+
+#[tokio::test]
+async fn a_private_answer_never_reaches_the_group() {
+    let mut anonymous = group(OWNER, "/slow true");
+    anonymous["sender_chat"] = anonymous["chat"].clone();
+    let cases = [
+        (group(MEMBER, "/slow true"), Some(MEMBER), "Answered privately."),
+        (group(UNKNOWN, "/slow true"), Some(UNKNOWN), "Start a chat with me"),
+        (anonymous, None, "ask me in a private chat"),
+    ];
+    for (message, recipient, notice) in cases {
+        let seen = exchange(message, false).await.unwrap();
+        let secrets = seen.iter().filter(|it| it.raw.contains("The secret."));
+        assert!(secrets.map(|it| it.json["chat_id"].as_u64()).eq(recipient.map(Some)), "{seen:?}");
+        let last = &seen.last().unwrap().json;
+        assert!(
+            last["chat_id"] == -100 && last["text"].as_str().unwrap().contains(notice),
+            "{last}"
+        );
+    }
+    let help = exchange(group(ADMIN, "/help"), false).await.unwrap();
+    assert!(
+        help.iter().all(|it| it.json["chat_id"] == -100) && texts(&help)[0].contains("## Commands")
+    );
+}
+
+#[tokio::test]
+async fn code_may_follow_the_name_with_no_space() {
+    assert!(said(group(MEMBER, "／play`a/b@c`")).await.starts_with("Playing `a/b@c` "));
 }

@@ -18,6 +18,9 @@ const TIME: &str = "2024-01-01T00:00:00Z";
 /// The `DJ` role, which also grants Manage Messages.
 const DJ: &str = "21";
 
+/// The role of everyone else, which is named like the ID of another.
+const IMPOSTOR: &str = "22";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Who {
     Member = 1,
@@ -190,7 +193,7 @@ fn user(id: u64) -> Value {
 }
 
 fn member(who: Who) -> Value {
-    let roles: &[&str] = if who == Who::Dj { &[DJ] } else { &[] };
+    let roles: &[&str] = if who == Who::Dj { &[DJ] } else { &[IMPOSTOR] };
     json!({ "roles": roles, "joined_at": TIME, "deaf": false, "mute": false, "flags": 0 })
 }
 
@@ -212,7 +215,7 @@ fn guild() -> Value {
     json!({
         "id": GUILD, "name": "Guild", "owner_id": "8", "verification_level": 0, "mfa_level": 0,
         "default_message_notifications": 0, "explicit_content_filter": 0, "nsfw_level": 0,
-        "roles": [role(GUILD, "@everyone", "3072"), role(DJ, "DJ", "8192")],
+        "roles": [role(GUILD, "@everyone", "3072"), role(DJ, "DJ", "8192"), role(IMPOSTOR, "123456", "0")],
         "emojis": [], "stickers": [], "features": [], "system_channel_flags": 0, "premium_tier": 0,
         "preferred_locale": "en-US", "premium_progress_bar_enabled": false,
     })

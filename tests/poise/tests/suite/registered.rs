@@ -225,7 +225,10 @@ mod grouped {
         let listed = Bot::builder().poise([warn(), mute()], None);
         for bot in [builder(selfknow::module!()), listed].map(|builder| builder.build().unwrap()) {
             let about = bot.view(&Caller::in_guild("1", "2")).about();
-            assert!(about.contains("- Warnings, moderation: needs the Mod role"), "{about}");
+            assert!(
+                about.contains("- Warnings (/warn), moderation (/mute): needs the Mod role"),
+                "{about}"
+            );
         }
     }
 }

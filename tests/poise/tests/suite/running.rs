@@ -253,3 +253,13 @@ async fn a_command_gets_its_authors_view_though_all_custom_data_is_taken() {
     let reply = discord.slash(Who::Dj, "help", json!([])).await;
     assert_eq!(text(&reply), r#"user2 (Some("20"), Some("30")) {"Manage Messages"}"#);
 }
+
+#[tokio::test]
+async fn a_role_that_is_named_like_an_id_is_not_that_role() {
+    for (role, is_allowed) in [("123456", false), ("22", true)] {
+        let group = selfknow::Group::new("running", "For one role.");
+        let group = group.with_restriction(selfknow::Restriction::roles([role]));
+        let (_, mut discord) = start(builder().group(group)).await;
+        assert_eq!(text(&discord.say(Who::Member, "?roll 8").await) == "1 of 8", is_allowed);
+    }
+}

@@ -19,6 +19,7 @@ async fn the_agent_gets_the_about_block_the_tools_and_each_outcome() {
     let calls = [
         ("add", json!({ "a": 2, "b": "7" }), "\"9\""),
         ("add", json!({ "a": 2, "b": 10 }), "from 0 to 9"),
+        ("functions.add", json!({ "a": 2, "b": 6 }), "\"8\""),
         ("jam", json!({}), "Out of paper."),
         ("chart", json!({}), "UE5H"),
         ("wipe", json!({}), "Done."),

@@ -46,7 +46,9 @@ async fn registration_loses_nothing_on_the_way() {
     let discord = discord(&bot);
     wiring::register(&client(&discord), Id::new(2), &bot, Vec::new()).await.unwrap();
     let mut seen = discord.take();
+    assert_eq!(seen.remove(0).method, "GET");
     assert_eq!(lines(&seen), ["PUT /api/v10/applications/2/commands"]);
+    assert_eq!(seen[0].json.as_array_mut().unwrap().pop(), Some(entry_point()));
     for command in seen[0].json.as_array_mut().unwrap() {
         command.as_object_mut().unwrap().retain(|_, value| *value != json!([]));
     }

@@ -1,5 +1,6 @@
 use selfknow::Bot;
 use selfknow::discord::{self, DEFER_AFTER, Interaction, Response};
+use serde_json::Value;
 use twilight_http::Client;
 use twilight_http::request::{Form, Method, RequestBuilder};
 use twilight_http::response::marker::EmptyBody;
@@ -18,7 +19,15 @@ pub async fn register(
     let mut ours: Vec<Command> = serde_json::from_value(discord::commands(bot)?)?;
     ours.retain(|it| !commands.iter().any(|own| own.name == it.name && own.kind == it.kind));
     commands.extend(ours);
-    http.interaction(application).set_global_commands(&commands).await?;
+    let mut body = commands.iter().map(serde_json::to_value).collect::<Result<Vec<_>, _>>()?;
+
+    // Discord refuses to delete an Activity's Entry Point command, which twilight cannot describe.
+    let path = format!("applications/{application}/commands");
+    let list =
+        RequestBuilder::raw(Method::Get, format!("{path}?with_localizations=true")).build()?;
+    let registered = http.request::<Vec<Value>>(list).await?.model().await?;
+    body.extend(registered.into_iter().filter(|command| command["type"] == 4));
+    http.request::<EmptyBody>(RequestBuilder::raw(Method::Put, path).json(&body).build()?).await?;
     Ok(())
 }
 
