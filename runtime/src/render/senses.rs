@@ -16,7 +16,7 @@ pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
         lines.push(format!("{who} can open these attachments, up to {limit} each:"));
         lines.extend(listed);
     } else if scene.settings.knows_senses() && sight.kinds().next().is_none() {
-        lines.push(format!("{who} cannot open any file that people attach."));
+        lines.push(format!("{who} cannot open any file that people attach, be it a picture, a video, sound or a document."));
     }
     let unseen = unseen(scene, &sight);
     if !unseen.is_empty() {
@@ -87,14 +87,14 @@ fn message_parts(scene: &Scene, sight: &Sight) -> Vec<(&'static str, bool)> {
 /// What is left over once the kinds and the settings have had their say.
 fn unseen(scene: &Scene, sight: &Sight) -> Vec<String> {
     let (history, mut unseen) = (&scene.settings.history, Vec::new());
-    if !scene.settings.knows_senses() {
-        return unseen;
-    }
-    unseen.extend(sight.unseen());
+    let knows_attachments = scene.settings.knows_attachments;
+    unseen.extend(sight.unseen().filter(|_| knows_attachments));
     if history.account.is_none() && history.limit.is_some_and(|limit| limit > 0) {
         let parts = message_parts(scene, sight).into_iter();
         unseen.extend(parts.filter(|(_, seen)| !seen).map(|(part, _)| part.to_owned()));
     }
-    unseen.extend((!sight.opens_others()).then(|| "other file types".to_owned()));
+    unseen.extend(
+        (knows_attachments && !sight.opens_others()).then(|| "other file types".to_owned()),
+    );
     unseen
 }

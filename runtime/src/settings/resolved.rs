@@ -13,7 +13,7 @@ const DEFAULT_MAX_DOWNLOAD_BYTES: u64 = 10 << 20;
 
 pub(crate) struct Resolved {
     /// Whether the host has said anything about attachments.
-    knows_attachments: bool,
+    pub(crate) knows_attachments: bool,
     pub(crate) max_download_bytes: u64,
     pub(crate) kinds: HashMap<String, KindSettings>,
     pub(crate) history: HistorySettings,

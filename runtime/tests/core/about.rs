@@ -89,7 +89,7 @@ fn a_bot_that_reads_the_chat_and_has_no_kind_says_that_it_opens_nothing() {
         bot(entries()).settings(Settings::new().with("attachments.max_download_bytes", 0));
     for builder in [reading, Bot::builder().history_account("Only replies are read."), no_room] {
         let view = view(builder);
-        assert_says(view.about(), &["You cannot open any file", "images, videos, sound, PDFs"]);
+        assert_says(view.about(), &["You cannot open any file"]);
         assert_says(view.guide(""), &["I cannot open any file"]);
     }
 }
