@@ -1,10 +1,10 @@
 //! Building a bot. It stands above the adapters, as `include` alone can bring in poise commands.
 
-use crate::base::problem::Problems;
 use crate::bot::Bot;
 use crate::bot::builder::Builder;
 use crate::bot::snapshot::Snapshot;
 use crate::catalog::collect::collect;
+use crate::value::problem::Problems;
 use std::sync::Arc;
 
 impl Builder {
@@ -18,7 +18,7 @@ impl Builder {
         blueprint.parts.groups.extend(collected.groups.into_iter().map(Arc::new));
         problems.extend(collected.problems);
         #[cfg(any(feature = "poise06", feature = "poise07"))]
-        crate::poise::Given::from_slot(self.framework).join(
+        crate::adapters::poise::Given::from_slot(self.framework).join(
             &modules,
             &mut blueprint,
             &mut problems,

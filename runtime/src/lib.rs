@@ -61,68 +61,47 @@
 // The built-in tools and attachment kinds are written with our own macros.
 extern crate self as selfknow;
 
-// Each layer uses only those above it in this list.
 #[macro_use]
 mod rules {
     selfknow_macros::__rules!();
 }
-mod base;
-mod schema;
-mod search;
-
-mod entry;
-
-mod catalog;
-mod settings;
-
+// CONTRIBUTING.md has the order of these layers.
 mod access;
-
-mod dispatch;
-mod render;
-
-mod bot;
-
-mod export;
-
-mod history;
-#[cfg(any(feature = "image", feature = "pdf", feature = "text", feature = "video"))]
-mod readers;
-
-#[cfg(feature = "skills")]
-pub mod skills;
-
-#[cfg(feature = "workspace")]
-pub mod workspace;
-
-#[cfg(feature = "serenity012")]
-pub mod serenity012;
-#[cfg(feature = "teloxide017")]
-pub mod teloxide017;
-
-#[cfg(feature = "rig044")]
-pub mod rig044;
-#[cfg(feature = "rmcp3")]
-pub mod rmcp3;
-
-#[cfg(any(feature = "poise06", feature = "poise07"))]
-pub mod poise;
-
+mod adapters;
 mod assemble;
-
+mod bot;
+mod catalog;
 #[cfg(feature = "cli")]
 pub mod cli;
-
+mod dispatch;
+mod entry;
+mod extensions;
 mod macros;
+mod model;
+mod platform;
+mod render;
+mod schema;
+mod search;
+mod settings;
+mod text;
+mod value;
+
+#[cfg(any(feature = "poise06", feature = "poise07"))]
+pub use adapters::poise;
+#[cfg(feature = "rig044")]
+pub use adapters::rig044;
+#[cfg(feature = "rmcp3")]
+pub use adapters::rmcp3;
+#[cfg(feature = "serenity012")]
+pub use adapters::serenity012;
+#[cfg(feature = "teloxide017")]
+pub use adapters::teloxide017;
+#[cfg(feature = "skills")]
+pub use extensions::skills;
+#[cfg(feature = "workspace")]
+pub use extensions::workspace;
 
 pub use access::switch::Switch;
-pub use base::attachment::Attachment;
-pub use base::caller::Caller;
-pub use base::context::Context;
-pub use base::error::{Error, ErrorKind};
-pub use base::mention::{Channel, Role, User};
-pub use base::permissions::Permissions;
-pub use base::problem::{Problem, Problems};
-pub use base::reply::{IntoReply, Json, Part, Reply};
 pub use bot::Bot;
 pub use bot::builder::Builder;
 pub use bot::view::View;
@@ -134,25 +113,33 @@ pub use entry::param::{Param, ParamKind};
 pub use entry::restriction::Restriction;
 pub use entry::topic::Topic;
 pub use entry::{Entry, EntryKind};
-pub use export::provider::{Answer, Provider, ToolCall};
-pub use export::{discord, telegram};
-pub use history::embed::Embed;
-pub use history::message::Message;
 pub use macros::{Choice, attachment, command, group, handlers, tool};
+pub use model::history::embed::Embed;
+pub use model::history::message::Message;
+pub use model::provider::{Answer, Provider, ToolCall};
+pub use platform::{discord, telegram};
 pub use render::budget::Budget;
 pub use render::guide::{Guide, GuideKind, Listing};
 pub use render::pages::pages;
 pub use settings::Settings;
+pub use value::attachment::Attachment;
+pub use value::caller::Caller;
+pub use value::context::Context;
+pub use value::error::{Error, ErrorKind};
+pub use value::mention::{Channel, Role, User};
+pub use value::permissions::Permissions;
+pub use value::problem::{Problem, Problems};
+pub use value::reply::{IntoReply, Json, Part, Reply};
 
 /// What generated code uses. It may change in any release, as the macro crate is pinned.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::base::context::{Need, need};
+    #[cfg(any(feature = "poise06", feature = "poise07"))]
+    pub use crate::adapters::poise::linked as poise;
     pub use crate::entry::adapter::{Adapter, fault, lend, lend_optional_text, lend_text, running};
     pub use crate::entry::arg::{ArgType, CommandArg, Taken, ToolArg, take_choice, to_json};
     pub use crate::entry::linked::*;
-    #[cfg(any(feature = "poise06", feature = "poise07"))]
-    pub use crate::poise::linked as poise;
+    pub use crate::value::context::{Need, need};
     pub use crate::{Call, IntoReply};
     pub use linkme;
     pub use serde_json::Value;

@@ -1,8 +1,8 @@
 //! Which attachment kinds suit a file. What the bot says it sees and what it opens both ask here.
 
 use super::Scene;
-use crate::base::file_type;
 use crate::entry::{Entry, EntryKind};
+use crate::value::file_type;
 
 impl Scene {
     /// The places of the kinds that suit a file: those that this caller may use first, and among

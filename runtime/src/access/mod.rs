@@ -6,12 +6,12 @@ pub(crate) mod switch;
 
 pub(crate) use status::Status;
 
-use crate::base::context::Context;
 use crate::catalog::Catalog;
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
 use crate::settings::resolved::Resolved;
+use crate::value::context::Context;
 use status::Barrier;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

@@ -1,9 +1,9 @@
 //! Turning groups and entries off.
 
-use crate::base::problem::{Location, Problem};
-use crate::base::text::{one_line, suggestion};
 use crate::catalog::Catalog;
 use crate::entry::{Entry, EntryKind};
+use crate::text::{one_line, suggestion};
+use crate::value::problem::{Location, Problem};
 use std::sync::Arc;
 
 /// Names a group or an entry to switch off, for the whole bot or for one view. What is switched

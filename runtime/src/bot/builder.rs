@@ -2,15 +2,15 @@
 
 use super::snapshot::Blueprint;
 use crate::access::switch::Switch;
-use crate::base::context::need;
-use crate::base::problem::{Location, Problem};
-use crate::base::text::one_line;
 use crate::dispatch::offload::Offload;
 use crate::entry::Entry;
 use crate::entry::group::Group;
 use crate::entry::linked::{Module, items};
 use crate::entry::topic::Topic;
 use crate::settings::Settings;
+use crate::text::one_line;
+use crate::value::context::need;
+use crate::value::problem::{Location, Problem};
 use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;

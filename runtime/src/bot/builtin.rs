@@ -1,13 +1,13 @@
 //! `get_bot_guide` and `/help`.
 
 use super::view::View;
-use crate::base::error::Error;
-use crate::base::reply::Reply;
 use crate::entry::call::{Call, host};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
 use crate::render::about::GUIDE_TOOL;
 use crate::render::budget::Budget;
+use crate::value::error::Error;
+use crate::value::reply::Reply;
 use std::sync::Arc;
 
 /// Keeps a large bot's overview from flooding a chat or a model's context.

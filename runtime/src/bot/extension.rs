@@ -3,13 +3,13 @@
 #![cfg_attr(not(all(feature = "skills", feature = "workspace")), allow(dead_code))]
 
 use crate::access::Scene;
-use crate::base::context::{Context, Values};
-use crate::base::problem::Problem;
 use crate::entry::Entry;
 use crate::entry::group::Group;
 use crate::entry::topic::Topic;
 use crate::render::budget::Budget;
 use crate::settings::reader::Reader;
+use crate::value::context::{Context, Values};
+use crate::value::problem::Problem;
 use std::any::Any;
 use std::sync::Arc;
 

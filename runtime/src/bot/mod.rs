@@ -9,13 +9,13 @@ pub(crate) mod view_dispatch;
 mod view_search;
 
 use crate::access::switch::Switch;
-use crate::base::caller::Caller;
-use crate::base::problem::{Location, Problem, Problems};
 use crate::catalog::Catalog;
 use crate::catalog::review::review;
 use crate::entry::Entry;
 use crate::render::{manifest, reference};
 use crate::settings::Settings;
+use crate::value::caller::Caller;
+use crate::value::problem::{Location, Problem, Problems};
 use builder::Builder;
 use snapshot::{Blueprint, Snapshot};
 use std::fmt;

@@ -3,14 +3,14 @@
 use super::snapshot::{Cached, Snapshot};
 use crate::access::switch::Switch;
 use crate::access::{Scene, Standpoint};
-use crate::base::caller::Caller;
-use crate::base::context::Context;
-use crate::base::problem::{Location, Problems};
 use crate::entry::{Entry, EntryKind};
 use crate::render::about;
 use crate::render::budget::Budget;
 use crate::render::finder::Finder;
 use crate::render::guide::Guide;
+use crate::value::caller::Caller;
+use crate::value::context::Context;
+use crate::value::problem::{Location, Problems};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 

@@ -1,16 +1,16 @@
 //! What a view does: tool calls, typed commands and attachments.
 
 use super::view::View;
-use crate::base::attachment::Attachment;
-use crate::base::context::Values;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::reply::{Part, Reply};
 use crate::dispatch::bind::bind;
 use crate::dispatch::execute::{execute, meet_conditions};
 use crate::dispatch::{files, json, typed};
 use crate::entry::Entry;
 use crate::entry::call::{Arguments, Call};
 use crate::entry::restriction::Restriction;
+use crate::value::attachment::Attachment;
+use crate::value::context::Values;
+use crate::value::error::{Error, ErrorKind};
+use crate::value::reply::{Part, Reply};
 use std::any::TypeId;
 use std::fmt::Display;
 use std::future::ready;

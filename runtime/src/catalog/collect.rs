@@ -1,8 +1,5 @@
 //! Turns the statics of the included modules into entries and groups.
 
-use crate::base::permissions::Permissions;
-use crate::base::problem::{Location, Problem};
-use crate::base::text::{listed, strings};
 use crate::entry::call::Handler;
 use crate::entry::group::Group;
 use crate::entry::linked::{self, Body, Item, Kind, Module, Opt, Rule, items};
@@ -10,6 +7,9 @@ use crate::entry::membership::Membership;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
 use crate::entry::{Entry, EntryKind, Signature};
+use crate::text::{listed, strings};
+use crate::value::permissions::Permissions;
+use crate::value::problem::{Location, Problem};
 use crate::{rules, schema};
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;

@@ -1,12 +1,12 @@
 //! Commands as Discord arranges them, and the limits that bind them all together.
 
 use super::{Catalog, too_many};
-use crate::base::problem::Problem;
-use crate::base::text::clipped;
 use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, plain};
 use crate::rules::{self, MAX_SUMMARY};
+use crate::text::clipped;
+use crate::value::problem::Problem;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -97,8 +97,8 @@ pub(crate) fn choices(param: &Param) -> impl Iterator<Item = (String, &Value)> {
 /// serenity drops the permissions that it does not know, so only administrators would have them.
 #[cfg(any(feature = "serenity012", feature = "poise06", feature = "poise07"))]
 pub(super) fn unreadable_permissions(catalog: &Catalog) -> impl Iterator<Item = Problem> {
-    use crate::base::permissions::Permissions;
     use crate::entry::restriction::Rule;
+    use crate::value::permissions::Permissions;
     let known = serenity::all::Permissions::all().bits();
     let commands = catalog
         .entries
@@ -113,7 +113,7 @@ pub(super) fn unreadable_permissions(catalog: &Catalog) -> impl Iterator<Item = 
                     "{} requires {}, which serenity cannot read, so on Discord only administrators \
                      can use it; require another permission or a role",
                     entry.subject(),
-                    crate::base::text::listed(&lost, "and")
+                    crate::text::listed(&lost, "and")
                 ))
             })
         })

@@ -6,13 +6,13 @@ pub(crate) mod review;
 pub(crate) mod telegram;
 mod validate;
 
-use crate::base::keyboard::folded;
-use crate::base::problem::{Location, Problem};
-use crate::base::text::quoted;
 use crate::entry::group::Group;
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind, Origin};
+use crate::text::keyboard::folded;
+use crate::text::quoted;
+use crate::value::problem::{Location, Problem};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;

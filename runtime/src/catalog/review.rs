@@ -1,9 +1,9 @@
 //! What `Bot::check` finds: faults that need the whole bot in view, and do not stop it running.
 
 use super::{Catalog, discord, telegram, too_many, typed_form, validate};
-use crate::base::problem::Problem;
-use crate::base::text::{same_name, suggestion};
 use crate::entry::{Entry, EntryKind, Origin};
+use crate::text::{same_name, suggestion};
+use crate::value::problem::Problem;
 use crate::{rules, schema};
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};

@@ -1,10 +1,10 @@
 //! How Telegram spells commands, and the limits that bind them all together.
 
 use super::{Catalog, too_many};
-use crate::base::keyboard::folded;
-use crate::base::problem::Problem;
 use crate::entry::invocation::Invocation;
 use crate::entry::{Entry, EntryKind};
+use crate::text::keyboard::folded;
+use crate::value::problem::Problem;
 use std::collections::HashMap;
 
 const MAX_COMMANDS: usize = 100;

@@ -1,12 +1,12 @@
 //! The rules that the macros apply, for entries made at run time and for what no macro can evaluate.
 
 use super::Catalog;
-use crate::base::problem::Problem;
 use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::rules;
+use crate::value::problem::Problem;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 

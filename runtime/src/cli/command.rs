@@ -123,9 +123,10 @@ impl Command {
             })?,
             Self::Tools(tools) => tools.run(&view)?,
             #[cfg(feature = "rmcp3")]
-            Self::Mcp => {
-                crate::rmcp3::Server::new(view).serve_stdio().await.map(|()| String::new())?
-            }
+            Self::Mcp => crate::adapters::rmcp3::Server::new(view)
+                .serve_stdio()
+                .await
+                .map(|()| String::new())?,
             Self::Check => bot.check().map(|()| "No problems found.".to_owned())?,
             Self::Manifest => bot.manifest(),
             Self::Docs { check: None } => bot.docs(),

@@ -1,8 +1,10 @@
 //! `skills list|show|new|set|audit`.
 
 use super::{Outcome, diagnose};
-use crate::base::text::one_line;
-use crate::skills::{Edit, Library, Skill, Source, no_such_skill, reveal, shown, sources};
+use crate::extensions::skills::{
+    Edit, Library, Skill, Source, no_such_skill, reveal, shown, sources,
+};
+use crate::text::one_line;
 use crate::{Bot, Problem, View};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 //! The `tools` subcommand.
 
 use super::Outcome;
-use crate::export::mcp;
+use crate::model::mcp;
 use crate::{Provider, View};
 use clap::{Args, ValueEnum};
 

@@ -1,12 +1,12 @@
 //! Holds arguments to an entry's parameters, wherever they came from.
 
-use crate::base::error::Error;
-use crate::base::mention::{Channel, Role, User, sort_of};
-use crate::base::text::{code, quoted, suggestion};
 use crate::entry::call::Arguments;
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind, Signature};
 use crate::schema::{Shape, show};
+use crate::text::{code, quoted, suggestion};
+use crate::value::error::Error;
+use crate::value::mention::{Channel, Role, User, sort_of};
 use serde_json::Value;
 
 /// Unknown arguments named in one message.

@@ -2,13 +2,13 @@
 
 use super::offload::Offload;
 use super::{bind, refused};
-use crate::base::context::Context;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::reply::Reply;
 use crate::entry::adapter::{Adapter, Running};
 use crate::entry::call::{BoxFuture, Call, Handler};
 use crate::entry::restriction::Rule;
 use crate::entry::{Entry, EntryKind};
+use crate::value::context::Context;
+use crate::value::error::{Error, ErrorKind};
+use crate::value::reply::Reply;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::task::{self, Poll};

@@ -1,11 +1,11 @@
 //! Finds the attachment kind for a file, and frames what it gives for the model.
 
 use crate::access::Scene;
-use crate::base::attachment::Attachment;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::reply::{Part, Reply};
-use crate::base::text::{byte_size, fenced, one_line, quoted};
 use crate::entry::Entry;
+use crate::text::{byte_size, fenced, one_line, quoted};
+use crate::value::attachment::Attachment;
+use crate::value::error::{Error, ErrorKind};
+use crate::value::reply::{Part, Reply};
 use std::fmt::Display;
 use std::sync::Arc;
 

@@ -2,9 +2,9 @@
 //! a number out of range is an error and never the start of the text after it.
 
 use super::words::Word;
-use crate::base::keyboard::{ascii_number, folded, narrow};
 use crate::entry::param::{Param, ParamKind};
 use crate::schema::truth;
+use crate::text::keyboard::{ascii_number, folded, narrow};
 
 pub(super) fn is_free_text(param: &Param) -> bool {
     param.kind == ParamKind::Text && param.choices.is_empty()

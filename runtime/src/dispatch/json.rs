@@ -1,10 +1,10 @@
 //! Reads a model's arguments.
 
 use super::bind::invalid;
-use crate::base::error::Error;
-use crate::base::text::quoted;
 use crate::entry::call::Arguments;
 use crate::entry::{Entry, Signature};
+use crate::text::quoted;
+use crate::value::error::Error;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use std::fmt;
 

@@ -11,11 +11,11 @@ pub(crate) mod typed;
 mod words;
 
 use crate::access::Scene;
-use crate::base::error::{Error, ErrorKind};
-use crate::base::keyboard::{narrow, trimmed};
-use crate::base::text::{listed, quoted, suggestion};
 use crate::catalog::typed_form;
 use crate::entry::{Entry, EntryKind};
+use crate::text::keyboard::{narrow, trimmed};
+use crate::text::{listed, quoted, suggestion};
+use crate::value::error::{Error, ErrorKind};
 use std::sync::Arc;
 
 const NAMESPACES: [&str; 5] = ["functions", "function", "default_api", "tools", "tool"];

@@ -2,8 +2,8 @@
 
 use super::fit::{fits, is_free_text};
 use super::words::Word;
-use crate::base::text::quoted;
 use crate::entry::param::{Param, ParamKind};
+use crate::text::quoted;
 
 /// Of these parameters, the one that takes the rest of the line: the one marked so, or else the
 /// last that takes any text.

@@ -4,12 +4,12 @@ use super::bind::{invalid, unknown};
 use super::fit::{self, is_free_text, is_meant_for};
 use super::prose;
 use super::words::{self, Word};
-use crate::base::attachment::Attachment;
-use crate::base::error::Error;
-use crate::base::text::{quoted, suggestion};
 use crate::entry::Entry;
 use crate::entry::call::Arguments;
 use crate::entry::param::{Param, ParamKind};
+use crate::text::{quoted, suggestion};
+use crate::value::attachment::Attachment;
+use crate::value::error::Error;
 
 /// The longest text that may follow a command's name.
 const MAX_BYTES: usize = 64 << 10;

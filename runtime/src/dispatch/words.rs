@@ -1,8 +1,8 @@
 //! Splits what a person typed into words, quoted phrases and `name:value` pairs.
 
-use crate::base::keyboard::folded;
-use crate::base::markdown::{code_spans, span_around};
 use crate::entry::param::{Param, ParamKind};
+use crate::text::keyboard::folded;
+use crate::text::markdown::{code_spans, span_around};
 use std::ops::Range;
 
 /// What may open a quotation, and what may close it. Phones and keyboards mix the forms freely.

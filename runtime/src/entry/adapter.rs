@@ -4,9 +4,9 @@
 //! to check than all the rest, so the handler's own future is boxed as it is, borrowing from the
 //! call, and a parameter that cannot be had is a `None` whose cause waits in the call.
 
-use crate::base::error::Error;
-use crate::base::reply::{IntoReply, Reply};
 use crate::entry::call::{Call, host};
+use crate::value::error::Error;
+use crate::value::reply::{IntoReply, Reply};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 

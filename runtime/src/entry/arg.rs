@@ -1,10 +1,10 @@
 //! The Rust types that a described parameter may have.
 
-use crate::base::attachment::Attachment;
-use crate::base::mention::{Channel, Role, User};
 use crate::entry::call::Call;
 use crate::entry::param::{Ends, ParamKind};
 use crate::schema::probe::{self, Decoder};
+use crate::value::attachment::Attachment;
+use crate::value::mention::{Channel, Role, User};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

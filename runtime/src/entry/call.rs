@@ -1,15 +1,15 @@
 //! One call of a handler: its checked arguments, and what the host supplies.
 
-use crate::base::attachment::Attachment;
-use crate::base::caller::Caller;
-use crate::base::context::{Context, Values, need};
-use crate::base::error::Error;
-use crate::base::reply::Reply;
-use crate::base::text::{code, one_line};
 use crate::entry::adapter::Adapter;
 use crate::entry::param::ParamKind;
 use crate::entry::signature::Signature;
 use crate::schema::culprit;
+use crate::text::{code, one_line};
+use crate::value::attachment::Attachment;
+use crate::value::caller::Caller;
+use crate::value::context::{Context, Values, need};
+use crate::value::error::Error;
+use crate::value::reply::Reply;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeMap;

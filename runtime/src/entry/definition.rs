@@ -1,9 +1,5 @@
 //! One thing that a bot can do.
 
-use crate::base::context::Need;
-use crate::base::problem::Location;
-use crate::base::reply::IntoReply;
-use crate::base::text::{same_name, strings};
 use crate::entry::adapter::Adapter;
 use crate::entry::call::{Call, Handler};
 use crate::entry::invocation::Invocation;
@@ -13,6 +9,10 @@ use crate::entry::restriction::Restriction;
 use crate::entry::signature::Signature;
 use crate::rules::split_description;
 use crate::schema;
+use crate::text::{same_name, strings};
+use crate::value::context::Need;
+use crate::value::problem::Location;
+use crate::value::reply::IntoReply;
 use serde_json::Value;
 use std::fmt;
 use std::sync::Arc;

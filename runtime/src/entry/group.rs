@@ -1,9 +1,9 @@
 //! A named set of entries.
 
-use crate::base::problem::Location;
-use crate::base::text::strings;
 use crate::entry::restriction::Restriction;
 use crate::rules::split_description;
+use crate::text::strings;
+use crate::value::problem::Location;
 
 /// A named set of entries, as [`#[group]`](macro@crate::group) declares one.
 ///

@@ -1,10 +1,10 @@
 //! Takes in tools that were defined for a provider or for MCP.
 
-use crate::base::problem::{Location, Problems};
-use crate::base::reply::IntoReply;
-use crate::base::text::quoted;
 use crate::entry::call::Call;
 use crate::entry::{Entry, Origin};
+use crate::text::quoted;
+use crate::value::problem::{Location, Problems};
+use crate::value::reply::IntoReply;
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;

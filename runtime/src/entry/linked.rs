@@ -7,10 +7,10 @@
 )]
 #![allow(missing_docs, missing_debug_implementations)]
 
-use crate::base::context::{Context, Need};
 use crate::entry::adapter::Adapter;
 use crate::entry::arg::ArgType;
 use crate::entry::call::BoxFuture;
+use crate::value::context::{Context, Need};
 use serde_json::Value;
 use std::any::Any;
 use std::sync::OnceLock;

@@ -1,9 +1,9 @@
 //! Who may use an entry, and where.
 
-use crate::base::context::Context;
-use crate::base::permissions::Permissions;
-use crate::base::text::{listed, one_line, strings};
 use crate::entry::call::BoxFuture;
+use crate::text::{listed, one_line, strings};
+use crate::value::context::Context;
+use crate::value::permissions::Permissions;
 use std::fmt;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! A page of the guide that belongs to no command or tool.
 
-use crate::base::problem::Location;
-use crate::base::text::{one_line, strings};
+use crate::text::{one_line, strings};
+use crate::value::problem::Location;
 
 /// A page of the guide that belongs to no command or tool.
 ///

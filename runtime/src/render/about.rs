@@ -5,9 +5,9 @@ use super::outline::{self, Depth, Remark, section};
 use super::senses;
 use crate::access::switch::Switch;
 use crate::access::{Scene, Status, reasons};
-use crate::base::text::{clipped, counted, inert};
 use crate::entry::{Entry, EntryKind};
 use crate::rules::MAX_SUMMARY;
+use crate::text::{clipped, counted, inert};
 use std::collections::HashMap;
 
 /// The built-in tool that answers from the guide.

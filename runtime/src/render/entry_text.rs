@@ -2,10 +2,10 @@
 
 use super::guide::Listing;
 use crate::access::reasons;
-use crate::base::text::{code, inert, listed, sentence};
 use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::rules::LINE_BREAKS;
+use crate::text::{code, inert, listed, sentence};
 
 pub(super) fn headline(listing: &Listing) -> String {
     let entry = &listing.entry;

@@ -108,7 +108,7 @@ impl Guide {
         if found.is_empty() {
             return Self {
                 kind: GuideKind::NoMatch,
-                asked: crate::base::text::quoted(topic),
+                asked: crate::text::quoted(topic),
                 ..Self::overview(scene)
             };
         }
@@ -162,7 +162,7 @@ impl Guide {
 
     fn empty(kind: GuideKind, topic: &str) -> Self {
         let (senses, commands, abilities, groups, topics) = Default::default();
-        let asked = crate::base::text::quoted(topic);
+        let asked = crate::text::quoted(topic);
         Self {
             kind,
             senses,

@@ -5,9 +5,9 @@ use super::entry_text::{described, headline, restrictions, unavailable};
 use super::guide::{Guide, GuideKind, Listing};
 use super::outline::{self, Depth, Remark, section};
 use super::pages::pages;
-use crate::base::text::counted;
 use crate::entry::group::Group;
 use crate::entry::{Entry, EntryKind};
+use crate::text::counted;
 use std::collections::HashMap;
 use std::fmt;
 

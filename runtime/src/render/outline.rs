@@ -1,7 +1,7 @@
 //! Entries by group, in as much detail as there is room for.
 
-use crate::base::text::counted;
 use crate::entry::{Entry, EntryKind};
+use crate::text::counted;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How much of a list to print.

@@ -1,6 +1,6 @@
 //! Splits a reply into messages that a chat platform will take.
 
-use crate::base::markdown::{FENCE, code_spans, span_around};
+use crate::text::markdown::{FENCE, code_spans, span_around};
 use std::ops::Range;
 
 const CLOSING: &str = "\n```";

@@ -2,8 +2,8 @@
 
 use super::sight::Sight;
 use crate::access::{Scene, reasons};
-use crate::base::text::{byte_size, counted, listed};
 use crate::entry::{Entry, EntryKind};
+use crate::text::{byte_size, counted, listed};
 
 /// `who` is "You" for the model, and "I" where the bot speaks.
 pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {

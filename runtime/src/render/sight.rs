@@ -1,8 +1,8 @@
 //! Which sorts of file a scene opens, found by putting sample files to the code that opens them.
 
 use crate::access::Scene;
-use crate::base::file_type::{self, COMMON};
 use crate::entry::{Entry, EntryKind};
+use crate::value::file_type::{self, COMMON};
 
 /// The sorts of file that people expect a bot to open, each with how its types start.
 const SORTS: [(&str, &str); 5] = [

@@ -1,8 +1,8 @@
 //! Holds a value to a shape, mending the slips that models make and that have only one meaning.
 
 use super::shape::{Node, Shape, Type};
-use crate::base::keyboard::{ascii_number, folded};
-use crate::base::text::{listed, quoted, suggestion};
+use crate::text::keyboard::{ascii_number, folded};
+use crate::text::{listed, quoted, suggestion};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
 use std::collections::HashSet;

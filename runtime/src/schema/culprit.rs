@@ -1,7 +1,7 @@
 //! Finds the field that a Rust type refused, as serde's errors do not name it.
 
 use super::probe::{self, Decoder, Step};
-use crate::base::text::quoted;
+use crate::text::quoted;
 use serde_json::Value;
 
 /// The fields of one object that are tried in turn.

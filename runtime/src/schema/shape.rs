@@ -164,7 +164,7 @@ impl Node {
         if forms.is_empty() {
             "another value".to_owned()
         } else {
-            crate::base::text::listed(&forms, "or")
+            crate::text::listed(&forms, "or")
         }
     }
 

@@ -1,9 +1,9 @@
 //! Reads typed values out of the settings, noting each problem with its file and key.
 
 use super::{Layer, Settings};
-use crate::base::problem::{Location, Problem};
-use crate::base::text::{quoted, suggestion};
 use crate::schema::{Shape, show};
+use crate::text::{quoted, suggestion};
+use crate::value::problem::{Location, Problem};
 use serde_json::{Map, Value, json};
 
 pub(crate) struct Reader<'a> {

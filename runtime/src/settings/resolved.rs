@@ -1,10 +1,10 @@
 //! The settings as typed values. The words and the behaviour both come from here.
 
 use super::reader::Reader;
-use crate::base::text::one_line;
 use crate::entry::Entry;
 use crate::entry::param::plain;
 use crate::rules::fill_placeholders;
+use crate::text::one_line;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;

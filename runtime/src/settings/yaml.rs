@@ -1,7 +1,7 @@
 //! Settings from YAML files.
 
 use super::Settings;
-use crate::base::problem::{Location, Problem, Problems};
+use crate::value::problem::{Location, Problem, Problems};
 use serde_saphyr::UserMessageFormatter;
 use std::fs::File;
 use std::io::Read;

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 /// Lowest first. Each module may use only those before it.
-const ORDER: &str = "rules base schema search entry settings catalog access dispatch render bot \
-                     export history macros readers skills workspace poise serenity012 \
-                     teloxide017 rig044 rmcp3 assemble cli";
+const ORDER: &str = "rules text value schema search entry settings catalog access dispatch render bot \
+ model platform macros extensions adapters \
+ assemble cli";
 
 fn rank(module: &str) -> Option<usize> {
     ORDER.split(' ').position(|known| known == module)

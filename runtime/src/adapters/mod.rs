@@ -1,0 +1,12 @@
+//! The wiring for other people's libraries. All but poise's use only the public API.
+
+#[cfg(any(feature = "poise06", feature = "poise07"))]
+pub mod poise;
+#[cfg(feature = "rig044")]
+pub mod rig044;
+#[cfg(feature = "rmcp3")]
+pub mod rmcp3;
+#[cfg(feature = "serenity012")]
+pub mod serenity012;
+#[cfg(feature = "teloxide017")]
+pub mod teloxide017;

@@ -1,0 +1,200 @@
+//! Gathers the listed and the registered commands when the bot is built.
+
+use super::describe::{Described, Describer, Source};
+use super::linked::{Origin, Registration};
+use super::roster::{Listed, Registered, Roster};
+use super::sketch::{Identity, Sketch};
+use crate::bot::builtin;
+use crate::bot::extension::{Contribution, Extension};
+use crate::bot::snapshot::Blueprint;
+use crate::catalog::collect::collect_items;
+use crate::catalog::taken;
+use crate::entry::linked::{Body, Item, items};
+use crate::settings::reader::Reader;
+use crate::text::suggestion;
+use crate::value::problem::{Location, Problem};
+use crate::{Entry, EntryKind, Invocation, Module};
+use std::any::Any;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+/// What the builder has been told about poise.
+#[derive(Clone, Default)]
+pub(crate) struct Given {
+    pub(super) lists: Vec<Listed>,
+    pub(super) prefix: Option<String>,
+    /// A command's name, the words for its checks, and where they were given.
+    pub(super) checks: Vec<(String, String, Location)>,
+}
+
+/// A `#[selfknow::poise::command]` anywhere in the program.
+struct Linked {
+    item: &'static Item,
+    registration: &'static Registration,
+    location: Location,
+    identity: Identity,
+    /// `None` for a generic function.
+    sketch: Option<Sketch>,
+}
+
+impl Given {
+    pub(crate) fn from_slot(slot: Option<Arc<dyn Any + Send + Sync>>) -> Self {
+        slot.and_then(|given| given.downcast().ok()).map(Arc::unwrap_or_clone).unwrap_or_default()
+    }
+
+    pub(crate) fn join(self, modules: &[Module], bot: &mut Blueprint, problems: &mut Vec<Problem>) {
+        let is_included = |item: &Item| modules.iter().any(|module| module.holds(item));
+        let is_unasked = self.lists.is_empty() && self.prefix.is_none() && self.checks.is_empty();
+        if is_unasked
+            && !items()
+                .unwrap_or_default()
+                .iter()
+                .any(|item| registration(item).is_some() && is_included(item))
+        {
+            return;
+        }
+        let linked = linked();
+        let included = || linked.iter().filter(|linked| is_included(linked.item));
+        let listed = self.lists.iter();
+        let mut trees: Vec<(&Sketch, &Location)> =
+            listed.flat_map(|list| list.sketches.iter().map(|top| (top, &list.location))).collect();
+
+        // Parents outside the included modules count too, or a subcommand would slip out of theirs.
+        let sketches = linked.iter().flat_map(|linked| &linked.sketch);
+        let subcommands = sketches.flat_map(|sketch| &sketch.subcommands);
+        let placed = identities(trees.iter().map(|(top, _)| *top).chain(subcommands));
+        let mut registered = Vec::new();
+        for Linked { registration, location, identity, sketch, .. } in included() {
+            if let (Some(make), Some(top), false) =
+                (registration.make, sketch, placed.contains(identity))
+            {
+                problems.extend(clash(top, location, &trees));
+                trees.push((top, location));
+                registered.push(Registered { make, location: location.clone() });
+            }
+        }
+
+        let used = identities(trees.iter().map(|(top, _)| *top));
+        let sources =
+            sources(linked.iter().filter(|it| used.contains(&it.identity)), bot, problems);
+        let mut describer = Describer {
+            prefix: self.prefix.as_deref(),
+            sources: &sources,
+            groups: &bot.parts.groups,
+            checks: &self.checks,
+            described: Described::default(),
+        };
+        trees.iter().for_each(|(top, location)| describer.add_tree(top, location));
+        let Described { entries, mut findings, checked } = describer.described;
+        findings.extend(included().filter(|it| !used.contains(&it.identity)).map(left_out));
+        problems.extend(self.stray_checks(&checked));
+
+        let has_slash = trees.iter().any(|(top, _)| !top.registration.is_null());
+        let has_help = trees.iter().any(|(top, _)| top.name.eq_ignore_ascii_case("help"));
+        bot.parts.entries.extend(entries.into_iter().map(Arc::new));
+        let help = self.help(&bot.parts.entries, has_slash).filter(|_| !has_help);
+        bot.parts.entries.extend(help.clone());
+        bot.extensions.push(Arc::new(Findings(findings)));
+        bot.state.insert(Roster { lists: self.lists.clone(), registered, help });
+    }
+
+    /// The built-in `/help`, which can now be typed after the prefix too.
+    fn help(&self, own: &[Arc<Entry>], has_slash: bool) -> Option<Arc<Entry>> {
+        let help = builtin::entries(own).into_iter().find(|it| it.kind == EntryKind::Command)?;
+        let mut ways = vec![Invocation::Slash];
+        ways.extend(self.prefix.clone().map(Invocation::Prefix));
+        // A bot with only text commands may never register any with Discord.
+        if !has_slash {
+            ways.reverse();
+        }
+        Some(Arc::new(Entry {
+            origin: crate::entry::Origin::Adopted,
+            ..help.with_invocations(ways)
+        }))
+    }
+
+    fn stray_checks(&self, checked: &[String]) -> impl Iterator<Item = Problem> {
+        let stray = self.checks.iter().filter(|(name, ..)| !checked.contains(name));
+        stray.map(|(name, _, location)| {
+            let mend = suggestion(name, checked.iter().map(String::as_str));
+            let mend = mend.as_deref().unwrap_or("name the command on which the check is written");
+            location.problem(format!("no poise command `{name}` has a `check` to describe; {mend}"))
+        })
+    }
+}
+
+fn registration(item: &Item) -> Option<&'static Registration> {
+    let Body::Foreign(body) = item.body else { return None };
+    (body as &dyn Any).downcast_ref()
+}
+
+/// In an order that does not depend on the linker.
+fn linked() -> Vec<Linked> {
+    let read = |item: &'static Item| {
+        let registration = registration(item)?;
+        let sketch = registration.make.map(|make| make().sketch());
+        let origin = Identity::Origin(Origin(item.module, item.name));
+        let identity = sketch.as_ref().map_or(origin, |sketch| sketch.identity.clone());
+        let location = Location::source(item.file, item.line);
+        Some(Linked { item, registration, location, identity, sketch })
+    };
+    let mut linked: Vec<Linked> = items().unwrap_or_default().iter().filter_map(read).collect();
+    linked.sort_by_key(|Linked { item, .. }| (item.module, item.line, item.name));
+    linked
+}
+
+fn identities<'a>(tops: impl Iterator<Item = &'a Sketch>) -> HashSet<&'a Identity> {
+    tops.flat_map(Sketch::family).map(|sketch| &sketch.identity).collect()
+}
+
+/// Finds each command's groups, and adds to the bot those that it does not have yet.
+fn sources<'a>(
+    linked: impl Iterator<Item = &'a Linked> + Clone,
+    bot: &mut Blueprint,
+    problems: &mut Vec<Problem>,
+) -> HashMap<&'a Identity, Source> {
+    let collected = collect_items(linked.clone().map(|linked| linked.item));
+    problems.extend(collected.problems);
+    for group in collected.groups {
+        let groups = &mut bot.parts.groups;
+        if !groups.iter().any(|own| (&own.name, &own.location) == (&group.name, &group.location)) {
+            groups.push(Arc::new(group));
+        }
+    }
+    let source = |(linked, place): (&'a Linked, Entry)| {
+        (&linked.identity, Source { registration: linked.registration, place })
+    };
+    linked.zip(collected.entries).map(source).collect()
+}
+
+/// Of two commands with one name poise runs the first, and nobody chose the order of these.
+fn clash(top: &Sketch, location: &Location, earlier: &[(&Sketch, &Location)]) -> Option<Problem> {
+    let is_text = |sketch: &Sketch| sketch.family().iter().any(|member| member.text);
+    let (_, first) = earlier.iter().find(|(other, _)| {
+        let typed = || (top.slash && other.slash) || (is_text(top) && is_text(other));
+        (other.name == top.name && typed()) || (top.menu.is_some() && top.menu == other.menu)
+    })?;
+    Some(taken(&format!("command `{}`", top.name), location, first))
+}
+
+fn left_out(Linked { item, location, sketch, .. }: &Linked) -> Problem {
+    let why = match sketch {
+        Some(_) => "it is a subcommand, and its parent is not; include the parent's module",
+        None => {
+            "it is generic, so it cannot register itself; list it in `.poise(..)` or under a parent"
+        }
+    };
+    location.problem(format!("`{}` is not part of the bot: {why}", item.name))
+}
+
+struct Findings(Vec<Problem>);
+
+impl Extension for Findings {
+    fn contribute(&self, _: &mut Reader) -> Contribution {
+        Contribution::default()
+    }
+
+    fn review(&self) -> Vec<Problem> {
+        self.0.clone()
+    }
+}

@@ -1,0 +1,191 @@
+//! For bots built on [poise](https://docs.rs/poise), behind the features `poise06` and `poise07`.
+//! The names are the same for both versions, and poise still dispatches the commands.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read an existing list of commands | [`Builder::poise`] |
+//! | Check and register a command where it is written | [`command`], and [`Builder::poise_prefix`] |
+//! | Say what a poise `check` asks for | [`Builder::poise_check`] |
+//! | Get the list for `FrameworkOptions`, with `/help` | [`Bot::poise_commands`] |
+//! | Get the About block or the tools inside a command | [`Bot::poise_view`] |
+//!
+//! ```
+//! # #[cfg(feature = "poise07")] extern crate poise07 as poise;
+//! # #[cfg(not(feature = "poise07"))] extern crate poise06 as poise;
+//! # type Error = Box<dyn std::error::Error + Send + Sync>;
+//! # type Context<'a> = poise::Context<'a, (), Error>;
+//! use selfknow::{Bot, Caller};
+//!
+//! /// Skip the current song.
+//! #[poise::command(prefix_command)]
+//! async fn skip(ctx: Context<'_>) -> Result<(), Error> { Ok(()) }
+//!
+//! # fn main() -> Result<(), Error> {
+//! let bot = Bot::builder().poise(vec![skip()], "?").build()?;
+//! assert!(bot.view(&Caller::in_dm("ada")).about().contains("?skip"));
+//!
+//! let options = poise::FrameworkOptions::<(), Error> {
+//!     commands: bot.poise_commands()?,
+//!     ..Default::default()
+//! };
+//! # Ok(()) }
+//! ```
+
+mod asker;
+mod conditions;
+mod describe;
+mod guard;
+mod help;
+mod join;
+#[doc(hidden)]
+pub mod linked;
+mod roster;
+mod sketch;
+#[cfg(feature = "poise06")]
+mod v06;
+#[cfg(feature = "poise07")]
+mod v07;
+
+use crate::text::one_line;
+use crate::value::problem::{Location, Problems};
+use crate::{Bot, Builder, EntryKind, View};
+use roster::{Listed, Roster};
+use std::sync::Arc;
+
+pub(crate) use join::Given;
+
+/// `#[poise::command]`, with its descriptions checked and the command registered.
+///
+/// poise's arguments and parameter attributes pass through untouched, and `///` describes a
+/// parameter as `#[description]` does. [`Builder::include`] collects the command, and
+/// [`Bot::poise_commands`] hands it to poise, under its parent if it has one.
+///
+/// ```
+/// # #[cfg(feature = "poise07")] extern crate poise07 as poise;
+/// # #[cfg(not(feature = "poise07"))] extern crate poise06 as poise;
+/// # type Error = Box<dyn std::error::Error + Send + Sync>;
+/// # type Context<'a> = poise::Context<'a, (), Error>;
+/// /// Play a song.
+/// #[selfknow::poise::command(slash_command, guild_only, keywords("listen"))]
+/// async fn play(
+///     ctx: Context<'_>,
+///     /// A link, or words to search for.
+///     #[max_length = 200]
+///     query: String,
+/// ) -> Result<(), Error> { Ok(()) }
+///
+/// # fn main() -> Result<(), Error> {
+/// let bot = selfknow::Bot::builder().include(selfknow::module!()).build()?;
+/// let commands: Vec<poise::Command<(), Error>> = bot.poise_commands()?;
+/// assert!(commands.iter().map(|command| &*command.name).eq(["play", "help"]));
+/// # Ok(()) }
+/// ```
+///
+/// Every command needs a description. A slash command also needs one on each parameter, and must
+/// keep to Discord's limits. For other parameters, [`Bot::check`] reports a missing one.
+///
+/// It adds three options to poise's: `keywords(..)`, `group = ..` and `crate = ..`, as on
+/// [`command`](crate::command).
+pub use selfknow_macros::poise_command as command;
+
+/// `poise::Command<U, E>`, of each version of poise whose feature is on.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a command of a version of poise that selfknow reads",
+    note = "turn on selfknow's feature `poise06` or `poise07`, to match your version of poise"
+)]
+pub trait PoiseCommand: sketch::Command {}
+
+/// `poise::Context`, `ApplicationContext` or `PrefixContext`, of each version whose feature is on.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a context of a version of poise that selfknow reads",
+    note = "turn on selfknow's feature `poise06` or `poise07`, to match your version of poise"
+)]
+pub trait PoiseContext: asker::Context {}
+
+impl Builder {
+    /// Reads a bot's poise commands, and keeps them for [`Bot::poise_commands`]. `prefix` is what
+    /// people type before a text command, or `None`.
+    ///
+    /// What is wrong with these commands is a finding of [`Bot::check`], and does not stop the build.
+    #[track_caller]
+    pub fn poise<'a, C: PoiseCommand>(
+        self,
+        commands: impl IntoIterator<Item = C>,
+        prefix: impl Into<Option<&'a str>>,
+    ) -> Self {
+        let list = Listed::new(commands, Location::caller());
+        self.tell_poise(|given| {
+            given.lists.push(list);
+            given.prefix = prefix.into().map(str::to_owned).or(given.prefix.take());
+        })
+    }
+
+    /// Gives the text prefix of a bot whose poise commands all come from [`include`](Self::include).
+    pub fn poise_prefix(self, prefix: &str) -> Self {
+        self.tell_poise(|given| given.prefix = Some(prefix.to_owned()))
+    }
+
+    /// Says what the poise `check` of these commands asks for, such as "needs the DJ role", in
+    /// place of "has extra conditions". Name a subcommand in full: `"queue clear"`. Subcommands
+    /// take on the words of their parent, as they do its check. The check itself is never run.
+    #[track_caller]
+    pub fn poise_check(
+        self,
+        commands: impl IntoIterator<Item = impl AsRef<str>>,
+        description: &str,
+    ) -> Self {
+        let location = Location::caller();
+        let described = commands
+            .into_iter()
+            .map(|name| (one_line(name.as_ref()), one_line(description), location.clone()));
+        self.tell_poise(|given| given.checks.extend(described))
+    }
+
+    fn tell_poise(mut self, change: impl FnOnce(&mut Given)) -> Self {
+        let mut given = Given::from_slot(self.framework.take());
+        change(&mut given);
+        self.framework = Some(Arc::new(given));
+        self
+    }
+}
+
+impl Bot {
+    /// The list for poise's `FrameworkOptions`: the commands given to [`Builder::poise`], those
+    /// that [`command`] registered, and `help` unless the bot has its own. What is switched off is
+    /// left out, and subcommands are under their parents only.
+    ///
+    /// Each command gains one check, which refuses what is switched off later and enforces the
+    /// restrictions of its [groups](macro@crate::group). It finds the bot in `custom_data`, where
+    /// you have put nothing there.
+    ///
+    /// Fails if a command's type is not `C`. poise's commands cannot be copied, so it also fails
+    /// if a list given to [`Builder::poise`] has been handed over already.
+    #[track_caller]
+    pub fn poise_commands<C: PoiseCommand>(&self) -> Result<Vec<C>, Problems> {
+        let snapshot = self.snapshot();
+        let Some(roster) = snapshot.state.get::<Roster>() else {
+            let message = "the bot has no poise commands; give them to the builder with \
+                           `.poise(..)`, or `.include(..)` a module that has \
+                           `#[selfknow::poise::command]`";
+            return Err(Location::caller().problem(message).into());
+        };
+        let mut commands = roster.hand_over::<C>()?;
+        commands.extend(roster.help.as_deref().map(C::help));
+        C::attach(&mut commands, self);
+        let offered = snapshot.unrestricted();
+        for own in offered.available(EntryKind::Command).filter(|entry| !entry.is_adopted()) {
+            tracing::warn!(target: "selfknow", "`{}` is described, but it is not a poise command, \
+                                                so poise will not run it", own.label());
+        }
+        Ok(commands)
+    }
+
+    /// The bot as the author of a poise command meets it.
+    ///
+    /// Discord sends neither the permissions of a message's author nor the names of roles. Where
+    /// the bot has a restriction that needs them they are looked up, and if that fails the author
+    /// counts as having none. The owners are those in poise's `FrameworkOptions`.
+    pub async fn poise_view(&self, context: impl PoiseContext) -> View {
+        context.asker().view(self).await
+    }
+}

@@ -1,0 +1,173 @@
+//! Branches for teloxide's dispatcher.
+
+use super::caller::caller;
+use super::files::{download, offered};
+use super::send::{keep_typing, reply};
+use crate::bot::Bot;
+use crate::bot::view::View;
+use crate::catalog::telegram::names;
+use crate::platform::telegram::{command_text, menu, respell, split};
+use crate::value::caller::Caller;
+use crate::value::error::{Error, ErrorKind};
+use crate::value::reply::Reply;
+use std::fmt;
+use std::sync::Arc;
+use teloxide::RequestError;
+use teloxide::dispatching::{UpdateFilterExt, UpdateHandler};
+use teloxide::prelude::Requester;
+use teloxide::types::{BotCommand, Me, Message, Update};
+
+/// Joins a bot to Telegram. Cheap to clone.
+///
+/// ```no_run
+/// use teloxide::prelude::*;
+///
+/// # async fn serve(bot: selfknow::Bot) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+/// let telegram = Bot::from_env();
+/// let adapter = selfknow::teloxide017::Adapter::new(&telegram, &bot);
+/// adapter.register().await?;
+/// let tree = dptree::entry().branch(adapter.handler::<teloxide::RequestError>()).branch(adapter.fallback());
+/// Dispatcher::builder(telegram, tree).build().dispatch().await;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct Adapter {
+    telegram: teloxide::Bot,
+    bot: Bot,
+    view: Arc<MakeView>,
+}
+
+type MakeView = dyn Fn(&Bot, Caller) -> View + Send + Sync;
+
+/// Gives the command to run for a message's text, or `None` to leave it to later branches.
+type Choose = fn(&Bot, &Message, Typed) -> Option<String>;
+
+struct Typed {
+    /// As `View::run` takes it.
+    text: String,
+    /// Its first word, in lower case and without the slash.
+    word: String,
+    names_this_bot: bool,
+}
+
+impl Adapter {
+    /// Replies are plain text, so this takes teloxide's bare `Bot`. If yours is wrapped, as by
+    /// `parse_mode`, pass its `inner()`.
+    pub fn new(telegram: &teloxide::Bot, bot: &Bot) -> Self {
+        Self {
+            telegram: telegram.clone(),
+            bot: bot.clone(),
+            view: Arc::new(|bot, caller| bot.view(&caller)),
+        }
+    }
+
+    /// Sets how a [caller](caller()) gets their view: to name the bot's owner, or to attach values.
+    #[must_use]
+    pub fn with_view(self, view: impl Fn(&Bot, Caller) -> View + Send + Sync + 'static) -> Self {
+        Self { view: Arc::new(view), ..self }
+    }
+
+    /// Replaces Telegram's menu with the bot's [commands](crate::telegram::commands).
+    ///
+    /// The error is the [`Problems`](crate::Problems) that Telegram would refuse them for, in
+    /// which case nothing was sent, or a [`RequestError`].
+    pub async fn register(&self) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        let commands =
+            menu(&self.bot)?.into_iter().map(|(name, summary)| BotCommand::new(name, summary));
+        self.telegram.set_my_commands(commands).await?;
+        Ok(())
+    }
+
+    /// A branch that answers the bot's commands, and lets all else through: other updates, forwarded
+    /// messages, and commands that are unknown, for another bot, or only described.
+    ///
+    /// A file parameter takes the file whose caption is the command, or that of the message which
+    /// it replies to. A handler may take `&Message` and `&teloxide::Bot`, if you declare them with
+    /// [`per_call`](crate::Builder::per_call). One that awaits for over a second shows "typing…".
+    pub fn handler<E: From<RequestError> + Send + Sync + 'static>(&self) -> UpdateHandler<E> {
+        self.branch(|bot, _, typed| {
+            let snapshot = bot.snapshot();
+            let mut own = names(&snapshot.catalog).filter(|(_, entry)| !entry.is_adopted());
+            own.any(|(name, _)| name.split(' ').next() == Some(&typed.word)).then_some(typed.text)
+        })
+    }
+
+    /// A branch to put last. It answers `/start` with `/help`, and an unknown command with the
+    /// nearest known one. In a group it speaks only if the command names this bot.
+    pub fn fallback<E: From<RequestError> + Send + Sync + 'static>(&self) -> UpdateHandler<E> {
+        self.branch(|_, message, typed| {
+            let text = if typed.word == "start" { "/help".to_owned() } else { typed.text };
+            (message.chat.is_private() || typed.names_this_bot).then_some(text)
+        })
+    }
+
+    fn branch<E: From<RequestError> + Send + Sync + 'static>(
+        &self,
+        choose: Choose,
+    ) -> UpdateHandler<E> {
+        let (adapter, telegram) = (self.clone(), self.telegram.clone());
+        Update::filter_message()
+            .filter_map_async(move |message: Message, me: Me| {
+                let adapter = adapter.clone();
+                async move {
+                    let text = choose(&adapter.bot, &message, adapter.read(&message, &me)?)?;
+                    tokio::select! {
+                        answer = adapter.answer(&message, &text) => answer,
+                        never = keep_typing(&adapter.telegram, &message) => match never {},
+                    }
+                }
+            })
+            .endpoint(move |message: Message, answer: Reply| {
+                let telegram = telegram.clone();
+                async move { Ok(reply(&telegram, &message, &answer).await?) }
+            })
+    }
+
+    fn read(&self, message: &Message, me: &Me) -> Option<Typed> {
+        // A forwarded command is someone else's words, and would run with the forwarder's rights.
+        let sent =
+            message.text().or(message.caption()).filter(|_| message.forward_origin().is_none())?;
+        let text = command_text(&self.bot, sent, me.user.username.as_deref().unwrap_or_default())?;
+        Some(Typed {
+            word: crate::text::keyboard::folded(split(&text)?.0),
+            names_this_bot: split(sent)?.1.is_some(),
+            text,
+        })
+    }
+
+    /// `None` if the command is the host's to answer.
+    async fn answer(&self, message: &Message, text: &str) -> Option<Reply> {
+        let view = (self.view)(&self.bot, caller(&self.telegram, message).await);
+        let view = view.with(message.clone()).with(self.telegram.clone());
+        match self.run(&view, message, text).await {
+            Ok(reply) => Some(reply),
+            Err(error) => match error.kind() {
+                ErrorKind::HandledElsewhere => None,
+                ErrorKind::Failed => Some(Reply::new(error.to_string())),
+                _ => Some(Reply::new(respell(&self.bot, &error.to_string()))),
+            },
+        }
+    }
+
+    async fn run(&self, view: &View, message: &Message, text: &str) -> Result<Reply, Error> {
+        let (entry, _) = view.scene().find_command(text)?;
+        let (id, file) = offered(message).unzip();
+        let download = |_| download(&self.telegram, id.clone());
+        let reply = view.run_downloading(text, file.into_iter().collect(), download).await?;
+        if !entry.is_guide {
+            return Ok(reply);
+        }
+        // Help is answered in the group, unless this person may read topics that others may not.
+        let topics = |view: &View| view.guide_data("").topics.len();
+        let anyone = self.bot.view(&Caller::in_guild("", message.chat.id.to_string()));
+        let help = Reply::new(respell(&self.bot, &reply.text()));
+        Ok(if topics(view) > topics(&anyone) { help.ephemeral() } else { help })
+    }
+}
+
+impl fmt::Debug for Adapter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Adapter").field("bot", &self.bot).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,132 @@
+//! What a permitted path names.
+
+use super::places::Access;
+use super::{Folder, Places};
+use crate::extensions::workspace::refusal::{Refusal, refuse};
+use cap_std::fs::{File, Metadata};
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::PathBuf;
+
+/// The end of a walk: the deepest open folder, and the names below it.
+pub(crate) struct Target<'a> {
+    pub(super) places: &'a Places,
+    /// As the model wrote it, for messages.
+    pub(crate) name: String,
+    /// Absolute, with no links in it.
+    pub(crate) path: PathBuf,
+    pub(super) above: Vec<Folder>,
+    pub(super) folder: Folder,
+    /// None for `folder` itself, one for something in it, more if folders on the way are missing.
+    pub(super) rest: Vec<OsString>,
+    /// `folder` is then not permitted, only this name in it.
+    pub(super) is_single_file: bool,
+}
+
+impl Target<'_> {
+    /// The folder that holds the target, and its name there.
+    pub(crate) fn entry(&self) -> Result<(&Folder, &OsStr), Refusal> {
+        match &*self.rest {
+            [] => refuse!("`{}` is a folder, not a file.", self.name),
+            [name] => Ok((&self.folder, name)),
+            _ => Err(self.failure("find", &io::ErrorKind::NotFound.into())),
+        }
+    }
+
+    pub(crate) fn metadata(&self) -> Result<Metadata, Refusal> {
+        let found = match &*self.rest {
+            [] => self.folder.dir().dir_metadata(),
+            _ => self.folder.dir().symlink_metadata(self.entry()?.1),
+        };
+        found.map_err(|error| self.failure("find", &error))
+    }
+
+    pub(crate) fn open_file(&self) -> Result<File, Refusal> {
+        let (folder, name) = self.entry()?;
+        folder.open_file(name).map_err(|error| self.failure("read", &error))
+    }
+
+    /// The target as an open folder, and the folders above it, outermost first.
+    pub(crate) fn open_folder(&self) -> Result<(Folder, Vec<Folder>), Refusal> {
+        if !self.metadata()?.is_dir() || self.is_single_file {
+            refuse!("`{}` is not a folder.", self.name);
+        }
+        let mut above = self.above.clone();
+        let Some(name) = self.rest.first() else {
+            return Ok((self.folder.clone(), above));
+        };
+        above.push(self.folder.clone());
+        let folder =
+            self.folder.child(name, self.places).map_err(|error| self.failure("open", &error))?;
+        Ok((folder, above))
+    }
+
+    pub(crate) fn require_writable(&self) -> Result<(), Refusal> {
+        self.require_access(self.folder.access)
+    }
+
+    /// As [`Self::require_writable`], but a folder is judged by what may be done inside it.
+    pub(crate) fn require_writable_within(&self) -> Result<(), Refusal> {
+        match self.open_folder() {
+            Ok((folder, _)) => self.require_access(folder.access),
+            Err(_) => self.require_writable(),
+        }
+    }
+
+    fn require_access(&self, access: Access) -> Result<(), Refusal> {
+        let reason = match access {
+            Access::Write | Access::Allowed => return Ok(()),
+            Access::Library => "it is in a library path",
+            Access::Git => "it is part of `.git`, which is the user's undo",
+        };
+        refuse!("`{}` is read-only: {reason}. {}", self.name, self.places.permitted())
+    }
+
+    /// As [`Self::require_writable`], for a name that is to be moved, moved onto or deleted.
+    pub(crate) fn require_movable(&self) -> Result<(), Refusal> {
+        self.require_writable()?;
+        if self.rest.is_empty() || self.places.is_reserved(&self.path) {
+            return Err(self.fixed());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fixed(&self) -> Refusal {
+        Refusal::new(format!(
+            "`{}` is or holds one of the permitted places, which stay where they are. {}",
+            self.name,
+            self.places.permitted()
+        ))
+    }
+
+    /// As [`Self::entry`] for writing, after making the folders that are missing.
+    pub(crate) fn create_parents(&self) -> Result<(Folder, &OsStr), Refusal> {
+        self.require_writable()?;
+        let Some((name, missing)) = self.rest.split_last() else {
+            refuse!("`{}` is a folder, not a file.", self.name);
+        };
+        let mut folder = self.folder.clone();
+        for step in missing {
+            let made = match folder.dir().create_dir(step) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+                _ => folder.child(step, self.places),
+            };
+            folder = made.map_err(|error| self.failure("make the folders for", &error))?;
+            if !folder.access.is_writable() {
+                return Err(self.fixed());
+            }
+        }
+        Ok((folder, name))
+    }
+
+    pub(crate) fn failure(&self, action: &str, error: &io::Error) -> Refusal {
+        if error.kind() == io::ErrorKind::NotFound {
+            let root = crate::extensions::workspace::text::shown(self.places.root());
+            return Refusal::new(format!(
+                "`{}` does not exist. Relative paths start at {root}.",
+                self.name
+            ));
+        }
+        Refusal::io(action, &self.name, error)
+    }
+}

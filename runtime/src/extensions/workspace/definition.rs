@@ -1,0 +1,150 @@
+//! The workspace as the host describes it.
+
+use super::confine::{Grant, Role};
+use super::infer::{Member, infer, is_too_wide};
+use super::modify::{Change, Listener};
+use super::program::Program;
+use crate::value::problem::{Location, Problems};
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Where a bot may read and write, and what it may run.
+///
+/// The most specific place decides, so a library inside the workspace is read only, and a workspace
+/// inside a library is not. An allowed folder is writable throughout. A relative path given here
+/// starts at the current folder, and `~` is the home folder.
+///
+/// A root that cannot be opened fails [`build`](crate::Builder::build). Any other place that cannot
+/// is left out, with a [warning](crate::Bot::warnings).
+///
+/// ```
+/// use selfknow::workspace::Workspace;
+///
+/// let workspace = Workspace::new("client")
+///     .with_library("/opt/sdk/source")
+///     .with_personal_file("~/.config/my-bot/agents.md")
+///     .with_listener(|change| print!("{}", change.diff()));
+/// ```
+#[must_use]
+#[derive(Clone)]
+pub struct Workspace {
+    pub(super) root: Grant,
+    pub(super) others: Vec<Grant>,
+    pub(super) protects_git: bool,
+    pub(super) programs: Vec<Program>,
+    pub(super) listener: Option<Listener>,
+}
+
+impl Workspace {
+    /// A workspace with this root, which the bot may read and write without asking.
+    #[track_caller]
+    pub fn new(root: impl AsRef<Path>) -> Self {
+        Self {
+            root: Grant::new(Role::Root, root.as_ref()),
+            others: Vec::new(),
+            protects_git: true,
+            programs: Vec::new(),
+            listener: None,
+        }
+    }
+
+    /// Finds the root from the project's files or folders.
+    ///
+    /// The root is the deepest folder that holds three quarters of them, raised to take in close
+    /// neighbours. Folders that lie further out become extra places to read and write. The root is
+    /// never a filesystem root, a drive, the home folder or a folder above that; if nothing else
+    /// is left, this fails.
+    ///
+    /// ```
+    /// use selfknow::{Bot, workspace::Workspace};
+    ///
+    /// # let temp = tempfile::tempdir()?;
+    /// # let client = temp.path().join("client");
+    /// # std::fs::create_dir(&client)?;
+    /// let files = [client.join("Source/Main.pas"), client.join("Tests/MainTests.pas")];
+    /// let bot = Bot::builder().workspace(Workspace::infer(files)?).build()?;
+    /// assert!(bot.places().is_some_and(|places| places.root().ends_with("client")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[track_caller]
+    pub fn infer(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Problems> {
+        // Only an empty path has no absolute form, and it names no file.
+        let members: Vec<Member> =
+            files.into_iter().flat_map(|file| Member::new(file.as_ref())).collect();
+        let home = std::env::home_dir();
+        let Some(found) = infer(&members, |folder| is_too_wide(folder, home.as_deref())) else {
+            let cause = match members.is_empty() {
+                true => "the project has no files",
+                false => "its files lie directly in a filesystem root, a drive or the home folder",
+            };
+            let message =
+                format!("no workspace can be inferred: {cause}; name one with `Workspace::new`");
+            return Err(Location::caller().problem(message).into());
+        };
+        let mut workspace = Self::new(found.root);
+        for (role, paths) in [(Role::Outlier, found.folders), (Role::File, found.files)] {
+            for path in paths {
+                workspace = workspace.with(role, &path);
+            }
+        }
+        Ok(workspace)
+    }
+
+    /// Adds a library path: a folder that the bot may only read. Give the root itself to make the
+    /// workspace read only.
+    #[track_caller]
+    pub fn with_library(self, folder: impl AsRef<Path>) -> Self {
+        self.with(Role::Library, folder.as_ref())
+    }
+
+    /// Adds a folder that the bot may read and write, even where it is also a library path. Users
+    /// add their own under `workspace.allowed_folders` in the [settings](crate::Settings).
+    #[track_caller]
+    pub fn with_allowed_folder(self, folder: impl AsRef<Path>) -> Self {
+        self.with(Role::Allowed, folder.as_ref())
+    }
+
+    /// Adds one file to read and write, without its neighbours, such as the user's personal
+    /// `agents.md`. Its folder must exist; the file need not.
+    #[track_caller]
+    pub fn with_personal_file(self, file: impl AsRef<Path>) -> Self {
+        self.with(Role::File, file.as_ref())
+    }
+
+    /// Says whether the bot may change what is in `.git`. By default it may not, since source
+    /// control is the user's undo.
+    pub fn with_writable_git(self, writable: bool) -> Self {
+        Self { protects_git: !writable, ..self }
+    }
+
+    /// Adds a program that the bot may run.
+    pub fn with_program(mut self, program: Program) -> Self {
+        self.programs.push(program);
+        self
+    }
+
+    /// Sets the function that hears of each change that a file tool has made, as for a chat view.
+    ///
+    /// The file's folder stays locked until it returns, so that diffs arrive in the order in which
+    /// they apply. Keep it short, and call no file tool from it.
+    pub fn with_listener(self, listener: impl Fn(&Change) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    #[track_caller]
+    fn with(mut self, role: Role, path: &Path) -> Self {
+        self.others.push(Grant::new(role, path));
+        self
+    }
+}
+
+impl fmt::Debug for Workspace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workspace")
+            .field("root", &self.root.path)
+            .field("others", &self.others)
+            .field("programs", &self.programs)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,68 @@
+//! A link preview or a rich card.
+
+use crate::value::attachment::Attachment;
+
+/// A link preview or a rich card under a [`Message`](crate::Message).
+///
+/// ```
+/// use selfknow::{Embed, Message};
+///
+/// let card = Embed::new().with_title("Blue Train").with_field("Length", "10:43");
+/// let message = Message::own("Now playing").with_embed(card);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Embed {
+    pub(super) title: String,
+    pub(super) url: String,
+    pub(super) description: String,
+    pub(super) fields: Vec<(String, String)>,
+    pub(super) images: Vec<Attachment>,
+}
+
+impl Embed {
+    /// An empty embed.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the title.
+    #[must_use]
+    pub fn with_title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Sets the address that it links to.
+    #[must_use]
+    pub fn with_url(self, url: impl Into<String>) -> Self {
+        Self { url: url.into(), ..self }
+    }
+
+    /// Sets the body.
+    #[must_use]
+    pub fn with_description(self, description: impl Into<String>) -> Self {
+        Self { description: description.into(), ..self }
+    }
+
+    /// Adds a named value. An author line or a footer can go here too.
+    #[must_use]
+    pub fn with_field(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.fields.push((name.into(), value.into()));
+        self
+    }
+
+    /// Adds a picture or a thumbnail, downloaded or not. Platforms seldom state its size: give 0.
+    #[must_use]
+    pub fn with_image(mut self, image: Attachment) -> Self {
+        // An unknown size must not count as an empty file. The true one is checked once it is here.
+        self.images.push(if image.is_downloaded() { image } else { image.with_least_size(1) });
+        self
+    }
+
+    /// All its words, a line or more for each thing that is set.
+    pub(super) fn text(&self) -> String {
+        let heading =
+            [&self.title, &self.url, &self.description].into_iter().filter(|text| !text.is_empty());
+        let fields = self.fields.iter().map(|(name, value)| format!("{name}: {value}"));
+        heading.cloned().chain(fields).collect::<Vec<_>>().join("\n")
+    }
+}

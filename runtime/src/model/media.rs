@@ -1,0 +1,57 @@
+//! Pictures and files on their way to a model.
+
+use crate::text::{fenced, quoted};
+use crate::value::file_type;
+use crate::value::reply::Part;
+
+pub(crate) struct Media<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) mime: String,
+    pub(crate) bytes: &'a [u8],
+}
+
+impl<'a> Media<'a> {
+    /// The part as media, or else the text that stands for it.
+    pub(crate) fn of(part: &'a Part) -> Result<Self, String> {
+        let file = match part {
+            Part::Text(text) => return Err(text.clone()),
+            Part::Image { mime, bytes } => {
+                let mime = mime.to_ascii_lowercase().replace("/jpg", "/jpeg");
+                return Self { name: "picture", mime, bytes }.unless_empty();
+            }
+            Part::File(file) => file,
+        };
+        let mime = file.mime().filter(|mime| !file_type::is_generic(mime));
+        let mime = mime.or(file_type::of_name(file.name())).unwrap_or("application/octet-stream");
+        let media = Self { name: file.name(), mime: mime.to_owned(), bytes: file.bytes() };
+        if !file.is_downloaded() {
+            Err(media.note("it was not downloaded"))
+        } else if mime.starts_with("text/") || mime == "application/json" {
+            Err(fenced(&String::from_utf8_lossy(media.bytes)))
+        } else {
+            media.unless_empty()
+        }
+    }
+
+    fn unless_empty(self) -> Result<Self, String> {
+        if self.bytes.is_empty() { Err(self.note("it is empty")) } else { Ok(self) }
+    }
+
+    /// What the model reads in its place, so that it does not guess.
+    pub(crate) fn note(&self, reason: &str) -> String {
+        format!("[{} is not shown: {reason}.]", quoted(self.name))
+    }
+}
+
+/// Standard Base64, with padding. It is here so that the default build needs no crate for it.
+pub(crate) fn base64(bytes: &[u8]) -> String {
+    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut text = String::with_capacity(bytes.len().div_ceil(3) * 4);
+    for chunk in bytes.chunks(3) {
+        let bits =
+            (0..3).fold(0, |bits, at| bits << 8 | chunk.get(at).map_or(0, |b| usize::from(*b)));
+        let digit = |at| char::from(DIGITS[bits >> (18 - 6 * at) & 63]);
+        text.extend((0..4).map(|at| if at <= chunk.len() { digit(at) } else { '=' }));
+    }
+    text
+}

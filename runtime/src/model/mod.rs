@@ -1,0 +1,8 @@
+//! What goes to a model and comes back, as plain JSON: providers' formats, MCP's, and chat history.
+
+pub(crate) mod dialect;
+pub(crate) mod history;
+#[cfg(any(feature = "cli", feature = "rmcp3"))]
+pub(crate) mod mcp;
+pub(crate) mod media;
+pub(crate) mod provider;

@@ -1,0 +1,127 @@
+//! Parts as the content of a message.
+
+use super::{Provider, sorted};
+use crate::model::media::{Media, base64};
+use crate::text::quoted;
+use crate::value::reply::Part;
+use serde_json::{Value, json};
+
+/// A part that the provider takes.
+pub(super) enum Piece {
+    Text(String),
+    /// A whole block, in the provider's format.
+    Media(Value),
+}
+
+impl Piece {
+    pub(super) fn are_text(pieces: &[Self]) -> bool {
+        pieces.iter().all(|piece| matches!(piece, Self::Text(_)))
+    }
+
+    pub(super) fn text(pieces: &[Self]) -> String {
+        let texts = pieces.iter().filter_map(|piece| match piece {
+            Self::Text(text) => Some(text.as_str()),
+            Self::Media(_) => None,
+        });
+        texts.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Provider {
+    /// A person's message, from their text and what [`View::open`](crate::View::open) gave.
+    ///
+    /// ```
+    /// use selfknow::{Part, Provider};
+    ///
+    /// let parts = [Part::text("What is this?"), Part::image("image/gif", *b"GIF89a")];
+    /// let message = Provider::OpenAiChat.user_message(&parts);
+    /// assert_eq!(message["content"][1]["image_url"]["url"], "data:image/gif;base64,R0lGODlh");
+    /// ```
+    pub fn user_message(self, parts: &[Part]) -> Value {
+        let mut pieces = self.pieces(parts);
+        if pieces.is_empty() {
+            pieces.push(Piece::Text("[An empty message.]".to_owned()));
+        }
+        sorted(match self {
+            // Text-only servers refuse a list.
+            Self::OpenAiChat if Piece::are_text(&pieces) => {
+                json!({ "role": "user", "content": Piece::text(&pieces) })
+            }
+            Self::Gemini => json!({ "role": "user", "parts": self.blocks(&pieces) }),
+            _ => json!({ "role": "user", "content": self.blocks(&pieces) }),
+        })
+    }
+
+    /// The same as blocks of content, for a message that you put together.
+    ///
+    /// A picture or file of a type that the provider does not take becomes a note that says so. So
+    /// does a file that was not downloaded: its address is never sent, as it may hold a token.
+    pub fn content(self, parts: &[Part]) -> Vec<Value> {
+        self.blocks(&self.pieces(parts)).into_iter().map(sorted).collect()
+    }
+
+    /// Blank text is left out, as Anthropic and Gemini refuse it.
+    pub(super) fn pieces(self, parts: &[Part]) -> Vec<Piece> {
+        let piece = |part| match Media::of(part) {
+            Ok(media) => self.media(&media).map_or_else(|| self.instead(&media), Piece::Media),
+            Err(text) => Piece::Text(text),
+        };
+        let blank = |piece: &Piece| matches!(piece, Piece::Text(text) if text.trim().is_empty());
+        parts.iter().map(piece).filter(|piece| !blank(piece)).collect()
+    }
+
+    pub(super) fn blocks(self, pieces: &[Piece]) -> Vec<Value> {
+        let block = |piece: &Piece| match (piece, self) {
+            (Piece::Media(block), _) => block.clone(),
+            (Piece::Text(text), Self::Gemini) => json!({ "text": text }),
+            (Piece::Text(text), Self::OpenAiResponses) => {
+                json!({ "type": "input_text", "text": text })
+            }
+            (Piece::Text(text), _) => json!({ "type": "text", "text": text }),
+        };
+        pieces.iter().map(block).collect()
+    }
+
+    fn media(self, media: &Media) -> Option<Value> {
+        let Media { name, mime, bytes } = media;
+        let (family, subtype) = mime.split_once('/')?;
+        let url = || format!("data:{mime};base64,{}", base64(bytes));
+        let source = || json!({ "type": "base64", "media_type": mime, "data": base64(bytes) });
+        let audio = |format| {
+            let audio = json!({ "format": format, "data": base64(bytes) });
+            json!({ "type": "input_audio", "input_audio": audio })
+        };
+        Some(match (self, family, subtype) {
+            (Self::OpenAiChat, "image", "png" | "jpeg" | "gif" | "webp") => {
+                json!({ "type": "image_url", "image_url": { "url": url() } })
+            }
+            (Self::OpenAiChat, "application", "pdf") => {
+                json!({ "type": "file", "file": { "filename": name, "file_data": url() } })
+            }
+            (Self::OpenAiChat, "audio", "wav" | "x-wav") => audio("wav"),
+            (Self::OpenAiChat, "audio", "mpeg" | "mp3") => audio("mp3"),
+            (Self::OpenAiResponses, "image", "png" | "jpeg" | "gif" | "webp") => {
+                json!({ "type": "input_image", "image_url": url(), "detail": "auto" })
+            }
+            (Self::OpenAiResponses, "application", "pdf") => {
+                json!({ "type": "input_file", "filename": name, "file_data": url() })
+            }
+            (Self::Anthropic, "image", "png" | "jpeg" | "gif" | "webp") => {
+                json!({ "type": "image", "source": source() })
+            }
+            (Self::Anthropic, "application", "pdf") => {
+                json!({ "type": "document", "source": source() })
+            }
+            (Self::Gemini, "image", "png" | "jpeg" | "webp" | "heic" | "heif")
+            | (Self::Gemini, "application", "pdf")
+            | (Self::Gemini, "audio" | "video", _) => {
+                json!({ "inlineData": { "mimeType": mime, "data": base64(bytes) } })
+            }
+            _ => return None,
+        })
+    }
+
+    fn instead(self, media: &Media) -> Piece {
+        Piece::Text(media.note(&format!("{self} does not take the type {}", quoted(&media.mime))))
+    }
+}

@@ -1,0 +1,167 @@
+//! Tool definitions, and the limits that providers put on a list of them.
+
+use super::{Provider, sorted};
+use crate::entry::{Entry, EntryKind};
+use crate::model::dialect::Dialect;
+use crate::model::dialect::size::Size;
+use crate::text::quoted;
+use crate::value::problem::{Problem, Problems};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+impl Provider {
+    /// The `tools` of a request, from [`View::tools`](crate::View::tools) or
+    /// [`View::tools_for`](crate::View::tools_for). Leave the field out if this is empty.
+    ///
+    /// A bound that the provider refuses moves into the description, and dispatch still enforces
+    /// it. What it cannot express at all is a problem that names the tool.
+    pub fn tools(self, tools: &[Arc<Entry>]) -> Result<Vec<Value>, Problems> {
+        self.definitions(tools, if self == Self::Gemini { Dialect::Gemini } else { Dialect::Plain })
+    }
+
+    /// The same in strict mode, where the provider makes the model keep to the schema. It cannot
+    /// express maps, tuples of different types, or a `serde_json::Value`. Gemini has no such mode.
+    ///
+    /// One request may join strict tools with others.
+    pub fn strict_tools(self, tools: &[Arc<Entry>]) -> Result<Vec<Value>, Problems> {
+        match self {
+            Self::OpenAiChat | Self::OpenAiResponses => {
+                self.definitions(tools, Dialect::OpenAiStrict)
+            }
+            Self::Anthropic => self.definitions(tools, Dialect::AnthropicStrict),
+            Self::Gemini => Err(Problem::new(
+                "Gemini has no strict tools; use the ordinary ones, and set the request's \
+                 `toolConfig.functionCallingConfig.mode` to `VALIDATED`",
+            )
+            .into()),
+        }
+    }
+
+    fn definitions(self, tools: &[Arc<Entry>], dialect: Dialect) -> Result<Vec<Value>, Problems> {
+        let strict = matches!(dialect, Dialect::OpenAiStrict | Dialect::AnthropicStrict);
+        let mut tallies = self.tallies(dialect);
+        let (mut definitions, mut problems) = (Vec::new(), Vec::new());
+        for tool in tools {
+            let mut faults = Vec::new();
+            let mut size = Size::default();
+            match self.schema(tool, dialect) {
+                Ok(mut schema) => {
+                    size = Size::of(&mut schema);
+                    definitions.push(self.definition(tool, schema, strict));
+                }
+                Err(fault) if strict => faults.push(fault + ", or offer it without strict mode"),
+                Err(fault) => faults.push(fault),
+            }
+            faults.extend(tallies.iter_mut().filter_map(|tally| tally.add(&size)));
+            faults.extend(oversize(&size).filter(|_| dialect == Dialect::OpenAiStrict));
+            let mode = if strict { " in strict mode" } else { "" };
+            problems.extend(faults.into_iter().map(|fault| {
+                tool.location
+                    .problem(format!("{self} cannot take {}{mode}: {fault}", tool.subject()))
+            }));
+        }
+        Problems::check(problems)?;
+        Ok(match self {
+            Self::Gemini if !definitions.is_empty() => {
+                vec![json!({ "functionDeclarations": definitions })]
+            }
+            _ => definitions,
+        })
+    }
+
+    fn schema(self, tool: &Entry, dialect: Dialect) -> Result<Value, String> {
+        if tool.kind != EntryKind::Tool {
+            return Err("it is not a tool; pass what `View::tools` gives".to_owned());
+        }
+        let schema = dialect.rewrite(tool)?;
+        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+        let mut names = schema["properties"].as_object().into_iter().flat_map(|all| all.keys());
+        match names.find(|name| !(1..=64).contains(&name.len()) || !name.bytes().all(allowed)) {
+            Some(name) if self == Self::Anthropic => Err(format!(
+                "it has the parameter {}; name that with 1 to 64 ASCII letters, digits, `_`, `.` \
+                 and `-`",
+                quoted(name)
+            )),
+            _ => Ok(schema),
+        }
+    }
+
+    fn definition(self, tool: &Entry, schema: Value, strict: bool) -> Value {
+        let key = match self {
+            Self::OpenAiChat | Self::OpenAiResponses => "parameters",
+            Self::Anthropic => "input_schema",
+            Self::Gemini => "parametersJsonSchema",
+        };
+        let mut definition = json!({ "name": tool.name });
+        definition[key] = schema;
+        // Only an imported tool can lack one.
+        if let Some(description) = Some(tool.description()).filter(|text| !text.is_empty()) {
+            definition["description"] = description.into();
+        }
+        // Responses tries strict mode unless it is told not to. Elsewhere the field is left out, as
+        // some compatible servers do not know it.
+        if strict || self == Self::OpenAiResponses {
+            definition["strict"] = strict.into();
+        }
+        match self {
+            Self::OpenAiChat => definition = json!({ "type": "function", "function": definition }),
+            Self::OpenAiResponses => definition["type"] = "function".into(),
+            Self::Anthropic | Self::Gemini => {}
+        }
+        sorted(definition)
+    }
+
+    fn tallies(self, dialect: Dialect) -> Vec<Tally> {
+        let tally = |things, limit, count| Tally { things, limit, count, total: 0 };
+        match (self, dialect) {
+            (Self::OpenAiChat, _) => vec![tally("tools", 128, |_| 1)],
+            (Self::Gemini, _) => vec![tally("tools", 512, |_| 1)],
+            (_, Dialect::AnthropicStrict) => vec![
+                tally("strict tools", 20, |_| 1),
+                tally("optional parameters in strict tools", 24, |size| size.optional_fields),
+                tally("union-typed parameters in strict tools", 16, |size| size.unions),
+            ],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A limit on a whole request.
+struct Tally {
+    things: &'static str,
+    limit: usize,
+    count: fn(&Size) -> usize,
+    total: usize,
+}
+
+impl Tally {
+    /// A fault, for the one tool that crosses the limit.
+    fn add(&mut self, size: &Size) -> Option<String> {
+        let Self { things, limit, total: before, .. } = *self;
+        self.total += (self.count)(size);
+        (before <= limit && self.total > limit).then(|| {
+            format!(
+                "with it the request has {} {things}, and the limit is {limit}; offer fewer, \
+                 by sharing them among agents or picking with `View::tools_for`",
+                self.total
+            )
+        })
+    }
+}
+
+/// OpenAI's limits on one strict schema.
+fn oversize(size: &Size) -> impl Iterator<Item = String> {
+    let limits = [
+        (size.fields, 5000, "fields"),
+        (size.levels, 10, "levels of objects"),
+        (size.choices, 1000, "choices"),
+        (size.characters, 120_000, "characters of names and choices"),
+        (size.characters_of_longest_enum, 15_000, "characters in one list of over 250 choices"),
+    ];
+    limits.into_iter().filter(|(count, limit, _)| count > limit).map(|(count, limit, things)| {
+        format!(
+            "its schema has {count} {things}, and the limit is {limit}; simplify it, \
+             or offer it without strict mode"
+        )
+    })
+}

@@ -1,0 +1,179 @@
+//! The requests that answer an interaction.
+
+use super::interaction::Interaction;
+use super::messages::{UPLOAD_LIMIT, at_most};
+use crate::bot::view::View;
+use crate::rules::{MAX_OPTIONS, MAX_SUMMARY};
+use crate::value::attachment::Attachment;
+use crate::value::error::{Error, ErrorKind};
+use crate::value::reply::NOTHING_TO_SAY;
+use crate::value::reply::Reply;
+use serde_json::{Value, json};
+use std::fmt;
+use std::time::Duration;
+
+/// How long to wait for a handler before sending [`Interaction::defer`]. Discord allows three
+/// seconds, which must also cover the way here and back.
+pub const DEFER_AFTER: Duration = Duration::from_millis(1500);
+
+/// The first response, and the five follow-ups of an app that only the person has installed.
+const USER_INSTALL_MESSAGES: usize = 6;
+const EPHEMERAL: u64 = 1 << 6;
+
+const MESSAGE: u8 = 4;
+const DEFERRAL: u8 = 5;
+const SUGGESTIONS: u8 = 8;
+
+const SENT_PRIVATELY: &str = "Answered privately.";
+
+/// One HTTP request that answers an [`Interaction`]. Send them one at a time, in order.
+#[derive(Clone, PartialEq)]
+pub struct Response {
+    route: Route,
+    path: String,
+    body: Value,
+    files: Vec<Attachment>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Route {
+    Callback,
+    EditOriginal,
+    FollowUp,
+}
+
+impl Response {
+    /// `POST`, or `PATCH` for the message that ends a deferral.
+    pub fn method(&self) -> &'static str {
+        if self.route == Route::EditOriginal { "PATCH" } else { "POST" }
+    }
+
+    /// The path below `https://discord.com/api/v10/`. It holds the interaction's token.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The JSON body.
+    pub fn body(&self) -> &Value {
+        &self.body
+    }
+
+    /// Files to upload. With any, send a multipart form: the body as `payload_json`, and these as
+    /// `files[0]`, `files[1]` and so on.
+    pub fn files(&self) -> &[Attachment] {
+        &self.files
+    }
+}
+
+impl Interaction {
+    /// The responses for what [`run`](Self::run) gave, if nothing has been sent yet.
+    ///
+    /// Text is split into messages of 2,000 characters; past ten, or the six that an app
+    /// installed by the person alone may send, the first is sent with the whole text as `reply.txt`.
+    /// A file over the interaction's upload limit becomes a note. Nobody is pinged unless the reply [allows it](Reply::allow_pings), and
+    /// `@everyone` never is. Only the caller sees an error, or the "Done." that stands for an
+    /// empty reply. There are no responses for a command that your own code answers
+    /// ([`ErrorKind::HandledElsewhere`]).
+    pub fn respond(&self, outcome: Result<Reply, Error>) -> Vec<Response> {
+        let messages = shown(outcome).map(|reply| self.messages(&reply, 0)).unwrap_or_default();
+        self.sequence(Route::Callback, messages)
+    }
+
+    /// The response that has Discord show "thinking…", and wait 15 minutes for the answer.
+    pub fn defer(&self) -> Response {
+        self.response(Route::Callback, json!({ "type": DEFERRAL }), Vec::new())
+    }
+
+    /// Like [`respond`](Self::respond), after [`defer`](Self::defer).
+    ///
+    /// A deferral is public, and Discord cannot change that. So for an ephemeral reply or an error
+    /// the channel sees "Answered privately.", and the caller alone sees what follows.
+    pub fn respond_late(&self, outcome: Result<Reply, Error>) -> Vec<Response> {
+        let Some(reply) = shown(outcome) else { return Vec::new() };
+        let notice = reply.is_ephemeral().then(|| self.messages(&Reply::new(SENT_PRIVATELY), 0));
+        let mut all = notice.unwrap_or_default();
+        all.extend(self.messages(&reply, all.len()));
+        all[0].0.as_object_mut().map(|first| first.remove("flags"));
+        self.sequence(Route::EditOriginal, all)
+    }
+
+    /// The suggestions for a half-typed `/help` topic; `None` unless this asks for suggestions.
+    pub fn suggest(&self, view: &View) -> Option<Response> {
+        let partial = self.partial()?;
+        let names = if self.is_for(view) { view.complete(partial) } else { Vec::new() };
+        let fitting = names.iter().filter(|name| name.chars().count() <= MAX_SUMMARY);
+        let choices: Value =
+            fitting.take(MAX_OPTIONS).map(|name| json!({ "name": name, "value": name })).collect();
+        let body = json!({ "type": SUGGESTIONS, "data": { "choices": choices } });
+        Some(self.response(Route::Callback, body, Vec::new()))
+    }
+
+    /// Message bodies with their files, after `sent` others; never none.
+    fn messages(&self, reply: &Reply, sent: usize) -> Vec<(Value, Vec<Attachment>)> {
+        let count =
+            if self.payload.is_user_install() { USER_INSTALL_MESSAGES - sent } else { usize::MAX };
+        let upload_limit = self.payload.attachment_size_limit.filter(|limit| *limit > 0);
+        let mut contents = at_most(count, reply, upload_limit.unwrap_or(UPLOAD_LIMIT));
+        let is_empty = contents.is_empty();
+        contents.extend(is_empty.then(|| (NOTHING_TO_SAY.to_owned(), Vec::new())));
+        let pinged: &[&str] = if reply.allows_pings() { &["users", "roles"] } else { &[] };
+        let message = |(content, files): (String, Vec<Attachment>)| {
+            let mut body = json!({ "content": content, "allowed_mentions": { "parse": pinged } });
+            if reply.is_ephemeral() || is_empty {
+                body["flags"] = EPHEMERAL.into();
+            }
+            // An edit drops any upload that it does not list.
+            if !files.is_empty() {
+                let listed =
+                    |(at, file): (usize, &Attachment)| json!({ "id": at, "filename": file.name() });
+                body["attachments"] = files.iter().enumerate().map(listed).collect();
+            }
+            (body, files)
+        };
+        contents.into_iter().map(message).collect()
+    }
+
+    fn sequence(&self, first: Route, messages: Vec<(Value, Vec<Attachment>)>) -> Vec<Response> {
+        let routes = [first].into_iter().chain(std::iter::repeat(Route::FollowUp));
+        let response = |(route, (message, files))| match route {
+            Route::Callback => {
+                self.response(route, json!({ "type": MESSAGE, "data": message }), files)
+            }
+            _ => self.response(route, message, files),
+        };
+        routes.zip(messages).map(response).collect()
+    }
+
+    fn response(&self, route: Route, mut body: Value, files: Vec<Attachment>) -> Response {
+        let (id, application, token) =
+            (&self.payload.id, &self.payload.application_id, &self.payload.token);
+        let path = match route {
+            Route::Callback => format!("interactions/{id}/{token}/callback"),
+            Route::EditOriginal => format!("webhooks/{application}/{token}/messages/@original"),
+            Route::FollowUp => format!("webhooks/{application}/{token}"),
+        };
+        body.sort_all_objects();
+        Response { route, path, body, files }
+    }
+}
+
+fn shown(outcome: Result<Reply, Error>) -> Option<Reply> {
+    match outcome {
+        Ok(reply) => Some(reply),
+        Err(error) => match error.kind() {
+            ErrorKind::HandledElsewhere | ErrorKind::NotACommand => None,
+            _ => Some(Reply::new(error.to_string()).ephemeral()),
+        },
+    }
+}
+
+/// Leaves out the path, whose token lets anyone answer as the bot.
+impl fmt::Debug for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Response")
+            .field("route", &self.route)
+            .field("body", &self.body)
+            .field("files", &self.files)
+            .finish_non_exhaustive()
+    }
+}

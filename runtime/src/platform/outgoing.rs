@@ -1,0 +1,87 @@
+//! A reply as a chat takes it: pages of text, and files.
+
+use crate::render::pages::pages;
+use crate::text::{byte_size, clipped, quoted};
+use crate::value::attachment::Attachment;
+use crate::value::reply::{Part, Reply};
+
+/// More messages than this would flood the chat, and run into the platform's rate limit.
+pub(crate) const MAX_PAGES: usize = 10;
+
+impl Reply {
+    /// The reply as a chat takes it: messages of at most `characters`, and the files to upload.
+    ///
+    /// Pictures become files, and a file with no content becomes its link. One of over
+    /// `file_bytes` becomes a note, so that the text is not lost with it. Past ten messages, the
+    /// first is kept and the whole text goes as `reply.txt`.
+    ///
+    /// ```
+    /// use selfknow::{Attachment, Reply};
+    ///
+    /// let (messages, files) = Reply::new("Here.").with_file(Attachment::new("a.txt", "milk")).for_chat(2000, 3);
+    /// assert_eq!(messages, ["Here.\n[\"a.txt\" was not sent: it has 4 bytes, and the limit is 3 bytes.]"]);
+    /// assert!(files.is_empty());
+    /// ```
+    pub fn for_chat(&self, characters: usize, file_bytes: u64) -> (Vec<String>, Vec<Attachment>) {
+        Outgoing::new(self, file_bytes).into_pages(characters, MAX_PAGES)
+    }
+}
+
+pub(crate) struct Outgoing {
+    text: String,
+    /// All have their content.
+    pub(crate) files: Vec<Attachment>,
+    file_bytes: u64,
+}
+
+impl Outgoing {
+    pub(crate) fn new(reply: &Reply, file_bytes: u64) -> Self {
+        let in_parts = reply.parts().iter().enumerate().filter_map(|(at, part)| match part {
+            Part::Text(_) => None,
+            Part::File(file) => Some(file.clone()),
+            // Chats go by the extension to show a picture.
+            Part::Image { mime, bytes } => {
+                let extension = mime.split(['/', '+', ';']).nth(1).unwrap_or("bin");
+                let name = format!("image-{}.{extension}", at + 1);
+                Some(Attachment::new(name, bytes.clone()).with_mime(mime))
+            }
+        });
+        let mut outgoing = Self { text: reply.text(), files: Vec::new(), file_bytes };
+        for file in in_parts.chain(reply.files().iter().cloned()) {
+            if !file.is_downloaded() {
+                file.url().into_iter().for_each(|link| outgoing.add_line(link));
+            } else if file.size() > file_bytes {
+                let (size, limit) = (byte_size(file.size()), byte_size(file_bytes));
+                outgoing.leave_out(&file, &format!("it has {size}, and the limit is {limit}"));
+            } else {
+                outgoing.files.push(file);
+            }
+        }
+        outgoing
+    }
+
+    pub(crate) fn leave_out(&mut self, file: &Attachment, reason: &str) {
+        self.add_line(&format!("[{} was not sent: {reason}.]", quoted(file.name())));
+    }
+
+    fn add_line(&mut self, line: &str) {
+        self.text.extend([if self.text.is_empty() { "" } else { "\n" }, line]);
+    }
+
+    pub(crate) fn into_pages(
+        self,
+        characters: usize,
+        most: usize,
+    ) -> (Vec<String>, Vec<Attachment>) {
+        let Self { text, mut files, file_bytes } = self;
+        let mut pages = pages(&text, characters);
+        if pages.len() > most && text.len() as u64 <= file_bytes {
+            pages.truncate(1);
+            files.insert(0, Attachment::new("reply.txt", text).with_mime("text/plain"));
+        } else if pages.len() > most {
+            pages.truncate(most - 1);
+            pages.push(clipped("[The rest was too long to send.]", characters.max(1)));
+        }
+        (pages, files)
+    }
+}

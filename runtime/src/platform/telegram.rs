@@ -1,0 +1,158 @@
+//! Telegram's command menu and its spelling of commands, for any client library.
+//!
+//! Telegram has no subcommands and no hyphens, so each space or hyphen in a name is written `_`:
+//! `/queue remove` is `/queue_remove`, and `/now-playing` is `/now_playing`. [`command_text`] reads
+//! that back by looking it up among the bot's names. Two commands with one spelling are reported
+//! by [`commands`] and by [`Bot::check`], so there is always one way back.
+//!
+//! Split a long reply with [`pages(text, 4096)`](crate::pages).
+
+use crate::bot::Bot;
+use crate::catalog::telegram::{faults, is_typed, names, spelling};
+use crate::dispatch::ARGUMENT_OPENERS;
+use crate::entry::Entry;
+use crate::text::clipped;
+use crate::text::keyboard::{folded, trimmed};
+use crate::value::problem::{Problem, Problems};
+use serde_json::{Value, json};
+
+const MAX_NAME: usize = 32;
+const MAX_DESCRIPTION: usize = 256;
+
+/// The body of `setMyCommands`, which **replaces** the bot's menu. It has every command that is
+/// typed with a slash, unless hidden or switched off; restrictions are checked when one is run.
+///
+/// A name that Telegram cannot spell, such as `/再生`, is listed under its first alias that it
+/// can. It fails if there is none, if two commands have one spelling, or if there are over 100.
+///
+/// ```
+/// /// Empty the queue.
+/// #[selfknow::command(name = "queue clear")]
+/// fn clear() {}
+///
+/// let bot = selfknow::Bot::builder().include(selfknow::module!()).build()?;
+/// let body = selfknow::telegram::commands(&bot)?;
+/// assert_eq!(body["commands"][1]["command"], "queue_clear");
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+pub fn commands(bot: &Bot) -> Result<Value, Problems> {
+    let item = |(command, description)| json!({ "command": command, "description": description });
+    Ok(json!({ "commands": menu(bot)?.into_iter().map(item).collect::<Value>() }))
+}
+
+/// Each command with its description, in the order of the alphabet.
+pub(crate) fn menu(bot: &Bot) -> Result<Vec<(String, String)>, Problems> {
+    let snapshot = bot.snapshot();
+    let scene = snapshot.unrestricted();
+    let offered = scene.offered();
+    let (mut menu, mut problems) = (Vec::new(), faults(&scene.catalog, &offered));
+    for entry in offered.into_iter().filter(|entry| is_typed(entry)) {
+        // teloxide allows a command with no description, and Telegram does not.
+        let summary = if entry.summary.is_empty() { &entry.name } else { &entry.summary };
+        match menu_name(entry) {
+            Some(name) => menu.push((name, clipped(summary, MAX_DESCRIPTION))),
+            None => problems.push(unspellable(entry)),
+        }
+    }
+    menu.sort();
+    Problems::check(problems).map(|()| menu)
+}
+
+fn menu_name(entry: &Entry) -> Option<String> {
+    // Code other than ours would not know a name by its spelling.
+    let spelled =
+        |name: &String| if entry.handler.is_some() { spelling(name) } else { name.clone() };
+    [&entry.name].into_iter().chain(&entry.aliases).map(spelled).find(|name| {
+        name.len() <= MAX_NAME
+            && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+    })
+}
+
+fn unspellable(entry: &Entry) -> Problem {
+    let mend = match entry.is_adopted() {
+        true => "rename it, as `rename_rule = \"snake_case\"` does, or hide it",
+        false => "rename it, hide it, or give it such an alias",
+    };
+    entry.location.problem(format!(
+        "Telegram's menu refuses `/{}`: it takes 1 to {MAX_NAME} of a-z, 0-9 and `_`; {mend}",
+        entry.name
+    ))
+}
+
+/// A message's text as [`View::run`](crate::View::run) takes it, or `None` if it is no command or
+/// names another bot. `username` is this bot's. Letter case does not matter, and arguments are
+/// left as they are.
+///
+/// ```
+/// use selfknow::telegram::command_text;
+///
+/// /// Empty the queue.
+/// #[selfknow::command(name = "queue clear")]
+/// fn clear() {}
+///
+/// let bot = selfknow::Bot::builder().include(selfknow::module!()).build()?;
+/// assert_eq!(command_text(&bot, "/Queue_Clear@djbot", "DjBot").as_deref(), Some("/queue clear"));
+/// assert_eq!(command_text(&bot, "/queue_clear@OtherBot", "DjBot"), None);
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+pub fn command_text(bot: &Bot, text: &str, username: &str) -> Option<String> {
+    let (word, addressee, rest) = split(text)?;
+    if addressee.is_some_and(|name| !name.eq_ignore_ascii_case(username.trim_start_matches('@'))) {
+        return None;
+    }
+    let snapshot = bot.snapshot();
+    let typed = folded(word);
+    let mut matching = names(&snapshot.catalog).filter(|(name, _)| spelling(name) == typed);
+    // A spelling that two commands share runs neither, unless it is the very name of one.
+    let name = match matching.next() {
+        Some((name, entry)) if matching.all(|(_, other)| std::ptr::eq(entry, other)) => name,
+        _ => word,
+    };
+    Some(format!("/{name}{rest}"))
+}
+
+/// The command's word, the bot that it names, and the rest of the text.
+pub(crate) fn split(text: &str) -> Option<(&str, Option<&str>, &str)> {
+    let text = trimmed(text).strip_prefix(['/', '／'])?;
+    let (head, rest) = text.split_at(
+        text.find(|c: char| c.is_whitespace() || ARGUMENT_OPENERS.contains(&c))
+            .unwrap_or(text.len()),
+    );
+    let (word, addressee) =
+        head.split_once('@').map_or((head, None), |(word, name)| (word, Some(name)));
+    (!word.is_empty() && !word.contains('/')).then_some((word, addressee, rest))
+}
+
+/// Rewrites the commands that a text mentions as Telegram spells them, so that people can tap
+/// them. Use it on the guide and the About block.
+///
+/// ```
+/// /// Empty the queue.
+/// #[selfknow::command(name = "queue clear")]
+/// fn clear() {}
+///
+/// let bot = selfknow::Bot::builder().include(selfknow::module!()).build()?;
+/// assert_eq!(selfknow::telegram::respell(&bot, "Try /queue clear."), "Try /queue_clear.");
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+pub fn respell(bot: &Bot, text: &str) -> String {
+    let snapshot = bot.snapshot();
+    let in_name = |c: char| c.is_alphanumeric() || "_-/".contains(c);
+    let mut own: Vec<&str> = names(&snapshot.catalog)
+        .filter(|(_, entry)| entry.handler.is_some())
+        .map(|(name, _)| name)
+        .collect();
+    own.sort_by_key(|name| std::cmp::Reverse(name.len()));
+
+    let (mut respelled, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some((before, after)) = rest.split_once('/') {
+        respelled += before;
+        let stands_alone = !respelled.ends_with(in_name);
+        let is_here =
+            |name: &&&str| after.strip_prefix(**name).is_some_and(|end| !end.starts_with(in_name));
+        let name = own.iter().filter(|_| stands_alone).find(is_here).copied().unwrap_or_default();
+        respelled = respelled + "/" + &spelling(name);
+        rest = &after[name.len()..];
+    }
+    respelled + rest
+}

@@ -1,0 +1,11 @@
+//! Plain values that every other layer uses.
+
+pub(crate) mod attachment;
+pub(crate) mod caller;
+pub(crate) mod context;
+pub(crate) mod error;
+pub(crate) mod file_type;
+pub(crate) mod mention;
+pub(crate) mod permissions;
+pub(crate) mod problem;
+pub(crate) mod reply;
