@@ -2,10 +2,10 @@
 
 use crate::description::{Description, Subject};
 use crate::errors::Errors;
-use crate::rules;
 use crate::syntax::snake_case;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use selfknow_common::rules;
 use syn::ext::IdentExt;
 use syn::parse::Parse;
 use syn::{Attribute, Data, DeriveInput, Fields, LitStr, Path, Variant};

@@ -1,10 +1,10 @@
 //! Reads a description from doc comments, and checks it.
 
 use crate::errors::Errors;
-use crate::rules;
 use crate::syntax::{bare_expr, string_of};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use selfknow_common::rules;
 use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Meta};
 

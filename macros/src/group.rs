@@ -4,10 +4,10 @@ use crate::description::{Description, Subject};
 use crate::errors::Errors;
 use crate::expand::Item;
 use crate::options::{Macro, Options};
-use crate::rules;
 use crate::syntax::snake_case;
 use proc_macro2::TokenStream;
 use quote::quote;
+use selfknow_common::rules;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, LitStr};
 

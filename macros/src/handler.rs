@@ -5,11 +5,11 @@ use crate::errors::Errors;
 use crate::function::Function;
 use crate::options::{Macro, Options, TOOL_OPTIONS};
 use crate::parameter::{Parameter, Value};
-use crate::rules;
 use crate::syntax::{option_of, take_attributes};
 use crate::value_check::{self, Audience, Scalar};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use selfknow_common::rules;
 use syn::ext::IdentExt;
 use syn::{Attribute, FnArg, GenericParam, Receiver, ReceiverKind, Safety, Signature};
 

@@ -3,6 +3,8 @@
 
 mod choice;
 mod description;
+#[cfg(feature = "skills")]
+mod embed;
 mod errors;
 mod expand;
 mod function;
@@ -13,9 +15,6 @@ mod options;
 mod parameter;
 #[cfg(feature = "poise")]
 mod poise;
-mod rules;
-#[cfg(feature = "skills")]
-mod skills;
 mod syntax;
 mod value_check;
 
@@ -68,7 +67,7 @@ pub fn choice(item: TokenStream) -> TokenStream {
 #[cfg(feature = "skills")]
 #[proc_macro]
 pub fn embed_skill(input: TokenStream) -> TokenStream {
-    skills::embed(input.into()).into()
+    embed::expand(input.into()).into()
 }
 
 /// Declares the runtime's slice, as `ITEMS`. The linker knows a slice by its bare name, so the real
@@ -85,21 +84,6 @@ pub fn __declare_items(_: TokenStream) -> TokenStream {
         pub use #name as ITEMS;
     };
     declaration.into()
-}
-
-/// Gives the runtime the source of the skill reader, so that both crates accept the same files.
-#[cfg(feature = "skills")]
-#[doc(hidden)]
-#[proc_macro]
-pub fn __skill_reader(_: TokenStream) -> TokenStream {
-    skills::reader_source()
-}
-
-/// Gives the runtime the source of `rules.rs`, so that both crates apply one set of rules.
-#[doc(hidden)]
-#[proc_macro]
-pub fn __rules(_: TokenStream) -> TokenStream {
-    include_str!("rules.rs").parse().unwrap_or_default()
 }
 
 fn free_function(kind: Macro, options: TokenStream, item: TokenStream) -> TokenStream {

@@ -1,9 +1,9 @@
 //! Parses what stands between the parentheses of an attribute.
 
 use crate::errors::Errors;
-use crate::rules;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
+use selfknow_common::rules;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Expr, Ident, LitStr, Path, Token, Type};

@@ -166,7 +166,7 @@ impl Value {
                 return Err(fail("describe the parameter with a `///` comment instead"));
             }
             _ => {
-                let mend = match crate::rules::nearest(&name, HELPERS) {
+                let mend = match selfknow_common::rules::nearest(&name, HELPERS) {
                     Some(nearest) => format!("did you mean `{nearest}`?"),
                     None => format!("the attributes are `{}`", HELPERS.join("`, `")),
                 };

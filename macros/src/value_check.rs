@@ -3,9 +3,9 @@
 use crate::description::Subject;
 use crate::errors::Errors;
 use crate::parameter::{Bounds, Value};
-use crate::rules;
 use crate::syntax::{number_of, option_of, string_of, type_name};
 use proc_macro2::TokenStream;
+use selfknow_common::rules;
 use syn::{Expr, Type};
 
 /// The types that the macro can recognise by name. The runtime checks all the others.

@@ -61,10 +61,6 @@
 // The built-in tools and attachment kinds are written with our own macros.
 extern crate self as selfknow;
 
-#[macro_use]
-mod rules {
-    selfknow_macros::__rules!();
-}
 // CONTRIBUTING.md has the order of these layers.
 mod access;
 mod adapters;

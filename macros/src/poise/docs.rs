@@ -2,10 +2,10 @@
 
 use crate::description::doc_value;
 use crate::errors::Errors;
-use crate::rules;
 use crate::syntax::{string_of, take_attributes};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use selfknow_common::rules;
 use syn::Attribute;
 
 pub(super) struct Docs {

@@ -9,12 +9,12 @@ use crate::description::Description;
 use crate::errors::Errors;
 use crate::expand::Item;
 use crate::function::Function;
-use crate::rules;
 use arguments::Arguments;
 use docs::Docs;
 use parameter::Parameter;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use selfknow_common::rules;
 use syn::ext::IdentExt;
 
 pub(crate) fn expand(arguments: TokenStream, mut function: Function) -> TokenStream {

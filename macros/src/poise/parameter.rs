@@ -3,8 +3,8 @@
 use super::arguments::assigned_text;
 use super::docs::Docs;
 use crate::errors::Errors;
-use crate::rules;
 use quote::ToTokens;
+use selfknow_common::rules;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, FnArg, Lit, Pat, Token, parse_quote};

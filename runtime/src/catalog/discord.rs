@@ -4,9 +4,9 @@ use super::{Catalog, too_many};
 use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, plain};
-use crate::rules::{self, MAX_SUMMARY};
 use crate::text::clipped;
 use crate::value::problem::Problem;
+use selfknow_common::rules::{self, MAX_SUMMARY};
 use serde_json::Value;
 use std::collections::BTreeMap;
 

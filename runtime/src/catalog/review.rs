@@ -2,9 +2,10 @@
 
 use super::{Catalog, discord, telegram, too_many, typed_form, validate};
 use crate::entry::{Entry, EntryKind, Origin};
+use crate::schema;
 use crate::text::{same_name, suggestion};
 use crate::value::problem::Problem;
-use crate::{rules, schema};
+use selfknow_common::rules;
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
 

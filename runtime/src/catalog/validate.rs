@@ -5,8 +5,8 @@ use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind, Origin};
-use crate::rules;
 use crate::value::problem::Problem;
+use selfknow_common::rules;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 

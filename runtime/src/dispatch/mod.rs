@@ -107,8 +107,9 @@ impl Scene {
                 format!("There is no command {}; {near}", quoted(typed))
             }
             (Some(parent), ..) => {
-                let children =
-                    usable().filter(|form| is_under(form, parent)).take(crate::rules::MAX_OPTIONS);
+                let children = usable()
+                    .filter(|form| is_under(form, parent))
+                    .take(selfknow_common::rules::MAX_OPTIONS);
                 format!(
                     "`{parent}` needs a subcommand: {}.",
                     listed(&children.map(|form| format!("`{form}`")).collect::<Vec<_>>(), "or")

@@ -1,9 +1,9 @@
 //! A named set of entries.
 
 use crate::entry::restriction::Restriction;
-use crate::rules::split_description;
 use crate::text::strings;
 use crate::value::problem::Location;
+use selfknow_common::rules::split_description;
 
 /// A named set of entries, as [`#[group]`](macro@crate::group) declares one.
 ///

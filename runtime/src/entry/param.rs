@@ -1,8 +1,8 @@
 //! One described parameter.
 
-use crate::rules::split_description;
 use crate::schema::probe::Decoder;
 use crate::schema::{self, Shape};
+use selfknow_common::rules::split_description;
 use serde_json::{Map, Value};
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;

@@ -6,8 +6,8 @@ use super::senses;
 use crate::access::switch::Switch;
 use crate::access::{Scene, Status, reasons};
 use crate::entry::{Entry, EntryKind};
-use crate::rules::MAX_SUMMARY;
 use crate::text::{clipped, counted, inert};
+use selfknow_common::rules::MAX_SUMMARY;
 use std::collections::HashMap;
 
 /// The built-in tool that answers from the guide.

@@ -4,8 +4,8 @@ use super::guide::Listing;
 use crate::access::reasons;
 use crate::entry::param::{Param, ParamKind, plain};
 use crate::entry::{Entry, EntryKind, Origin};
-use crate::rules::LINE_BREAKS;
 use crate::text::{code, inert, listed, sentence};
+use selfknow_common::rules::LINE_BREAKS;
 
 pub(super) fn headline(listing: &Listing) -> String {
     let entry = &listing.entry;

@@ -149,9 +149,10 @@ impl Guide {
         for topic in &self.topics {
             let text = match detail {
                 Detail::Full(length) => excerpt(&topic.text, length),
-                Detail::Summaries => {
-                    excerpt(&crate::rules::split_description(&topic.text).0, MIN_TOPIC_CHARS)
-                }
+                Detail::Summaries => excerpt(
+                    &selfknow_common::rules::split_description(&topic.text).0,
+                    MIN_TOPIC_CHARS,
+                ),
                 Detail::Names => "(a topic)".to_owned(),
             };
             block(&mut blocks, &format!("## {}", topic.title), vec![text]);

@@ -3,8 +3,8 @@
 use super::reader::Reader;
 use crate::entry::Entry;
 use crate::entry::param::plain;
-use crate::rules::fill_placeholders;
 use crate::text::one_line;
+use selfknow_common::rules::fill_placeholders;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -83,7 +83,7 @@ pub(crate) fn suggestion<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    crate::rules::nearest(word, candidates)
+    selfknow_common::rules::nearest(word, candidates)
         .map(|nearest| format!("did you mean {}?", code(nearest)))
 }
 

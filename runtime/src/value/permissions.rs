@@ -1,7 +1,7 @@
 //! What a member may do in a server.
 
-use crate::rules;
 use crate::value::problem::Problem;
+use selfknow_common::rules;
 use std::fmt;
 
 /// A set of permissions, with Discord's names and bits. Other platforms map theirs onto these.
@@ -26,7 +26,7 @@ macro_rules! constants {
         }
     };
 }
-with_permissions!(constants);
+selfknow_common::with_permissions!(constants);
 
 impl Permissions {
     /// The set with these bits, as Discord sends them. Bits without a name are kept.

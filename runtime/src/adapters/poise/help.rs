@@ -18,9 +18,10 @@ const PAGING_TIME: Duration = Duration::from_secs(600);
 pub(super) fn suggestions(view: &View, partial: &str) -> CreateAutocompleteResponse {
     let mut seen = HashSet::new();
     let names = view.complete(partial).into_iter();
-    let names = names
-        .filter(|name| crate::rules::choice_fault(name).is_none() && seen.insert(name.clone()));
-    let choices = names.take(crate::rules::MAX_OPTIONS).map(AutocompleteChoice::from);
+    let names = names.filter(|name| {
+        selfknow_common::rules::choice_fault(name).is_none() && seen.insert(name.clone())
+    });
+    let choices = names.take(selfknow_common::rules::MAX_OPTIONS).map(AutocompleteChoice::from);
     CreateAutocompleteResponse::new().set_choices(choices.collect())
 }
 

@@ -12,12 +12,12 @@ use super::header::MAX_NAME_CHARS;
 use super::library::no_such_skill;
 use super::project::split_list;
 use super::prompt_text::excerpt;
-use super::reader::folder::{self, SKILL_FILE};
-use super::reader::yaml::Fault;
 use super::rewrite;
 use super::skill::problem;
 use super::sources::{Skills, Source};
 use crate::Problem;
+use selfknow_common::skills::folder::{self, SKILL_FILE};
+use selfknow_common::skills::yaml::Fault;
 
 /// Values to write into a skill, for [`Skills::create`] and [`Skills::edit`].
 ///

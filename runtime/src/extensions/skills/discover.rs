@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::reader::folder::{cannot_read, find_skill_file};
 use super::skill::problem;
 use super::sources::Folder;
 use crate::Problem;
+use selfknow_common::skills::folder::{cannot_read, find_skill_file};
 
 const MAX_DEPTH: usize = 6;
 const NEVER_SEARCHED: [&str; 2] = [".git", "node_modules"];

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use sha2::{Digest as _, Sha256};
 
-use super::reader::folder;
+use selfknow_common::skills::folder;
 
 pub(super) type Digest = [u8; 32];
 

@@ -6,8 +6,8 @@ use super::conditions::{Condition, Vocabulary};
 use super::invisible;
 use super::project::split_list;
 use super::prompt_text::{excerpt, one_line};
-use super::reader::front_matter::FrontMatter;
-use super::reader::yaml::{Entry, Fault, Node, Value};
+use selfknow_common::skills::front_matter::FrontMatter;
+use selfknow_common::skills::yaml::{Entry, Fault, Node, Value};
 
 pub(super) const MAX_NAME_CHARS: usize = 64;
 pub(super) const MAX_DESCRIPTION_CHARS: usize = 1024;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::prompt_text::{excerpt, one_line, quoted};
 use super::skill::Skill;
 use crate::Problem;
-use crate::rules::nearest;
+use selfknow_common::rules::nearest;
 
 /// The skills that one [load](super::Skills::load) found. It never changes, and is cheap to clone.
 #[derive(Clone, Debug, Default)]

@@ -8,10 +8,10 @@ use super::discover::{Found, Search};
 use super::files::{Files, Store, normalize};
 use super::header::Header;
 use super::library::{Library, lookup_key};
-use super::reader::folder::{self, Inventory};
 use super::skill::{Skill, problem};
 use super::sources::{BuiltIn, Skills, Source};
 use crate::Problem;
+use selfknow_common::skills::folder::{self, Inventory};
 
 impl Skills {
     /// Reads all sources now. This cannot fail: a skill that does not load is in

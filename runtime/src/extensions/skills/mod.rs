@@ -51,11 +51,6 @@ mod skill;
 mod sources;
 mod tools;
 
-/// The code that `embed!` runs at compile time.
-mod reader {
-    selfknow_macros::__skill_reader!();
-}
-
 pub use audit::Audit;
 pub use authoring::Edit;
 pub use changes::Changes;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::conditions::{Key, Vocabulary};
 use super::invisible;
-use super::reader::front_matter::FrontMatter;
-use super::reader::yaml::{Entry, Fault, Node, Value};
+use selfknow_common::skills::front_matter::FrontMatter;
+use selfknow_common::skills::yaml::{Entry, Fault, Node, Value};
 
 pub(super) fn set_description(source: &str, description: &str) -> Result<String, Fault> {
     let file = File::parse(source)?;

@@ -9,9 +9,9 @@ use super::header::Header;
 use super::invisible::reveal;
 use super::project::Project;
 use super::prompt_text::{excerpt, inside_skill_element, label, quoted};
-use super::reader::folder::is_hidden;
 use super::sources::Source;
 use crate::value::problem::{Location, Problem};
+use selfknow_common::skills::folder::is_hidden;
 
 const MAX_LISTED_REFERENCES: usize = 100;
 

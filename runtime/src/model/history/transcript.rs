@@ -1,8 +1,8 @@
 //! One message as parts, laid out so that its words cannot pass for ours.
 
-use crate::rules::LINE_BREAKS;
 use crate::text::counted;
 use crate::value::reply::Part;
+use selfknow_common::rules::LINE_BREAKS;
 
 #[derive(Default)]
 pub(super) struct Transcript(Vec<Part>);

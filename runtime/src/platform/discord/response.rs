@@ -3,11 +3,11 @@
 use super::interaction::Interaction;
 use super::messages::{UPLOAD_LIMIT, at_most};
 use crate::bot::view::View;
-use crate::rules::{MAX_OPTIONS, MAX_SUMMARY};
 use crate::value::attachment::Attachment;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::NOTHING_TO_SAY;
 use crate::value::reply::Reply;
+use selfknow_common::rules::{MAX_OPTIONS, MAX_SUMMARY};
 use serde_json::{Value, json};
 use std::fmt;
 use std::time::Duration;

@@ -8,8 +8,8 @@ use quote::quote;
 use syn::parse::{Parse, ParseStream};
 use syn::{LitStr, Token, parse_quote};
 
-use super::shared::folder::{self, Inventory};
-use super::shared::front_matter::FrontMatter;
+use selfknow_common::skills::folder::{self, Inventory};
+use selfknow_common::skills::front_matter::FrontMatter;
 
 struct Input {
     folder: LitStr,

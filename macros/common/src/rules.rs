@@ -1,24 +1,25 @@
-// What makes a name or a description acceptable. The macros apply these rules at compile time,
-// and the runtime includes this same file for entries that are made at run time.
-//
-// Each `*_fault` function gives the whole message, or `None` if all is well.
+//! What makes a name or a description acceptable. The macros apply these rules at compile time, and
+//! the runtime applies them to entries that are made at run time.
+//!
+//! Each `*_fault` function gives the whole message, or `None` if all is well.
 
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 /// Discord's limit on the description of a command, an option or a choice, in code points.
-pub(crate) const MAX_SUMMARY: usize = 100;
+pub const MAX_SUMMARY: usize = 100;
 /// Discord's limit on the options of a command and on the choices of an option.
-pub(crate) const MAX_OPTIONS: usize = 25;
+pub const MAX_OPTIONS: usize = 25;
 /// The longest text that a Discord option can ask for.
 const MAX_TEXT: f64 = 6000.0;
 /// The largest number that a Discord option can hold.
 const MAX_NUMBER: f64 = 9_007_199_254_740_991.0;
 
 /// All that Unicode, or a common text library, takes for the end of a line.
-pub(crate) const LINE_BREAKS: [char; 10] =
+pub const LINE_BREAKS: [char; 10] =
     ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Hands Discord's permissions, with their bit numbers, to another macro.
+#[macro_export]
 macro_rules! with_permissions {
     ($callback:ident) => {
         $callback! {
@@ -42,13 +43,13 @@ macro_rules! with_permissions {
 
 macro_rules! permission_table {
     ($($name:ident $bit:literal)*) => {
-        pub(crate) const PERMISSIONS: &[(&str, u64)] = &[$((stringify!($name), 1 << $bit)),*];
+        pub const PERMISSIONS: &[(&str, u64)] = &[$((stringify!($name), 1 << $bit)),*];
     };
 }
 with_permissions!(permission_table);
 
 /// The bit of a permission, or a message with the nearest right name.
-pub(crate) fn permission_bit(name: &str) -> Result<u64, String> {
+pub fn permission_bit(name: &str) -> Result<u64, String> {
     match PERMISSIONS.iter().find(|(known, _)| *known == name) {
         Some((_, bit)) => Ok(*bit),
         None => Err(match nearest(name, PERMISSIONS.iter().map(|(known, _)| *known)) {
@@ -59,10 +60,7 @@ pub(crate) fn permission_bit(name: &str) -> Result<u64, String> {
 }
 
 /// The candidate that `word` is most likely a slip for.
-pub(crate) fn nearest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(80).flat_map(char::to_lowercase).collect();
     let length = word.chars().count();
     let scored = candidates.into_iter().filter_map(|candidate| {
@@ -76,7 +74,7 @@ pub(crate) fn nearest<'a>(
 
 /// Splits a description into its summary (the first paragraph, on one line) and the rest.
 /// Wrapped lines are rejoined; lists, tables, headings and code blocks keep their lines.
-pub(crate) fn split_description(text: &str) -> (String, String) {
+pub fn split_description(text: &str) -> (String, String) {
     let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
     let mut summary = String::with_capacity(text.len().min(128));
     for line in lines.by_ref().take_while(|line| !line.trim().is_empty()) {
@@ -120,7 +118,7 @@ fn rejoin(text: &mut String, line: &str) {
 }
 
 /// `subject` is what to call the item, such as "command `play`"; `names` are its own names.
-pub(crate) fn description_fault(
+pub fn description_fault(
     subject: &dyn std::fmt::Display,
     summary: &str,
     names: &[&str],
@@ -151,10 +149,7 @@ pub(crate) fn description_fault(
     }
 }
 
-pub(crate) fn summary_length_fault(
-    subject: &dyn std::fmt::Display,
-    summary: &str,
-) -> Option<String> {
+pub fn summary_length_fault(subject: &dyn std::fmt::Display, summary: &str) -> Option<String> {
     let length = summary.chars().count();
     (length > MAX_SUMMARY).then(|| {
         format!(
@@ -165,7 +160,7 @@ pub(crate) fn summary_length_fault(
 }
 
 /// Checks a whole command name: one to three words.
-pub(crate) fn command_name_fault(name: &str) -> Option<String> {
+pub fn command_name_fault(name: &str) -> Option<String> {
     if name.starts_with('/') {
         Some(format!("write the command name {name:?} without its slash"))
     } else if name.split(' ').count() > 3 {
@@ -178,7 +173,7 @@ pub(crate) fn command_name_fault(name: &str) -> Option<String> {
 }
 
 /// Checks one word of a command name, or the name of a command's parameter.
-pub(crate) fn discord_word_fault(word: &str) -> Option<String> {
+pub fn discord_word_fault(word: &str) -> Option<String> {
     let allowed = |c: char| {
         c.is_ascii_alphanumeric()
             // Devanagari and Thai are allowed whole, vowel signs included.
@@ -213,7 +208,7 @@ fn is_identifier(name: &str, also: &[u8]) -> bool {
         && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_' || also.contains(&b))
 }
 
-pub(crate) fn tool_name_fault(name: &str) -> Option<String> {
+pub fn tool_name_fault(name: &str) -> Option<String> {
     (!is_identifier(name, b"-")).then(|| {
         format!(
             "model providers refuse the tool name {name:?}; use 1 to 64 ASCII letters, digits, \
@@ -222,7 +217,7 @@ pub(crate) fn tool_name_fault(name: &str) -> Option<String> {
     })
 }
 
-pub(crate) fn tool_parameter_fault(name: &str) -> Option<String> {
+pub fn tool_parameter_fault(name: &str) -> Option<String> {
     (!is_identifier(name, b"")).then(|| {
         format!(
             "model providers refuse the parameter name {name:?}; use 1 to 64 ASCII letters, \
@@ -232,7 +227,7 @@ pub(crate) fn tool_parameter_fault(name: &str) -> Option<String> {
 }
 
 /// The name of an attachment kind, or of one of its limits, is a key in the settings.
-pub(crate) fn settings_key_fault(name: &str) -> Option<String> {
+pub fn settings_key_fault(name: &str) -> Option<String> {
     if ["enabled", "max_download_bytes", "embeds", "stickers"].contains(&name) {
         Some(format!("the attachment settings already use the key `{name}`; choose another name"))
     } else if !is_identifier(name, b"-") || name.bytes().any(|b| b.is_ascii_uppercase()) {
@@ -244,12 +239,12 @@ pub(crate) fn settings_key_fault(name: &str) -> Option<String> {
     }
 }
 
-pub(crate) fn group_name_fault(name: &str) -> Option<String> {
+pub fn group_name_fault(name: &str) -> Option<String> {
     (name.trim().is_empty() || name.contains(char::is_control))
         .then(|| format!("{name:?} cannot name a group; use a word or two on one line"))
 }
 
-pub(crate) fn mime_fault(pattern: &str) -> Option<String> {
+pub fn mime_fault(pattern: &str) -> Option<String> {
     let token = |part: &str| {
         !part.is_empty()
             && part.bytes().all(|b| b.is_ascii_alphanumeric() || b"!#$&^_.+-".contains(&b))
@@ -265,7 +260,7 @@ pub(crate) fn mime_fault(pattern: &str) -> Option<String> {
     })
 }
 
-pub(crate) fn extension_fault(extension: &str) -> Option<String> {
+pub fn extension_fault(extension: &str) -> Option<String> {
     let valid = extension.split('.').all(|part| {
         !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_+-".contains(c))
     });
@@ -274,16 +269,12 @@ pub(crate) fn extension_fault(extension: &str) -> Option<String> {
     })
 }
 
-pub(crate) fn choice_fault(value: &str) -> Option<String> {
+pub fn choice_fault(value: &str) -> Option<String> {
     (value.trim().is_empty() || value.chars().count() > MAX_SUMMARY)
         .then(|| format!("a choice needs 1 to {MAX_SUMMARY} characters; rename this one"))
 }
 
-pub(crate) fn count_fault(
-    subject: &dyn std::fmt::Display,
-    count: usize,
-    things: &str,
-) -> Option<String> {
+pub fn count_fault(subject: &dyn std::fmt::Display, count: usize, things: &str) -> Option<String> {
     (count > MAX_OPTIONS).then(|| {
         format!(
             "{subject} has {count} {things} and Discord allows {MAX_OPTIONS}; drop some, or split \
@@ -292,24 +283,24 @@ pub(crate) fn count_fault(
     })
 }
 
-pub(crate) fn order_fault(required: &str, optional: &str) -> String {
+pub fn order_fault(required: &str, optional: &str) -> String {
     format!(
         "required parameter `{required}` follows optional parameter `{optional}`, which Discord \
          refuses; move it before `{optional}`, or give it a default"
     )
 }
 
-pub(crate) const REST_IS_FOR_TEXT: &str =
+pub const REST_IS_FOR_TEXT: &str =
     "only a command's text parameter with no choices can take the rest of the line; remove `rest`";
 
-pub(crate) fn second_rest_fault(first: &str, second: &str) -> String {
+pub fn second_rest_fault(first: &str, second: &str) -> String {
     format!(
         "`{first}` already takes the rest of the line; remove `rest` from it or from `{second}`"
     )
 }
 
 /// Checks the ends of a `range`, or of a `length`.
-pub(crate) fn bounds_fault(
+pub fn bounds_fault(
     min: Option<f64>,
     max: Option<f64>,
     length: bool,
@@ -334,7 +325,7 @@ pub(crate) fn bounds_fault(
 }
 
 /// Replaces each `{name}` in `text`. Doubled braces stand for single ones.
-pub(crate) fn fill_placeholders(text: &str, mut value: impl FnMut(&str) -> String) -> String {
+pub fn fill_placeholders(text: &str, mut value: impl FnMut(&str) -> String) -> String {
     let mut filled = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(at) = rest.find(['{', '}']) {
@@ -353,7 +344,7 @@ pub(crate) fn fill_placeholders(text: &str, mut value: impl FnMut(&str) -> Strin
 }
 
 /// One message for each `{placeholder}` that is not among `limits`.
-pub(crate) fn placeholder_faults(text: &str, limits: &[&str]) -> Vec<String> {
+pub fn placeholder_faults(text: &str, limits: &[&str]) -> Vec<String> {
     let mut faults = Vec::new();
     fill_placeholders(text, |name| {
         if !limits.contains(&name) {
