@@ -128,7 +128,7 @@ impl<'a> Cost<'a> {
             Object::Name(name) => name,
             // An inline image lives no longer than the instructions, so it is measured at once.
             Object::Stream(image) => {
-                let bytes = super::draw::decoded_size(image)?;
+                let bytes = super::size::decoded_size(image)?;
                 return limit::ASSETS.spend(&mut self.assets, bytes);
             }
             _ => return Ok(()),

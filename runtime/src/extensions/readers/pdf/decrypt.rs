@@ -11,8 +11,8 @@ use std::fmt::Write;
 use hayro::hayro_syntax::object::{Array, Dict, ObjectIdentifier, Stream};
 use hayro::hayro_syntax::{Filter, Pdf};
 
-use super::survey::{Found, is_cross_reference};
-use super::{damaged, explain};
+use super::damage::{damaged, explain};
+use super::objects::{Found, is_cross_reference};
 use crate::extensions::readers::fault::Fault;
 
 /// Keys depend on the low three bytes of an object's number alone. The fourth is free to tell

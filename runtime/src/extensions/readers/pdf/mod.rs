@@ -5,21 +5,25 @@
 //! drawing by [`draw`].
 
 mod cost;
+mod damage;
 mod decrypt;
 mod draw;
 mod layout;
 mod limit;
+mod objects;
 mod scan;
+mod size;
 mod stream;
 mod survey;
 
 use std::time::{Duration, Instant};
 
+use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::page::Page;
-use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use memchr::memmem;
 
 use self::cost::Cost;
+use self::damage::explain;
 use self::scan::Scan;
 use super::fault::Fault;
 use crate::{Attachment, Builder, Part, Reply};
@@ -100,20 +104,4 @@ fn show<'a>(page: &'a Page<'a>, cost: &Cost<'_>, mut reply: Reply) -> Reply {
         Ok(picture) => reply.with_part(picture),
         Err(fault) => reply.with_note(&format!("The page was not drawn: {fault}")),
     }
-}
-
-fn explain(error: LoadPdfError) -> Fault {
-    match error {
-        LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
-            Fault::new("the PDF is encrypted with a password; send a copy without one")
-        }
-        LoadPdfError::Decryption(_) => {
-            Fault::new("the PDF is encrypted in a way that is not supported")
-        }
-        LoadPdfError::Invalid => damaged(),
-    }
-}
-
-fn damaged() -> Fault {
-    Fault::new("the PDF is damaged or cut short")
 }

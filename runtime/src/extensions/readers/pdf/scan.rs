@@ -10,8 +10,8 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, ParamCurveExtrema, Point, Rect};
 
-use super::draw::{self, SIDE};
 use super::layout::{EM, Lines};
+use super::size::{SIDE, scale};
 
 /// Text no longer than this, over a picture that fills the page, is a scanner's stamp.
 const MAX_STAMP_CHARS: usize = 200;
@@ -33,7 +33,7 @@ pub(super) struct Scan {
 impl Scan {
     pub(super) fn of<'a>(page: &'a Page<'a>) -> Self {
         let (width, height) = page.render_dimensions();
-        let (x, y) = draw::scale(page);
+        let (x, y) = scale(page);
         let bounds = Rect::new(0.0, 0.0, (width * x).into(), (height * y).into());
         let transform =
             Affine::scale_non_uniform(x.into(), y.into()) * page.initial_transform(true).to_kurbo();

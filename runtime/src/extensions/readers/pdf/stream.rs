@@ -8,7 +8,7 @@ use hayro::hayro_syntax::Filter;
 use hayro::hayro_syntax::object::{Dict, FromBytes, Object, Stream};
 use weezl::{BitOrder, LzwStatus};
 
-use super::damaged;
+use super::damage::damaged;
 use super::limit::Limit;
 use crate::extensions::readers::fault::Fault;
 

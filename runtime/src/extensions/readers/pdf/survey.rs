@@ -2,24 +2,14 @@
 
 use std::io;
 
-use hayro::hayro_syntax::object::{Array, Dict, FromBytes, Object, ObjectIdentifier, Stream};
+use hayro::hayro_syntax::object::{Array, Stream};
 use memchr::memmem;
 
+use super::damage::damaged;
 use super::decrypt::Decrypted;
-use super::{damaged, limit, stream};
+use super::objects::{find, is_cross_reference};
+use super::{limit, stream};
 use crate::extensions::readers::fault::Fault;
-
-/// How many times over the file may be read in search of its objects. Only objects that lie
-/// inside one another, or never end, take more than one pass.
-const MAX_PASSES: usize = 32;
-
-/// A dictionary or a stream, as it stands in the file.
-pub(super) struct Found<'a> {
-    /// `None` for a trailer.
-    pub(super) id: Option<ObjectIdentifier>,
-    pub(super) dict: Dict<'a>,
-    pub(super) stream: Option<Stream<'a>>,
-}
 
 pub(super) fn check(bytes: &[u8]) -> Result<(), Fault> {
     let mut dictionaries = 0;
@@ -50,10 +40,6 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-pub(super) fn is_cross_reference(dict: &Dict<'_>) -> bool {
-    dict.contains_key("W") && dict.contains_key("Size")
-}
-
 fn check_index(stream: &Stream<'_>) -> Result<(), Fault> {
     let dict = stream.dict();
     // A filter that is named elsewhere in the file cannot be looked up yet.
@@ -65,55 +51,4 @@ fn check_index(stream: &Stream<'_>) -> Result<(), Fault> {
         None => dict.get::<f64>("Size").or(dict.get("N")).unwrap_or(0.0),
     };
     limit::OBJECTS.check(objects as usize)
-}
-
-/// Every dictionary that follows `obj` or `trailer`, whether or not an index points to it.
-fn find(bytes: &[u8]) -> Result<Vec<Found<'_>>, Fault> {
-    let mut found = Vec::new();
-    let mut allowance = bytes.len().saturating_mul(MAX_PASSES);
-    for keyword in ["obj", "trailer"] {
-        for at in memmem::find_iter(bytes, keyword) {
-            let (before, after) = (&bytes[..at], &bytes[at + keyword.len()..]);
-            let body = skip_blanks(after);
-            let mut read = after.len() - body.len();
-            if body.starts_with(b"<<") {
-                let id = identifier(before).filter(|_| keyword == "obj");
-                match Object::from_bytes(body) {
-                    Some(Object::Dict(dict)) => {
-                        read += dict.data().len();
-                        found.push(Found { id, dict, stream: None });
-                    }
-                    Some(Object::Stream(stream)) => {
-                        let dict = stream.dict().clone();
-                        read += dict.data().len() + stream.raw_data().len();
-                        found.push(Found { id, dict, stream: Some(stream) });
-                    }
-                    _ => read += body.len(),
-                }
-            }
-            allowance = allowance.checked_sub(read).ok_or_else(damaged)?;
-        }
-    }
-    Ok(found)
-}
-
-/// The two numbers that end `before`.
-fn identifier(before: &[u8]) -> Option<ObjectIdentifier> {
-    let tail = &before[before.len().saturating_sub(32)..];
-    let mut numbers = tail
-        .rsplit(|byte| !byte.is_ascii_digit())
-        .filter_map(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
-    let generation = numbers.next()?.try_into().ok()?;
-    Some(ObjectIdentifier::new(numbers.next()?, generation))
-}
-
-/// Steps over white space and comments.
-fn skip_blanks(mut rest: &[u8]) -> &[u8] {
-    loop {
-        rest = match rest {
-            [b'\0' | b'\t' | b'\n' | b'\x0C' | b'\r' | b' ', tail @ ..] => tail,
-            [b'%', ..] => &rest[memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len())..],
-            _ => return rest,
-        };
-    }
 }
