@@ -34,9 +34,9 @@ pub(crate) fn expand(arguments: TokenStream, mut function: Function) -> TokenStr
 
     let name = function.signature.ident.unraw().to_string();
     let runtime = arguments.ours.runtime();
-    let origin = (!arguments.has_custom_data)
-        .then(|| quote!(custom_data = #runtime::poise::Origin(::core::module_path!(), #name)));
-    let forwarded = arguments.forwarded.iter().chain(&origin);
+    let maker = (!arguments.has_custom_data)
+        .then(|| quote!(custom_data = #runtime::poise::Maker(::core::module_path!(), #name)));
+    let forwarded = arguments.forwarded.iter().chain(&maker);
     let registration = errors.or_else(|| register(&arguments, &function, &name, &parameters));
     quote! {
         #[::poise::command(#(#forwarded),*)]
@@ -73,7 +73,7 @@ fn register(
         let erased = quote_spanned!(ident.span()=> erased(#ident()));
         quote!(::core::option::Option::Some(|| __sk::poise::#erased))
     } else if arguments.has_custom_data {
-        // With no way to make it and no origin to know it by, there is nothing to register.
+        // With no way to make it and no maker to know it by, there is nothing to register.
         return TokenStream::new();
     } else {
         quote!(::core::option::Option::None)

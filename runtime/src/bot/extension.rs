@@ -7,7 +7,7 @@ use crate::entry::Entry;
 use crate::entry::group::Group;
 use crate::entry::topic::Topic;
 use crate::render::budget::Budget;
-use crate::settings::reader::Reader;
+use crate::settings::reader::SettingsReader;
 use crate::value::context::{Context, Values};
 use crate::value::problem::Problem;
 use std::any::Any;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 /// Asked anew for each snapshot, so what it says and what its tools do change together.
 pub(crate) trait Extension: Any + Send + Sync {
     /// Errors and warnings go to the reader's lists.
-    fn contribute(&self, settings: &mut Reader) -> Contribution;
+    fn contribute(&self, settings: &mut SettingsReader) -> Contribution;
 
     /// Findings for `Bot::check`.
     fn review(&self) -> Vec<Problem> {

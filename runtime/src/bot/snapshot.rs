@@ -11,7 +11,7 @@ use crate::entry::{Entry, EntryKind};
 use crate::render::finder::{self, Finder};
 use crate::search::Index;
 use crate::settings::Settings;
-use crate::settings::reader::Reader;
+use crate::settings::reader::SettingsReader;
 use crate::settings::resolved::Resolved;
 use crate::value::attachment::Attachment;
 use crate::value::caller::Caller;
@@ -63,7 +63,7 @@ impl Snapshot {
         blueprint: Blueprint,
         verify: impl FnOnce(&Catalog) -> Vec<Problem>,
     ) -> Result<Self, Problems> {
-        let mut reader = Reader::new(&blueprint.settings);
+        let mut reader = SettingsReader::new(&blueprint.settings);
         let (mut parts, mut state) = (blueprint.parts.clone(), blueprint.state.clone());
         let mut sections = Vec::new();
         for extension in &blueprint.extensions {
@@ -91,7 +91,7 @@ impl Snapshot {
             catalog.of_kind(EntryKind::Attachment),
             blueprint.history_account.clone(),
         );
-        let Reader { mut problems, mut warnings, .. } = reader;
+        let SettingsReader { mut problems, mut warnings, .. } = reader;
         let given: Vec<TypeId> = state.types().chain(blueprint.per_call.iter().copied()).collect();
         // A bot may leave out the state of what it has switched off, such as a database.
         let live = catalog

@@ -16,7 +16,7 @@ const STEPS_PER_PART: usize = 400;
 const SPARE_STEPS: usize = 50_000;
 
 /// Why a value does not fit. It is worded only if it is reported, as most belong to alternatives.
-struct Fault<'a> {
+struct Misfit<'a> {
     /// Innermost first.
     path: Vec<String>,
     cause: Cause<'a>,
@@ -32,7 +32,7 @@ enum Cause<'a> {
 }
 
 /// A replacement for the value, if it needed mending.
-type Outcome<'a> = Result<Option<Value>, Fault<'a>>;
+type Outcome<'a> = Result<Option<Value>, Misfit<'a>>;
 
 impl Shape {
     /// Mends `value` in place, or says what is wrong with it. `name` starts the path in the message.
@@ -81,7 +81,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Checks the nesting of new input, and grants steps for it.
-    fn admit(&mut self, value: &Value) -> Result<(), Fault<'a>> {
+    fn admit(&mut self, value: &Value) -> Result<(), Misfit<'a>> {
         fn parts(value: &Value, depth: usize) -> Option<usize> {
             let add = |sum: usize, child| Some(sum + parts(child, depth.checked_sub(1)?)?);
             match value {
@@ -112,7 +112,7 @@ impl<'a> Walk<'a> {
     }
 
     fn keywords(&mut self, node: &'a Node, original: &Value, mend: bool) -> Outcome<'a> {
-        let misfit = || Fault::from(Cause::Expected(node, show(original)));
+        let misfit = || Misfit::from(Cause::Expected(node, show(original)));
         let mut value = Cow::Borrowed(original);
         if !node.types.is_empty() && !node.types.iter().any(|ty| is_of(*ty, original)) {
             value = Cow::Owned(convert(&node.types, original, mend).ok_or_else(misfit)?);
@@ -156,7 +156,7 @@ impl<'a> Walk<'a> {
         value: &Value,
         mend: bool,
     ) -> Outcome<'a> {
-        let mut likeliest: Option<Fault> = None;
+        let mut likeliest: Option<Misfit> = None;
         for mend in [false, true].into_iter().take(1 + usize::from(mend)) {
             likeliest = None;
             for alternative in
@@ -165,7 +165,7 @@ impl<'a> Walk<'a> {
                 match self.node(alternative, value, mend) {
                     Ok(mended) => return Ok(mended),
                     Err(fault) if self.steps == 0 => return Err(fault),
-                    Err(fault) if fault.reach() > likeliest.as_ref().map_or(0, Fault::reach) => {
+                    Err(fault) if fault.reach() > likeliest.as_ref().map_or(0, Misfit::reach) => {
                         likeliest = Some(fault)
                     }
                     Err(_) => {}
@@ -196,7 +196,7 @@ impl<'a> Walk<'a> {
         let mut mended: Option<Map<String, Value>> = None;
         for (name, field) in sorted {
             let within =
-                |fault: Fault<'a>| fault.within(format!(".{}", quoted(name).trim_matches('"')));
+                |fault: Misfit<'a>| fault.within(format!(".{}", quoted(name).trim_matches('"')));
             let matching = node
                 .pattern_fields
                 .iter()
@@ -226,7 +226,7 @@ impl<'a> Walk<'a> {
             }
         }
         match node.required.iter().find(|name| !fields.contains_key(*name)) {
-            Some(name) => Err(Fault::from(Cause::Missing(node.fields.get(name).unwrap_or(node)))
+            Some(name) => Err(Misfit::from(Cause::Missing(node.fields.get(name).unwrap_or(node)))
                 .within(format!(".{name}"))),
             None => Ok(mended.map(Value::Object)),
         }
@@ -261,7 +261,7 @@ pub(super) fn tag_agrees(alternative: &Node, value: &Value) -> bool {
     })
 }
 
-fn wrong_tag<'a>(alternatives: &'a [Node], value: &Value) -> Option<Fault<'a>> {
+fn wrong_tag<'a>(alternatives: &'a [Node], value: &Value) -> Option<Misfit<'a>> {
     let tag = |field: &'a Node| match field.choices.as_deref() {
         Some([tag @ Value::String(_)]) => Some(tag),
         _ => None,
@@ -271,7 +271,7 @@ fn wrong_tag<'a>(alternatives: &'a [Node], value: &Value) -> Option<Fault<'a>> {
         fields.find(|(name, field)| tag(field).is_some() && value.get(name).is_some())?;
     let tags = alternatives.iter().filter_map(|alternative| tag(alternative.fields.get(name)?));
     let cause = Cause::Tag(tags.map(show).collect(), show(value.get(name)?));
-    Some(Fault::from(cause).within(format!(".{name}")))
+    Some(Misfit::from(cause).within(format!(".{name}")))
 }
 
 #[inline]
@@ -371,13 +371,13 @@ pub(crate) fn show(value: &Value) -> String {
     }
 }
 
-impl<'a> From<Cause<'a>> for Fault<'a> {
+impl<'a> From<Cause<'a>> for Misfit<'a> {
     fn from(cause: Cause<'a>) -> Self {
         Self { path: Vec::new(), cause }
     }
 }
 
-impl Fault<'_> {
+impl Misfit<'_> {
     fn within(mut self, step: String) -> Self {
         self.path.push(step);
         self

@@ -55,12 +55,12 @@ pub(super) struct Meaning {
 
 /// The index as one caller sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
+pub(super) struct VisibleIndex<'a> {
     pub index: &'a Index,
     pub visible: &'a Visible,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> VisibleIndex<'a> {
     /// Reads normalized text. With `unfinished`, the last word may be the start of any word.
     pub(super) fn terms(self, query: &str, unfinished: bool) -> Vec<Term<'a>> {
         let mut terms = Vec::with_capacity(8);

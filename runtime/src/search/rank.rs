@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::index::Index;
-use super::query::Reader;
+use super::query::VisibleIndex;
 use super::tally::{Row, Tally};
 use super::{Hit, MAX_QUERY_CHARS, Visible, text};
 
@@ -50,7 +50,7 @@ impl Index {
     fn rank(&self, query: &str, visible: &Visible, purpose: Purpose) -> Vec<Hit> {
         let query = text::head(query.trim_start(), MAX_QUERY_CHARS);
         let unfinished = purpose == Purpose::Complete;
-        let reader = Reader { index: self, visible };
+        let reader = VisibleIndex { index: self, visible };
         let normalized = text::normalize(query);
         let terms = reader.terms(&normalized, unfinished);
         let demand: f32 = terms.iter().map(|term| term.demand).sum();

@@ -2,7 +2,7 @@
 
 use super::index::{Posting, Reach};
 use super::names::Closeness;
-use super::query::{Reader, Term};
+use super::query::{Term, VisibleIndex};
 
 /// BM25's `k1`: how soon more occurrences of a word stop adding to the score.
 const SATURATION: f32 = 1.2;
@@ -36,7 +36,7 @@ struct Match {
 
 pub(super) struct Tally<'a> {
     pub rows: Vec<Row>,
-    reader: Reader<'a>,
+    reader: VisibleIndex<'a>,
     /// For each document, one more than its place in `rows`, or 0.
     places: Vec<u32>,
     /// The places of the rows that match the current term.
@@ -44,7 +44,7 @@ pub(super) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub(super) fn new(reader: Reader<'a>) -> Self {
+    pub(super) fn new(reader: VisibleIndex<'a>) -> Self {
         Self {
             rows: Vec::with_capacity(16),
             reader,

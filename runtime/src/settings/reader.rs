@@ -6,13 +6,13 @@ use crate::text::{quoted, suggestion};
 use crate::value::problem::{Location, Problem};
 use serde_json::{Map, Value, json};
 
-pub(crate) struct Reader<'a> {
+pub(crate) struct SettingsReader<'a> {
     layers: &'a [Layer],
     pub(crate) problems: Vec<Problem>,
     pub(crate) warnings: Vec<Problem>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SettingsReader<'a> {
     pub(crate) fn new(settings: &'a Settings) -> Self {
         Self { layers: &settings.layers, problems: Vec::new(), warnings: Vec::new() }
     }

@@ -1,6 +1,6 @@
 //! The settings as typed values. The words and the behaviour both come from here.
 
-use super::reader::Reader;
+use super::reader::SettingsReader;
 use crate::entry::Entry;
 use crate::entry::param::plain;
 use crate::text::one_line;
@@ -46,7 +46,11 @@ impl Resolved {
         self.knows_attachments || self.history.limit.is_some() || self.history.account.is_some()
     }
 
-    pub(crate) fn new(reader: &mut Reader, kinds: &[Arc<Entry>], account: Option<String>) -> Self {
+    pub(crate) fn new(
+        reader: &mut SettingsReader,
+        kinds: &[Arc<Entry>],
+        account: Option<String>,
+    ) -> Self {
         let names = kinds.iter().map(|kind| kind.name.as_str());
         let keys: Vec<&str> = ["enabled", "max_download_bytes", "embeds", "stickers"]
             .into_iter()
@@ -84,7 +88,7 @@ impl Resolved {
 }
 
 impl KindSettings {
-    fn new(reader: &mut Reader, kind: &Entry, attachments_enabled: bool) -> Self {
+    fn new(reader: &mut SettingsReader, kind: &Entry, attachments_enabled: bool) -> Self {
         let section = format!("attachments.{}", kind.name);
         let keys: Vec<&str> =
             ["enabled"].into_iter().chain(kind.params().iter().map(|limit| limit.name())).collect();

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::yaml::{self, Entry, Fault, Origin, Value};
+use super::yaml::{self, Entry, LineFault, Start, Value};
 
 pub struct FrontMatter {
     pub entries: Vec<Entry>,
     /// From the start of the closing `---` to the start of the body.
     pub closing_line: Range<usize>,
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<LineFault>,
 }
 
 impl FrontMatter {
-    pub fn parse(source: &str) -> Result<Self, Fault> {
+    pub fn parse(source: &str) -> Result<Self, LineFault> {
         let (origin, closing_line) = find_fences(source)?;
         let text = &source[origin.offset..closing_line.start];
         let mut warnings = Vec::new();
@@ -33,19 +33,19 @@ impl FrontMatter {
         self.entries.iter().rfind(|entry| entry.is(key))
     }
 
-    pub fn description(&self) -> Result<&str, Fault> {
+    pub fn description(&self) -> Result<&str, LineFault> {
         const MEND: &str = "say what the skill holds and when to load it";
         let Some(Entry { key, value }) = self.get("description") else {
             let message = format!("missing description; add a `description:` line and {MEND}");
-            return Err(Fault::new(1, message));
+            return Err(LineFault::new(1, message));
         };
         let Some(text) = value.text() else {
             let message = "the description is a YAML list or map, not text; put it in quotes";
-            return Err(Fault::new(key.line, message));
+            return Err(LineFault::new(key.line, message));
         };
         if (value.bare && matches!(text, "~" | "null")) || !text.contains(char::is_alphanumeric) {
             let message = format!("missing description; {MEND} (in quotes if it starts with `#`)");
-            return Err(Fault::new(key.line, message));
+            return Err(LineFault::new(key.line, message));
         }
         Ok(text)
     }
@@ -60,18 +60,18 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Text pasted from a web page has these where YAML needs spaces, and nobody can see them.
-fn no_break_space(text: &str, origin: Origin) -> Option<Fault> {
+fn no_break_space(text: &str, origin: Start) -> Option<LineFault> {
     let index = text.lines().position(|line| {
         let after_key = line.split_once(':').map_or("", |(_, rest)| rest);
         line.starts_with('\u{a0}') || after_key.starts_with('\u{a0}')
     })?;
     let message = "YAML does not take a no-break space (U+00A0) for a space; type a plain one";
-    Some(Fault::new(origin.lines_before + index + 1, message))
+    Some(LineFault::new(origin.lines_before + index + 1, message))
 }
 
-fn find_fences(source: &str) -> Result<(Origin, Range<usize>), Fault> {
+fn find_fences(source: &str) -> Result<(Start, Range<usize>), LineFault> {
     if source.contains('\r') && !source.contains('\n') {
-        return Err(Fault::new(1, "the lines end in CR alone; save the file with LF or CRLF"));
+        return Err(LineFault::new(1, "the lines end in CR alone; save the file with LF or CRLF"));
     }
     let content = |line| str::trim_start_matches(line, '\u{feff}').trim();
     let mut lines = lines(source).enumerate();
@@ -80,23 +80,23 @@ fn find_fences(source: &str) -> Result<(Origin, Range<usize>), Fault> {
     else {
         let message = "no front matter; start the file with `---`, a `name:` line, \
                        a `description:` line and `---` again, each on a line of its own";
-        return Err(Fault::new(1, message));
+        return Err(LineFault::new(1, message));
     };
     let Some((_, (end, closing))) = lines.find(|(_, (_, line))| line.trim_end() == "---") else {
         let message = "the front matter never ends; close it with a line that holds only `---`";
-        return Err(Fault::new(index + 1, message));
+        return Err(LineFault::new(index + 1, message));
     };
-    let origin = Origin { offset: start + opening.len(), lines_before: index + 1 };
+    let origin = Start { offset: start + opening.len(), lines_before: index + 1 };
     Ok((origin, end..end + closing.len()))
 }
 
-fn entries(text: &str, origin: Origin) -> Result<Vec<Entry>, Fault> {
+fn entries(text: &str, origin: Start) -> Result<Vec<Entry>, LineFault> {
     let Some(root) = yaml::parse(text, origin)? else {
         return Ok(Vec::new());
     };
     match root.value {
         Value::Map(entries) => Ok(entries),
-        _ => Err(Fault::new(
+        _ => Err(LineFault::new(
             root.line,
             "invalid YAML: the front matter must be `key: value` lines, with a space after the \
              colon",
@@ -110,9 +110,9 @@ fn entries(text: &str, origin: Origin) -> Result<Vec<Entry>, Fault> {
 fn read_unquoted(
     source: &str,
     text: &str,
-    origin: Origin,
-    warnings: &mut Vec<Fault>,
-) -> Option<Result<Vec<Entry>, Fault>> {
+    origin: Start,
+    warnings: &mut Vec<LineFault>,
+) -> Option<Result<Vec<Entry>, LineFault>> {
     let mut masked = String::with_capacity(text.len());
     let mut mask = None;
     for (_, line) in lines(text) {
@@ -142,7 +142,7 @@ fn read_unquoted(
                     "unquoted colon in {key_text}; put the value in quotes, \
                      or other tools will reject the file"
                 );
-                warnings.push(Fault::new(key.line, message));
+                warnings.push(LineFault::new(key.line, message));
             }
             value.value = Value::Text(words);
         }

@@ -14,12 +14,12 @@ const MAX_COPIED: usize = 64 * 1024;
 
 /// Something wrong with a file, and the line that it is on.
 #[derive(Debug)]
-pub struct Fault {
+pub struct LineFault {
     pub line: usize,
     pub message: String,
 }
 
-impl Fault {
+impl LineFault {
     pub fn new(line: usize, message: impl Into<String>) -> Self {
         Self { line, message: message.into() }
     }
@@ -82,14 +82,14 @@ impl Node {
 
 /// Where a piece of YAML starts in its file.
 #[derive(Clone, Copy)]
-pub struct Origin {
+pub struct Start {
     pub offset: usize,
     pub lines_before: usize,
 }
 
 /// Parses one document. There is no node if it holds only comments and blank lines.
-pub fn parse(source: &str, origin: Origin) -> Result<Option<Node>, Fault> {
-    let mut reader = Reader {
+pub fn parse(source: &str, origin: Start) -> Result<Option<Node>, LineFault> {
+    let mut reader = TreeBuilder {
         events: Parser::new_from_str(source),
         source,
         origin,
@@ -104,27 +104,27 @@ pub fn parse(source: &str, origin: Origin) -> Result<Option<Node>, Fault> {
             _ if !event.is_node() => {}
             _ if root.is_some() => {
                 let message = "invalid YAML: the front matter holds a second document";
-                return Err(Fault::new(reader.line(span), message));
+                return Err(LineFault::new(reader.line(span), message));
             }
             _ => root = Some(reader.node(event, span, 0)?),
         }
     }
 }
 
-struct Reader<'a> {
+struct TreeBuilder<'a> {
     events: Parser<'a, StrInput<'a>>,
     source: &'a str,
-    origin: Origin,
+    origin: Start,
     anchors: HashMap<usize, Node>,
     copied: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Span), Fault> {
+impl<'a> TreeBuilder<'a> {
+    fn next(&mut self) -> Result<(Event<'a>, Span), LineFault> {
         let lines_before = self.origin.lines_before;
         match self.events.next() {
             Some(Ok(event)) => Ok(event),
-            Some(Err(error)) => Err(Fault::new(
+            Some(Err(error)) => Err(LineFault::new(
                 lines_before + error.marker().line(),
                 format!(
                     "invalid YAML: {}; indent with spaces, and quote a value that holds \
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
                     error.info()
                 ),
             )),
-            None => Err(Fault::new(lines_before + 1, "invalid YAML: it ends too early")),
+            None => Err(LineFault::new(lines_before + 1, "invalid YAML: it ends too early")),
         }
     }
 
@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
         start..start + self.source.get(range).map_or(0, |text| text.trim_ascii_end().len())
     }
 
-    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, Fault> {
+    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, LineFault> {
         let line = self.line(span);
         let mut span = self.bytes(span);
         check_depth(depth, line)?;
@@ -169,11 +169,11 @@ impl<'a> Reader<'a> {
             }
             Event::Alias { anchor_id, .. } => {
                 let Some(target) = self.anchors.get(&anchor_id) else {
-                    return Err(Fault::new(line, "invalid YAML: an alias refers to itself"));
+                    return Err(LineFault::new(line, "invalid YAML: an alias refers to itself"));
                 };
                 (copy(target, &mut self.copied, depth, line)?.value, false, 0)
             }
-            _ => return Err(Fault::new(line, "invalid YAML: a value is missing")),
+            _ => return Err(LineFault::new(line, "invalid YAML: a value is missing")),
         };
         let node = Node { value, span, line, bare };
         if anchor != 0 {
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
         whole: &mut Range<usize>,
         style: StructureStyle,
         depth: usize,
-    ) -> Result<Vec<Node>, Fault> {
+    ) -> Result<Vec<Node>, LineFault> {
         let mut nodes = Vec::new();
         loop {
             let (event, span) = self.next()?;
@@ -214,22 +214,22 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn copy(node: &Node, copied: &mut usize, depth: usize, line: usize) -> Result<Node, Fault> {
+fn copy(node: &Node, copied: &mut usize, depth: usize, line: usize) -> Result<Node, LineFault> {
     let (cost, levels) = node.size();
     check_depth(depth + levels, line)?;
     *copied += cost;
     if *copied > MAX_COPIED {
         let limit = MAX_COPIED / 1024;
         let message = format!("YAML aliases expand to more than {limit} KiB; write the values out");
-        return Err(Fault::new(line, message));
+        return Err(LineFault::new(line, message));
     }
     Ok(node.clone())
 }
 
-fn check_depth(depth: usize, line: usize) -> Result<(), Fault> {
+fn check_depth(depth: usize, line: usize) -> Result<(), LineFault> {
     if depth > MAX_DEPTH {
         let message = format!("YAML is nested more than {MAX_DEPTH} levels deep; flatten it");
-        return Err(Fault::new(line, message));
+        return Err(LineFault::new(line, message));
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Gathers the listed and the registered commands when the bot is built.
 
 use super::describe::{Described, Describer, Source};
-use super::linked::{Origin, Registration};
+use super::linked::{Maker, Registration};
 use super::roster::{Listed, Registered, Roster};
 use super::sketch::{Identity, Sketch};
 use crate::bot::builtin;
@@ -9,8 +9,9 @@ use crate::bot::extension::{Contribution, Extension};
 use crate::bot::snapshot::Blueprint;
 use crate::catalog::collect::collect_items;
 use crate::catalog::taken;
+use crate::entry::Origin;
 use crate::entry::linked::{Body, Item, items};
-use crate::settings::reader::Reader;
+use crate::settings::reader::SettingsReader;
 use crate::text::suggestion;
 use crate::value::problem::{Location, Problem};
 use crate::{Entry, EntryKind, Invocation, Module};
@@ -107,10 +108,7 @@ impl Given {
         if !has_slash {
             ways.reverse();
         }
-        Some(Arc::new(Entry {
-            origin: crate::entry::Origin::Adopted,
-            ..help.with_invocations(ways)
-        }))
+        Some(Arc::new(Entry { origin: Origin::Adopted, ..help.with_invocations(ways) }))
     }
 
     fn stray_checks(&self, checked: &[String]) -> impl Iterator<Item = Problem> {
@@ -133,8 +131,8 @@ fn linked() -> Vec<Linked> {
     let read = |item: &'static Item| {
         let registration = registration(item)?;
         let sketch = registration.make.map(|make| make().sketch());
-        let origin = Identity::Origin(Origin(item.module, item.name));
-        let identity = sketch.as_ref().map_or(origin, |sketch| sketch.identity.clone());
+        let maker = Identity::Maker(Maker(item.module, item.name));
+        let identity = sketch.as_ref().map_or(maker, |sketch| sketch.identity.clone());
         let location = Location::source(item.file, item.line);
         Some(Linked { item, registration, location, identity, sketch })
     };
@@ -190,7 +188,7 @@ fn left_out(Linked { item, location, sketch, .. }: &Linked) -> Problem {
 struct Findings(Vec<Problem>);
 
 impl Extension for Findings {
-    fn contribute(&self, _: &mut Reader) -> Contribution {
+    fn contribute(&self, _: &mut SettingsReader) -> Contribution {
         Contribution::default()
     }
 

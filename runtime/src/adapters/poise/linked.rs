@@ -15,7 +15,7 @@ pub struct Registration {
 
 /// A function's module and name. As a command's `custom_data`, it tells which function made it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Origin(pub &'static str, pub &'static str);
+pub struct Maker(pub &'static str, pub &'static str);
 
 pub fn erased(command: impl PoiseCommand) -> Box<dyn Command> {
     Box::new(command)

@@ -2,7 +2,7 @@
 
 #![allow(missing_debug_implementations)]
 
-use super::linked::Origin;
+use super::linked::Maker;
 use crate::{Bot, Entry, Invocation, Param, ParamKind, Permissions};
 use serde_json::Value;
 use std::any::Any;
@@ -48,8 +48,8 @@ pub struct Sketch {
 /// Tells which function made a command, since a subcommand does not know its parent.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Identity {
-    Origin(Origin),
-    /// Where `custom_data` holds no origin: the function's name, the description and the parameters.
+    Maker(Maker),
+    /// Where `custom_data` holds no maker: the function's name, the description and the parameters.
     Looks(Vec<String>),
 }
 

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageError, ImageFormat, Rgb, RgbImage};
 
-use super::fault::Fault;
+use super::unreadable::Unreadable;
 use crate::Part;
 
 /// A PNG larger than this is a photograph in all but name. Providers refuse images of 5 MB.
@@ -13,7 +13,7 @@ const MAX_PNG_BYTES: usize = 1 << 20;
 const JPEG_QUALITY: u8 = 85;
 
 /// PNG, which keeps small print sharp, unless that comes out large.
-pub(super) fn sharp(image: &DynamicImage) -> Result<Part, Fault> {
+pub(super) fn sharp(image: &DynamicImage) -> Result<Part, Unreadable> {
     let mut bytes = Vec::new();
     DynamicImage::from(on_backdrop(image))
         .write_to(Cursor::new(&mut bytes), ImageFormat::Png)
@@ -24,7 +24,7 @@ pub(super) fn sharp(image: &DynamicImage) -> Result<Part, Fault> {
     Ok(Part::image("image/png", bytes))
 }
 
-pub(super) fn photo(image: &DynamicImage) -> Result<Part, Fault> {
+pub(super) fn photo(image: &DynamicImage) -> Result<Part, Unreadable> {
     let mut bytes = Vec::new();
     JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)
         .encode_image(&on_backdrop(image))
@@ -49,6 +49,6 @@ fn on_backdrop(image: &DynamicImage) -> RgbImage {
     })
 }
 
-fn failed(error: ImageError) -> Fault {
-    Fault::new(format!("the picture could not be encoded ({error})"))
+fn failed(error: ImageError) -> Unreadable {
+    Unreadable::new(format!("the picture could not be encoded ({error})"))
 }

@@ -6,7 +6,7 @@ use image::imageops::FilterType;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use super::fault::Fault;
+use super::unreadable::Unreadable;
 use super::{encode, jpeg};
 use crate::{Attachment, Builder, Part};
 
@@ -54,12 +54,12 @@ fn image(
     #[default(1568)]
     #[range(min = 1)]
     max_dimension: u32,
-) -> Result<Part, Fault> {
+) -> Result<Part, Unreadable> {
     use ImageFormat::{Gif, Jpeg, Png, WebP};
 
     let bytes = file.bytes();
     let Ok(format @ (Png | Jpeg | Gif | WebP)) = image::guess_format(bytes) else {
-        return Err(Fault::not_a("a PNG, JPEG, GIF or WebP image", bytes));
+        return Err(Unreadable::not_a("a PNG, JPEG, GIF or WebP image", bytes));
     };
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_WORKING_BYTES);
@@ -80,7 +80,7 @@ fn image(
         || width.max(height) > MAX_SIDE
         || decoder.total_bytes() + pixels * overhead > MAX_DECODED_BYTES
     {
-        return Err(Fault::new(format!(
+        return Err(Unreadable::new(format!(
             "at {width}x{height} pixels the image is too large to decode; send a smaller copy"
         )));
     }
@@ -119,18 +119,18 @@ fn largest_vp8_frame(bytes: &[u8]) -> u64 {
     frames.max().unwrap_or(0)
 }
 
-fn explain(error: ImageError) -> Fault {
+fn explain(error: ImageError) -> Unreadable {
     match error {
         ImageError::Limits(_) => {
-            Fault::new("the image is too large to decode; send a smaller copy")
+            Unreadable::new("the image is too large to decode; send a smaller copy")
         }
         ImageError::Unsupported(_) => {
-            Fault::new("the image is damaged, or uses a rare feature of its format")
+            Unreadable::new("the image is damaged, or uses a rare feature of its format")
         }
         _ => damaged(),
     }
 }
 
-fn damaged() -> Fault {
-    Fault::new("the image is damaged or cut short")
+fn damaged() -> Unreadable {
+    Unreadable::new("the image is damaged or cut short")
 }

@@ -4,9 +4,9 @@
 
 #[cfg(any(feature = "image", feature = "pdf"))]
 mod encode;
-mod fault;
 #[cfg(any(feature = "image", feature = "pdf"))]
 mod jpeg;
+mod unreadable;
 
 #[cfg(feature = "image")]
 mod image;

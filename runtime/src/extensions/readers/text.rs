@@ -1,6 +1,6 @@
 //! Text files, cut to a number of characters.
 
-use super::fault::Fault;
+use super::unreadable::Unreadable;
 use crate::text::counted;
 use crate::{Attachment, Builder, Reply};
 
@@ -52,7 +52,7 @@ fn text(
     #[default(20_000)]
     #[range(min = 1)]
     max_chars: usize,
-) -> Result<Reply, Fault> {
+) -> Result<Reply, Unreadable> {
     let bytes = file.bytes();
     // Room for a byte order mark, and for one character more to show that the text goes on.
     let needed = max_chars.saturating_add(2).saturating_mul(MAX_BYTES_PER_CHAR);
@@ -67,10 +67,10 @@ fn text(
     let nuls = text.matches('\0').count();
     if nuls > text.len() / 8 || (replaced && (nuls > 0 || infer::get(bytes).is_some_and(is_binary)))
     {
-        return Err(Fault::not_a("text", bytes));
+        return Err(Unreadable::not_a("text", bytes));
     }
     if cut.is_none() && text.trim().is_empty() {
-        return Err(Fault::new("the file is empty"));
+        return Err(Unreadable::new("the file is empty"));
     }
 
     let mut reply = Reply::new(text.replace('\0', "\u{2400}"));

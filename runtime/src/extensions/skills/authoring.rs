@@ -17,7 +17,7 @@ use super::skill::problem;
 use super::sources::{Skills, Source};
 use crate::Problem;
 use selfknow_common::skills::folder::{self, SKILL_FILE};
-use selfknow_common::skills::yaml::Fault;
+use selfknow_common::skills::yaml::LineFault;
 
 /// Values to write into a skill, for [`Skills::create`] and [`Skills::edit`].
 ///
@@ -158,7 +158,7 @@ impl Skills {
     }
 
     fn apply(&self, edit: &Edit, mut text: String, file: &Path) -> Result<String, Problem> {
-        let locate = |fault: Fault| problem(file, Some(fault.line), fault.message);
+        let locate = |fault: LineFault| problem(file, Some(fault.line), fault.message);
         if let Some(description) = &edit.description {
             if !description.contains(char::is_alphanumeric) {
                 return Err(Problem::new(

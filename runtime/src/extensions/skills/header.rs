@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use super::conditions::{Condition, Vocabulary};
 use super::invisible;
 use super::project::split_list;
-use super::prompt_text::{excerpt, one_line};
+use super::prompt_text::{excerpt, visible_line};
 use selfknow_common::skills::front_matter::FrontMatter;
-use selfknow_common::skills::yaml::{Entry, Fault, Node, Value};
+use selfknow_common::skills::yaml::{Entry, LineFault, Node, Value};
 
 pub(super) const MAX_NAME_CHARS: usize = 64;
 pub(super) const MAX_DESCRIPTION_CHARS: usize = 1024;
@@ -33,7 +33,7 @@ impl Header {
         source: &str,
         folder_name: &str,
         vocabulary: &Vocabulary,
-    ) -> Result<(Self, Vec<Fault>), Fault> {
+    ) -> Result<(Self, Vec<LineFault>), LineFault> {
         let mut front_matter = FrontMatter::parse(source)?;
         let warnings = std::mem::take(&mut front_matter.warnings);
         let description = front_matter.description()?.to_owned();
@@ -59,7 +59,7 @@ impl Header {
         if let Some(first_dropped) = keys.warnings.get(MAX_WARNINGS) {
             let more = keys.warnings.len() - MAX_WARNINGS;
             let summary =
-                Fault::new(first_dropped.line, format!("{more} more warnings from here on"));
+                LineFault::new(first_dropped.line, format!("{more} more warnings from here on"));
             keys.warnings.splice(MAX_WARNINGS.., [summary]);
         }
         Ok((header, keys.warnings))
@@ -70,12 +70,12 @@ struct Keys<'a> {
     source: &'a str,
     front_matter: &'a FrontMatter,
     vocabulary: &'a Vocabulary,
-    warnings: Vec<Fault>,
+    warnings: Vec<LineFault>,
 }
 
 impl Keys<'_> {
     fn warn(&mut self, entry: &Entry, message: impl Into<String>) {
-        self.warnings.push(Fault::new(entry.key.line, message));
+        self.warnings.push(LineFault::new(entry.key.line, message));
     }
 
     /// The entries with their keys. Of a repeated key, only the last is kept.
@@ -108,17 +108,17 @@ impl Keys<'_> {
         }
     }
 
-    fn name(&mut self, folder_name: &str) -> Result<String, Fault> {
-        let folder_name = one_line(folder_name);
+    fn name(&mut self, folder_name: &str) -> Result<String, LineFault> {
+        let folder_name = visible_line(folder_name);
         let entry = self.front_matter.get("name");
         let line = entry.map_or(1, |entry| entry.key.line);
         let written = entry.and_then(|entry| entry.value.text()).unwrap_or_default();
-        let name = one_line(written);
+        let name = visible_line(written);
         let length = name.chars().count();
-        let mut warn = |message: String| self.warnings.push(Fault::new(line, message));
+        let mut warn = |message: String| self.warnings.push(LineFault::new(line, message));
         if length == 0 || length > UNUSABLE_NAME_CHARS {
             if folder_name.is_empty() {
-                return Err(Fault::new(line, "missing name; add a `name:` line"));
+                return Err(LineFault::new(line, "missing name; add a `name:` line"));
             }
             let cause = if length == 0 { "missing name" } else { "name is far too long" };
             warn(format!("{cause}; folder name used (write `name: {folder_name}`)"));
@@ -228,7 +228,7 @@ impl Keys<'_> {
                     format!("`{}` is not an auto-load key; did you mean `{near}`?", excerpt(name))
                 }),
             };
-            self.warnings.extend(doubt.map(|doubt| Fault::new(entry.key.line, doubt)));
+            self.warnings.extend(doubt.map(|doubt| LineFault::new(entry.key.line, doubt)));
             metadata.insert(name.to_owned(), value);
         }
         (metadata, conditions)

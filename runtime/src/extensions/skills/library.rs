@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::prompt_text::{excerpt, one_line, quoted};
+use super::prompt_text::{excerpt, json_string, visible_line};
 use super::skill::Skill;
 use crate::Problem;
 use selfknow_common::rules::nearest;
@@ -20,7 +20,7 @@ struct Contents {
 }
 
 pub(super) fn lookup_key(name: &str) -> String {
-    one_line(name).to_lowercase()
+    visible_line(name).to_lowercase()
 }
 
 impl Library {
@@ -61,6 +61,6 @@ impl Library {
 /// Says that there is no such skill, and names the nearest of `known`.
 pub(crate) fn no_such_skill<'a>(name: &str, known: impl Iterator<Item = &'a Skill>) -> String {
     let nearest = nearest(name, known.map(Skill::name));
-    let hint = nearest.map(|nearest| format!(" Did you mean {}?", quoted(nearest)));
-    format!("There is no skill named {}.{}", quoted(&excerpt(name)), hint.unwrap_or_default())
+    let hint = nearest.map(|nearest| format!(" Did you mean {}?", json_string(nearest)));
+    format!("There is no skill named {}.{}", json_string(&excerpt(name)), hint.unwrap_or_default())
 }

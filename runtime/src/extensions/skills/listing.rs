@@ -11,20 +11,20 @@ use crate::render::about::GUIDE_TOOL;
 const SHORTEST_DESCRIPTION: usize = 40;
 
 #[derive(Debug)]
-pub(super) struct Listing {
+pub(super) struct SkillList {
     /// Names and descriptions, by precedence and then by name: the last are left out first.
     rows: Vec<(String, String)>,
 }
 
 /// How much of the list is shown. The greater shows more.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) struct Fit {
+pub(super) struct Extent {
     rows: usize,
     /// The most characters of any description. With none, only names are shown.
     description_chars: usize,
 }
 
-impl Listing {
+impl SkillList {
     pub(super) fn new(library: &Library) -> Self {
         let mut skills: Vec<_> = library.invocable().collect();
         skills.sort_by_key(|skill| skill.source());
@@ -42,9 +42,9 @@ impl Listing {
 
     /// The most that fits. Every description gets the same allowance, so a long one is cut before a
     /// short one loses anything; then all descriptions go; only then do names.
-    pub(super) fn fit(&self, fits: impl Fn(Fit) -> bool) -> Fit {
-        let all = |description_chars| Fit { rows: self.rows.len(), description_chars };
-        let names = |rows| Fit { rows, description_chars: 0 };
+    pub(super) fn fit(&self, fits: impl Fn(Extent) -> bool) -> Extent {
+        let all = |description_chars| Extent { rows: self.rows.len(), description_chars };
+        let names = |rows| Extent { rows, description_chars: 0 };
         if fits(all(MAX_DESCRIPTION_CHARS)) {
             all(MAX_DESCRIPTION_CHARS)
         } else if fits(all(SHORTEST_DESCRIPTION)) {
@@ -57,7 +57,7 @@ impl Listing {
     }
 
     /// The list, and a last line on what it leaves out, which points to the guide if it `has_guide`.
-    pub(super) fn render(&self, fit: Fit, has_guide: bool) -> String {
+    pub(super) fn render(&self, fit: Extent, has_guide: bool) -> String {
         let mut text = String::new();
         for (name, description) in &self.rows[..fit.rows] {
             let _ = match fit.description_chars {
@@ -75,13 +75,13 @@ impl Listing {
     }
 
     /// What the host should know about this fit, if anything is lost.
-    pub(super) fn report(&self, fit: Fit) -> Option<String> {
+    pub(super) fn report(&self, fit: Extent) -> Option<String> {
         let loss = self.loss(fit).filter(|_| fit.description_chars < MAX_DESCRIPTION_CHARS)?;
         let names: Vec<_> = self.rows[fit.rows..].iter().map(|(name, _)| name.as_str()).collect();
         Some(if names.is_empty() { loss } else { format!("{loss} ({})", names.join(", ")) })
     }
 
-    fn loss(&self, fit: Fit) -> Option<String> {
+    fn loss(&self, fit: Extent) -> Option<String> {
         let total = self.rows.len();
         let is_cut = |(_, description): &&(String, String)| {
             description.chars().nth(fit.description_chars).is_some()

@@ -2,14 +2,14 @@
 
 use super::header::MAX_DESCRIPTION_CHARS;
 use super::library::Library;
-use super::listing::{Fit, Listing};
+use super::listing::{Extent, SkillList};
 use super::project::Project;
 use super::prompt_text::{inline, label, shorten};
 use super::skill::Skill;
 use super::sources::{Skills, Source};
 use super::tools::{self, LOAD_TOOL};
 use crate::bot::extension::{Contribution, Extension};
-use crate::settings::reader::Reader;
+use crate::settings::reader::SettingsReader;
 use crate::value::context::Context;
 use crate::{Group, Problem, Topic};
 use std::sync::Arc;
@@ -20,15 +20,15 @@ pub(super) const GROUP: &str = "skills";
 pub(super) struct Offer {
     pub(super) skills: Skills,
     pub(super) library: Library,
-    pub(super) listing: Listing,
+    pub(super) listing: SkillList,
     /// How much of the listing the host's budget allows.
-    pub(super) fit: Fit,
+    pub(super) fit: Extent,
 }
 
 impl Offer {
     pub(super) fn load(skills: Skills) -> Arc<Self> {
         let library = skills.load();
-        let listing = Listing::new(&library);
+        let listing = SkillList::new(&library);
         let budget = &skills.listing_budget;
         let fit = listing.fit(|fit| budget.count(&listing.render(fit, true)) <= budget.tokens);
         Arc::new(Self { skills, library, listing, fit })
@@ -51,7 +51,7 @@ impl Offer {
 }
 
 impl Extension for Arc<Offer> {
-    fn contribute(&self, settings: &mut Reader) -> Contribution {
+    fn contribute(&self, settings: &mut SettingsReader) -> Contribution {
         settings.warnings.extend_from_slice(self.library.warnings());
         settings.warnings.extend(self.listing.report(self.fit).map(|loss| {
             Problem::new(format!(

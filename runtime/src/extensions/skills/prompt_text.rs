@@ -5,18 +5,18 @@ use super::invisible;
 const EXCERPT_CHARS: usize = 100;
 
 /// The visible text, on one line.
-pub(super) fn one_line(text: &str) -> String {
+pub(super) fn visible_line(text: &str) -> String {
     let visible = invisible::replace(text, |c| if c.is_whitespace() { " " } else { "" }.into());
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// One line that can neither open a tag nor close one.
 pub(super) fn inline(text: &str) -> String {
-    one_line(text).replace('<', "&lt;")
+    visible_line(text).replace('<', "&lt;")
 }
 
 /// A name or path in quotes, as a JSON string, which is also how a model will send it back.
-pub(super) fn quoted(name: &str) -> String {
+pub(super) fn json_string(name: &str) -> String {
     let json = serde_json::Value::from(name).to_string();
     json.replace('<', "\\u003c")
         .replace('>', "\\u003e")
@@ -27,7 +27,7 @@ pub(super) fn quoted(name: &str) -> String {
 /// A name or path, in quotes unless it is one plain word.
 pub(super) fn label(name: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '/');
-    if name.chars().all(plain) { name.to_owned() } else { quoted(name) }
+    if name.chars().all(plain) { name.to_owned() } else { json_string(name) }
 }
 
 /// At most `limit` characters of the text, cut at a word if one is near, with `…` to show a cut.
@@ -41,7 +41,7 @@ pub(super) fn shorten(text: &str, limit: usize) -> String {
 
 /// A value from a file, fit to be quoted in a message.
 pub(super) fn excerpt(text: &str) -> String {
-    shorten(&one_line(text), EXCERPT_CHARS)
+    shorten(&visible_line(text), EXCERPT_CHARS)
 }
 
 /// The text unchanged, except that it cannot open or close a `<skill>` element.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::conditions::{Key, Vocabulary};
 use super::invisible;
 use selfknow_common::skills::front_matter::FrontMatter;
-use selfknow_common::skills::yaml::{Entry, Fault, Node, Value};
+use selfknow_common::skills::yaml::{Entry, LineFault, Node, Value};
 
-pub(super) fn set_description(source: &str, description: &str) -> Result<String, Fault> {
+pub(super) fn set_description(source: &str, description: &str) -> Result<String, LineFault> {
     let file = File::parse(source)?;
     let edited = match file.front_matter.get("description") {
         Some(entry) => file.replace_value(entry, &scalar(description)),
@@ -22,7 +22,7 @@ pub(super) fn set_key(
     key: Key,
     value: &str,
     vocabulary: &Vocabulary,
-) -> Result<String, Fault> {
+) -> Result<String, LineFault> {
     let is_key =
         |entry: &&Entry| entry.key.text().and_then(|name| vocabulary.key(name)) == Some(key);
     let file = File::parse(source)?;
@@ -35,7 +35,7 @@ pub(super) fn set_key(
 
     let edited = match (metadata, &entries.iter().filter(is_key).collect::<Vec<_>>()[..]) {
         (_, [_, second, ..]) => {
-            return Err(Fault::new(
+            return Err(LineFault::new(
                 second.key.line,
                 "this auto-load key is given twice; remove one first",
             ));
@@ -56,7 +56,7 @@ pub(super) fn set_key(
     })
 }
 
-pub(super) fn set_body(source: &str, body: &str) -> Result<String, Fault> {
+pub(super) fn set_body(source: &str, body: &str) -> Result<String, LineFault> {
     let file = File::parse(source)?;
     let head = source[..file.front_matter.closing_line.end].trim_end_matches(['\r', '\n']);
     let lines: Vec<_> = [head, ""].into_iter().chain(body.trim_end().lines()).chain([""]).collect();
@@ -92,7 +92,7 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn parse(source: &'a str) -> Result<Self, Fault> {
+    fn parse(source: &'a str) -> Result<Self, LineFault> {
         let front_matter = FrontMatter::parse(source)?;
         let crlf = source[..front_matter.closing_line.start].ends_with("\r\n");
         Ok(Self { source, front_matter, newline: if crlf { "\r\n" } else { "\n" } })
@@ -142,7 +142,7 @@ impl<'a> File<'a> {
         self.splice(end..end, &text)
     }
 
-    fn insert(&self, metadata: &Entry, line: &str) -> Result<String, Fault> {
+    fn insert(&self, metadata: &Entry, line: &str) -> Result<String, LineFault> {
         let (last, indent) = match &metadata.value.value {
             Value::Map(entries) if !metadata.value.bare => {
                 let comma = if entries.is_empty() { "" } else { ", " };
@@ -154,7 +154,7 @@ impl<'a> File<'a> {
             _ => {
                 let message =
                     "metadata is not a map, so no key can be added; write it as `key: value` lines";
-                return Err(Fault::new(metadata.key.line, message));
+                return Err(LineFault::new(metadata.key.line, message));
             }
         };
         let at = self.next_line(self.end_of(last));
@@ -181,7 +181,7 @@ impl<'a> File<'a> {
         edited: String,
         edited_key: &str,
         worked: impl Fn(&FrontMatter) -> bool,
-    ) -> Result<String, Fault> {
+    ) -> Result<String, LineFault> {
         let others = |entries| <[Entry]>::iter(entries).filter(|entry| !entry.is(edited_key));
         let after = FrontMatter::parse(&edited).ok();
         let sound = after.as_ref().is_some_and(|after| {
@@ -194,7 +194,7 @@ impl<'a> File<'a> {
                 "cannot change the {edited_key} without disturbing other keys; edit the file by \
                  hand"
             );
-            return Err(Fault::new(line, message));
+            return Err(LineFault::new(line, message));
         }
         Ok(edited)
     }

@@ -8,7 +8,7 @@ use super::files::Files;
 use super::header::Header;
 use super::invisible::reveal;
 use super::project::Project;
-use super::prompt_text::{excerpt, inside_skill_element, label, quoted};
+use super::prompt_text::{excerpt, inside_skill_element, json_string, label};
 use super::sources::Source;
 use crate::value::problem::{Location, Problem};
 use selfknow_common::skills::folder::is_hidden;
@@ -96,7 +96,7 @@ impl Skill {
             .find(|(_, name)| *name == path || *name == typed)
             .or_else(|| offered().find(|(_, name)| name.eq_ignore_ascii_case(typed)));
         let Some((index, name)) = found else {
-            let (skill, path) = (label(self.name()), quoted(&excerpt(path)));
+            let (skill, path) = (label(self.name()), json_string(&excerpt(path)));
             let list = self.reference_list().unwrap_or_else(|| "It has no references.".into());
             return Err(Problem::new(format!("The skill {skill} has no reference {path}. {list}")));
         };
@@ -106,7 +106,7 @@ impl Skill {
 
     /// The body and the list of references, as a model gets them from `load_skill`.
     pub fn instructions(&self) -> String {
-        let mut text = format!("<skill name={}>\n", quoted(self.name()));
+        let mut text = format!("<skill name={}>\n", json_string(self.name()));
         text.push_str(&inside_skill_element(self.body()));
         if let Some(list) = self.reference_list() {
             let _ = write!(text, "\n\n{list}");

@@ -6,7 +6,7 @@ use super::{Workspace, about, program, tools};
 use crate::bot::extension::{Contribution, Extension};
 use crate::catalog::collect::collect;
 use crate::entry::Entry;
-use crate::settings::reader::Reader;
+use crate::settings::reader::SettingsReader;
 use crate::value::problem::Location;
 use crate::{Bot, Builder};
 use serde_json::{Value, json};
@@ -52,7 +52,7 @@ struct Opened {
 }
 
 impl Extension for Opened {
-    fn contribute(&self, settings: &mut Reader) -> Contribution {
+    fn contribute(&self, settings: &mut SettingsReader) -> Contribution {
         let Self { workspace, root } = self;
         // The root may have been made anew. That it has gone must not fail a switch or a reload.
         let root = Place::open(&workspace.root).unwrap_or_else(|_| root.clone());
@@ -81,7 +81,7 @@ impl Extension for Opened {
     }
 }
 
-fn allowed_folders(settings: &mut Reader, root: &Path) -> Vec<Grant> {
+fn allowed_folders(settings: &mut SettingsReader, root: &Path) -> Vec<Grant> {
     settings.section("workspace", &["allowed_folders"]);
     let schema = || json!({ "type": "array", "items": { "type": "string" } });
     let Some((folders, file)) = settings.located(&[ALLOWED_FOLDERS], schema) else {

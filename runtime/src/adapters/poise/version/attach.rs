@@ -4,7 +4,7 @@ use super::poise::{BoxFuture, Command, Context};
 use super::{asker, quiet, read};
 use crate::adapters::poise::asker::logged;
 use crate::adapters::poise::guard::{self, Link, TEXT, is_off};
-use crate::adapters::poise::linked::Origin;
+use crate::adapters::poise::linked::Maker;
 use crate::adapters::poise::sketch::below;
 use crate::bot::snapshot::Snapshot;
 use crate::{Bot, Invocation};
@@ -13,7 +13,7 @@ use serenity::all::CommandType;
 pub(super) fn attach<U: Send + Sync, E>(commands: &mut Vec<Command<U, E>>, bot: &Bot) {
     prune(commands, "", &bot.snapshot());
     let is_free = |command: &Command<U, E>| {
-        command.custom_data.is::<()>() || command.custom_data.is::<Origin>()
+        command.custom_data.is::<()>() || command.custom_data.is::<Maker>()
     };
     if !commands.is_empty() && !commands.iter().any(is_free) {
         // Nothing can run or register a command that has no action.

@@ -1,7 +1,7 @@
 //! Reads a command into a sketch.
 
 use super::poise::{Command, CommandParameter, ContextMenuCommandAction};
-use crate::adapters::poise::linked::Origin;
+use crate::adapters::poise::linked::Maker;
 use crate::adapters::poise::sketch::{Gates, Identity, Sketch, typed};
 use crate::text::one_line;
 use crate::{Invocation, Param, ParamKind, Permissions};
@@ -68,8 +68,8 @@ fn sketch<U, E>(command: &Command<U, E>) -> Sketch {
 }
 
 fn identity<U, E>(command: &Command<U, E>) -> Identity {
-    if let Some(origin) = command.custom_data.downcast_ref::<Origin>() {
-        return Identity::Origin(*origin);
+    if let Some(maker) = command.custom_data.downcast_ref::<Maker>() {
+        return Identity::Maker(*maker);
     }
     let own = [&*command.source_code_name, command.description.as_deref().unwrap_or_default()];
     let params = command.parameters.iter().map(|parameter| &*parameter.name);

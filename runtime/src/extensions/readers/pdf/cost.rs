@@ -9,7 +9,7 @@ use hayro::hayro_syntax::page::{Page, Resources};
 use hayro::hayro_syntax::xref::XRef;
 
 use super::{limit, stream};
-use crate::extensions::readers::fault::Fault;
+use crate::extensions::readers::unreadable::Unreadable;
 
 /// Entries that lead away from the thing itself, to what it may never use.
 const NOT_FOLLOWED: [&str; 6] = ["Resources", "Parent", "P", "Metadata", "PieceInfo", "OC"];
@@ -37,14 +37,14 @@ struct Scope<'r, 'a> {
 }
 
 impl Scope<'_, '_> {
-    fn deeper(self) -> Result<Self, Fault> {
+    fn deeper(self) -> Result<Self, Unreadable> {
         let depth = self.depth + 1;
         limit::DEPTH.check(depth).map(|()| Self { depth, ..self })
     }
 }
 
 impl<'a> Cost<'a> {
-    pub(super) fn of(page: &'a Page<'a>) -> Result<Self, Fault> {
+    pub(super) fn of(page: &'a Page<'a>) -> Result<Self, Unreadable> {
         let mut cost = Self {
             content: 0,
             images: Vec::new(),
@@ -91,12 +91,12 @@ impl<'a> Cost<'a> {
         }
     }
 
-    fn weigh(&mut self, content: &Stream<'_>) -> Result<(), Fault> {
+    fn weigh(&mut self, content: &Stream<'_>) -> Result<(), Unreadable> {
         limit::STEPS.spend(&mut self.steps, 1)?;
         limit::CONTENT.spend(&mut self.content, stream::size(content, limit::CONTENT)?)
     }
 
-    fn instructions(&mut self, content: &[u8], scope: Scope<'_, 'a>) -> Result<(), Fault> {
+    fn instructions(&mut self, content: &[u8], scope: Scope<'_, 'a>) -> Result<(), Unreadable> {
         let mut instructions = UntypedIter::new(content);
         while let Some(instruction) = instructions.next() {
             limit::STEPS.spend(&mut self.steps, 1)?;
@@ -123,7 +123,7 @@ impl<'a> Cost<'a> {
         operator: &[u8],
         operand: &Object<'_>,
         scope: Scope<'_, 'a>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Unreadable> {
         let name = match operand {
             Object::Name(name) => name,
             // An inline image lives no longer than the instructions, so it is measured at once.
@@ -150,7 +150,7 @@ impl<'a> Cost<'a> {
     }
 
     /// An image, or instructions: a form, a pattern's tile, a glyph of a Type 3 font.
-    fn placed(&mut self, object: &Stream<'a>, scope: Scope<'_, 'a>) -> Result<(), Fault> {
+    fn placed(&mut self, object: &Stream<'a>, scope: Scope<'_, 'a>) -> Result<(), Unreadable> {
         let dict = object.dict();
         let scope = scope.deeper()?;
         if dict.contains_key("Width") || dict.contains_key("W") {
@@ -171,7 +171,11 @@ impl<'a> Cost<'a> {
     }
 
     /// Something that is loaded once a page, with all that it holds.
-    fn resource(&mut self, object: Option<Object<'a>>, scope: Scope<'_, 'a>) -> Result<(), Fault> {
+    fn resource(
+        &mut self,
+        object: Option<Object<'a>>,
+        scope: Scope<'_, 'a>,
+    ) -> Result<(), Unreadable> {
         match object {
             Some(Object::Array(array)) if self.seen.insert(array.data().as_ptr()) => {
                 let scope = scope.deeper()?;
@@ -191,7 +195,7 @@ impl<'a> Cost<'a> {
         }
     }
 
-    fn entries(&mut self, dict: &Dict<'a>, scope: Scope<'_, 'a>) -> Result<(), Fault> {
+    fn entries(&mut self, dict: &Dict<'a>, scope: Scope<'_, 'a>) -> Result<(), Unreadable> {
         let scope = scope.deeper()?;
         self.soft_masks += usize::from(dict.get::<Dict<'_>>("SMask").is_some());
         if let Some(glyphs) = dict.get::<Dict<'a>>("CharProcs") {

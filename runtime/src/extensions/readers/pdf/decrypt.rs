@@ -13,7 +13,7 @@ use hayro::hayro_syntax::{Filter, Pdf};
 
 use super::damage::{damaged, explain};
 use super::objects::{Found, is_cross_reference};
-use crate::extensions::readers::fault::Fault;
+use crate::extensions::readers::unreadable::Unreadable;
 
 /// Keys depend on the low three bytes of an object's number alone. The fourth is free to tell
 /// revisions of one object apart, and the blank document's own objects from the copies.
@@ -27,7 +27,7 @@ pub(super) struct Decrypted {
 }
 
 impl Decrypted {
-    pub(super) fn new(found: &[Found<'_>]) -> Result<Self, Fault> {
+    pub(super) fn new(found: &[Found<'_>]) -> Result<Self, Unreadable> {
         let Some(key) = key(found) else {
             return Ok(Self::default());
         };

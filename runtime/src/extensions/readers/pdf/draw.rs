@@ -13,9 +13,13 @@ use super::scan::Scan;
 use super::size::{SIDE, decoded_size, scale};
 use crate::Part;
 use crate::extensions::readers::encode;
-use crate::extensions::readers::fault::Fault;
+use crate::extensions::readers::unreadable::Unreadable;
 
-pub(super) fn page<'a>(page: &'a Page<'a>, cost: &Cost<'_>, scan: &Scan) -> Result<Part, Fault> {
+pub(super) fn page<'a>(
+    page: &'a Page<'a>,
+    cost: &Cost<'_>,
+    scan: &Scan,
+) -> Result<Part, Unreadable> {
     limit::INK.check(scan.ink())?;
     let mut bytes = 0;
     let masks = cost.soft_masks.saturating_mul(usize::from(SIDE).pow(2));

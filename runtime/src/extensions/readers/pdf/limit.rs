@@ -1,6 +1,6 @@
 //! What a PDF may ask for. Together these bound the memory that reading it takes.
 
-use crate::extensions::readers::fault::Fault;
+use crate::extensions::readers::unreadable::Unreadable;
 
 const MIB: usize = 1 << 20;
 
@@ -37,18 +37,18 @@ impl Limit {
         max
     }
 
-    pub(super) fn check(self, amount: usize) -> Result<(), Fault> {
+    pub(super) fn check(self, amount: usize) -> Result<(), Unreadable> {
         if amount <= self.max() {
             return Ok(());
         }
-        Err(Fault::new(match self {
+        Err(Unreadable::new(match self {
             Self::Bytes(max, what) => format!("it unpacks to over {} MiB of {what}", max / MIB),
             Self::Count(max, what) => format!("it has over {max} {what}"),
         }))
     }
 
     /// Adds to a running total, and checks it.
-    pub(super) fn spend(self, total: &mut usize, amount: usize) -> Result<(), Fault> {
+    pub(super) fn spend(self, total: &mut usize, amount: usize) -> Result<(), Unreadable> {
         *total = total.saturating_add(amount);
         self.check(*total)
     }

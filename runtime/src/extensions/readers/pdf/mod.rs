@@ -25,7 +25,7 @@ use memchr::memmem;
 use self::cost::Cost;
 use self::damage::explain;
 use self::scan::Scan;
-use super::fault::Fault;
+use super::unreadable::Unreadable;
 use crate::{Attachment, Builder, Part, Reply};
 
 /// No page is begun after this long.
@@ -53,17 +53,17 @@ fn pdf(
     #[default(20)]
     #[range(min = 1)]
     max_pages: usize,
-) -> Result<Reply, Fault> {
+) -> Result<Reply, Unreadable> {
     let (bytes, start) = (file.bytes(), Instant::now());
     if memmem::find(bytes.get(..1024).unwrap_or(bytes), b"%PDF-").is_none() {
-        return Err(Fault::not_a("a PDF", bytes));
+        return Err(Unreadable::not_a("a PDF", bytes));
     }
     survey::check(bytes)?;
     let pdf = Pdf::new(bytes.to_vec()).map_err(explain)?;
     let pages = pdf.pages();
     let total = pages.len();
     if total == 0 {
-        return Err(Fault::new("the PDF has no pages that can be read"));
+        return Err(Unreadable::new("the PDF has no pages that can be read"));
     }
 
     let mut reply = Reply::default();

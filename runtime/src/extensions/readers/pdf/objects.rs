@@ -4,7 +4,7 @@ use hayro::hayro_syntax::object::{Dict, FromBytes, Object, ObjectIdentifier, Str
 use memchr::memmem;
 
 use super::damage::damaged;
-use crate::extensions::readers::fault::Fault;
+use crate::extensions::readers::unreadable::Unreadable;
 
 /// How many times over the file may be read in search of its objects. Only objects that lie
 /// inside one another, or never end, take more than one pass.
@@ -23,7 +23,7 @@ pub(super) fn is_cross_reference(dict: &Dict<'_>) -> bool {
 }
 
 /// Every dictionary that follows `obj` or `trailer`, whether or not an index points to it.
-pub(super) fn find(bytes: &[u8]) -> Result<Vec<Found<'_>>, Fault> {
+pub(super) fn find(bytes: &[u8]) -> Result<Vec<Found<'_>>, Unreadable> {
     let mut found = Vec::new();
     let mut allowance = bytes.len().saturating_mul(MAX_PASSES);
     for keyword in ["obj", "trailer"] {

@@ -6,8 +6,8 @@ use hayro::hayro_syntax::page::Page;
 use memchr::memmem;
 
 use super::{limit, stream};
-use crate::extensions::readers::fault::Fault;
 use crate::extensions::readers::jpeg;
+use crate::extensions::readers::unreadable::Unreadable;
 
 /// The longer side of a drawn page, in pixels: about 135 to the inch on A4.
 pub(super) const SIDE: u16 = 1568;
@@ -21,7 +21,7 @@ pub(super) fn scale(page: &Page<'_>) -> (f32, f32) {
 }
 
 /// The bytes that an image takes once decoded, by the largest size that it claims anywhere.
-pub(super) fn decoded_size(image: &Stream<'_>) -> Result<usize, Fault> {
+pub(super) fn decoded_size(image: &Stream<'_>) -> Result<usize, Unreadable> {
     let dict = image.dict();
     let number = |keys: [&str; 2]| keys.map(|key| dict.get::<f64>(key).unwrap_or(0.0));
     let largest = |[long, short]: [f64; 2]| long.max(short);

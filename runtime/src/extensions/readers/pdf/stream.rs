@@ -10,7 +10,7 @@ use weezl::{BitOrder, LzwStatus};
 
 use super::damage::damaged;
 use super::limit::Limit;
-use crate::extensions::readers::fault::Fault;
+use crate::extensions::readers::unreadable::Unreadable;
 
 const CHUNK: usize = 32 << 10;
 /// The most that one byte of DEFLATE, or of LZW, can stand for.
@@ -19,7 +19,7 @@ const MAX_RATIO: usize = 2731;
 const MAX_COLUMNS: u64 = 65_535;
 
 /// The size of a stream once unpacked, short of any image codec. Keeps none of it.
-pub(super) fn size(stream: &Stream<'_>, limit: Limit) -> Result<usize, Fault> {
+pub(super) fn size(stream: &Stream<'_>, limit: Limit) -> Result<usize, Unreadable> {
     unpack(stream, &stream.raw_data(), limit, &mut io::sink())
 }
 
@@ -29,7 +29,7 @@ pub(super) fn unpack(
     raw: &[u8],
     limit: Limit,
     out: &mut dyn Write,
-) -> Result<usize, Fault> {
+) -> Result<usize, Unreadable> {
     use Filter::{Ascii85Decode, AsciiHexDecode, FlateDecode, LzwDecode, RunLengthDecode};
 
     if parameter(stream, "Columns") > Some(MAX_COLUMNS) {
@@ -49,7 +49,7 @@ pub(super) fn unpack(
         matches!(f, CcittFaxDecode | DctDecode | Jbig2Decode | JpxDecode)
     });
     if filters.next().is_some() {
-        return Err(Fault::new("it holds data that is packed several times over"));
+        return Err(Unreadable::new("it holds data that is packed several times over"));
     }
 
     let mut size = 0;
@@ -91,10 +91,10 @@ fn from_ascii(filter: &str, data: &[u8]) -> Vec<u8> {
         .unwrap_or_default()
 }
 
-type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Fault>;
+type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Unreadable>;
 
 /// Returns how many bytes an error left unread.
-fn inflate(data: &[u8], emit: Emit<'_>) -> Result<usize, Fault> {
+fn inflate(data: &[u8], emit: Emit<'_>) -> Result<usize, Unreadable> {
     let mut rest = match *data {
         [a, b, ..] if a & 0x0F == 8 && b & 0x20 == 0 && u16::from_be_bytes([a, b]) % 31 == 0 => {
             &data[2..]
@@ -119,7 +119,7 @@ fn inflate(data: &[u8], emit: Emit<'_>) -> Result<usize, Fault> {
 }
 
 /// Returns how many bytes an error left unread.
-fn lzw(mut rest: &[u8], early_change: bool, emit: Emit<'_>) -> Result<usize, Fault> {
+fn lzw(mut rest: &[u8], early_change: bool, emit: Emit<'_>) -> Result<usize, Unreadable> {
     let mut decoder = if early_change {
         weezl::decode::Decoder::with_tiff_size_switch(BitOrder::Msb, 8)
     } else {
@@ -138,7 +138,7 @@ fn lzw(mut rest: &[u8], early_change: bool, emit: Emit<'_>) -> Result<usize, Fau
     }
 }
 
-fn run_length(mut rest: &[u8], emit: Emit<'_>) -> Result<(), Fault> {
+fn run_length(mut rest: &[u8], emit: Emit<'_>) -> Result<(), Unreadable> {
     loop {
         rest = match rest {
             [count @ 0..=127, tail @ ..] => {

@@ -9,9 +9,9 @@ use super::damage::damaged;
 use super::decrypt::Decrypted;
 use super::objects::{find, is_cross_reference};
 use super::{limit, stream};
-use crate::extensions::readers::fault::Fault;
+use crate::extensions::readers::unreadable::Unreadable;
 
-pub(super) fn check(bytes: &[u8]) -> Result<(), Fault> {
+pub(super) fn check(bytes: &[u8]) -> Result<(), Unreadable> {
     let mut dictionaries = 0;
     let mut count_dictionaries = |data: &[u8]| {
         limit::OBJECTS.spend(&mut dictionaries, memmem::find_iter(data, b"<<").count())
@@ -40,7 +40,7 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_index(stream: &Stream<'_>) -> Result<(), Fault> {
+fn check_index(stream: &Stream<'_>) -> Result<(), Unreadable> {
     let dict = stream.dict();
     // A filter that is named elsewhere in the file cannot be looked up yet.
     if dict.get_ref("Filter").is_some() {

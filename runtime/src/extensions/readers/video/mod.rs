@@ -5,7 +5,7 @@ mod ffmpeg;
 use std::time::Duration;
 
 use self::ffmpeg::{Failure, Video};
-use super::fault::Fault;
+use super::unreadable::Unreadable;
 use crate::{Attachment, Builder, Part, Reply, Switch};
 
 /// For the whole file, however many frames are taken.
@@ -50,7 +50,7 @@ fn video(
     #[default(1.0)]
     #[range(min = 0)]
     min_interval_sec: f64,
-) -> Result<Reply, Fault> {
+) -> Result<Reply, Unreadable> {
     let explain = |failure| explain(failure, file.bytes());
     let video = Video::new(file.bytes(), TIME_LIMIT).map_err(explain)?;
     let track = video.track().map_err(explain)?;
@@ -92,18 +92,20 @@ fn clock(seconds: f64) -> String {
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
-fn explain(failure: Failure, bytes: &[u8]) -> Fault {
+fn explain(failure: Failure, bytes: &[u8]) -> Unreadable {
     match failure {
-        Failure::Io(error) => Fault::new(format!("ffmpeg could not be run ({})", error.kind())),
+        Failure::Io(error) => {
+            Unreadable::new(format!("ffmpeg could not be run ({})", error.kind()))
+        }
         Failure::TimedOut => {
-            Fault::new(format!("decoding took more than {} seconds", TIME_LIMIT.as_secs()))
+            Unreadable::new(format!("decoding took more than {} seconds", TIME_LIMIT.as_secs()))
         }
-        Failure::NoPicture => Fault::new("the file has no picture track"),
-        Failure::TooLarge => Fault::new("its frames are too large to decode; send 4K or less"),
+        Failure::NoPicture => Unreadable::new("the file has no picture track"),
+        Failure::TooLarge => Unreadable::new("its frames are too large to decode; send 4K or less"),
         Failure::Undecodable if infer::is_video(bytes) => {
-            Fault::new("the video is damaged, cut short or encrypted")
+            Unreadable::new("the video is damaged, cut short or encrypted")
         }
-        Failure::Undecodable => Fault::not_a("a video in a known format", bytes),
+        Failure::Undecodable => Unreadable::not_a("a video in a known format", bytes),
     }
 }
 

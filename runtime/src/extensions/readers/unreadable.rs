@@ -4,9 +4,9 @@ use std::fmt;
 
 /// A cause, worded to follow "was not opened: ".
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Fault(String);
+pub(super) struct Unreadable(String);
 
-impl Fault {
+impl Unreadable {
     pub(super) fn new(cause: impl Into<String>) -> Self {
         Self(cause.into())
     }
@@ -20,7 +20,7 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Unreadable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.", self.0)
     }
