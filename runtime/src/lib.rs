@@ -64,7 +64,6 @@ extern crate self as selfknow;
 // CONTRIBUTING.md has the order of these layers.
 mod access;
 mod adapters;
-mod assemble;
 mod bot;
 mod catalog;
 #[cfg(feature = "cli")]

@@ -85,10 +85,10 @@ fn register(
         description: &Description::default(),
         options: &arguments.ours,
         body: quote! {
-            __sk::Body::Foreign(&__sk::poise::Registration {
+            __sk::Body::Foreign(&__sk::poise::carried(&__sk::poise::Registration {
                 make: #make,
                 parameters: &[#(#parameters),*],
-            })
+            }))
         },
         beside: &TokenStream::new(),
     }

@@ -1,7 +1,13 @@
 //! Putting a bot together.
 
-use super::snapshot::Blueprint;
+use super::blueprint::Blueprint;
+use super::builtin::GuideEntries;
+use super::extension::{Carried, Installation};
+use super::handle::Bot;
+use super::snapshot::Snapshot;
+use super::view::View;
 use crate::access::switch::Switch;
+use crate::catalog::collect::{collect, included};
 use crate::dispatch::offload::Offload;
 use crate::entry::Entry;
 use crate::entry::group::Group;
@@ -9,13 +15,14 @@ use crate::entry::linked::{Module, items};
 use crate::entry::topic::Topic;
 use crate::settings::Settings;
 use crate::text::one_line;
+use crate::value::caller::Caller;
 use crate::value::context::need;
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Location, Problem, Problems};
 use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
-/// Gathers what a [`Bot`](crate::Bot) is made of. Nothing joins a bot unless it is given here.
+/// Gathers what a [`Bot`] is made of. Nothing joins a bot unless it is given here.
 ///
 /// ```
 /// use selfknow::{Bot, Settings};
@@ -39,25 +46,50 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Builder {
     pub(crate) blueprint: Blueprint,
-    pub(crate) modules: Vec<Module>,
+    modules: Vec<Module>,
     pub(crate) problems: Vec<Problem>,
     /// The switches whose names `build` must check.
-    pub(crate) switches: Vec<(Switch, Location)>,
-    /// What the adapter of another command framework has been told. Only it can read this.
-    #[cfg(any(feature = "poise06", feature = "poise07"))]
-    pub(crate) framework: Option<Arc<dyn std::any::Any + Send + Sync>>,
+    switches: Vec<(Switch, Location)>,
+}
+
+impl Bot {
+    /// Starts a bot that has only `/help` and `get_bot_guide`.
+    pub fn builder() -> Builder {
+        let (blueprint, modules, problems, switches) = Default::default();
+        Builder { blueprint, modules, problems, switches }.per_call::<Caller>().per_call::<View>()
+    }
 }
 
 impl Builder {
-    pub(super) fn new() -> Self {
-        Self {
-            blueprint: Blueprint::default(),
-            modules: Vec::new(),
-            problems: Vec::new(),
-            switches: Vec::new(),
-            #[cfg(any(feature = "poise06", feature = "poise07"))]
-            framework: None,
+    /// Collects and validates everything, and reports all problems at once, each with its file and
+    /// line: names used twice, state that nobody gave, settings of the wrong type, and entries that
+    /// break the rules that the macros enforce.
+    pub fn build(self) -> Result<Bot, Problems> {
+        let Self { mut blueprint, modules, mut problems, switches } = self;
+        let collected = collect(&modules);
+        blueprint.parts.entries.extend(collected.entries.into_iter().map(Arc::new));
+        blueprint.parts.groups.extend(collected.groups.into_iter().map(Arc::new));
+        problems.extend(collected.problems);
+
+        for carried in included(&modules).filter_map(Carried::by) {
+            let extension = (carried.extension)();
+            blueprint
+                .extensions
+                .extend(blueprint.place_of(&extension).is_none().then_some(extension));
         }
+        blueprint.plug(GuideEntries);
+        let Blueprint { parts, state, findings, extensions, .. } = &mut blueprint;
+        let mut bot =
+            Installation { modules: &modules, parts, state, problems: &mut problems, findings };
+        extensions.iter().for_each(|extension| extension.install(&mut bot));
+
+        let snapshot = Snapshot::new(blueprint, |catalog| {
+            problems.extend(
+                switches.iter().filter_map(|(switch, location)| switch.fault(catalog, location)),
+            );
+            problems
+        });
+        snapshot.map(Bot::new)
     }
 
     /// Takes in everything annotated in a module and below it. See [`module!`](crate::module).
@@ -95,7 +127,7 @@ impl Builder {
         self
     }
 
-    /// Declares a type that arrives with each call, through [`View::with`](crate::View::with), so
+    /// Declares a type that arrives with each call, through [`View::with`], so
     /// that it is not taken for missing state.
     pub fn per_call<T: ?Sized + 'static>(mut self) -> Self {
         self.blueprint.per_call.push(TypeId::of::<T>());

@@ -1,17 +1,29 @@
 //! `get_bot_guide` and `/help`.
 
+use super::extension::{Contribution, Extension};
 use super::view::View;
+use crate::catalog::Parts;
 use crate::entry::call::{Call, host};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
 use crate::render::about::GUIDE_TOOL;
 use crate::render::budget::Budget;
+use crate::settings::reader::SettingsReader;
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use std::sync::Arc;
 
 /// Keeps a large bot's overview from flooding a chat or a model's context.
 const ANSWER_TOKENS: usize = 3000;
+
+/// Every bot's last extension, so that it gives way to all the others.
+pub(super) struct GuideEntries;
+
+impl Extension for GuideEntries {
+    fn contribute(&self, so_far: &Parts, _: &mut SettingsReader) -> Contribution {
+        Contribution { entries: entries(&so_far.entries), ..Contribution::default() }
+    }
+}
 
 /// Those whose names the host has not taken.
 pub(crate) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {

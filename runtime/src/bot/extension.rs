@@ -1,10 +1,16 @@
-//! The seam through which features such as skills and the workspace join a bot.
+//! The one seam through which anything but the host's own entries joins a bot: the guide, the
+//! ready attachment kinds, skills, the workspace and poise's commands.
 
-#![cfg_attr(not(all(feature = "skills", feature = "workspace")), allow(dead_code))]
+#![cfg_attr(
+    not(all(feature = "skills", feature = "workspace", feature = "poise07")),
+    allow(dead_code)
+)]
 
 use crate::access::Scene;
+use crate::catalog::Parts;
 use crate::entry::Entry;
 use crate::entry::group::Group;
+use crate::entry::linked::{Body, Item, Module};
 use crate::entry::topic::Topic;
 use crate::render::budget::Budget;
 use crate::settings::reader::SettingsReader;
@@ -13,14 +19,45 @@ use crate::value::problem::Problem;
 use std::any::Any;
 use std::sync::Arc;
 
-/// Asked anew for each snapshot, so what it says and what its tools do change together.
 pub(crate) trait Extension: Any + Send + Sync {
-    /// Errors and warnings go to the reader's lists.
-    fn contribute(&self, settings: &mut SettingsReader) -> Contribution;
+    /// Called once, as the bot is built. What it adds is from then on like the host's own.
+    fn install(&self, _bot: &mut Installation) {}
 
-    /// Findings for `Bot::check`.
-    fn review(&self) -> Vec<Problem> {
+    /// Asked anew for each snapshot, so that what it says and what its tools do change together.
+    /// `so_far` is what the host and the earlier extensions gave. Errors and warnings go to the
+    /// reader's lists.
+    fn contribute(&self, _so_far: &Parts, _settings: &mut SettingsReader) -> Contribution {
+        Contribution::default()
+    }
+
+    /// Findings for `Bot::check`, from the scene of a caller who meets every restriction.
+    fn review(&self, _scene: &Scene) -> Vec<Problem> {
         Vec::new()
+    }
+}
+
+/// A bot that is being built.
+pub(crate) struct Installation<'a> {
+    pub(crate) modules: &'a [Module],
+    pub(crate) parts: &'a mut Parts,
+    pub(crate) state: &'a mut Values,
+    /// These stop the build.
+    pub(crate) problems: &'a mut Vec<Problem>,
+    /// These are for `Bot::check`.
+    pub(crate) findings: &'a mut Vec<Problem>,
+}
+
+/// The body of a linked item that only an extension can read. Including it plugs that in.
+#[allow(missing_debug_implementations, unreachable_pub, reason = "only poise's macro names it")]
+pub struct Carried {
+    pub(crate) extension: fn() -> Arc<dyn Extension>,
+    pub(crate) data: &'static (dyn Any + Sync),
+}
+
+impl Carried {
+    pub(crate) fn by(item: &Item) -> Option<&'static Self> {
+        let Body::Foreign(body) = item.body else { return None };
+        (body as &dyn Any).downcast_ref()
     }
 }
 

@@ -1,178 +1,20 @@
 //! The bot, and the views of it.
 
-pub(crate) mod builder;
-pub(crate) mod builtin;
+// Each module uses only those above it in this list.
 pub(crate) mod extension;
+
+pub(crate) mod blueprint;
+
 pub(crate) mod snapshot;
+
 pub(crate) mod view;
+
+pub(crate) mod builtin;
 pub(crate) mod view_dispatch;
 mod view_search;
 
-use crate::access::switch::Switch;
-use crate::catalog::Catalog;
-use crate::catalog::review::review;
-use crate::entry::Entry;
-use crate::render::{manifest, reference};
-use crate::settings::Settings;
-use crate::value::caller::Caller;
-use crate::value::problem::{Location, Problem, Problems};
-use builder::Builder;
-use snapshot::{Blueprint, Snapshot};
-use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
-use view::View;
+mod handle;
 
-/// A bot: its entries, state and settings. Clones are cheap and share everything.
-///
-/// Each change is atomic. A view keeps the bot as it was when the view was made, and a change that
-/// fails leaves the bot as it was.
-///
-/// ```
-/// use selfknow::{Bot, Caller, Entry, Switch};
-///
-/// let bot = Bot::builder().build()?;
-/// bot.add([Entry::tool("weather", "Get tomorrow's forecast.")])?;
-/// assert!(bot.view(&Caller::in_dm("ada")).about().contains("weather"));
-///
-/// bot.switch_off(Switch::tool("weather"))?;
-/// assert!(!bot.view(&Caller::in_dm("ada")).about().contains("weather"));
-/// # Ok::<(), selfknow::Problems>(())
-/// ```
-#[derive(Clone)]
-pub struct Bot(Arc<Shared>);
+pub(crate) mod builder;
 
-struct Shared {
-    current: RwLock<Arc<Snapshot>>,
-    /// Held while a change is prepared, so that none is lost and views need not wait.
-    changing: Mutex<()>,
-}
-
-impl Bot {
-    /// Starts a bot that has only `/help` and `get_bot_guide`.
-    pub fn builder() -> Builder {
-        Builder::new()
-    }
-
-    pub(crate) fn new(snapshot: Snapshot) -> Self {
-        Self(Arc::new(Shared {
-            current: RwLock::new(Arc::new(snapshot)),
-            changing: Mutex::new(()),
-        }))
-    }
-
-    /// The bot as this caller meets it. Make one for each message.
-    pub fn view(&self, caller: &Caller) -> View {
-        View::new(self.snapshot(), caller.clone())
-    }
-
-    /// Replaces all the settings, those given to the builder too.
-    pub fn reload(&self, settings: Settings) -> Result<(), Problems> {
-        self.change(|blueprint| blueprint.settings = settings, |_| Vec::new())
-    }
-
-    /// Adds entries to a running bot, under the rules of [`Builder::build`].
-    pub fn add(&self, entries: impl IntoIterator<Item = Entry>) -> Result<(), Problems> {
-        let entries: Vec<_> = entries.into_iter().map(Arc::new).collect();
-        self.change(|blueprint| blueprint.parts.entries.extend(entries), |_| Vec::new())
-    }
-
-    /// Replaces the entries of one group, as when a plugin or a remote server changes its tools.
-    /// The new entries are put in that group; with none, the group is emptied.
-    pub fn replace(
-        &self,
-        group: &str,
-        entries: impl IntoIterator<Item = Entry>,
-    ) -> Result<(), Problems> {
-        let entries: Vec<_> =
-            entries.into_iter().map(|entry| Arc::new(entry.with_group(group))).collect();
-        let edit = |blueprint: &mut Blueprint| {
-            blueprint.parts.entries.retain(|entry| entry.group() != group);
-            blueprint.parts.entries.extend(entries);
-        };
-        self.change(edit, |_| Vec::new())
-    }
-
-    /// Switches something off for every later view. Fails if the name is unknown.
-    #[track_caller]
-    pub fn switch_off(&self, switch: Switch) -> Result<(), Problems> {
-        self.switch(&switch, Some(switch.clone()))
-    }
-
-    /// Undoes the switch of that name, or of the other half of a `#[command(tool)]`. That of a
-    /// group or a parent command stays. Fails if the name is unknown, or if the handlers' state was
-    /// left out.
-    #[track_caller]
-    pub fn switch_on(&self, switch: Switch) -> Result<(), Problems> {
-        self.switch(&switch, None)
-    }
-
-    #[track_caller]
-    fn switch(&self, target: &Switch, off: Option<Switch>) -> Result<(), Problems> {
-        let location = Location::caller();
-        let edit = |blueprint: &mut Blueprint| {
-            let entries = &blueprint.parts.entries;
-            blueprint.switches.retain(|switch| !switch.has_same_target(target, entries));
-            blueprint.switches.extend(off);
-        };
-        self.change(edit, |catalog| target.fault(catalog, &location).into_iter().collect())
-    }
-
-    /// What was passed over in the current settings and sources, such as an unknown key. Log these.
-    pub fn warnings(&self) -> Vec<Problem> {
-        self.snapshot().warnings.clone()
-    }
-
-    /// Finds what no macro can see: an undescribed field in an argument type, text that mentions a
-    /// `/command` that does not exist, an attachment kind that another shadows, more commands or
-    /// text than a platform takes, and the [warnings](Self::warnings). Make it a test:
-    ///
-    /// ```
-    /// # fn bot() -> selfknow::Bot { selfknow::Bot::builder().build().unwrap() }
-    /// bot().check().unwrap();
-    /// ```
-    pub fn check(&self) -> Result<(), Problems> {
-        let snapshot = self.snapshot();
-        let scene = snapshot.unrestricted();
-        let mut found = review(&scene.catalog, &scene.offered());
-        found.extend(snapshot.blueprint.extensions.iter().flat_map(|extension| extension.review()));
-        Problems::check([found, snapshot.warnings.clone()].concat())
-    }
-
-    /// The bot's whole surface as stable, versioned JSON, hidden entries included. Commit it, and
-    /// every change to what the bot offers shows in review.
-    pub fn manifest(&self) -> String {
-        manifest::manifest(self.snapshot().unrestricted())
-    }
-
-    /// A Markdown reference for the bot's users.
-    pub fn docs(&self) -> String {
-        reference::reference(self.snapshot().unrestricted())
-    }
-
-    pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
-        self.0.current.read().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    /// Makes a new snapshot from the edited blueprint, unless it or `verify` finds a problem.
-    pub(crate) fn change(
-        &self,
-        edit: impl FnOnce(&mut Blueprint),
-        verify: impl FnOnce(&Catalog) -> Vec<Problem>,
-    ) -> Result<(), Problems> {
-        let _changing = self.0.changing.lock().unwrap_or_else(PoisonError::into_inner);
-        let old = self.snapshot();
-        let mut blueprint = old.blueprint.clone();
-        edit(&mut blueprint);
-        let new = Arc::new(Snapshot::new(blueprint, verify)?);
-        *self.0.current.write().unwrap_or_else(PoisonError::into_inner) = new;
-        Ok(())
-    }
-}
-
-impl fmt::Debug for Bot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bot")
-            .field("entries", &self.snapshot().catalog.entries.len())
-            .finish_non_exhaustive()
-    }
-}
+pub use handle::Bot;

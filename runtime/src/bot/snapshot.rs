@@ -1,20 +1,15 @@
 //! One consistent state of a bot. Any change makes a new snapshot, which replaces the old at once.
 
-use super::builtin;
-use super::extension::{Extension, Section};
-use super::view::View;
-use crate::access::switch::Switch;
+use super::blueprint::Blueprint;
+use super::extension::Section;
 use crate::access::{Scene, Standpoint};
-use crate::catalog::{Catalog, Parts};
-use crate::dispatch::offload::Offload;
+use crate::catalog::Catalog;
 use crate::entry::{Entry, EntryKind};
 use crate::render::finder::{self, Finder};
 use crate::search::Index;
-use crate::settings::Settings;
 use crate::settings::reader::SettingsReader;
 use crate::settings::resolved::Resolved;
 use crate::value::attachment::Attachment;
-use crate::value::caller::Caller;
 use crate::value::context::Values;
 use crate::value::problem::{Problem, Problems};
 use std::any::TypeId;
@@ -23,19 +18,6 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 /// Different kinds of caller remembered at a time.
 const MAX_CACHED_SCENES: usize = 128;
-
-/// All that the host has given.
-#[derive(Clone, Default)]
-pub(crate) struct Blueprint {
-    pub(crate) parts: Parts,
-    pub(crate) state: Values,
-    pub(crate) per_call: Vec<TypeId>,
-    pub(crate) settings: Settings,
-    pub(crate) history_account: Option<String>,
-    pub(crate) switches: Vec<Switch>,
-    pub(crate) extensions: Vec<Arc<dyn Extension>>,
-    pub(crate) offload: Offload,
-}
 
 pub(crate) struct Snapshot {
     pub(crate) blueprint: Blueprint,
@@ -67,7 +49,7 @@ impl Snapshot {
         let (mut parts, mut state) = (blueprint.parts.clone(), blueprint.state.clone());
         let mut sections = Vec::new();
         for extension in &blueprint.extensions {
-            let added = extension.contribute(&mut reader);
+            let added = extension.contribute(&parts, &mut reader);
             let own = &blueprint.parts;
             let groups = added
                 .groups
@@ -82,8 +64,6 @@ impl Snapshot {
             state.extend(&added.state);
             sections.extend(added.section);
         }
-        let built_in = builtin::entries(&parts.entries);
-        parts.entries.extend(built_in.into_iter().map(Arc::new));
 
         let catalog = Catalog::new(parts, &mut reader.problems);
         let settings = Resolved::new(
@@ -159,9 +139,8 @@ fn unmet_needs<'a>(entry: &'a Entry, given: &'a [TypeId]) -> impl Iterator<Item 
     let needs = entry.needs.filter(|_| entry.kind != EntryKind::Tool || entry.twin.is_none());
     needs.into_iter().flatten().filter_map(move |need| {
         let need = need();
-        let lent = [TypeId::of::<Caller>(), TypeId::of::<View>()];
         let is_file = need.is_met_by(TypeId::of::<Attachment>());
-        if given.iter().chain(&lent).any(|given| need.is_met_by(*given))
+        if given.iter().any(|given| need.is_met_by(*given))
             || (is_file && entry.kind == EntryKind::Attachment)
         {
             return None;

@@ -37,12 +37,15 @@ impl Module {
     }
 }
 
-pub(crate) fn collect(modules: &[Module]) -> Collected {
-    let included = items()
+pub(crate) fn included(modules: &[Module]) -> impl Iterator<Item = &'static Item> {
+    items()
         .unwrap_or_default()
         .iter()
-        .filter(|item| modules.iter().any(|module| module.holds(item)));
-    collect_items(included.filter(|item| !matches!(item.body, Body::Foreign(_))))
+        .filter(|item| modules.iter().any(|module| module.holds(item)))
+}
+
+pub(crate) fn collect(modules: &[Module]) -> Collected {
+    collect_items(included(modules).filter(|item| !matches!(item.body, Body::Foreign(_))))
 }
 
 /// A foreign item gives an entry with only its group, keywords and location, for its adapter to fill.

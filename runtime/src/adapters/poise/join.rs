@@ -5,23 +5,21 @@ use super::linked::{Maker, Registration};
 use super::roster::{Listed, Registered, Roster};
 use super::sketch::{Identity, Sketch};
 use crate::bot::builtin;
-use crate::bot::extension::{Contribution, Extension};
-use crate::bot::snapshot::Blueprint;
+use crate::bot::extension::{Carried, Extension, Installation};
 use crate::catalog::collect::collect_items;
 use crate::catalog::taken;
 use crate::entry::Origin;
-use crate::entry::linked::{Body, Item, items};
-use crate::settings::reader::SettingsReader;
+use crate::entry::linked::{Item, items};
 use crate::text::suggestion;
 use crate::value::problem::{Location, Problem};
-use crate::{Entry, EntryKind, Invocation, Module};
+use crate::{Entry, EntryKind, Invocation};
 use std::any::Any;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// What the builder has been told about poise.
 #[derive(Clone, Default)]
-pub(crate) struct Given {
+pub(super) struct Given {
     pub(super) lists: Vec<Listed>,
     pub(super) prefix: Option<String>,
     /// A command's name, the words for its checks, and where they were given.
@@ -38,22 +36,10 @@ struct Linked {
     sketch: Option<Sketch>,
 }
 
-impl Given {
-    pub(crate) fn from_slot(slot: Option<Arc<dyn Any + Send + Sync>>) -> Self {
-        slot.and_then(|given| given.downcast().ok()).map(Arc::unwrap_or_clone).unwrap_or_default()
-    }
-
-    pub(crate) fn join(self, modules: &[Module], bot: &mut Blueprint, problems: &mut Vec<Problem>) {
+impl Extension for Given {
+    fn install(&self, bot: &mut Installation) {
+        let modules = bot.modules;
         let is_included = |item: &Item| modules.iter().any(|module| module.holds(item));
-        let is_unasked = self.lists.is_empty() && self.prefix.is_none() && self.checks.is_empty();
-        if is_unasked
-            && !items()
-                .unwrap_or_default()
-                .iter()
-                .any(|item| registration(item).is_some() && is_included(item))
-        {
-            return;
-        }
         let linked = linked();
         let included = || linked.iter().filter(|linked| is_included(linked.item));
         let listed = self.lists.iter();
@@ -69,15 +55,14 @@ impl Given {
             if let (Some(make), Some(top), false) =
                 (registration.make, sketch, placed.contains(identity))
             {
-                problems.extend(clash(top, location, &trees));
+                bot.problems.extend(clash(top, location, &trees));
                 trees.push((top, location));
                 registered.push(Registered { make, location: location.clone() });
             }
         }
 
         let used = identities(trees.iter().map(|(top, _)| *top));
-        let sources =
-            sources(linked.iter().filter(|it| used.contains(&it.identity)), bot, problems);
+        let sources = sources(linked.iter().filter(|it| used.contains(&it.identity)), bot);
         let mut describer = Describer {
             prefix: self.prefix.as_deref(),
             sources: &sources,
@@ -88,17 +73,19 @@ impl Given {
         trees.iter().for_each(|(top, location)| describer.add_tree(top, location));
         let Described { entries, mut findings, checked } = describer.described;
         findings.extend(included().filter(|it| !used.contains(&it.identity)).map(left_out));
-        problems.extend(self.stray_checks(&checked));
+        bot.problems.extend(self.stray_checks(&checked));
 
         let has_slash = trees.iter().any(|(top, _)| !top.registration.is_null());
         let has_help = trees.iter().any(|(top, _)| top.name.eq_ignore_ascii_case("help"));
         bot.parts.entries.extend(entries.into_iter().map(Arc::new));
         let help = self.help(&bot.parts.entries, has_slash).filter(|_| !has_help);
         bot.parts.entries.extend(help.clone());
-        bot.extensions.push(Arc::new(Findings(findings)));
+        bot.findings.extend(findings);
         bot.state.insert(Roster { lists: self.lists.clone(), registered, help });
     }
+}
 
+impl Given {
     /// The built-in `/help`, which can now be typed after the prefix too.
     fn help(&self, own: &[Arc<Entry>], has_slash: bool) -> Option<Arc<Entry>> {
         let help = builtin::entries(own).into_iter().find(|it| it.kind == EntryKind::Command)?;
@@ -121,15 +108,10 @@ impl Given {
     }
 }
 
-fn registration(item: &Item) -> Option<&'static Registration> {
-    let Body::Foreign(body) = item.body else { return None };
-    (body as &dyn Any).downcast_ref()
-}
-
 /// In an order that does not depend on the linker.
 fn linked() -> Vec<Linked> {
     let read = |item: &'static Item| {
-        let registration = registration(item)?;
+        let registration: &Registration = (Carried::by(item)?.data as &dyn Any).downcast_ref()?;
         let sketch = registration.make.map(|make| make().sketch());
         let maker = Identity::Maker(Maker(item.module, item.name));
         let identity = sketch.as_ref().map_or(maker, |sketch| sketch.identity.clone());
@@ -148,11 +130,10 @@ fn identities<'a>(tops: impl Iterator<Item = &'a Sketch>) -> HashSet<&'a Identit
 /// Finds each command's groups, and adds to the bot those that it does not have yet.
 fn sources<'a>(
     linked: impl Iterator<Item = &'a Linked> + Clone,
-    bot: &mut Blueprint,
-    problems: &mut Vec<Problem>,
+    bot: &mut Installation,
 ) -> HashMap<&'a Identity, Source> {
     let collected = collect_items(linked.clone().map(|linked| linked.item));
-    problems.extend(collected.problems);
+    bot.problems.extend(collected.problems);
     for group in collected.groups {
         let groups = &mut bot.parts.groups;
         if !groups.iter().any(|own| (&own.name, &own.location) == (&group.name, &group.location)) {
@@ -183,16 +164,4 @@ fn left_out(Linked { item, location, sketch, .. }: &Linked) -> Problem {
         }
     };
     location.problem(format!("`{}` is not part of the bot: {why}", item.name))
-}
-
-struct Findings(Vec<Problem>);
-
-impl Extension for Findings {
-    fn contribute(&self, _: &mut SettingsReader) -> Contribution {
-        Contribution::default()
-    }
-
-    fn review(&self) -> Vec<Problem> {
-        self.0.clone()
-    }
 }

@@ -49,10 +49,8 @@ mod v07;
 use crate::text::one_line;
 use crate::value::problem::{Location, Problems};
 use crate::{Bot, Builder, EntryKind, View};
+use join::Given;
 use roster::{Listed, Roster};
-use std::sync::Arc;
-
-pub(crate) use join::Given;
 
 /// `#[poise::command]`, with its descriptions checked and the command registered.
 ///
@@ -142,9 +140,9 @@ impl Builder {
     }
 
     fn tell_poise(mut self, change: impl FnOnce(&mut Given)) -> Self {
-        let mut given = Given::from_slot(self.framework.take());
+        let mut given = self.blueprint.extension().cloned().unwrap_or_default();
         change(&mut given);
-        self.framework = Some(Arc::new(given));
+        self.blueprint.plug(given);
         self
     }
 }

@@ -17,19 +17,27 @@ mod text;
 #[cfg(feature = "video")]
 mod video;
 
+use crate::bot::extension::{Extension, Installation};
 use crate::catalog::collect::collect;
 use crate::{Builder, Entry, Module};
+use std::sync::Arc;
 
-impl Builder {
-    /// Adds the kind that `module` holds, unless it is here already.
-    fn built_in_kind(mut self, module: Module) -> Self {
-        for kind in collect(&[module]).entries {
-            let known = &self.blueprint.parts.entries;
-            if !known.iter().any(|known| known.gives_way && known.name == kind.name) {
-                // As a label, `image` or `text` could be one of the host's own groups.
-                self = self.entry(Entry { gives_way: true, ..kind }.with_group("attachments"));
-            }
-        }
-        self
+/// The modules of the kinds that the host has asked for.
+#[derive(Clone, Default)]
+struct Readers(Vec<Module>);
+
+impl Extension for Readers {
+    fn install(&self, bot: &mut Installation) {
+        // As a label, `image` or `text` could be one of the host's own groups.
+        let ready = |kind| Arc::new(Entry { gives_way: true, ..kind }.with_group("attachments"));
+        bot.parts.entries.extend(collect(&self.0).entries.into_iter().map(ready));
     }
+}
+
+/// Adds the kind that `module` holds.
+fn with_reader(mut builder: Builder, module: Module) -> Builder {
+    let mut readers: Readers = builder.blueprint.extension().cloned().unwrap_or_default();
+    readers.0.push(module);
+    builder.blueprint.plug(readers);
+    builder
 }

@@ -7,11 +7,10 @@ use super::offer::Offer;
 use super::prompt::{Requested, obstacle};
 use super::skill::Skill;
 use super::sources::Skills;
-use crate::bot::extension::Extension;
-use crate::bot::snapshot::{Blueprint, Snapshot};
+use crate::bot::blueprint::Blueprint;
+use crate::bot::snapshot::Snapshot;
 use crate::value::problem::Location;
 use crate::{Bot, Builder, Problem, Problems, View};
-use std::any::Any;
 use std::sync::Arc;
 
 impl Builder {
@@ -20,11 +19,11 @@ impl Builder {
     /// A skill that does not load never fails the build: it is in [`Bot::warnings`].
     #[track_caller]
     pub fn skills(mut self, skills: Skills) -> Self {
-        if self.blueprint.extensions.iter().any(|extension| as_offer(extension).is_some()) {
+        if self.blueprint.extension::<Arc<Offer>>().is_some() {
             let message = "skills are given twice; add all the folders to one `Skills`";
             self.problems.push(Location::caller().problem(message));
         } else {
-            self.blueprint.extensions.push(Arc::new(Offer::load(skills)));
+            self.blueprint.plug(Offer::load(skills));
         }
         self
     }
@@ -57,12 +56,10 @@ impl Bot {
     pub fn reload_skills(&self) -> Result<Changes, Problems> {
         let mut changes = Changes::default();
         let edit = |blueprint: &mut Blueprint| {
-            for extension in &mut blueprint.extensions {
-                if let Some(old) = as_offer(extension) {
-                    let new = Offer::load(old.skills.clone());
-                    changes = Changes::between(&old.library, &new.library);
-                    *extension = Arc::new(new);
-                }
+            if let Some(old) = blueprint.extension::<Arc<Offer>>() {
+                let new = Offer::load(old.skills.clone());
+                changes = Changes::between(&old.library, &new.library);
+                blueprint.plug(new);
             }
         };
         self.change(edit, |_| Vec::new())?;
@@ -101,10 +98,6 @@ impl View {
         requested.0.push(skill.name().to_owned());
         Ok(self.with(requested))
     }
-}
-
-fn as_offer(extension: &Arc<dyn Extension>) -> Option<&Arc<Offer>> {
-    (&**extension as &dyn Any).downcast_ref()
 }
 
 fn library(snapshot: &Snapshot) -> Library {

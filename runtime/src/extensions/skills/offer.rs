@@ -8,7 +8,9 @@ use super::prompt_text::{inline, label, shorten};
 use super::skill::Skill;
 use super::sources::{Skills, Source};
 use super::tools::{self, LOAD_TOOL};
+use crate::access::Scene;
 use crate::bot::extension::{Contribution, Extension};
+use crate::catalog::Parts;
 use crate::settings::reader::SettingsReader;
 use crate::value::context::Context;
 use crate::{Group, Problem, Topic};
@@ -51,7 +53,7 @@ impl Offer {
 }
 
 impl Extension for Arc<Offer> {
-    fn contribute(&self, settings: &mut SettingsReader) -> Contribution {
+    fn contribute(&self, _: &Parts, settings: &mut SettingsReader) -> Contribution {
         settings.warnings.extend_from_slice(self.library.warnings());
         settings.warnings.extend(self.listing.report(self.fit).map(|loss| {
             Problem::new(format!(
@@ -77,7 +79,7 @@ impl Extension for Arc<Offer> {
     }
 
     /// Third-party skills are not the host's to reword.
-    fn review(&self) -> Vec<Problem> {
+    fn review(&self, _: &Scene) -> Vec<Problem> {
         let own = self.library.iter().filter(|skill| skill.source() != Source::ThirdParty);
         own.flat_map(Skill::advice).collect()
     }

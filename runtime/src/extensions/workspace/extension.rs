@@ -4,13 +4,13 @@ use super::confine::{Grant, Place, Places, Role, expand_home};
 use super::modify::Editor;
 use super::{Workspace, about, program, tools};
 use crate::bot::extension::{Contribution, Extension};
+use crate::catalog::Parts;
 use crate::catalog::collect::collect;
 use crate::entry::Entry;
 use crate::settings::reader::SettingsReader;
 use crate::value::problem::Location;
 use crate::{Bot, Builder};
 use serde_json::{Value, json};
-use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -23,8 +23,7 @@ impl Builder {
     /// restrict them, add a [`Group`](crate::Group) of that name.
     #[track_caller]
     pub fn workspace(mut self, workspace: Workspace) -> Self {
-        let mut extensions = self.blueprint.extensions.iter();
-        if extensions.any(|extension| (&**extension as &dyn Any).is::<Opened>()) {
+        if self.blueprint.extension::<Opened>().is_some() {
             self.problems.push(Location::caller().problem(
                 "a bot has one workspace; add other folders to it with `with_allowed_folder`",
             ));
@@ -32,7 +31,7 @@ impl Builder {
         }
         self.problems.extend(workspace.programs.iter().flat_map(|program| program.problems()));
         match Place::open(&workspace.root) {
-            Ok(root) => self.blueprint.extensions.push(Arc::new(Opened { workspace, root })),
+            Ok(root) => self.blueprint.plug(Opened { workspace, root }),
             Err(problem) => self.problems.push(problem),
         }
         self
@@ -52,7 +51,7 @@ struct Opened {
 }
 
 impl Extension for Opened {
-    fn contribute(&self, settings: &mut SettingsReader) -> Contribution {
+    fn contribute(&self, _: &Parts, settings: &mut SettingsReader) -> Contribution {
         let Self { workspace, root } = self;
         // The root may have been made anew. That it has gone must not fail a switch or a reload.
         let root = Place::open(&workspace.root).unwrap_or_else(|_| root.clone());

@@ -41,7 +41,7 @@ impl Builder {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn open_pdfs(self) -> Self {
-        self.built_in_kind(crate::module!())
+        super::with_reader(self, crate::module!())
     }
 }
 

@@ -24,7 +24,7 @@ impl Builder {
     /// ```
     #[track_caller]
     pub fn open_videos(self) -> Self {
-        let builder = self.built_in_kind(crate::module!());
+        let builder = super::with_reader(self, crate::module!());
         if ffmpeg::is_installed() {
             return builder;
         }
