@@ -13,7 +13,8 @@ use syn::{Attribute, Data, DeriveInput, Fields, LitStr, Path, Variant};
 pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let ident = &item.ident;
-    let krate = option::<Path>(&item.attrs, "crate", "crate = path::to::selfknow", &mut errors);
+    let [krate] =
+        options::<Path, 1>(&item.attrs, ["crate"], "crate = path::to::selfknow", &mut errors);
     let krate = krate.map_or_else(|| quote!(::selfknow), ToTokens::into_token_stream);
     let variants: Vec<&Variant> = match &item.data {
         Data::Enum(data) => data.variants.iter().collect(),
@@ -31,11 +32,17 @@ pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
 
     let (mut names, mut descriptions, mut assertions) =
         (Vec::<String>::new(), Vec::new(), TokenStream::new());
+    let mut labels = Vec::new();
     for variant in &variants {
         if !matches!(variant.fields, Fields::Unit) {
             errors.add(&variant.fields, "a choice cannot carry data; remove these fields");
         }
-        let given = option::<LitStr>(&variant.attrs, "name", "name = \"..\"", &mut errors);
+        let [given, label] = options::<LitStr, 2>(
+            &variant.attrs,
+            ["name", "label"],
+            "name = \"..\", label = \"..\"",
+            &mut errors,
+        );
         let name = given
             .as_ref()
             .map_or_else(|| snake_case(&variant.ident.unraw().to_string()), LitStr::value);
@@ -52,8 +59,15 @@ pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
             assertions.extend(description.check(&subject, &variant.ident, &mut errors));
         }
         names.push(name);
+        labels.push(label);
         descriptions.push(description);
     }
+    let spelled: Vec<_> =
+        names.iter().cloned().zip(labels.iter().map(|it| it.as_ref().map(LitStr::value))).collect();
+    for (at, label) in labels.iter().enumerate() {
+        errors.check(label, rules::label_fault(&spelled, at));
+    }
+    let labels = spelled.iter().map(|(_, label)| label.as_deref().unwrap_or_default());
 
     // After a mistake the impl is still there, with no variants, so that handlers raise no second
     // error.
@@ -71,7 +85,7 @@ pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
             #assertions
             #[automatically_derived]
             impl #generics __sk::CommandArg for #ident #arguments #bounds {
-                const TYPE: __sk::ArgType = __sk::ArgType::choice(&[#((#names, #descriptions)),*]);
+                const TYPE: __sk::ArgType = __sk::ArgType::choice(&[#((#names, #labels, #descriptions)),*]);
 
                 fn take(__call: &mut __sk::Call, __slot: ::core::primitive::usize) -> __sk::Taken<Self> {
                     __sk::take_choice(__call, __slot, [#((#names, Self::#idents)),*])
@@ -85,25 +99,23 @@ pub(crate) fn expand(item: &DeriveInput) -> TokenStream {
     }
 }
 
-/// The value of `#[choice(key = ..)]`.
-fn option<T: Parse>(
+/// The values of `#[choice(key = ..)]`, for each key.
+fn options<T: Parse, const N: usize>(
     attributes: &[Attribute],
-    key: &str,
+    keys: [&str; N],
     usage: &str,
     errors: &mut Errors,
-) -> Option<T> {
-    let mut value = None;
+) -> [Option<T>; N] {
+    let mut values = keys.map(|_| None);
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("choice")) {
         let parsed = attribute.parse_nested_meta(|option| {
-            if !option.path.is_ident(key) {
-                return Err(option.error(""));
-            }
-            value = Some(option.value()?.parse()?);
+            let at = keys.iter().position(|key| option.path.is_ident(key));
+            values[at.ok_or_else(|| option.error(""))?] = Some(option.value()?.parse()?);
             Ok(())
         });
         if parsed.is_err() {
             errors.add(attribute, format!("write this as `#[choice({usage})]`"));
         }
     }
-    value
+    values
 }

@@ -108,18 +108,26 @@ fn param(value: &Value, is_command: bool) -> TokenStream {
     rules.extend(
         value.length.iter().flat_map(|length| ends(length, [quote!(MinLength), quote!(MaxLength)])),
     );
-    rules.extend(value.choices.iter().map(|choice| match string_of(choice) {
-        Some(text) => quote!(TextChoice(#text)),
-        None => {
-            let number = float(choice);
-            quote!(NumberChoice(#number))
-        }
-    }));
+    for (choice, label) in value.choices.iter().zip(&value.labels) {
+        rules.push(match string_of(choice) {
+            Some(text) => quote!(TextChoice(#text)),
+            None => {
+                let number = float(choice);
+                quote!(NumberChoice(#number))
+            }
+        });
+        rules.extend(label.iter().map(|label| quote!(Label(#label))));
+    }
+    let ty = match (&value.parse, option_of(ty)) {
+        (None, _) => quote!(<#ty as #arg>::TYPE),
+        (Some(_), None) => quote!(<#ty as __sk::ParsedArg>::TYPE),
+        (Some(_), Some(inner)) => quote!(<#inner as __sk::ParsedArg>::OPTIONAL),
+    };
     quote! {
         __sk::Param {
             name: #name,
             docs: #description,
-            ty: <#ty as #arg>::TYPE,
+            ty: #ty,
             rules: &[#(__sk::Rule::#rules),*],
         }
     }
@@ -160,6 +168,12 @@ fn adapter(handler: &Handler, signature: &Signature, callee: &TokenStream) -> To
                 let slot = if value.flatten { None } else { slots.next() };
                 match (slot, value.borrows, option_of(ty)) {
                     (None, ..) => get(false, quote!(<#ty as #arg>::take_rest(#call, #plain))),
+                    (.., Some(inner)) if value.parse.is_some() => {
+                        get(false, quote!(<#inner as __sk::ParsedArg>::take_optional(#call, #slot)))
+                    }
+                    _ if value.parse.is_some() => {
+                        get(false, quote!(<#ty as __sk::ParsedArg>::take(#call, #slot)))
+                    }
                     (_, false, _) => get(false, quote!(<#ty as #arg>::take(#call, #slot))),
                     (_, true, None) => get(true, quote!(__sk::lend_text(#call, #slot))),
                     (_, true, Some(_)) => quote!(__sk::lend_optional_text(#call, #slot)),
@@ -203,6 +217,7 @@ fn option_list(options: &Options) -> Vec<TokenStream> {
         ("read_only", "ReadOnly"),
         ("destructive", "Destructive"),
         ("toolbox", "Toolbox"),
+        ("blocking", "Blocking"),
     ];
     let lists = [
         ("aliases", "Aliases"),

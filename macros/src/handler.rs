@@ -80,6 +80,12 @@ impl Handler {
             assertions: TokenStream::new(),
         };
         check_signature(signature, errors);
+        if let (Some(blocking), Some(_)) = (handler.options.flag("blocking"), signature.asyncness) {
+            errors.add(
+                blocking,
+                "`blocking` moves a plain function off the executor; remove it, or remove `async`",
+            );
+        }
         handler.check_names(signature, errors);
         handler.check_descriptions(signature, errors);
         match kind {
@@ -232,7 +238,7 @@ fn is_optional(value: &Value) -> Option<bool> {
     if value.default.is_some() || option_of(&value.ty).is_some() {
         Some(true)
     } else {
-        Scalar::of(&value.ty).map(|_| false)
+        (value.parse.is_some() || Scalar::of(&value.ty).is_some()).then_some(false)
     }
 }
 

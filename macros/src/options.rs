@@ -35,8 +35,8 @@ impl Macro {
 
     fn options(self) -> Vec<&'static str> {
         let own: &[&[&str]] = match self {
-            Self::Command => &[&["group", "aliases", "keywords", "tool"], TOOL_OPTIONS],
-            Self::Tool => &[&["group", "keywords"], TOOL_OPTIONS],
+            Self::Command => &[&["group", "aliases", "keywords", "blocking", "tool"], TOOL_OPTIONS],
+            Self::Tool => &[&["group", "keywords", "blocking"], TOOL_OPTIONS],
             Self::Attachment => &[&["group", "mime", "extensions"]],
             Self::Group => &[&["keywords"]],
             Self::Handlers => return vec!["crate"],

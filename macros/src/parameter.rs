@@ -33,6 +33,9 @@ pub(crate) struct Value {
     pub(crate) range: Option<Bounds>,
     pub(crate) length: Option<Bounds>,
     pub(crate) choices: Vec<Expr>,
+    /// One for each choice.
+    pub(crate) labels: Vec<Option<Expr>>,
+    pub(crate) parse: Option<Attribute>,
     pub(crate) flatten: bool,
     pub(crate) rest: Option<Attribute>,
     /// Whether a helper attribute was not understood, so that its absence proves nothing.
@@ -45,7 +48,7 @@ pub(crate) struct Bounds {
     pub(crate) source: TokenStream,
 }
 
-const HELPERS: [&str; 6] = ["default", "range", "length", "choices", "rest", "flatten"];
+const HELPERS: [&str; 7] = ["default", "range", "length", "choices", "rest", "parse", "flatten"];
 const LINTS: [&str; 6] = ["allow", "expect", "warn", "deny", "forbid", "cfg_attr"];
 
 impl Parameter {
@@ -120,6 +123,8 @@ impl Value {
             range: None,
             length: None,
             choices: Vec::new(),
+            labels: Vec::new(),
+            parse: None,
             flatten: false,
             rest: None,
             damaged: false,
@@ -150,12 +155,19 @@ impl Value {
                 let choices = choices.ok_or_else(|| {
                     fail("write the choices as `#[choices(\"one\", \"another\")]`")
                 })?;
-                !std::mem::replace(&mut self.choices, choices.into_iter().collect()).is_empty()
+                let repeated = !self.choices.is_empty();
+                let split = |choice| match choice {
+                    Expr::Assign(labelled) => (*labelled.left, Some(*labelled.right)),
+                    plain => (plain, None),
+                };
+                (self.choices, self.labels) = choices.into_iter().map(split).unzip();
+                repeated
             }
-            "rest" if !matches!(attribute.meta, Meta::Path(_)) => {
+            "rest" | "parse" if !matches!(attribute.meta, Meta::Path(_)) => {
                 return Err(fail(&format!("write this as `#[{name}]`, with no value")));
             }
             "rest" => self.rest.replace(attribute.clone()).is_some(),
+            "parse" => self.parse.replace(attribute.clone()).is_some(),
             "flatten" => std::mem::replace(&mut self.flatten, true),
             "cfg" => {
                 return Err(fail(

@@ -50,6 +50,7 @@ pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> T
             || value.range.is_some()
             || value.length.is_some()
             || !value.choices.is_empty()
+            || value.parse.is_some()
         {
             errors.add(
                 ident,
@@ -74,7 +75,8 @@ pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> T
     errors.check(ident, name_fault);
 
     let inner = option_of(&value.ty);
-    let scalar = Scalar::of(inner.unwrap_or(&value.ty));
+    let scalar =
+        value.parse.as_ref().map(|_| Scalar::Text).or(Scalar::of(inner.unwrap_or(&value.ty)));
     let is_file = type_name(inner.unwrap_or(&value.ty)).as_deref() == Some("Attachment");
     if is_file && is_limit {
         errors.add(&value.ty, "the file is supplied by the host; take `&Attachment`");
@@ -100,6 +102,16 @@ pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> T
         );
     }
 
+    if let Some(parse) = &value.parse {
+        if is_limit || value.borrows {
+            errors.add(
+                parse,
+                "`#[parse]` reads a type of your own from what a caller gives; remove it here",
+            );
+        } else if let Some(default) = value.default.as_ref().filter(|it| string_of(it).is_none()) {
+            errors.add(default, "the default is parsed too; write it as text, in quotes");
+        }
+    }
     let is_text =
         scalar.is_none_or(|scalar| scalar == Scalar::Text) && !is_file && value.choices.is_empty();
     if let Some(rest) = value.rest.as_ref().filter(|_| !(audience.people && is_text)) {
@@ -178,6 +190,17 @@ fn check_choices(value: &Value, scalar: Option<Scalar>, audience: Audience, erro
             _ => None,
         };
         errors.check(choice, fault);
+    }
+    let spell = |expr: &Expr| {
+        string_of(expr).or(number_of(expr).map(|it| it.to_string())).unwrap_or_default()
+    };
+    let labels: Vec<_> =
+        value.labels.iter().map(|label| label.as_ref().and_then(string_of)).collect();
+    let spelled: Vec<_> = choices.iter().map(spell).zip(labels).collect();
+    for (at, label) in value.labels.iter().enumerate().filter(|(_, label)| label.is_some()) {
+        let misfit =
+            spelled[at].1.is_none().then(|| "write a label as `\"value\" = \"Label\"`".to_owned());
+        errors.check(label, misfit.or_else(|| rules::label_fault(&spelled, at)));
     }
     if let (Some(extra), true) = (choices.get(rules::MAX_OPTIONS), audience.people) {
         errors.check(

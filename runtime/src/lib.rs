@@ -96,21 +96,24 @@ pub use extensions::skills;
 #[cfg(feature = "workspace")]
 pub use extensions::workspace;
 
+pub use access::Status;
 pub use access::switch::Switch;
 pub use bot::Bot;
 pub use bot::builder::Builder;
 pub use bot::view::View;
+pub use catalog::review::Platform;
 pub use entry::call::Call;
 pub use entry::group::Group;
 pub use entry::invocation::Invocation;
 pub use entry::linked::Module;
 pub use entry::param::{Param, ParamKind};
-pub use entry::restriction::Restriction;
+pub use entry::restriction::{Restriction, RestrictionKind};
 pub use entry::topic::Topic;
 pub use entry::{Entry, EntryKind};
 pub use macros::{Choice, attachment, command, group, handlers, tool};
 pub use model::history::embed::Embed;
 pub use model::history::message::Message;
+pub use model::mcp;
 pub use model::provider::{Answer, Provider, ToolCall};
 pub use platform::{discord, telegram};
 pub use render::budget::Budget;
@@ -132,7 +135,9 @@ pub mod __private {
     #[cfg(any(feature = "poise06", feature = "poise07"))]
     pub use crate::adapters::poise::linked as poise;
     pub use crate::entry::adapter::{Adapter, fault, lend, lend_optional_text, lend_text, running};
-    pub use crate::entry::arg::{ArgType, CommandArg, Taken, ToolArg, take_choice, to_json};
+    pub use crate::entry::arg::{
+        ArgType, CommandArg, ParsedArg, Taken, ToolArg, Variant, take_choice, to_json,
+    };
     pub use crate::entry::linked::*;
     pub use crate::value::context::{Need, need};
     pub use crate::{Call, IntoReply};

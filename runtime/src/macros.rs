@@ -25,7 +25,8 @@
 ///
 /// A person can give `String` or `&str`, an integer, a float, `bool`, a [`User`](crate::User),
 /// [`Channel`](crate::Channel), [`Role`](crate::Role) or [`Attachment`](crate::Attachment), a
-/// [`Choice`] enum, or an `Option` of one. The function returns an [`IntoReply`](crate::IntoReply).
+/// [`Choice`] enum, a type of your own with `#[parse]`, or an `Option` of one.
+/// The function returns an [`IntoReply`](crate::IntoReply).
 ///
 /// # Options
 ///
@@ -35,6 +36,7 @@
 /// | `aliases("p", ..)` | Other whole names that can be typed |
 /// | `tool`, `tool = "name"` | Also a tool, under the same restrictions; takes the options of [`tool`] |
 /// | `keywords("song", ..)` | Words by which the guide finds it |
+/// | `blocking` | Runs a plain function [off the executor](crate::Builder::offload), so that it may be slow |
 /// | `group = Music` | A [`group`] other than the enclosing one |
 /// | `description = TEXT` | A constant in place of the doc comment |
 /// | `crate = path` | Where `selfknow` is, if you renamed it |
@@ -60,7 +62,8 @@
 /// | `#[default(value)]` | Makes it optional |
 /// | `#[range(1, 10)]`, `#[range(min = 1)]`, `#[range(max = 10)]` | Bounds a number, ends included |
 /// | `#[length(..)]` | The same for the characters of a text or the items of a list |
-/// | `#[choices("a", "b")]` | Allows only these strings or numbers |
+/// | `#[choices("a", "b")]` | Allows only these strings or numbers. With `"ja_JP" = "日本語"`, people see the label |
+/// | `#[parse]` | Reads any `FromStr` type whose error is `Display` from text. A default is text too |
 /// | `#[rest]` | This text takes the rest of a typed line. Without it, the last text parameter does |
 pub use selfknow_macros::command;
 
@@ -89,7 +92,7 @@ pub use selfknow_macros::command;
 /// | `read_only`, `destructive` | Hints for clients that ask before they call |
 /// | `toolbox` | It is about the tools themselves, so it is not listed as an ability |
 ///
-/// It also takes `name`, `keywords`, `group`, `description`, `crate`, the restrictions and the
+/// It also takes `name`, `keywords`, `blocking`, `group`, `description`, `crate`, the restrictions and the
 /// parameter attributes of [`command`].
 pub use selfknow_macros::tool;
 
@@ -162,8 +165,9 @@ pub use selfknow_macros::handlers;
 
 /// Lets a command take an enum, with one choice for each variant.
 ///
-/// A choice is named as its variant is, in `snake_case`, or by `#[choice(name = "..")]`. Doc
-/// comments are optional. For a `#[tool]`, derive `Deserialize` and `JsonSchema` instead, or too.
+/// A choice is named as its variant is, in `snake_case`, or by `#[choice(name = "..")]`. With
+/// `#[choice(label = "..")]`, people see the label in its place, and may type either. Doc comments
+/// are optional. For a `#[tool]`, derive `Deserialize` and `JsonSchema` instead, or too.
 ///
 /// ```
 /// #[derive(selfknow::Choice)]

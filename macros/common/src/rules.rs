@@ -274,6 +274,19 @@ pub fn choice_fault(value: &str) -> Option<String> {
         .then(|| format!("a choice needs 1 to {MAX_SUMMARY} characters; rename this one"))
 }
 
+/// Checks the label of one of these choices, each a value with its label. People may type either,
+/// so a label must not be another choice's value or an earlier one's label.
+pub fn label_fault(choices: &[(String, Option<String>)], at: usize) -> Option<String> {
+    let label = choices.get(at)?.1.as_ref()?;
+    let is_same = |word: &String| word.to_lowercase() == label.to_lowercase();
+    let is_taken = choices.iter().enumerate().any(|(other, (value, label))| {
+        (other != at && is_same(value)) || (other < at && label.as_ref().is_some_and(is_same))
+    });
+    choice_fault(label).or_else(|| {
+        is_taken.then(|| format!("{label:?} already stands for another choice; change this label"))
+    })
+}
+
 pub fn count_fault(subject: &dyn std::fmt::Display, count: usize, things: &str) -> Option<String> {
     (count > MAX_OPTIONS).then(|| {
         format!(

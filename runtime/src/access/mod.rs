@@ -4,7 +4,7 @@ mod kinds;
 mod status;
 pub(crate) mod switch;
 
-pub(crate) use status::Status;
+pub use status::Status;
 
 use crate::catalog::Catalog;
 use crate::entry::restriction::{Restriction, Rule};

@@ -4,8 +4,19 @@ use super::switch::Switch;
 use crate::entry::restriction::Restriction;
 
 /// How an entry stands for one caller: whether it runs, and whether it is spoken of.
+///
+/// ```
+/// use selfknow::{Bot, Caller, Entry, Restriction};
+///
+/// let stop = Entry::command("stop", "Shut the bot down.").with_restriction(Restriction::owner_only());
+/// let view = Bot::builder().entry(stop.clone()).build()?.view(&Caller::in_dm("ada"));
+/// let status = view.status(&stop).unwrap();
+/// assert!(status.is_described() && !status.is_available());
+/// assert_eq!(status.refusal(), Some("the bot's owner only"));
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) struct Status {
+pub struct Status {
     /// Being hidden changes only what is said, never what runs.
     pub(super) hidden: bool,
     pub(super) barrier: Option<Barrier>,
@@ -25,12 +36,12 @@ pub(super) enum Barrier {
 
 impl Status {
     /// Whether it is listed and runs.
-    pub(crate) fn is_available(&self) -> bool {
+    pub fn is_available(&self) -> bool {
         !self.hidden && self.barrier.is_none()
     }
 
     /// Why dispatch refuses it; `None` if it runs, as far as that is known before a call.
-    pub(crate) fn refusal(&self) -> Option<&str> {
+    pub fn refusal(&self) -> Option<&str> {
         Some(match self.barrier.as_ref()? {
             Barrier::Off(_) => self.reason_for_being_off().unwrap_or("it is switched off"),
             Barrier::Unmet { reason, .. } => reason,
@@ -40,22 +51,22 @@ impl Status {
 
     /// Whether the guide and the About block speak of it. They never do of what is hidden, or
     /// switched off with no reason.
-    pub(crate) fn is_described(&self) -> bool {
+    pub fn is_described(&self) -> bool {
         !self.hidden && !matches!(self.barrier, Some(Barrier::Off(None)))
     }
 
     /// Whether a switch or a setting has turned it off.
-    pub(crate) fn is_off(&self) -> bool {
+    pub fn is_off(&self) -> bool {
         matches!(self.barrier, Some(Barrier::Off(_)))
     }
 
     /// Whether it is refused only as it is meant for another agent.
-    pub(crate) fn is_for_another_agent(&self) -> bool {
+    pub fn is_for_another_agent(&self) -> bool {
         matches!(self.barrier, Some(Barrier::OtherAgent))
     }
 
     /// The restrictions that this caller fails; none if it is switched off.
-    pub(crate) fn unmet(&self) -> &[Restriction] {
+    pub fn unmet(&self) -> &[Restriction] {
         match &self.barrier {
             Some(Barrier::Unmet { restrictions, .. }) => restrictions,
             _ => &[],

@@ -3,7 +3,7 @@
 use crate::catalog::Catalog;
 use crate::entry::{Entry, EntryKind};
 use crate::text::{one_line, suggestion};
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use std::sync::Arc;
 
 /// Names a group or an entry to switch off, for the whole bot or for one view. What is switched
@@ -110,6 +110,9 @@ impl Switch {
             self.kind.map_or("group", EntryKind::noun),
             mend.unwrap_or_else(|| "check the name".to_owned()),
         );
-        Some(location.problem(format!("there is no {noun} `{}` to switch; {mend}", self.name)))
+        Some(location.problem(
+            Code::UnknownName,
+            format!("there is no {noun} `{}` to switch; {mend}", self.name),
+        ))
     }
 }

@@ -15,10 +15,6 @@
 
 pub use rig_agent;
 
-use crate::model::dialect::Dialect;
-use crate::model::media::{Media, base64};
-use crate::value::reply::NOTHING_TO_SAY;
-use crate::{Attachment, Entry, Error, ErrorKind, Part, Problem, Problems, Reply, View};
 use rig_agent::agent::{
     AgentBuilder, AgentHook, CompletionCallAction, CompletionCallEvent, HookContext,
     InvalidToolCallAction, InvalidToolCallContext, InvalidToolCallReason, OutcomeAction,
@@ -27,6 +23,7 @@ use rig_agent::agent::{
 use rig_core::message::{ImageMediaType, MimeType, ToolName, ToolResultContent};
 use rig_core::tool::context::ContextValue;
 use rig_core::tool::{DynamicTool, ToolContext, ToolErrorKind, ToolExecutionError, ToolOutput};
+use selfknow::{Attachment, Entry, Error, ErrorKind, Part, Problems, Provider, Reply, View, mcp};
 use serde_json::Value;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -49,14 +46,13 @@ impl Toolkit {
     /// Fails, naming the tool, if one has a schema that no provider takes.
     pub fn new(view: View) -> Result<Self, Problems> {
         let files = Outbox::default();
-        let (mut tools, mut problems) = (Vec::new(), Vec::new());
-        for entry in view.tools() {
-            match tool(&entry, view.clone(), files.clone()) {
-                Ok(tool) => tools.push(tool),
-                Err(problem) => problems.push(problem),
-            }
-        }
-        Problems::check(problems).map(|()| Self { view, tools, files })
+        // This format has the plain schemas, with no limit on their number.
+        let entries = view.tools();
+        let definitions = Provider::OpenAiResponses.tools(&entries)?;
+        let tools = entries.iter().zip(definitions).filter_map(|(entry, mut definition)| {
+            tool(entry, definition["parameters"].take(), view.clone(), files.clone())
+        });
+        Ok(Self { tools: tools.collect(), view, files })
     }
 
     /// Appends the About block to the preamble, and adds the tools. Set your own preamble before
@@ -83,14 +79,11 @@ impl fmt::Debug for Toolkit {
     }
 }
 
-fn tool(entry: &Entry, view: View, files: Outbox) -> Result<DynamicTool, Problem> {
-    let problem = |fault: String| {
-        entry.location.problem(format!("rig cannot take {}: {fault}", entry.subject()))
-    };
-    let schema = Dialect::Plain.rewrite(entry).map_err(problem)?;
-    let name = ToolName::new(entry.name()).map_err(|error| problem(error.to_string()))?;
+/// `None` for an empty name, which no bot can be built with.
+fn tool(entry: &Entry, schema: Value, view: View, files: Outbox) -> Option<DynamicTool> {
+    let name = ToolName::new(entry.name()).ok()?;
     let shared = Arc::new((name.clone(), view, files));
-    Ok(DynamicTool::new_with_context(
+    Some(DynamicTool::new_with_context(
         name,
         entry.description(),
         schema,
@@ -114,18 +107,28 @@ fn tool(entry: &Entry, view: View, files: Outbox) -> Result<DynamicTool, Problem
 }
 
 fn output(reply: &Reply) -> Result<ToolOutput, ToolExecutionError> {
-    let content = |part: &Part| match Media::of(part) {
-        Err(text) => ToolResultContent::text(text),
-        Ok(media) => match ImageMediaType::from_mime_type(&media.mime) {
-            None => ToolResultContent::text(media.note("a result holds only text and pictures")),
-            known => ToolResultContent::image_base64(base64(media.bytes), known, None),
-        },
-    };
     let blank = |part: &&Part| matches!(part, Part::Text(text) if text.trim().is_empty());
-    match reply.parts().iter().filter(|part| !blank(part)).map(content).collect::<Vec<_>>() {
-        content if content.is_empty() => Ok(ToolOutput::text(NOTHING_TO_SAY)),
-        content => ToolOutput::content(content),
-    }
+    let filled = reply
+        .parts()
+        .iter()
+        .filter(|part| !blank(part))
+        .cloned()
+        .fold(Reply::default(), Reply::with_part);
+    let content = |(at, block): (usize, &Value)| {
+        let picture = block["mimeType"].as_str().and_then(ImageMediaType::from_mime_type);
+        match (block["text"].as_str(), block["data"].as_str().zip(picture), filled.parts().get(at))
+        {
+            (Some(text), ..) => ToolResultContent::text(text),
+            (_, Some((data, known)), _) => ToolResultContent::image_base64(data, Some(known), None),
+            (.., part) => {
+                let name = if let Some(Part::File(file)) = part { file.name() } else { "picture" };
+                ToolResultContent::text(format!(
+                    "[{name:?} is not shown: a result holds only text and pictures.]"
+                ))
+            }
+        }
+    };
+    ToolOutput::content(mcp::content(&filled).iter().enumerate().map(content).collect::<Vec<_>>())
 }
 
 fn failure(error: Error) -> ToolExecutionError {
@@ -176,9 +179,9 @@ impl AgentHook for Steering {
         if !matches!(call.reason, InvalidToolCallReason::UnknownTool) {
             return None;
         }
-        match self.0.scene().find_tool(&call.tool_name) {
+        match self.0.find_tool(&call.tool_name) {
             Ok(tool) => {
-                let is_listed = self.0.tools().iter().any(|it| it.name() == tool.name());
+                let is_listed = self.0.status(tool).is_some_and(|status| status.is_available());
                 is_listed.then(|| InvalidToolCallAction::repair(tool.name()))
             }
             Err(refusal) => Some(InvalidToolCallAction::Skip { reason: refusal.to_string() }),

@@ -3,6 +3,8 @@
 use super::extension::Extension;
 use crate::access::switch::Switch;
 use crate::catalog::Parts;
+use crate::catalog::agents::Agents;
+use crate::catalog::review::Standards;
 use crate::dispatch::offload::Offload;
 use crate::settings::Settings;
 use crate::value::context::Values;
@@ -19,6 +21,10 @@ pub(crate) struct Blueprint {
     pub(crate) settings: Settings,
     pub(crate) history_account: Option<String>,
     pub(crate) switches: Vec<Switch>,
+    pub(super) agents: Agents,
+    pub(crate) standards: Standards,
+    /// The settings keys that the host reads itself.
+    pub(super) own_keys: Vec<String>,
     /// No two are of one type.
     pub(super) extensions: Vec<Arc<dyn Extension>>,
     /// What the extensions found for `check()` as they were installed.

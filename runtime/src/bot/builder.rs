@@ -17,7 +17,7 @@ use crate::settings::Settings;
 use crate::text::one_line;
 use crate::value::caller::Caller;
 use crate::value::context::need;
-use crate::value::problem::{Location, Problem, Problems};
+use crate::value::problem::{Code, Location, Problem, Problems};
 use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
@@ -96,18 +96,21 @@ impl Builder {
     #[track_caller]
     pub fn include(mut self, module: Module) -> Self {
         if items().is_none() {
-            self.problems.push(Location::caller().problem(concat!(
+            self.problems.push(Location::caller().problem(Code::Module, concat!(
                 "the program holds two copies of selfknow ",
                 env!("CARGO_PKG_VERSION"),
                 ", whose entries the linker has mixed; find them with `cargo tree --duplicates`, \
                  and make them one with `[patch]`"
             )));
         } else if module.is_empty() {
-            self.problems.push(Location::caller().problem(format!(
-                "module `{}` holds no command, tool, attachment kind or group; write \
+            self.problems.push(Location::caller().problem(
+                Code::Module,
+                format!(
+                    "module `{}` holds no command, tool, attachment kind or group; write \
                  `selfknow::module!()` in or above the module that has them",
-                module.path
-            )));
+                    module.path
+                ),
+            ));
         }
         self.modules.push(module);
         self
@@ -119,9 +122,10 @@ impl Builder {
     pub fn state<T: Send + Sync + 'static>(mut self, value: T) -> Self {
         if self.blueprint.state.types().any(|given| given == TypeId::of::<T>()) {
             let name = need::<T>().name();
-            self.problems.push(Location::caller().problem(format!(
-                "state of type `{name}` is given twice; wrap one in a type of its own"
-            )));
+            self.problems.push(Location::caller().problem(
+                Code::Duplicate,
+                format!("state of type `{name}` is given twice; wrap one in a type of its own"),
+            ));
         }
         self.blueprint.state.insert(value);
         self

@@ -111,7 +111,7 @@ impl Bot {
 
     /// Finds what no macro can see: an undescribed field in an argument type, text that mentions a
     /// `/command` that does not exist, an attachment kind that another shadows, more commands or
-    /// text than a platform takes, and the [warnings](Self::warnings). Make it a test:
+    /// text than a [platform](crate::Builder::platforms) takes, and the [warnings](Self::warnings). Make it a test:
     ///
     /// ```
     /// # fn bot() -> selfknow::Bot { selfknow::Bot::builder().build().unwrap() }
@@ -120,13 +120,11 @@ impl Bot {
     pub fn check(&self) -> Result<(), Problems> {
         let snapshot = self.snapshot();
         let scene = snapshot.unrestricted();
-        let mut found = review(&scene.catalog, &scene.offered());
+        let mut found = review(&scene.catalog, &scene.offered(), &snapshot.blueprint.standards);
         found.extend(
             snapshot.blueprint.extensions.iter().flat_map(|extension| extension.review(scene)),
         );
-        Problems::check(
-            [found, snapshot.blueprint.findings.clone(), snapshot.warnings.clone()].concat(),
-        )
+        Problems::check([found, snapshot.findings.clone(), snapshot.warnings.clone()].concat())
     }
 
     /// The bot's whole surface as stable, versioned JSON, hidden entries included. Commit it, and

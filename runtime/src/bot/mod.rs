@@ -16,5 +16,8 @@ mod view_search;
 mod handle;
 
 pub(crate) mod builder;
+mod contents;
+
+mod declarations;
 
 pub use handle::Bot;

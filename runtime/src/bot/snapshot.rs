@@ -11,7 +11,7 @@ use crate::settings::reader::SettingsReader;
 use crate::settings::resolved::Resolved;
 use crate::value::attachment::Attachment;
 use crate::value::context::Values;
-use crate::value::problem::{Problem, Problems};
+use crate::value::problem::{Code, Problem, Problems};
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
@@ -27,6 +27,8 @@ pub(crate) struct Snapshot {
     pub(crate) state: Arc<Values>,
     pub(super) sections: Vec<Section>,
     pub(super) warnings: Vec<Problem>,
+    /// For `check()`.
+    pub(super) findings: Vec<Problem>,
     index: OnceLock<Arc<Index>>,
     unrestricted: OnceLock<Scene>,
     scenes: RwLock<HashMap<Standpoint, Arc<Cached>>>,
@@ -45,7 +47,7 @@ impl Snapshot {
         blueprint: Blueprint,
         verify: impl FnOnce(&Catalog) -> Vec<Problem>,
     ) -> Result<Self, Problems> {
-        let mut reader = SettingsReader::new(&blueprint.settings);
+        let mut reader = SettingsReader::new(&blueprint.settings, &blueprint.own_keys);
         let (mut parts, mut state) = (blueprint.parts.clone(), blueprint.state.clone());
         let mut sections = Vec::new();
         for extension in &blueprint.extensions {
@@ -65,6 +67,8 @@ impl Snapshot {
             sections.extend(added.section);
         }
 
+        let findings =
+            [blueprint.findings.clone(), blueprint.agents.assign(&mut parts.entries)].concat();
         let catalog = Catalog::new(parts, &mut reader.problems);
         let settings = Resolved::new(
             &mut reader,
@@ -90,6 +94,7 @@ impl Snapshot {
             blueprint,
             sections,
             warnings,
+            findings,
             index: OnceLock::new(),
             unrestricted: OnceLock::new(),
             scenes: RwLock::default(),
@@ -154,9 +159,9 @@ fn unmet_needs<'a>(entry: &'a Entry, given: &'a [TypeId]) -> impl Iterator<Item 
                  it comes with each call"
             ),
         };
-        Some(entry.location.problem(format!(
-            "{} takes `&{name}`, which the bot does not have; {mend}",
-            entry.subject()
-        )))
+        Some(entry.location.problem(
+            Code::MissingState,
+            format!("{} takes `&{name}`, which the bot does not have; {mend}", entry.subject()),
+        ))
     })
 }

@@ -14,7 +14,7 @@ use crate::value::reply::{Part, Reply};
 use std::any::TypeId;
 use std::fmt::Display;
 use std::future::ready;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 impl View {
     /// Runs a model's tool call. `arguments` is the JSON text that the model wrote, 4 MiB at most.
@@ -131,7 +131,7 @@ impl View {
     pub async fn try_open(&self, file: Attachment) -> Result<Vec<Part>, Error> {
         match traced("open", self.read(&file)).await {
             Ok(reply) => Ok(files::framed(&file, reply)),
-            Err(error) => Err(files::about_file(&file, &error)),
+            Err(error) => Err(files::about_file(&file, error)),
         }
     }
 
@@ -144,7 +144,7 @@ impl View {
     /// call that will be refused.
     pub(crate) async fn run_command<F: Future<Output = Result<Attachment, Error>>>(
         &self,
-        entry: &Entry,
+        entry: &Arc<Entry>,
         read: impl FnOnce() -> Result<Arguments, Error>,
         fetch: impl Fn(Attachment) -> F,
     ) -> Result<Reply, Error> {
@@ -174,7 +174,7 @@ impl View {
         Err(refusal.unwrap_or_else(|| Error::failed("")))
     }
 
-    async fn read_as(&self, kind: &Entry, file: &Attachment) -> Result<Reply, Error> {
+    async fn read_as(&self, kind: &Arc<Entry>, file: &Attachment) -> Result<Reply, Error> {
         record_entry(kind);
         if kind.handler.is_some() && !file.is_downloaded() {
             return Err(Error::invalid("it was not downloaded."));
@@ -195,7 +195,7 @@ impl View {
     }
 
     #[inline]
-    fn prepare(&self, entry: &Entry, arguments: Arguments) -> Call {
+    fn prepare(&self, entry: &Arc<Entry>, arguments: Arguments) -> Call {
         let mut lent = Values::default();
         if entry
             .needs
@@ -205,7 +205,7 @@ impl View {
         }
         Call {
             context: self.context.clone(),
-            signature: entry.signature.clone(),
+            entry: entry.clone(),
             arguments,
             lent,
             fault: OnceLock::new(),
@@ -225,6 +225,9 @@ pub(crate) async fn traced<T>(
     let outcome = tracing::Instrument::instrument(dispatch, span.clone()).await;
     if let Err(error) = &outcome {
         span.record("error", debug(error.kind()));
+        if let Some(source) = std::error::Error::source(error) {
+            tracing::warn!(target: "selfknow", parent: &span, source, "a handler failed");
+        }
     }
     outcome
 }

@@ -1,16 +1,17 @@
 //! Turns the statics of the included modules into entries and groups.
 
+use crate::entry::arg::Variant;
 use crate::entry::call::Handler;
 use crate::entry::group::Group;
 use crate::entry::linked::{self, Body, Item, Kind, Module, Opt, Rule, items};
 use crate::entry::membership::Membership;
-use crate::entry::param::Param;
+use crate::entry::param::{Offered, Param};
 use crate::entry::restriction::Restriction;
 use crate::entry::{Entry, EntryKind, Signature};
 use crate::schema;
 use crate::text::{listed, strings};
 use crate::value::permissions::Permissions;
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use schemars::{Schema, SchemaGenerator};
 use selfknow_common::rules;
 use serde_json::Value;
@@ -165,12 +166,15 @@ impl Collector {
                 } else {
                     "name one with `group = ..`, or "
                 };
-                self.collected.problems.push(location(item).problem(format!(
-                    "module `{module}` has the groups {}, so it is unclear which holds `{}`; \
+                self.collected.problems.push(location(item).problem(
+                    Code::Module,
+                    format!(
+                        "module `{module}` has the groups {}, so it is unclear which holds `{}`; \
                      {name_one}give each group a module of its own",
-                    listed(&names, "and"),
-                    item.name,
-                )));
+                        listed(&names, "and"),
+                        item.name,
+                    ),
+                ));
             }
         }
     }
@@ -237,7 +241,7 @@ fn type_schema(make: fn(&mut SchemaGenerator) -> Schema) -> TypeSchema {
 fn param(linked: &linked::Param) -> Param {
     let mut param = Param::new(linked.name, linked.ty.kind, &joined(linked.docs));
     (param.required, param.capacity) = (!linked.ty.optional, linked.ty.capacity);
-    param.decoder = linked.ty.decoder;
+    (param.decoder, param.parser) = (linked.ty.decoder, linked.ty.parser);
     for rule in linked.rules {
         match *rule {
             Rule::Default(make) => param = param.with_default(make()),
@@ -248,13 +252,20 @@ fn param(linked: &linked::Param) -> Param {
             Rule::MaxLength(max) => param.length.1 = Some(max),
             Rule::TextChoice(text) => param = param.with_choices([text]),
             Rule::NumberChoice(number) => param = param.with_choices([schema::number(number)]),
+            Rule::Label(label) => param
+                .choices
+                .last_mut()
+                .into_iter()
+                .for_each(|choice| choice.label = Some(label.to_owned())),
             Rule::Rest => param.rest = true,
             Rule::Flatten => {}
         }
     }
     if param.choices.is_empty() {
-        let choice = |(name, docs): &(&str, &[&str])| {
-            (Value::from(*name), rules::split_description(&joined(docs)).0)
+        let choice = |(name, label, docs): &Variant| Offered {
+            value: Value::from(*name),
+            label: (!label.is_empty()).then(|| (*label).to_owned()),
+            summary: rules::split_description(&joined(docs)).0,
         };
         param.choices = linked.ty.choices.iter().map(choice).collect();
     }
@@ -266,6 +277,7 @@ fn apply(entry: Entry, option: &Opt) -> Entry {
         Opt::Hidden => entry.hidden(),
         Opt::ReadOnly => entry.read_only(),
         Opt::Destructive => entry.destructive(),
+        Opt::Blocking => entry.blocking(),
         Opt::Toolbox => entry.toolbox(),
         Opt::Aliases(names) => entry.with_aliases(names.iter().copied()),
         Opt::Keywords(words) => entry.with_keywords(words.iter().copied()),

@@ -5,7 +5,7 @@ use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, plain};
 use crate::text::clipped;
-use crate::value::problem::Problem;
+use crate::value::problem::{Code, Problem};
 use selfknow_common::rules::{self, MAX_SUMMARY};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -70,15 +70,19 @@ impl<'a> Node<'a> {
     fn shape_faults(&self, path: &str, faults: &mut Vec<Problem>) {
         let count = self.children.len();
         faults.extend(
-            rules::count_fault(&format_args!("`/{path}`"), count, "subcommands").map(Problem::new),
+            rules::count_fault(&format_args!("`/{path}`"), count, "subcommands")
+                .map(|fault| Problem::new(Code::Discord, fault)),
         );
         // Frameworks such as poise keep a parent's handler for text commands, and know not to
         // register it.
         if let Some(parent) = self.entry.filter(|entry| count > 0 && !entry.is_adopted()) {
-            faults.push(parent.location.problem(format!(
-                "`/{path}` has subcommands, so Discord cannot run it; make it one too, such as \
+            faults.push(parent.location.problem(
+                Code::Discord,
+                format!(
+                    "`/{path}` has subcommands, so Discord cannot run it; make it one too, such as \
                  `/{path} show`"
-            )));
+                ),
+            ));
         }
         for (word, child) in &self.children {
             child.shape_faults(&format!("{path} {word}"), faults);
@@ -88,9 +92,12 @@ impl<'a> Node<'a> {
 
 /// Each choice as the menu names it, with its value.
 pub(crate) fn choices(param: &Param) -> impl Iterator<Item = (String, &Value)> {
-    param.choices.iter().map(|(value, summary)| match summary.as_str() {
-        "" => (plain(value), value),
-        summary => (clipped(&format!("{}: {summary}", plain(value)), MAX_SUMMARY), value),
+    param.choices.iter().map(|choice| {
+        let name = choice.label.clone().unwrap_or_else(|| plain(&choice.value));
+        match choice.summary.as_str() {
+            "" => (name, &choice.value),
+            summary => (clipped(&format!("{name}: {summary}"), MAX_SUMMARY), &choice.value),
+        }
     })
 }
 
@@ -109,7 +116,7 @@ pub(super) fn unreadable_permissions(catalog: &Catalog) -> impl Iterator<Item = 
             let Rule::Requires(needed) = restriction.rule else { return None };
             let lost = Permissions::from_bits(needed.bits() & !known).titles();
             (!lost.is_empty()).then(|| {
-                entry.location.problem(format!(
+                entry.location.problem(Code::UnreadablePermission, format!(
                     "{} requires {}, which serenity cannot read, so on Discord only administrators \
                      can use it; require another permission or a role",
                     entry.subject(),
@@ -128,14 +135,21 @@ pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
         node.shape_faults(word, &mut faults);
         let size = node.characters(word, catalog);
         faults.extend(node.leaves().first().filter(|_| size > MAX_TREE_TEXT).map(|entry| {
-            entry.location.problem(format!(
+            entry.location.problem(Code::Discord, format!(
                 "the names, descriptions and choices under `/{word}` have {size} characters and \
                  Discord allows {MAX_TREE_TEXT}; shorten them, or split the command"
             ))
         }));
     }
     let (count, mend) = (root.children.len(), "gather some as subcommands");
-    faults.extend(too_many(count, "top-level slash commands", "Discord", MAX_COMMANDS, mend));
+    faults.extend(too_many(
+        Code::Discord,
+        count,
+        "top-level slash commands",
+        "Discord",
+        MAX_COMMANDS,
+        mend,
+    ));
 
     let (mut on_users, mut on_messages) = (0, 0);
     for entry in offered {
@@ -149,15 +163,25 @@ pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
             if !(1..=MAX_MENU_TITLE).contains(&title.trim().chars().count())
                 || title.trim() != title
             {
-                faults.push(entry.location.problem(format!(
-                    "Discord refuses the menu title {title:?}; use 1 to {MAX_MENU_TITLE} \
+                faults.push(entry.location.problem(
+                    Code::Discord,
+                    format!(
+                        "Discord refuses the menu title {title:?}; use 1 to {MAX_MENU_TITLE} \
                      characters, with no space at either end"
-                )));
+                    ),
+                ));
             }
         }
     }
     for (count, things) in [(on_users, "user menu items"), (on_messages, "message menu items")] {
-        faults.extend(too_many(count, things, "Discord", MAX_MENU_ITEMS, "remove some"));
+        faults.extend(too_many(
+            Code::Discord,
+            count,
+            things,
+            "Discord",
+            MAX_MENU_ITEMS,
+            "remove some",
+        ));
     }
     faults
 }

@@ -1,5 +1,6 @@
 //! Everything that a bot has, sorted, validated and indexed by name.
 
+pub(crate) mod agents;
 pub(crate) mod collect;
 pub(crate) mod discord;
 pub(crate) mod review;
@@ -12,7 +13,7 @@ use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::text::keyboard::folded;
 use crate::text::quoted;
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
@@ -213,7 +214,10 @@ impl Catalog {
 }
 
 pub(crate) fn taken(subject: &str, here: &Location, there: &Location) -> Problem {
-    here.problem(format!("{subject} is defined twice, here and at {there}; rename or remove one"))
+    here.problem(
+        Code::Duplicate,
+        format!("{subject} is defined twice, here and at {there}; rename or remove one"),
+    )
 }
 
 fn clash(name: &dyn std::fmt::Display, second: &Entry, first: &Entry) -> Problem {
@@ -227,7 +231,7 @@ fn clash(name: &dyn std::fmt::Display, second: &Entry, first: &Entry) -> Problem
         sources => {
             let [here, there] =
                 sources.map(|source| source.unwrap_or_else(|| "defined".to_owned()));
-            second.location.problem(format!(
+            second.location.problem(Code::Duplicate, format!(
                 "{subject} is defined twice: it is {here} here, and {there} at {}; keep two lists \
                  apart with `Entry::with_name_prefix`, or rename one tool with `Entry::with_name`",
                 first.location
@@ -237,6 +241,7 @@ fn clash(name: &dyn std::fmt::Display, second: &Entry, first: &Entry) -> Problem
 }
 
 fn too_many(
+    code: Code,
     count: usize,
     things: &str,
     platform: &str,
@@ -244,6 +249,9 @@ fn too_many(
     mend: &str,
 ) -> Option<Problem> {
     (count > limit).then(|| {
-        Problem::new(format!("the bot has {count} {things} and {platform} takes {limit}; {mend}"))
+        Problem::new(
+            code,
+            format!("the bot has {count} {things} and {platform} takes {limit}; {mend}"),
+        )
     })
 }

@@ -1,26 +1,49 @@
 //! What `Bot::check` finds: faults that need the whole bot in view, and do not stop it running.
 
-use super::{Catalog, discord, telegram, too_many, typed_form, validate};
+use super::{Catalog, agents, discord, telegram, too_many, typed_form, validate};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::schema;
 use crate::text::{same_name, suggestion};
-use crate::value::problem::Problem;
+use crate::value::problem::{Code, Problem};
 use selfknow_common::rules;
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
 
 const OPENAI_TOOLS: usize = 128;
 
+/// A chat platform whose limits [`Bot::check`](crate::Bot::check) knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Platform {
+    /// Discord.
+    Discord,
+    /// Telegram.
+    Telegram,
+}
+
+/// What the host says that the bot is held to.
+#[derive(Clone, Default)]
+pub(crate) struct Standards {
+    /// `None` for all.
+    pub(crate) platforms: Option<Vec<Platform>>,
+    /// The providers then judge the tools themselves. Until then, OpenAI's count stands for them.
+    pub(crate) names_providers: bool,
+}
+
 /// `offered` are the entries that are neither hidden nor switched off.
-pub(crate) fn review(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
+pub(crate) fn review(catalog: &Catalog, offered: &[&Entry], standards: &Standards) -> Vec<Problem> {
     let mut findings = catalog.clashes.clone();
     for entry in &catalog.entries {
-        let mut faults =
-            if entry.origin == Origin::Own { Vec::new() } else { validate::wording(entry) };
-        if entry.kind == EntryKind::Tool {
-            schema_faults(entry, &mut faults);
+        if entry.origin != Origin::Own {
+            findings.extend(validate::wording(entry));
         }
-        findings.extend(faults.into_iter().map(|fault| entry.location.problem(fault)));
+        if entry.kind == EntryKind::Tool {
+            let mut faults = Vec::new();
+            schema_faults(entry, &mut faults);
+            findings.extend(
+                faults.into_iter().map(|(code, fault)| entry.location.problem(code, fault)),
+            );
+        }
     }
     findings.extend(missed_groups(catalog));
     stale_mentions(catalog, &mut findings);
@@ -29,17 +52,30 @@ pub(crate) fn review(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
     #[cfg(any(feature = "serenity012", feature = "poise06", feature = "poise07"))]
     findings.extend(discord::unreadable_permissions(catalog));
     findings.extend(telegram::faults(catalog, offered));
-    findings.extend(tool_count(offered));
+    findings.extend(tool_count(offered).filter(|_| !standards.names_providers));
+
+    let is_held_to =
+        |platform| standards.platforms.as_ref().is_none_or(|all| all.contains(&platform));
+    findings.retain(|finding| match finding.code {
+        Code::Discord | Code::UnreadablePermission => is_held_to(Platform::Discord),
+        Code::Telegram => is_held_to(Platform::Telegram),
+        _ => true,
+    });
     findings
 }
 
-fn schema_faults(entry: &Entry, faults: &mut Vec<String>) {
+fn schema_faults(entry: &Entry, faults: &mut Vec<(Code, String)>) {
     let subject = entry.subject();
     for param in entry.params() {
         let place = format!("parameter `{}` of {subject}", param.name);
         if param.derived {
-            faults.extend(rules::tool_parameter_fault(&param.name));
-            faults.extend(rules::description_fault(&place, &param.summary, &[&param.name]));
+            faults.extend(
+                rules::tool_parameter_fault(&param.name).map(|fault| (Code::Provider, fault)),
+            );
+            faults.extend(
+                rules::description_fault(&place, &param.summary, &[&param.name])
+                    .map(|fault| (Code::Description, fault)),
+            );
         }
         let wrappers = variant_wrappers(param.schema());
         schema::walk(&mut param.schema(), &mut |part| {
@@ -48,10 +84,10 @@ fn schema_faults(entry: &Entry, faults: &mut Vec<String>) {
                 .and_then(Value::as_str)
                 .filter(|pattern| regex_lite::Regex::new(pattern).is_err())
             {
-                faults.push(format!(
+                faults.push((Code::UnenforcedPattern, format!(
                     "{place} has the pattern {pattern:?}, which dispatch cannot enforce; use no \
                      look-around, back-reference or Unicode class"
-                ));
+                )));
             }
             let is_tag = |field: &Value| {
                 field.get("const").is_some()
@@ -68,7 +104,7 @@ fn schema_faults(entry: &Entry, faults: &mut Vec<String>) {
                     &summary,
                     &[name],
                 );
-                faults.extend(fault);
+                faults.extend(fault.map(|fault| (Code::Description, fault)));
             }
         });
     }
@@ -96,7 +132,7 @@ fn missed_groups(catalog: &Catalog) -> impl Iterator<Item = Problem> {
         let mut entries = catalog.entries.iter();
         let missed = entries.clone().find(|entry| same_name(entry.group(), &group.name))?;
         entries.all(|entry| !entry.groups.contains(&group.name)).then(|| {
-            group.location.problem(format!(
+            group.location.problem(Code::MissedGroup, format!(
                 "group `{}` holds nothing, and does not guard {}, which is in `{}`; spell them alike",
                 group.name,
                 missed.subject(),
@@ -125,11 +161,10 @@ fn stale_mentions(catalog: &Catalog, findings: &mut Vec<Problem>) {
         for mention in mentions(&text).filter(|mention| !exists(catalog, mention)) {
             let mend = suggestion(&mention, catalog.commands.keys().map(String::as_str));
             let mend = mend.unwrap_or_else(|| "correct the text, or add the command".to_owned());
-            findings.push(
-                location.problem(format!(
-                    "the text mentions `{mention}`, which is not a command; {mend}"
-                )),
-            );
+            findings.push(location.problem(
+                Code::UnknownCommand,
+                format!("the text mentions `{mention}`, which is not a command; {mend}"),
+            ));
         }
     }
 }
@@ -169,15 +204,16 @@ fn shadowed_kinds(offered: &[&Entry], findings: &mut Vec<Problem>) {
     {
         for claim in kind.mime.iter().chain(&kind.extensions) {
             match claimed.get(claim.as_str()) {
-                Some(first) if first.name != kind.name => {
-                    findings.push(kind.location.problem(format!(
+                Some(first) if first.name != kind.name => findings.push(kind.location.problem(
+                    Code::ShadowedKind,
+                    format!(
                         "{} never opens `{claim}` files, as {} at {} takes them first; remove \
                          `{claim}` from one",
                         kind.subject(),
                         first.subject(),
                         first.location,
-                    )))
-                }
+                    ),
+                )),
                 // A restricted kind leaves its files to the next one for some callers.
                 None if kind.restrictions.is_empty() => drop(claimed.insert(claim, kind)),
                 _ => {}
@@ -187,10 +223,9 @@ fn shadowed_kinds(offered: &[&Entry], findings: &mut Vec<Problem>) {
 }
 
 fn tool_count(offered: &[&Entry]) -> Option<Problem> {
-    let tools: Vec<_> = offered.iter().filter(|entry| entry.kind == EntryKind::Tool).collect();
-    let agents: BTreeSet<&String> = tools.iter().flat_map(|tool| &tool.agents).collect();
-    let tools_for = |agent: &String| tools.iter().filter(|tool| tool.is_for(agent)).count();
-    let most = agents.into_iter().map(tools_for).max().unwrap_or(tools.len());
+    let tools: Vec<_> =
+        offered.iter().copied().filter(|entry| entry.kind == EntryKind::Tool).collect();
+    let most = agents::shares(&tools).iter().map(Vec::len).max().unwrap_or(0);
     let mend = "share them among agents, or pick with `View::tools_for`";
-    too_many(most, "tools for one agent", "OpenAI", OPENAI_TOOLS, mend)
+    too_many(Code::Provider, most, "tools for one agent", "OpenAI", OPENAI_TOOLS, mend)
 }

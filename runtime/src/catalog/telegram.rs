@@ -4,7 +4,7 @@ use super::{Catalog, too_many};
 use crate::entry::invocation::Invocation;
 use crate::entry::{Entry, EntryKind};
 use crate::text::keyboard::folded;
-use crate::value::problem::Problem;
+use crate::value::problem::{Code, Problem};
 use std::collections::HashMap;
 
 const MAX_COMMANDS: usize = 100;
@@ -38,14 +38,24 @@ pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
     for (name, entry) in names(catalog) {
         let (first, owner) = *spelled.entry(spelling(name)).or_insert((name, entry));
         if !std::ptr::eq(owner, entry) {
-            faults.push(entry.location.problem(format!(
-                "Telegram spells `/{name}` as `/{}`, as it does `/{first}` at {}; rename one",
-                spelling(name),
-                owner.location,
-            )));
+            faults.push(entry.location.problem(
+                Code::Telegram,
+                format!(
+                    "Telegram spells `/{name}` as `/{}`, as it does `/{first}` at {}; rename one",
+                    spelling(name),
+                    owner.location,
+                ),
+            ));
         }
     }
     let count = offered.iter().filter(|entry| is_typed(entry)).count();
-    faults.extend(too_many(count, "commands", "Telegram's menu", MAX_COMMANDS, "hide some there"));
+    faults.extend(too_many(
+        Code::Telegram,
+        count,
+        "commands",
+        "Telegram's menu",
+        MAX_COMMANDS,
+        "hide some there",
+    ));
     faults
 }

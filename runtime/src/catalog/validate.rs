@@ -2,30 +2,37 @@
 
 use super::Catalog;
 use crate::entry::invocation::Invocation;
-use crate::entry::param::{Param, ParamKind, plain};
+use crate::entry::param::{Offered, Param, ParamKind, plain};
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind, Origin};
-use crate::value::problem::Problem;
+use crate::value::problem::{Code, Location, Problem};
 use selfknow_common::rules;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
     for entry in &catalog.entries {
-        let mut faults = structure(entry);
+        problems.extend(
+            structure(entry)
+                .into_iter()
+                .map(|fault| entry.location.problem(Code::Definition, fault)),
+        );
         // Words that others wrote must not stop the bot, so `check()` reports those.
         if entry.origin == Origin::Own {
-            faults.extend(wording(entry));
+            problems.extend(wording(entry));
         }
-        problems.extend(faults.into_iter().map(|fault| entry.location.problem(fault)));
     }
+    let mut note = |location: &Location, code, fault: Option<String>| {
+        problems.extend(fault.map(|fault| location.problem(code, fault)))
+    };
     for group in catalog.groups.values() {
         let subject = format!("group `{}`", group.name);
-        let faults = [
-            rules::group_name_fault(&group.name),
+        note(&group.location, Code::Definition, rules::group_name_fault(&group.name));
+        note(
+            &group.location,
+            Code::Description,
             rules::description_fault(&subject, &group.summary, &[&group.name]),
-        ];
-        problems.extend(faults.into_iter().flatten().map(|fault| group.location.problem(fault)));
+        );
     }
     for topic in catalog.topics.iter().filter(|topic| topic.tool.is_none()) {
         let subject = format!("topic `{}`", topic.title);
@@ -33,63 +40,74 @@ pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
             topic.title.is_empty().then(|| "a topic has no title; give it one".to_owned());
         let fault =
             untitled.or_else(|| rules::description_fault(&subject, &topic.text, &[&topic.title]));
-        problems.extend(fault.map(|fault| topic.location.problem(fault)));
+        note(&topic.location, Code::Description, fault);
     }
     for (limitation, location) in &catalog.limitations {
-        problems.extend(
-            rules::description_fault(&"this limitation", limitation, &[])
-                .map(|fault| location.problem(fault)),
+        note(
+            location,
+            Code::Description,
+            rules::description_fault(&"this limitation", limitation, &[]),
         );
     }
 }
 
 /// Faults in descriptions, and in what only a platform would refuse.
-pub(super) fn wording(entry: &Entry) -> Vec<String> {
+pub(super) fn wording(entry: &Entry) -> Vec<Problem> {
     let slash = entry.is_slash();
-    let mut faults = Vec::new();
-    let mut describe = |subject: &dyn Display, summary: &str, name: &str| {
-        let too_long = || slash.then(|| rules::summary_length_fault(subject, summary)).flatten();
-        faults.extend(rules::description_fault(subject, summary, &[name]).or_else(too_long));
+    let mut problems = Vec::new();
+    let mut note = |code, fault: Option<String>| {
+        problems.extend(fault.map(|fault| entry.location.problem(code, fault)))
     };
+    let mut describe =
+        |subject: &dyn Display, summary: &str, name: &str| match rules::description_fault(
+            subject,
+            summary,
+            &[name],
+        ) {
+            None if slash => note(Code::Discord, rules::summary_length_fault(subject, summary)),
+            fault => note(Code::Description, fault),
+        };
     describe(&entry.subject(), &entry.summary, &entry.name);
     // What is wrong inside a schema that was given whole is a finding of `check()`.
     let params = entry.params().iter().filter(|param| !param.derived);
     for param in params.clone() {
         describe(&subject(entry, param), &param.summary, &param.name);
-        for (value, summary) in param.choices.iter().filter(|(_, summary)| !summary.is_empty()) {
+        for Offered { value, summary, .. } in
+            param.choices.iter().filter(|it| !it.summary.is_empty())
+        {
             describe(&format_args!("choice {value} of {}", subject(entry, param)), summary, "");
         }
     }
-    if slash {
-        faults.extend(
-            [&entry.name]
-                .into_iter()
-                .chain(entry.aliases_under(&Invocation::Slash))
-                .filter_map(|name| rules::command_name_fault(name)),
-        );
-        faults.extend(rules::count_fault(&entry.subject(), entry.params().len(), "parameters"));
-        let after_optional =
-            entry.params().windows(2).filter(|pair| !pair[0].required && pair[1].required);
-        faults.extend(after_optional.map(|pair| rules::order_fault(&pair[1].name, &pair[0].name)));
-    }
     for param in params {
-        faults.extend(match entry.kind {
-            EntryKind::Command => slash.then(|| rules::discord_word_fault(&param.name)).flatten(),
-            EntryKind::Tool => rules::tool_parameter_fault(&param.name),
-            EntryKind::Attachment => rules::settings_key_fault(&param.name),
-        });
-        if slash {
-            faults.extend(rules::count_fault(
-                &subject(entry, param),
-                param.choices.len(),
-                "choices",
-            ));
-            faults.extend(
-                param.choices.iter().filter_map(|(value, _)| rules::choice_fault(&plain(value))),
-            );
+        match entry.kind {
+            EntryKind::Command => {}
+            EntryKind::Tool => note(Code::Provider, rules::tool_parameter_fault(&param.name)),
+            EntryKind::Attachment => note(Code::Definition, rules::settings_key_fault(&param.name)),
         }
-        faults.extend(
+        note(
+            Code::Definition,
             param_fault(entry, param).map(|fault| format!("{}: {fault}", subject(entry, param))),
+        );
+    }
+    if slash {
+        discord_faults(entry).into_iter().for_each(|fault| note(Code::Discord, Some(fault)));
+    }
+    problems
+}
+
+fn discord_faults(entry: &Entry) -> Vec<String> {
+    let names = [&entry.name].into_iter().chain(entry.aliases_under(&Invocation::Slash));
+    let mut faults: Vec<String> =
+        names.filter_map(|name| rules::command_name_fault(name)).collect();
+    faults.extend(rules::count_fault(&entry.subject(), entry.params().len(), "parameters"));
+    let after_optional =
+        entry.params().windows(2).filter(|pair| !pair[0].required && pair[1].required);
+    faults.extend(after_optional.map(|pair| rules::order_fault(&pair[1].name, &pair[0].name)));
+    for param in entry.params().iter().filter(|param| !param.derived) {
+        faults.extend(rules::discord_word_fault(&param.name));
+        faults.extend(rules::count_fault(&subject(entry, param), param.choices.len(), "choices"));
+        faults.extend(
+            param.choices.iter().filter_map(|choice| rules::choice_fault(&plain(&choice.value))),
         );
     }
     faults
@@ -129,6 +147,11 @@ fn structure(entry: &Entry) -> Vec<String> {
         faults.push(format!(
             "{subject} cannot have {what}, which are for {}s; remove them",
             owner.noun()
+        ));
+    }
+    if entry.is_adopted() && entry.kind != EntryKind::Command {
+        faults.push(format!(
+            "{subject} cannot be adopted, as only a command can; import a tool with `Entry::import`"
         ));
     }
     if entry.read_only && entry.destructive {
@@ -227,14 +250,22 @@ fn param_fault(entry: &Entry, param: &Param) -> Option<String> {
         let ((min, max), (shortest, longest)) = (param.enforced_range(), param.length);
         return (rules::bounds_fault(min, max, false, entry.is_slash()))
             .or_else(|| rules::bounds_fault(shortest, longest, true, entry.is_slash()))
-            .or_else(|| value_fault(param));
+            .or_else(|| value_fault(param))
+            .or_else(|| label_fault(param));
     };
     Some(fault.to_owned())
 }
 
+fn label_fault(param: &Param) -> Option<String> {
+    param.choices.iter().find(|choice| choice.label.is_some())?;
+    let spelled: Vec<_> =
+        param.choices.iter().map(|it| (plain(&it.value), it.label.clone())).collect();
+    (0..spelled.len()).find_map(|at| rules::label_fault(&spelled, at))
+}
+
 /// A default or a choice must be a value that the parameter accepts, exactly as it is written.
 fn value_fault(param: &Param) -> Option<String> {
-    let choices = param.choices.iter().map(|(value, _)| ("choice", value));
+    let choices = param.choices.iter().map(|choice| ("choice", &choice.value));
     let mut values = choices
         .chain(
             param
@@ -249,7 +280,14 @@ fn value_fault(param: &Param) -> Option<String> {
     values.find_map(|(role, value)| {
         let mut mended = value.clone();
         let fault = shape.conform(role, &mut mended).err();
+        let unparsed = || {
+            Some(format!(
+                "the {role} {value} cannot be parsed: {}",
+                param.parse_fault(value.as_str()?)?
+            ))
+        };
         fault
+            .or_else(unparsed)
             .or_else(|| (mended != *value).then(|| format!("write the {role} {value} as {mended}")))
     })
 }

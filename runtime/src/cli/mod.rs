@@ -103,7 +103,13 @@ impl Cli {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(String::new()),
         });
-        printed.map_or_else(|error| fail(&error), |_| ExitCode::SUCCESS)
+        let Err(error) = printed else { return ExitCode::SUCCESS };
+        diagnose(&format!("error: {error}"));
+        // Whoever sits at the terminal is the host.
+        let source = error.source().filter(|_| error.is::<crate::Error>());
+        std::iter::successors(source, |cause| cause.source())
+            .for_each(|cause| diagnose(&format!("caused by: {cause}")));
+        ExitCode::FAILURE
     }
 
     /// Builds the bot, and gives the view that the flags describe, for a subcommand of your own.
@@ -150,9 +156,4 @@ fn print(mut stream: impl Write, text: &str) -> std::io::Result<()> {
 /// If standard error is closed, there is nowhere left to say so.
 fn diagnose(text: &str) {
     let _ = print(std::io::stderr(), text);
-}
-
-fn fail(error: &dyn std::fmt::Display) -> ExitCode {
-    diagnose(&format!("error: {error}"));
-    ExitCode::FAILURE
 }

@@ -5,6 +5,7 @@ use crate::extensions::skills::{
     Edit, Library, Skill, Source, no_such_skill, reveal, shown, sources,
 };
 use crate::text::one_line;
+use crate::value::problem::Code;
 use crate::{Bot, Problem, View};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
@@ -129,7 +130,7 @@ fn find<'a>(library: &'a Library, name: &str) -> Result<Vec<&'a Skill>, Problem>
     let found: Vec<_> =
         reviewable(library).filter(|skill| skill.name().to_lowercase() == wanted).collect();
     if found.is_empty() {
-        return Err(Problem::new(no_such_skill(name, reviewable(library))));
+        return Err(Problem::new(Code::UnknownName, no_such_skill(name, reviewable(library))));
     }
     Ok(found)
 }

@@ -1,16 +1,20 @@
 //! Holds arguments to an entry's parameters, wherever they came from.
 
 use crate::entry::call::Arguments;
-use crate::entry::param::{Param, ParamKind};
+use crate::entry::param::{Offered, Param, ParamKind};
 use crate::entry::{Entry, EntryKind, Signature};
 use crate::schema::{Shape, show};
-use crate::text::{code, quoted, suggestion};
+use crate::text::keyboard::folded;
+use crate::text::{clipped, code, one_line, quoted, suggestion};
 use crate::value::error::Error;
 use crate::value::mention::{Channel, Role, User, sort_of};
 use serde_json::Value;
 
 /// Unknown arguments named in one message.
 const MAX_REPORTED: usize = 5;
+
+/// A parser may repeat the whole text in its message.
+const MAX_CAUSE: usize = 300;
 
 /// Checks and mends each argument and fills in defaults, or reports all that is wrong.
 #[inline]
@@ -74,7 +78,7 @@ fn bind_as_named(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> 
     if faults.is_empty() {
         Ok(())
     } else {
-        Err(invalid(entry, &faults.join(".\n").replace("?.\n", "?\n")))
+        Err(entry.bad_arguments(&faults.join(".\n").replace("?.\n", "?\n")))
     }
 }
 
@@ -82,6 +86,9 @@ fn bind_as_named(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> 
 fn is_left_out(param: &Param, shape: &Shape, value: &Value) -> bool {
     match (value, param.kind) {
         (Value::Null, _) => !(param.derived && shape.allows_null()),
+        (Value::String(text), _) if param.is_parsed() => {
+            text.trim().is_empty() && param.parse_fault(text).is_some()
+        }
         (Value::String(text), ParamKind::User | ParamKind::Channel | ParamKind::Role) => {
             text.trim().is_empty()
         }
@@ -101,7 +108,10 @@ fn check(entry: &Entry, param: &Param, shape: &Shape, value: &mut Value) -> Resu
         ParamKind::User => User::read(value).is_some(),
         ParamKind::Channel => Channel::read(value).is_some(),
         ParamKind::Role => Role::read(value).is_some(),
-        _ => return shape.conform(&param.name, value),
+        _ if param.choices.is_empty() && !param.is_parsed() => {
+            return shape.conform(&param.name, value);
+        }
+        _ => return check_own_words(param, shape, value),
     };
     if valid {
         Ok(())
@@ -115,6 +125,21 @@ fn check(entry: &Entry, param: &Param, shape: &Shape, value: &mut Value) -> Resu
             show(value)
         ))
     }
+}
+
+/// For a parameter with labels or a parser.
+fn check_own_words(param: &Param, shape: &Shape, value: &mut Value) -> Result<(), String> {
+    if let Err(fault) = shape.conform(&param.name, value) {
+        let typed = value.as_str().map(|text| folded(text.trim()));
+        let is_it =
+            |choice: &&Offered| typed.is_some() && choice.label.as_deref().map(folded) == typed;
+        value.clone_from(&param.choices.iter().find(is_it).ok_or(fault)?.value);
+    }
+    let Some(cause) = value.as_str().and_then(|text| param.parse_fault(text)) else {
+        return Ok(());
+    };
+    let cause = clipped(&one_line(&cause), MAX_CAUSE);
+    Err(format!("`{}` cannot be {}: {}", param.name, show(value), cause.trim_end_matches('.')))
 }
 
 fn expected(param: &Param, shape: &Shape) -> String {
@@ -137,15 +162,4 @@ pub(super) fn unknown(entry: &Entry, name: &str) -> String {
         ),
     });
     format!("there is no parameter {}; {mend}", quoted(name))
-}
-
-/// The error for arguments that do not fit; for a command, with its usage line.
-pub(crate) fn invalid(entry: &Entry, fault: &str) -> Error {
-    let gap = if fault.contains('\n') { '\n' } else { ' ' };
-    let stop = if fault.ends_with('?') { "" } else { "." };
-    let mut message = format!("Bad arguments for `{}`:{gap}{fault}{stop}", entry.label());
-    if entry.kind == EntryKind::Command {
-        message += &format!("\nUsage: `{}`", entry.usage());
-    }
-    Error::invalid(message)
 }

@@ -1,11 +1,11 @@
 //! Runs a handler, and outlives it if it panics.
 
 use super::offload::Offload;
-use super::{bind, refused};
+use super::refused;
+use crate::entry::Entry;
 use crate::entry::adapter::{Adapter, Running};
 use crate::entry::call::{BoxFuture, Call, Handler};
 use crate::entry::restriction::Rule;
-use crate::entry::{Entry, EntryKind};
 use crate::value::context::Context;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
@@ -84,11 +84,12 @@ impl Future for Execution<'_> {
     #[inline]
     fn poll(self: Pin<&mut Self>, context: &mut task::Context<'_>) -> Poll<Outcome> {
         let Self { entry, progress } = self.get_mut();
-        progress.poll(entry, context).map_err(|error| {
-            match error.kind() == ErrorKind::Invalid && entry.kind != EntryKind::Attachment {
-                true => bind::invalid(entry, &error.to_string()),
-                false => error,
+        progress.poll(entry, context).map_err(|error| match error.kind() {
+            // From a handler, these would have the host run the entry a second time, or say nothing.
+            ErrorKind::NotACommand | ErrorKind::HandledElsewhere if entry.handler.is_some() => {
+                error.with_kind(ErrorKind::Failed)
             }
+            _ => error,
         })
     }
 }

@@ -73,15 +73,9 @@ where
 }
 
 /// Words the error as a note about this file.
-pub(crate) fn about_file(file: &Attachment, error: &Error) -> Error {
-    Error::new(
-        error.kind(),
-        format!(
-            "Attachment {} was not opened: {}",
-            quoted(file.name()),
-            one_line(&error.to_string())
-        ),
-    )
+pub(crate) fn about_file(file: &Attachment, error: Error) -> Error {
+    let (name, cause) = (quoted(file.name()), one_line(&error.to_string()));
+    error.with_message(format!("Attachment {name} was not opened: {cause}"))
 }
 
 /// Puts the file's name first, and its text in code blocks, where it cannot pass for the prompt.

@@ -7,7 +7,7 @@ use crate::schema::truth;
 use crate::text::keyboard::{ascii_number, folded, narrow};
 
 pub(super) fn is_free_text(param: &Param) -> bool {
-    param.kind == ParamKind::Text && param.choices.is_empty()
+    param.kind == ParamKind::Text && param.choices.is_empty() && !param.is_parsed()
 }
 
 /// How many of the words are one value of this parameter; `None` if they do not start like one.
@@ -17,8 +17,11 @@ pub(super) fn length<'a>(
 ) -> Option<usize> {
     let first = words.clone().next()?;
     let marks = first.trim_start_matches('<').chars().map(narrow).take(2).collect::<String>();
+    if let Some(length) = choice_length(param, words) {
+        return Some(length);
+    }
     let fits = match param.kind {
-        ParamKind::Text if !param.choices.is_empty() => return choice_length(param, words),
+        ParamKind::Text => param.choices.is_empty() && param.parse_fault(first).is_none(),
         ParamKind::Integer | ParamKind::Number => {
             let number = ascii_number(first);
             number.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
@@ -27,7 +30,7 @@ pub(super) fn length<'a>(
         ParamKind::User => !marks.starts_with('#') && marks != "@&",
         ParamKind::Role => !marks.starts_with('#'),
         ParamKind::Channel => !marks.starts_with('@'),
-        ParamKind::Text | ParamKind::Json | ParamKind::File => true,
+        ParamKind::Json | ParamKind::File => true,
     };
     fits.then_some(1)
 }
@@ -50,7 +53,10 @@ pub(super) fn is_meant_for(later: &Param, passed: &Param, word: &Word) -> bool {
 
 /// The words that spell the parameter's longest fitting choice.
 fn choice_length<'a>(param: &Param, words: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    let choices = param.choices.iter().filter_map(|(choice, _)| choice.as_str());
+    let choices = param
+        .choices
+        .iter()
+        .flat_map(|choice| choice.value.as_str().into_iter().chain(choice.label.as_deref()));
     let lengths = choices.flat_map(|choice| [(choice, 1), (choice, choice.split(' ').count())]);
     let fitting = lengths.filter(|(choice, length)| {
         folded(&words.clone().take(*length).collect::<Vec<_>>().join(" ")) == folded(choice)

@@ -1,6 +1,5 @@
 //! Reads a model's arguments.
 
-use super::bind::invalid;
 use crate::entry::call::Arguments;
 use crate::entry::{Entry, Signature};
 use crate::text::quoted;
@@ -14,12 +13,12 @@ const MAX_BYTES: usize = 4 << 20;
 #[inline]
 pub(crate) fn read(entry: &Entry, text: &str) -> Result<Arguments, Error> {
     if text.len() > MAX_BYTES {
-        return Err(invalid(entry, "they are over 4 MiB; send less at a time"));
+        return Err(entry.bad_arguments("they are over 4 MiB; send less at a time"));
     }
     let mut arguments = Arguments::empty(&entry.signature);
     match parse(Slots(&entry.signature, &mut arguments), text) {
         Ok(()) => Ok(arguments),
-        Err(error) => Err(invalid(entry, &format!("they must be one JSON object ({error})"))),
+        Err(error) => Err(entry.bad_arguments(&format!("they must be one JSON object ({error})"))),
     }
 }
 

@@ -6,11 +6,15 @@ use crate::entry::param::{Param, ParamKind};
 use crate::text::quoted;
 
 /// Of these parameters, the one that takes the rest of the line: the one marked so, or else the
-/// last that takes any text.
+/// last that takes any text, or else a parsed one that comes last.
 pub(super) fn taker<'a>(
     params: impl DoubleEndedIterator<Item = &'a Param> + ExactSizeIterator + Clone,
 ) -> Option<usize> {
-    params.clone().position(|param| param.rest).or_else(|| params.clone().rposition(is_free_text))
+    params
+        .clone()
+        .position(|param| param.rest)
+        .or_else(|| params.clone().rposition(is_free_text))
+        .or_else(|| params.clone().next_back()?.is_parsed().then(|| params.len() - 1))
 }
 
 /// How far a line has got with its prose.

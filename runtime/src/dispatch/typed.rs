@@ -1,6 +1,6 @@
 //! Gives the words of a typed command to its parameters.
 
-use super::bind::{invalid, unknown};
+use super::bind::unknown;
 use super::fit::{self, is_free_text, is_meant_for};
 use super::prose;
 use super::words::{self, Word};
@@ -17,7 +17,7 @@ const MAX_BYTES: usize = 64 << 10;
 /// `files` fill the file parameters in order.
 pub(crate) fn read(entry: &Entry, text: &str, files: Vec<Attachment>) -> Result<Arguments, Error> {
     if text.len() > MAX_BYTES {
-        return Err(invalid(entry, "they are over 64 KiB; send less at a time"));
+        return Err(entry.bad_arguments("they are over 64 KiB; send less at a time"));
     }
     let mut arguments = Arguments { files, ..Arguments::empty(&entry.signature) };
     let file_slots = arguments
@@ -34,7 +34,7 @@ pub(crate) fn read(entry: &Entry, text: &str, files: Vec<Attachment>) -> Result<
     let shares =
         prose::keep(text, entry.params(), &mut words).and_then(|()| share_out(entry, text, &words));
     let prose = prose::taker(entry.params().iter());
-    for (slot, taken) in shares.map_err(|fault| invalid(entry, &fault))? {
+    for (slot, taken) in shares.map_err(|fault| entry.bad_arguments(&fault))? {
         let value = match taken[..] {
             [only] if Some(slot) != prose || words[only].is_one_quotation(text) => {
                 words[only].value.to_owned()
@@ -109,7 +109,7 @@ fn share_out(
                 quoted(first.value)
             ));
         }
-        if let Some(name) = misspelt.filter(|_| is_slip || param.choices.is_empty()) {
+        if let Some(name) = misspelt.filter(|_| is_slip || param.kind != ParamKind::Text) {
             return Err(unknown(entry, name));
         }
         let (taken, left) = loose.split_at(match takes_rest {

@@ -4,8 +4,9 @@
 //! to check than all the rest, so the handler's own future is boxed as it is, borrowing from the
 //! call, and a parameter that cannot be had is a `None` whose cause waits in the call.
 
+use crate::entry::EntryKind;
 use crate::entry::call::{Call, host};
-use crate::value::error::Error;
+use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::{IntoReply, Reply};
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -59,5 +60,12 @@ pub fn lend_text(call: &Call, slot: usize) -> Option<&str> {
 
 /// Why a parameter could not be had.
 pub fn fault<T>(call: &Call) -> Result<T, Error> {
-    Err(call.fault.get().cloned().unwrap_or_else(|| Error::failed("")))
+    Err(match call.fault.get() {
+        Some(fault)
+            if fault.kind() == ErrorKind::Invalid && call.entry.kind != EntryKind::Attachment =>
+        {
+            call.entry.bad_arguments(&fault.to_string())
+        }
+        fault => fault.cloned().unwrap_or_else(|| Error::failed("")),
+    })
 }

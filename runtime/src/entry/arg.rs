@@ -1,7 +1,7 @@
 //! The Rust types that a described parameter may have.
 
 use crate::entry::call::Call;
-use crate::entry::param::{Ends, ParamKind};
+use crate::entry::param::{Ends, ParamKind, Parser};
 use crate::schema::probe::{self, Decoder};
 use crate::value::attachment::Attachment;
 use crate::value::mention::{Channel, Role, User};
@@ -9,9 +9,14 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::fmt::Display;
+use std::str::FromStr;
 
 /// An argument, or `None` with the cause noted in the call.
 pub type Taken<T> = Option<T>;
+
+/// A choice's name, its label or else `""`, and the lines of its description.
+pub type Variant = (&'static str, &'static str, &'static [&'static str]);
 
 /// What the runtime needs to know about a parameter's type.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +25,8 @@ pub struct ArgType {
     pub optional: bool,
     pub(crate) kind: ParamKind,
     pub(crate) capacity: Ends,
-    /// Each name with the lines of its description.
-    pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
+    pub(crate) choices: &'static [Variant],
+    pub(crate) parser: Option<Parser>,
     pub(crate) schema: Option<fn(&mut SchemaGenerator) -> Schema>,
     pub(crate) decoder: Option<Decoder>,
 }
@@ -33,13 +38,14 @@ impl ArgType {
             kind,
             capacity: (None, None),
             choices: &[],
+            parser: None,
             schema: None,
             decoder: None,
         }
     }
 
     /// The type of an enum that derives `Choice`.
-    pub const fn choice(choices: &'static [(&'static str, &'static [&'static str])]) -> Self {
+    pub const fn choice(choices: &'static [Variant]) -> Self {
         Self { choices, ..Self::of(ParamKind::Text) }
     }
 }
@@ -50,6 +56,7 @@ impl ArgType {
     label = "not a type that people can enter",
     note = "use `String`, `&str`, an integer, a float, `bool`, `User`, `Channel`, `Role`, \
             `Attachment`, an enum with `#[derive(selfknow::Choice)]`, or an `Option` of one",
+    note = "if it implements `FromStr`, put `#[parse]` on the parameter",
     note = "if the host supplies it, take it by reference"
 )]
 pub trait CommandArg: Sized {
@@ -119,6 +126,39 @@ impl<T: CommandArg> CommandArg for Option<T> {
     }
 }
 
+/// A type that is read from text, for `#[parse]`.
+#[diagnostic::on_unimplemented(
+    message = "`#[parse]` cannot read `{Self}` from text",
+    label = "needs `FromStr`",
+    note = "implement `std::str::FromStr` for it, with an error that implements `Display`"
+)]
+pub trait ParsedArg: Sized {
+    /// Its description.
+    const TYPE: ArgType;
+    /// That of an `Option` of it.
+    const OPTIONAL: ArgType = ArgType { optional: true, ..Self::TYPE };
+
+    /// Takes the argument out of the call.
+    fn take(call: &mut Call, slot: usize) -> Taken<Self>;
+
+    /// The same, for an `Option`.
+    fn take_optional(call: &mut Call, slot: usize) -> Taken<Option<Self>> {
+        if call.is_given(slot) { Self::take(call, slot).map(Some) } else { Some(None) }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromStr<Err: Display>> ParsedArg for T {
+    const TYPE: ArgType = ArgType {
+        parser: Some(|text| text.parse::<T>().map(drop).map_err(|error| error.to_string())),
+        ..ArgType::of(ParamKind::Text)
+    };
+
+    fn take(call: &mut Call, slot: usize) -> Taken<Self> {
+        call.decode::<String>(slot)?.parse().map_or_else(|error| call.misfit(slot, &error), Some)
+    }
+}
+
 /// Takes the variant that the argument names.
 pub fn take_choice<T, const N: usize>(
     call: &mut Call,
@@ -163,7 +203,7 @@ impl<T: DeserializeOwned + JsonSchema> ToolArg for T {
     }
 
     fn take_rest(call: &mut Call, first: usize) -> Taken<Self> {
-        let fields = call.arguments.take_object(&call.signature, first);
+        let fields = call.arguments.take_object(&call.entry.signature, first);
         T::deserialize(&fields).map_or_else(|error| call.misfit_among(&fields, &error), Some)
     }
 }

@@ -1,5 +1,6 @@
 //! One call of a handler: its checked arguments, and what the host supplies.
 
+use crate::entry::Entry;
 use crate::entry::adapter::Adapter;
 use crate::entry::param::ParamKind;
 use crate::entry::signature::Signature;
@@ -82,7 +83,7 @@ impl Arguments {
 /// ```
 pub struct Call {
     pub(crate) context: Context,
-    pub(crate) signature: Arc<Signature>,
+    pub(crate) entry: Arc<Entry>,
     pub(crate) arguments: Arguments,
     /// What dispatch itself supplies: the file being opened, or the view.
     pub(crate) lent: Values,
@@ -96,6 +97,11 @@ impl Call {
         self.context.caller()
     }
 
+    /// The entry that was called, for a handler that serves several.
+    pub fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
     /// What an annotated handler's `&T` would receive: state, a value attached to the view, the
     /// [`View`](crate::View), or the [`Attachment`] being opened.
     pub fn get<T: ?Sized + 'static>(&self) -> Option<&T> {
@@ -104,9 +110,9 @@ impl Call {
 
     /// One argument. Ask for an `Option` if it may be left out.
     pub fn arg<T: DeserializeOwned>(&self, name: &str) -> Result<T, Error> {
-        let value = match self.signature.position(name) {
+        let value = match self.entry.signature.position(name) {
             Some(slot) => self.arguments.slots.get(slot).and_then(Option::as_ref),
-            None if self.signature.whole().is_some() => self.arguments.others.get(name),
+            None if self.entry.signature.whole().is_some() => self.arguments.others.get(name),
             None => {
                 return Err(Error::failed(format_args!(
                     "The handler asked for `{name}`, which is not one of its parameters."
@@ -118,13 +124,13 @@ impl Call {
 
     /// The file given for a [`ParamKind::File`] parameter.
     pub fn file(&self, name: &str) -> Option<&Attachment> {
-        let slot = self.signature.position(name)?;
-        self.file_at(slot).filter(|_| self.signature.params()[slot].kind == ParamKind::File)
+        let slot = self.entry.signature.position(name)?;
+        self.file_at(slot).filter(|_| self.entry.signature.params()[slot].kind == ParamKind::File)
     }
 
     /// All the arguments as one JSON object, to pass on to a remote tool or a plugin.
     pub fn arguments(&self) -> Value {
-        let given = self.signature.params().iter().zip(&self.arguments.slots);
+        let given = self.entry.signature.params().iter().zip(&self.arguments.slots);
         let given = given.filter(|(param, _)| param.kind != ParamKind::File);
         let given = given.filter_map(|(param, slot)| Some((param.name.clone(), slot.clone()?)));
         let mut object: Value = given.chain(self.arguments.others.clone()).collect();
@@ -136,7 +142,7 @@ impl Call {
     pub(crate) fn detach(&mut self) -> Self {
         Self {
             context: self.context.clone(),
-            signature: self.signature.clone(),
+            entry: self.entry.clone(),
             arguments: std::mem::take(&mut self.arguments),
             lent: std::mem::take(&mut self.lent),
             fault: OnceLock::new(),
@@ -168,7 +174,7 @@ impl Call {
     }
 
     pub(crate) fn misfit<T>(&self, slot: usize, cause: &dyn fmt::Display) -> Option<T> {
-        let (param, cause) = (self.signature.params().get(slot)?, cause.to_string());
+        let (param, cause) = (self.entry.signature.params().get(slot)?, cause.to_string());
         let value =
             self.arguments.slots.get(slot).and_then(Option::as_ref).filter(|it| !it.is_string());
         let path = param.decoder.zip(value).map(|(decoder, value)| culprit(decoder, value, &cause));
@@ -178,7 +184,7 @@ impl Call {
     /// The same for the fields of a flattened struct.
     pub(crate) fn misfit_among<T>(&self, fields: &Value, cause: &dyn fmt::Display) -> Option<T> {
         let cause = cause.to_string();
-        let path = culprit(self.signature.flattened.as_ref()?.decoder, fields, &cause);
+        let path = culprit(self.entry.signature.flattened.as_ref()?.decoder, fields, &cause);
         self.note(Err(undecodable(path.trim_start_matches('.'), &cause)))
     }
 }

@@ -8,13 +8,12 @@ use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
 use crate::entry::signature::Signature;
 use crate::schema;
-use crate::text::{same_name, strings};
+use crate::text::strings;
 use crate::value::context::Need;
 use crate::value::problem::Location;
 use crate::value::reply::IntoReply;
 use selfknow_common::rules::split_description;
 use serde_json::Value;
-use std::fmt;
 use std::sync::Arc;
 
 /// Who sets an [`Entry`] off.
@@ -172,6 +171,17 @@ impl Entry {
         Self { handler: Some(handler), needs: None, ..self }
     }
 
+    /// Sets a synchronous handler that may be slow. It runs [off the executor](crate::Builder::offload),
+    /// as one marked `blocking` does.
+    #[must_use]
+    pub fn with_blocking_handler<R: IntoReply>(
+        self,
+        handler: impl Fn(Call) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let handler = Handler::Blocking(Arc::new(move |call| handler(call).into_reply()));
+        Self { handler: Some(handler), needs: None, ..self }
+    }
+
     /// Moves an annotated synchronous handler off the host's executor.
     pub(crate) fn blocking(mut self) -> Self {
         if let Some(Handler::Linked(Adapter::Sync(adapter))) = self.handler {
@@ -266,6 +276,14 @@ impl Entry {
         Self { hidden: true, ..self }
     }
 
+    /// Marks a command that was read from another framework, which goes on registering and running
+    /// it. It is left out of [Discord's menu](crate::discord::commands), and what is wrong with its
+    /// words is a finding of [`check`](crate::Bot::check) that does not stop the build.
+    #[must_use]
+    pub fn adopted(self) -> Self {
+        Self { origin: Origin::Adopted, ..self }
+    }
+
     /// Hints that a tool changes nothing.
     #[must_use]
     pub fn read_only(self) -> Self {
@@ -282,124 +300,5 @@ impl Entry {
     #[must_use]
     pub fn toolbox(self) -> Self {
         Self { toolbox: true, ..self }
-    }
-
-    /// Whether it is a command, a tool or an attachment kind.
-    pub fn kind(&self) -> EntryKind {
-        self.kind
-    }
-
-    /// The name, with no slash or prefix.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The name as it is used: `/play` or `?play` for a command, and the bare name otherwise.
-    pub fn label(&self) -> String {
-        self.invocations
-            .first()
-            .map_or_else(|| self.name.clone(), |invocation| invocation.form(&self.name))
-    }
-
-    /// The label with the parameters, such as `/play <query> [next]`.
-    pub fn usage(&self) -> String {
-        let typed = self.invocations.first().is_none_or(|invocation| invocation.prefix().is_some());
-        let params = self.params().iter().filter(|_| typed);
-        params.fold(self.label(), |usage, Param { name, required, .. }| match required {
-            true => format!("{usage} <{name}>"),
-            false => format!("{usage} [{name}]"),
-        })
-    }
-
-    /// The first paragraph of the description.
-    pub fn summary(&self) -> &str {
-        &self.summary
-    }
-
-    /// The rest of the description.
-    pub fn detail(&self) -> &str {
-        &self.detail
-    }
-
-    /// The description for a model: the summary, the detail, and any conditions that are checked
-    /// only at dispatch.
-    pub fn description(&self) -> String {
-        let conditions = self.restrictions.iter().filter(|restriction| restriction.is_condition());
-        let paragraphs =
-            [self.summary.clone(), self.detail.clone()].into_iter().filter(|text| !text.is_empty());
-        paragraphs
-            .chain(conditions.map(|condition| format!("Condition: {condition}.")))
-            .collect::<Vec<_>>()
-            .join("\n\n")
-    }
-
-    /// The name of its group.
-    pub fn group(&self) -> &str {
-        self.groups.listed()
-    }
-
-    /// A command's other names.
-    pub fn aliases(&self) -> &[String] {
-        &self.aliases
-    }
-
-    /// The ways in which people reach a command.
-    pub fn invocations(&self) -> &[Invocation] {
-        &self.invocations
-    }
-
-    /// The parameters, in order.
-    pub fn params(&self) -> &[Param] {
-        self.signature.params()
-    }
-
-    /// The JSON Schema of the arguments: an object with `properties`, sorted keys, and no `$ref`
-    /// except for recursive types.
-    pub fn schema(&self) -> &Value {
-        self.signature.schema()
-    }
-
-    /// Its restrictions. Once it is part of a bot, those of its groups are among them.
-    pub fn restrictions(&self) -> &[Restriction] {
-        &self.restrictions
-    }
-
-    /// Whether the tool is hinted to change nothing.
-    pub fn is_read_only(&self) -> bool {
-        self.read_only
-    }
-
-    /// Whether the tool is hinted to be destructive.
-    pub fn is_destructive(&self) -> bool {
-        self.destructive
-    }
-
-    pub(crate) fn is_adopted(&self) -> bool {
-        self.origin == Origin::Adopted
-    }
-
-    /// Whether a tool is meant for this agent. Agents' names match in any letter case.
-    pub(crate) fn is_for(&self, agent: &str) -> bool {
-        self.agents.is_empty() || self.agents.iter().any(|own| same_name(own, agent))
-    }
-
-    pub(crate) fn is_slash(&self) -> bool {
-        self.invocations.contains(&Invocation::Slash)
-    }
-
-    /// The aliases that work with one invocation. Discord's menu has none, so a framework that has
-    /// both slash and text commands keeps them for the text ones.
-    pub(crate) fn aliases_under(&self, invocation: &Invocation) -> &[String] {
-        let has_text = || self.invocations.iter().any(|way| matches!(way, Invocation::Prefix(_)));
-        if self.is_adopted() && *invocation == Invocation::Slash && has_text() {
-            &[]
-        } else {
-            &self.aliases
-        }
-    }
-
-    /// Such as "command `play`", worded only when it is printed.
-    pub(crate) fn subject(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| write!(f, "{} `{}`", self.kind.noun(), self.name))
     }
 }

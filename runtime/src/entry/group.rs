@@ -80,4 +80,24 @@ impl Group {
     pub fn notes(&self) -> &str {
         &self.notes
     }
+
+    /// The words by which the guide also finds its entries.
+    pub fn keywords(&self) -> &[String] {
+        &self.keywords
+    }
+
+    /// Its own restrictions.
+    pub fn restrictions(&self) -> &[Restriction] {
+        &self.restrictions
+    }
+
+    /// The names of the groups around it, nearest first.
+    pub fn within(&self) -> &[String] {
+        &self.above
+    }
+
+    /// Whether it hides its entries.
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
 }

@@ -3,7 +3,7 @@
 use crate::entry::call::Call;
 use crate::entry::{Entry, Origin};
 use crate::text::quoted;
-use crate::value::problem::{Location, Problems};
+use crate::value::problem::{Code, Location, Problems};
 use crate::value::reply::IntoReply;
 use serde::Serialize;
 use serde_json::Value;
@@ -100,18 +100,21 @@ fn read_all(
         Ok(Value::String(text)) => text.trim_start_matches('\u{feff}').parse(),
         other => other,
     };
-    let definitions = definitions
-        .map_err(|error| location.problem(format!("the tool definitions are not JSON: {error}")))?;
+    let definitions = definitions.map_err(|error| {
+        location.problem(Code::Import, format!("the tool definitions are not JSON: {error}"))
+    })?;
     let list = definitions.get("tools").unwrap_or(&definitions).as_array().ok_or_else(|| {
-        location.problem("the tool definitions must be a list, or an object with one under `tools`")
+        location.problem(
+            Code::Import,
+            "the tool definitions must be a list, or an object with one under `tools`",
+        )
     })?;
     let (mut tools, mut problems) = (Vec::new(), Vec::new());
     for (number, definition) in (1_usize..).zip(list) {
         match read(definition, location) {
             Ok(tool) => tools.push(tool),
-            Err(fault) => {
-                problems.push(location.problem(format!("tool definition {number} {fault}")))
-            }
+            Err(fault) => problems
+                .push(location.problem(Code::Import, format!("tool definition {number} {fault}"))),
         }
     }
     Problems::check(problems).map(|()| tools)

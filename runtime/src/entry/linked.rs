@@ -90,6 +90,7 @@ pub enum Opt {
     ReadOnly,
     Destructive,
     Toolbox,
+    Blocking,
     Mime(&'static [&'static str]),
     Extensions(&'static [&'static str]),
 }
@@ -110,6 +111,8 @@ pub enum Rule {
     MaxLength(f64),
     TextChoice(&'static str),
     NumberChoice(f64),
+    /// Of the choice before it.
+    Label(&'static str),
     Flatten,
     Rest,
 }

@@ -31,6 +31,7 @@ impl Membership {
     }
 
     /// The groups that an author chose, as opposed to a label or the default.
+    #[cfg(any(feature = "poise06", feature = "poise07"))]
     pub(crate) fn chosen(&self) -> &[String] {
         if self.is_label { &[] } else { &self.names }
     }

@@ -10,6 +10,7 @@ pub(crate) mod invocation;
 pub(crate) mod linked;
 pub(crate) mod membership;
 pub(crate) mod param;
+mod reading;
 pub(crate) mod restriction;
 mod signature;
 pub(crate) mod topic;

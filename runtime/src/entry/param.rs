@@ -50,6 +50,27 @@ impl ParamKind {
 /// The lower and upper end of a range or a length, both included.
 pub(crate) type Ends = (Option<f64>, Option<f64>);
 
+/// Says why a text is no value of the author's type.
+pub(crate) type Parser = fn(&str) -> Result<(), String>;
+
+/// One of a parameter's choices.
+#[derive(Clone, Debug)]
+pub(crate) struct Offered {
+    pub(crate) value: Value,
+    /// What people see and may type in place of the value.
+    pub(crate) label: Option<String>,
+    /// May be empty.
+    pub(crate) summary: String,
+}
+
+impl Offered {
+    /// Its label and its summary together.
+    pub(crate) fn meaning(&self) -> String {
+        let words = self.label.iter().chain([&self.summary]).filter(|words| !words.is_empty());
+        words.cloned().collect::<Vec<_>>().join(": ")
+    }
+}
+
 /// A described parameter of a command or tool, or a limit of an attachment kind.
 ///
 /// ```
@@ -66,8 +87,7 @@ pub struct Param {
     pub(crate) kind: ParamKind,
     pub(crate) required: bool,
     pub(crate) default: Option<Value>,
-    /// Each value with its summary, which may be empty.
-    pub(crate) choices: Vec<(Value, String)>,
+    pub(crate) choices: Vec<Offered>,
     pub(crate) range: Ends,
     pub(crate) length: Ends,
     /// What a command's Rust type can hold.
@@ -76,6 +96,8 @@ pub struct Param {
     pub(crate) base: Option<Arc<Value>>,
     /// For a tool's parameter of a Rust type.
     pub(crate) decoder: Option<Decoder>,
+    /// For `#[parse]`.
+    pub(crate) parser: Option<Parser>,
     /// Whether it takes the rest of a typed line.
     pub(crate) rest: bool,
     /// Whether it is a property of a schema that was given whole, which already says everything.
@@ -99,6 +121,7 @@ impl Param {
             capacity: (None, None),
             base: None,
             decoder: None,
+            parser: None,
             rest: false,
             derived: false,
         }
@@ -141,7 +164,26 @@ impl Param {
     /// Allows only these values.
     #[must_use]
     pub fn with_choices(mut self, choices: impl IntoIterator<Item = impl Into<Value>>) -> Self {
-        self.choices.extend(choices.into_iter().map(|choice| (choice.into(), String::new())));
+        self.choices.extend(choices.into_iter().map(|choice| Offered {
+            value: choice.into(),
+            label: None,
+            summary: String::new(),
+        }));
+        self
+    }
+
+    /// Allows this value too. People see the label in its place, and may type either.
+    #[must_use]
+    pub fn with_labelled_choice(
+        mut self,
+        value: impl Into<Value>,
+        label: impl Into<String>,
+    ) -> Self {
+        self.choices.push(Offered {
+            value: value.into(),
+            label: Some(label.into()),
+            summary: String::new(),
+        });
         self
     }
 
@@ -167,6 +209,21 @@ impl Param {
         &self.summary
     }
 
+    /// The rest of the description.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// Whether it is marked to take [the rest](Self::rest) of a typed line.
+    pub fn is_rest(&self) -> bool {
+        self.rest
+    }
+
+    /// Whether its text is read as the author's own type, by `#[parse]`.
+    pub fn is_parsed(&self) -> bool {
+        self.parser.is_some()
+    }
+
     /// The type.
     pub fn kind(&self) -> ParamKind {
         self.kind
@@ -190,8 +247,29 @@ impl Param {
             Some(values) if self.choices.is_empty() => {
                 values.iter().filter(|value| !value.is_null()).collect()
             }
-            _ => self.choices.iter().map(|(value, _)| value).collect(),
+            _ => self.choices.iter().map(|choice| &choice.value).collect(),
         }
+    }
+
+    /// What people see in place of one of the [choices](Self::choices), if it has a label.
+    pub fn choice_label(&self, value: &Value) -> Option<&str> {
+        self.offered(value)?.label.as_deref()
+    }
+
+    /// The description of one of the [choices](Self::choices), if it has one of its own.
+    pub fn choice_summary(&self, value: &Value) -> Option<&str> {
+        Some(self.offered(value)?.summary.as_str()).filter(|summary| !summary.is_empty())
+    }
+
+    pub(crate) fn offered(&self, value: &Value) -> Option<&Offered> {
+        self.choices.iter().find(|choice| choice.value == *value)
+    }
+
+    /// Why the author's type refuses the text. A parser that panics has refused it.
+    pub(crate) fn parse_fault(&self, text: &str) -> Option<String> {
+        let parser = self.parser?;
+        std::panic::catch_unwind(|| parser(text).err())
+            .unwrap_or_else(|_| Some("it could not be read".to_owned()))
     }
 
     /// The least and the greatest number declared.
@@ -245,12 +323,13 @@ impl Param {
         if !self.choices.is_empty() {
             schema.insert(
                 "enum".into(),
-                self.choices.iter().map(|(value, _)| value.clone()).collect(),
+                self.choices.iter().map(|choice| choice.value.clone()).collect(),
             );
         }
         schema.extend(self.default.clone().map(|default| ("default".to_owned(), default)));
-        let described = self.choices.iter().filter(|(_, summary)| !summary.is_empty());
-        let choices = described.map(|(value, summary)| format!("{}: {summary}", plain(value)));
+        let described = self.choices.iter().filter(|choice| !choice.meaning().is_empty());
+        let choices =
+            described.map(|choice| format!("{}: {}", plain(&choice.value), choice.meaning()));
         let lines = [self.summary.clone(), self.detail.clone()].into_iter().chain(choices);
         schema::prepend_description(
             &mut schema,

@@ -20,7 +20,36 @@ use std::sync::Arc;
 pub struct Restriction {
     pub(crate) rule: Rule,
     /// Another framework enforces it in its own way, on the commands that it dispatches.
+    #[cfg_attr(not(any(feature = "poise06", feature = "poise07")), allow(dead_code))]
     pub(crate) is_delegated: bool,
+}
+
+/// What a [`Restriction`] asks for. The words of a check are what the restriction prints.
+///
+/// ```
+/// use selfknow::{Restriction, RestrictionKind};
+///
+/// assert_eq!(Restriction::roles(["DJ"]).kind(), RestrictionKind::Roles(&["DJ".into()]));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RestrictionKind<'a> {
+    /// A server or a group chat.
+    GuildOnly,
+    /// A direct message.
+    DmOnly,
+    /// The bot's owner.
+    OwnerOnly,
+    /// All of these permissions.
+    Requires(Permissions),
+    /// Any of these roles.
+    Roles(&'a [String]),
+    /// The host's test, settled when a view is made.
+    Check,
+    /// The host's test, settled at dispatch.
+    AsyncCheck,
+    /// Something that others enforce.
+    Described,
 }
 
 #[derive(Clone)]
@@ -108,6 +137,20 @@ impl Restriction {
     /// A condition that something else enforces, such as a cooldown. It is only described.
     pub fn described(description: &str) -> Self {
         Self::new(Rule::Condition { description: one_line(description), test: None })
+    }
+
+    /// What it asks for.
+    pub fn kind(&self) -> RestrictionKind<'_> {
+        match &self.rule {
+            Rule::GuildOnly => RestrictionKind::GuildOnly,
+            Rule::DmOnly => RestrictionKind::DmOnly,
+            Rule::OwnerOnly => RestrictionKind::OwnerOnly,
+            Rule::Requires(permissions) => RestrictionKind::Requires(*permissions),
+            Rule::Roles(roles) => RestrictionKind::Roles(roles),
+            Rule::Check { .. } => RestrictionKind::Check,
+            Rule::Condition { test: Some(_), .. } => RestrictionKind::AsyncCheck,
+            Rule::Condition { test: None, .. } => RestrictionKind::Described,
+        }
     }
 
     /// Whether it has a test of ours that dispatch awaits.

@@ -57,4 +57,9 @@ impl Topic {
     pub fn text(&self) -> &str {
         &self.text
     }
+
+    /// The words by which the guide also finds it.
+    pub fn keywords(&self) -> &[String] {
+        &self.keywords
+    }
 }

@@ -1,13 +1,28 @@
-//! Tool definitions for the Model Context Protocol.
+//! Tools and their results in the Model Context Protocol, as plain JSON, for any server library.
+//!
+//! ```
+//! use selfknow::{Bot, Caller, mcp};
+//!
+//! let view = Bot::builder().build()?.view(&Caller::in_dm("ada"));
+//! assert_eq!(mcp::tool(&view.tools()[0])?["annotations"]["readOnlyHint"], true);
+//! let reply = pollster::block_on(view.call("get_bot_guide", "{}"))?;
+//! assert_eq!(mcp::content(&reply)[0]["text"], reply.text());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use super::dialect::Dialect;
+use super::media::{Media, base64};
 use crate::entry::Entry;
-use crate::value::problem::Problems;
+use crate::value::attachment::Attachment;
+use crate::value::problem::{Code, Problems};
+use crate::value::reply::{NOTHING_TO_SAY, Part, Reply};
 use serde_json::{Value, json};
 
-pub(crate) fn definition(tool: &Entry) -> Result<Value, Problems> {
+/// One item of `tools/list`. It fails, naming the tool, if its schema is too large to write out.
+pub fn tool(tool: &Entry) -> Result<Value, Problems> {
     let schema = Dialect::Mcp.rewrite(tool).map_err(|fault| {
-        tool.location.problem(format!("MCP cannot take {}: {fault}", tool.subject()))
+        tool.location
+            .problem(Code::Provider, format!("MCP cannot take {}: {fault}", tool.subject()))
     })?;
     let mut definition =
         json!({ "name": tool.name, "description": tool.description(), "inputSchema": schema });
@@ -19,4 +34,44 @@ pub(crate) fn definition(tool: &Entry) -> Result<Value, Problems> {
     }
     definition.sort_all_objects();
     Ok(definition)
+}
+
+/// The `content` of a `tools/call` result: one block for each part, or "Done." if there is none,
+/// and then one for each file that is meant for the person.
+pub fn content(reply: &Reply) -> Vec<Value> {
+    let mut content: Vec<_> = reply.parts().iter().map(for_model).collect();
+    content.extend(content.is_empty().then(|| for_model(&Part::text(NOTHING_TO_SAY))));
+    content.extend(reply.files().iter().map(for_person));
+    content.iter_mut().for_each(Value::sort_all_objects);
+    content
+}
+
+fn for_model(part: &Part) -> Value {
+    let Media { name, mime, bytes } = match Media::of(part) {
+        Ok(media) => media,
+        Err(text) => return json!({ "type": "text", "text": text }),
+    };
+    match mime.split('/').next() {
+        Some(sort @ ("image" | "audio")) => {
+            json!({ "type": sort, "data": base64(bytes), "mimeType": mime })
+        }
+        _ => resource(name, &mime, bytes),
+    }
+}
+
+fn for_person(file: &Attachment) -> Value {
+    if !file.is_downloaded() {
+        return for_model(&Part::File(file.clone()));
+    }
+    let mut block =
+        resource(file.name(), file.mime().unwrap_or("application/octet-stream"), file.bytes());
+    block["annotations"] = json!({ "audience": ["user"] });
+    block
+}
+
+/// A resource has no name but its URI, so the file's name goes there, cut down to what needs no escape.
+fn resource(name: &str, mime: &str, bytes: &[u8]) -> Value {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c), "_");
+    let uri = format!("attachment:///{name}");
+    json!({ "type": "resource", "resource": { "uri": uri, "mimeType": mime, "blob": base64(bytes) } })
 }

@@ -2,7 +2,6 @@
 
 pub(crate) mod dialect;
 pub(crate) mod history;
-#[cfg(any(feature = "cli", feature = "rmcp3"))]
-pub(crate) mod mcp;
+pub mod mcp;
 pub(crate) mod media;
 pub(crate) mod provider;

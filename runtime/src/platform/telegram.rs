@@ -13,7 +13,7 @@ use crate::dispatch::ARGUMENT_OPENERS;
 use crate::entry::Entry;
 use crate::text::clipped;
 use crate::text::keyboard::{folded, trimmed};
-use crate::value::problem::{Problem, Problems};
+use crate::value::problem::{Code, Problem, Problems};
 use serde_json::{Value, json};
 
 const MAX_NAME: usize = 32;
@@ -41,7 +41,7 @@ pub fn commands(bot: &Bot) -> Result<Value, Problems> {
 }
 
 /// Each command with its description, in the order of the alphabet.
-pub(crate) fn menu(bot: &Bot) -> Result<Vec<(String, String)>, Problems> {
+fn menu(bot: &Bot) -> Result<Vec<(String, String)>, Problems> {
     let snapshot = bot.snapshot();
     let scene = snapshot.unrestricted();
     let offered = scene.offered();
@@ -73,10 +73,13 @@ fn unspellable(entry: &Entry) -> Problem {
         true => "rename it, as `rename_rule = \"snake_case\"` does, or hide it",
         false => "rename it, hide it, or give it such an alias",
     };
-    entry.location.problem(format!(
-        "Telegram's menu refuses `/{}`: it takes 1 to {MAX_NAME} of a-z, 0-9 and `_`; {mend}",
-        entry.name
-    ))
+    entry.location.problem(
+        Code::Telegram,
+        format!(
+            "Telegram's menu refuses `/{}`: it takes 1 to {MAX_NAME} of a-z, 0-9 and `_`; {mend}",
+            entry.name
+        ),
+    )
 }
 
 /// A message's text as [`View::run`](crate::View::run) takes it, or `None` if it is no command or
@@ -112,7 +115,7 @@ pub fn command_text(bot: &Bot, text: &str, username: &str) -> Option<String> {
 }
 
 /// The command's word, the bot that it names, and the rest of the text.
-pub(crate) fn split(text: &str) -> Option<(&str, Option<&str>, &str)> {
+fn split(text: &str) -> Option<(&str, Option<&str>, &str)> {
     let text = trimmed(text).strip_prefix(['/', '／'])?;
     let (head, rest) = text.split_at(
         text.find(|c: char| c.is_whitespace() || ARGUMENT_OPENERS.contains(&c))

@@ -2,7 +2,7 @@
 
 use super::guide::Listing;
 use crate::access::reasons;
-use crate::entry::param::{Param, ParamKind, plain};
+use crate::entry::param::{Offered, Param, ParamKind, plain};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::text::{code, inert, listed, sentence};
 use selfknow_common::rules::LINE_BREAKS;
@@ -88,13 +88,12 @@ fn param_line(param: &Param, is_typed: bool) -> String {
         ParamKind::Boolean => "true or false",
         other => other.name(),
     };
-    let choice = |(at, value): (usize, &serde_json::Value)| match param.choices.get(at) {
-        Some((_, summary)) if !summary.is_empty() => {
-            format!("{} ({})", code(&plain(value)), summary.trim_end_matches('.'))
-        }
-        _ => code(&plain(value)),
-    };
-    let choices: Vec<String> = param.choices().into_iter().enumerate().map(choice).collect();
+    let choice =
+        |value| match param.offered(value).map(Offered::meaning).filter(|it| !it.is_empty()) {
+            Some(meaning) => format!("{} ({})", code(&plain(value)), meaning.trim_end_matches('.')),
+            None => code(&plain(value)),
+        };
+    let choices: Vec<String> = param.choices().into_iter().map(choice).collect();
     let default = param.default_value().map(|default| match plain(default) {
         shown if shown.trim().is_empty() => "empty by default".to_owned(),
         shown => format!("default {}", inert(&shown)),

@@ -147,8 +147,7 @@ fn shared(group: &Group) -> Rc<Shared> {
 fn document(entry: &Entry, shared: Rc<Shared>) -> Document {
     let params = entry.params().iter().filter(|_| entry.kind != EntryKind::Attachment);
     let values = params.clone().flat_map(|param| param.choices()).map(plain);
-    let summaries =
-        params.clone().flat_map(|param| &param.choices).map(|(_, summary)| summary.clone());
+    let summaries = params.clone().flat_map(|param| &param.choices).map(|choice| choice.meaning());
     let sort = (entry.kind == EntryKind::Attachment).then(|| "attachment".to_owned());
     Document {
         names: [&entry.name].into_iter().chain(&entry.aliases).cloned().collect(),

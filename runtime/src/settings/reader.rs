@@ -2,19 +2,21 @@
 
 use super::{Layer, Settings};
 use crate::schema::{Shape, show};
-use crate::text::{quoted, suggestion};
-use crate::value::problem::{Location, Problem};
+use crate::text::{quoted, same_name, suggestion};
+use crate::value::problem::{Code, Location, Problem};
 use serde_json::{Map, Value, json};
 
 pub(crate) struct SettingsReader<'a> {
     layers: &'a [Layer],
+    /// The dotted keys that the host reads itself.
+    own_keys: &'a [String],
     pub(crate) problems: Vec<Problem>,
     pub(crate) warnings: Vec<Problem>,
 }
 
 impl<'a> SettingsReader<'a> {
-    pub(crate) fn new(settings: &'a Settings) -> Self {
-        Self { layers: &settings.layers, problems: Vec::new(), warnings: Vec::new() }
+    pub(crate) fn new(settings: &'a Settings, own_keys: &'a [String]) -> Self {
+        Self { layers: &settings.layers, own_keys, problems: Vec::new(), warnings: Vec::new() }
     }
 
     /// The last value given for a dotted key, or for any of its spellings, that fits `schema`.
@@ -35,7 +37,9 @@ impl<'a> SettingsReader<'a> {
             let Some(mut value) = self.find(layer, key).cloned() else { continue };
             match Shape::new(&schema()).conform(key, &mut value) {
                 Ok(()) => last = Some((value, Location::file(&layer.source))),
-                Err(fault) => self.problems.push(Location::file(&layer.source).problem(fault)),
+                Err(fault) => self
+                    .problems
+                    .push(Location::file(&layer.source).problem(Code::SettingsValue, fault)),
             }
         }
         last
@@ -59,23 +63,27 @@ impl<'a> SettingsReader<'a> {
             let file = Location::file(&layer.source);
             let Value::Object(section) = section else {
                 let example = known.first().unwrap_or(&"key");
-                self.problems.push(file.problem(format!(
-                    "`{key}` must be a section with keys such as `{example}` below it, not {}",
-                    show(section)
-                )));
+                self.problems.push(file.problem(
+                    Code::SettingsValue,
+                    format!(
+                        "`{key}` must be a section with keys such as `{example}` below it, not {}",
+                        show(section)
+                    ),
+                ));
                 continue;
             };
             present = true;
             for unknown in section
                 .keys()
                 .filter(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name)))
+                .filter(|name| !is_hosts(self.own_keys, Some(key), name))
             {
                 let mend = suggestion(unknown, known.iter().copied())
                     .unwrap_or_else(|| format!("the keys there are `{}`", known.join("`, `")));
-                self.warnings.push(file.problem(format!(
-                    "unknown key {} under `{key}` is ignored; {mend}",
-                    quoted(unknown)
-                )));
+                self.warnings.push(file.problem(
+                    Code::SettingsKey,
+                    format!("unknown key {} under `{key}` is ignored; {mend}", quoted(unknown)),
+                ));
             }
         }
         present
@@ -86,13 +94,17 @@ impl<'a> SettingsReader<'a> {
         for layer in self.layers {
             let values =
                 section.map_or(Some(&layer.values), |key| self.find(layer, key)?.as_object());
-            for given in values.into_iter().flat_map(Map::keys).filter(|given| given.len() < 64) {
+            for given in values
+                .into_iter()
+                .flat_map(Map::keys)
+                .filter(|given| given.len() < 64 && !is_hosts(self.own_keys, section, given))
+            {
                 let distance = |known: &str| strsim::osa_distance(&given.to_lowercase(), known);
                 if let Some(near) = known.iter().find(|known| (1..=2).contains(&distance(known))) {
-                    self.warnings.push(Location::file(&layer.source).problem(format!(
-                        "unknown key {} is ignored; did you mean `{near}`?",
-                        quoted(given)
-                    )));
+                    self.warnings.push(Location::file(&layer.source).problem(
+                        Code::SettingsKey,
+                        format!("unknown key {} is ignored; did you mean `{near}`?", quoted(given)),
+                    ));
                 }
             }
         }
@@ -106,12 +118,19 @@ impl<'a> SettingsReader<'a> {
                 section?.iter().filter(|(given, _)| given.eq_ignore_ascii_case(name));
             found = Some(matching.next()?.1);
             if matching.next().is_some() {
-                self.problems.push(Location::file(&layer.source).problem(format!(
-                    "`{name}` is given twice, in different letter cases; keep one"
-                )));
+                self.problems.push(Location::file(&layer.source).problem(
+                    Code::SettingsValue,
+                    format!("`{name}` is given twice, in different letter cases; keep one"),
+                ));
             }
             section = found.and_then(Value::as_object);
         }
         found.filter(|value| !value.is_null())
     }
+}
+
+/// Whether the key is one of the host's own, lies below one, or is a section on the way to one.
+fn is_hosts(own_keys: &[String], section: Option<&str>, name: &str) -> bool {
+    let path = || section.into_iter().chain([name]).flat_map(|key| key.split('.'));
+    own_keys.iter().any(|own| own.split('.').zip(path()).all(|(own, given)| same_name(own, given)))
 }

@@ -1,7 +1,7 @@
 //! Settings from YAML files.
 
 use super::Settings;
-use crate::value::problem::{Location, Problem, Problems};
+use crate::value::problem::{Code, Location, Problem, Problems};
 use serde_saphyr::UserMessageFormatter;
 use std::fs::File;
 use std::io::Read;
@@ -38,12 +38,14 @@ fn read(path: &Path) -> Result<Settings, Problem> {
     let read =
         File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
     let size = read.map_err(|error| {
-        location.problem(format!("cannot be read as a UTF-8 text file: {error}"))
+        location
+            .problem(Code::SettingsFile, format!("cannot be read as a UTF-8 text file: {error}"))
     })?;
     if size as u64 > MAX_FILE_BYTES {
-        return Err(
-            location.problem("is over 1 MiB, which is too large for settings; check the path")
-        );
+        return Err(location.problem(
+            Code::SettingsFile,
+            "is over 1 MiB, which is too large for settings; check the path",
+        ));
     }
     // Another subsystem's `.inf` must not spoil the file.
     let mut options = serde_saphyr::Options::default();
@@ -60,7 +62,8 @@ fn read(path: &Path) -> Result<Settings, Problem> {
             let hint = pasted.map_or_else(String::new, |(number, _)| {
                 format!("; line {number} has a no-break space, so type its spaces again")
             });
-            Err(location.problem(format!("is not valid YAML settings: {cause}{hint}")))
+            Err(location
+                .problem(Code::SettingsFile, format!("is not valid YAML settings: {cause}{hint}")))
         }
     }
 }

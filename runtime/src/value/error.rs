@@ -1,6 +1,9 @@
 //! Why a call, a command or an attachment gave no result.
 
+use std::cell::RefCell;
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 /// Why dispatch gave no reply. Its text is written for the model or person who asked, so send it
 /// back as it is.
@@ -14,10 +17,36 @@ use std::fmt;
 /// assert!(error.to_string().contains("did you mean `/help`?"));
 /// # Ok::<(), selfknow::Problems>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// A handler can return one, to say what kind of failure it is and to keep the cause for the log:
+///
+/// ```
+/// use selfknow::{Bot, Caller, Error, ErrorKind};
+/// use std::error::Error as _;
+///
+/// /// Show the day's figures.
+/// #[selfknow::command]
+/// fn figures() -> Result<String, Error> {
+///     let cause = std::io::Error::other("no route to db.internal");
+///     Err(Error::refused("The figures are closed today.").with_source(cause))
+/// }
+///
+/// let view = Bot::builder().include(selfknow::module!()).build()?.view(&Caller::in_dm("ada"));
+/// let error = pollster::block_on(view.run("/figures")).unwrap_err();
+/// assert_eq!((error.kind(), error.to_string().as_str()), (ErrorKind::Refused, "The figures are closed today."));
+/// assert_eq!(error.source().unwrap().to_string(), "no route to db.internal");
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+///
+/// The kind and the source also survive inside a `Box<dyn Error>` or any other wrapper that prints
+/// the same text. Any other error is [`Failed`](ErrorKind::Failed), and so are a handler's
+/// `NotACommand` and `HandledElsewhere`, which would send the host looking for another handler.
+#[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// It is only ever printed.
+    source: Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>,
 }
 
 /// The cause of an [`Error`].
@@ -28,9 +57,9 @@ pub enum ErrorKind {
     NotACommand,
     /// No command or tool has that name, or no attachment kind opens that file.
     Unknown,
-    /// The entry is switched off, restricted, or meant for another agent.
+    /// The entry is switched off, restricted, or meant for another agent, or its handler refused.
     Refused,
-    /// The arguments or the file did not fit. The handler was not run.
+    /// The arguments or the file did not fit.
     Invalid,
     /// The entry is allowed, but has no handler here: the host runs it.
     HandledElsewhere,
@@ -42,29 +71,90 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), source: None }
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Invalid, message)
-    }
-
-    /// A handler's failure, for your own [`IntoReply`](crate::IntoReply) types.
-    pub fn failed(message: impl fmt::Display) -> Self {
+    fn saying(kind: ErrorKind, message: &dyn fmt::Display, if_blank: &str) -> Self {
         let message = Some(message.to_string()).filter(|message| !message.trim().is_empty());
-        Self::new(ErrorKind::Failed, message.unwrap_or_else(|| "That did not work.".to_owned()))
+        Self::new(kind, message.unwrap_or_else(|| if_blank.to_owned()))
     }
 
-    /// The cause.
+    /// The caller may not do this.
+    pub fn refused(message: impl fmt::Display) -> Self {
+        Self::saying(ErrorKind::Refused, &message, "That is not allowed.")
+    }
+
+    /// What the caller gave will not do. Say how to mend it.
+    pub fn invalid(message: impl fmt::Display) -> Self {
+        Self::saying(ErrorKind::Invalid, &message, "That is not valid.")
+    }
+
+    /// It went wrong through no fault of the caller's.
+    pub fn failed(message: impl fmt::Display) -> Self {
+        Self::saying(ErrorKind::Failed, &message, "That did not work.")
+    }
+
+    /// Keeps the cause for the host, as [`source`](std::error::Error::source). No person or model
+    /// is shown it. With the `tracing` feature, dispatch logs it.
+    #[must_use]
+    pub fn with_source(self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self { source: Some(Arc::new(AssertUnwindSafe(source.into()))), ..self }
+    }
+
+    /// What kind of failure it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
+
+    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub(crate) fn with_message(self, message: String) -> Self {
+        Self { message, ..self }
+    }
+
+    /// A handler's error, of any type. Such a type may borrow, so it cannot be downcast. Printing
+    /// is all that it offers, so an `Error` in it is caught as it prints.
+    pub(crate) fn of_handler(error: &dyn fmt::Display) -> Self {
+        let listen = |state| PRINTED.try_with(|printed| printed.replace(state)).ok().flatten();
+        let outer = listen(Some(None));
+        let failed = Self::failed(error);
+        match listen(outer).flatten() {
+            Some(printed) if printed.message == failed.message => printed,
+            Some(printed) => Self { source: printed.source, ..failed },
+            None => failed,
+        }
+    }
+}
+
+thread_local! {
+    /// `Some` while [`Error::of_handler`] listens, with the first error that has printed itself.
+    static PRINTED: RefCell<Option<Option<Error>>> = const { RefCell::new(None) };
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let _ = PRINTED.try_with(|printed| {
+            if let Some(first @ None) = &mut *printed.borrow_mut() {
+                *first = Some(self.clone());
+            }
+        });
         f.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Error {}
+/// Compares the kind and the text.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, &self.message) == (other.kind, &other.message)
+    }
+}
+
+impl Eq for Error {}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.source.as_ref().map(|source| &*source.0 as _)
+    }
+}

@@ -2,6 +2,7 @@
 
 pub(crate) mod attachment;
 pub(crate) mod caller;
+mod code;
 pub(crate) mod context;
 pub(crate) mod error;
 pub(crate) mod file_type;

@@ -1,6 +1,6 @@
 //! What a member may do in a server.
 
-use crate::value::problem::Problem;
+use crate::value::problem::{Code, Problem};
 use selfknow_common::rules;
 use std::fmt;
 
@@ -108,7 +108,7 @@ impl std::str::FromStr for Permissions {
         let labelled = LABELS.iter().find(|(_, label)| spell(label) == name);
         rules::permission_bit(labelled.map_or(&name, |(name, _)| name))
             .map(Self)
-            .map_err(|message| Problem::new(message).into())
+            .map_err(|message| Problem::new(Code::UnknownName, message).into())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Mistakes in how a bot is put together.
 
+pub(crate) use super::code::Code;
 use std::borrow::Cow;
 use std::fmt;
 
@@ -25,8 +26,8 @@ impl Location {
         Self::source(caller.file(), caller.line())
     }
 
-    pub(crate) fn problem(&self, message: impl Into<String>) -> Problem {
-        Problem { location: Some(self.clone()), message: message.into() }
+    pub(crate) fn problem(&self, code: Code, message: impl Into<String>) -> Problem {
+        Problem { location: Some(self.clone()), message: message.into(), code }
     }
 }
 
@@ -42,11 +43,25 @@ impl fmt::Display for Location {
 pub struct Problem {
     location: Option<Location>,
     message: String,
+    pub(crate) code: Code,
 }
 
 impl Problem {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { location: None, message: message.into() }
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { location: None, message: message.into(), code }
+    }
+
+    /// What kind of problem it is. A code keeps its meaning in every release, while a message may
+    /// be reworded. The manual's page on testing lists them.
+    ///
+    /// ```
+    /// let bot = selfknow::Bot::builder().limitation("Cannot /kick anyone.").build()?;
+    /// let findings = bot.check().unwrap_err();
+    /// assert!(findings.iter().all(|finding| finding.code() == "unknown-command"));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn code(&self) -> &'static str {
+        self.code.name()
     }
 
     /// What is wrong, and how to mend it.

@@ -159,6 +159,11 @@ impl Reply {
         parts.map(move |(at, part)| (part, self.notes.binary_search(&at).is_ok()))
     }
 
+    /// The parts that are [notes](Self::with_note), brackets included.
+    pub fn notes(&self) -> impl Iterator<Item = &Part> {
+        self.notes.iter().filter_map(|at| self.parts.get(*at))
+    }
+
     /// The files for the person.
     pub fn files(&self) -> &[Attachment] {
         &self.files
@@ -249,7 +254,7 @@ replies! {
 #[diagnostic::do_not_recommend]
 impl<T: IntoReply, E: fmt::Display> IntoReply for Result<T, E> {
     fn into_reply(self) -> Result<Reply, Error> {
-        self.map_err(Error::failed)?.into_reply()
+        self.map_err(|error| Error::of_handler(&error))?.into_reply()
     }
 }
 

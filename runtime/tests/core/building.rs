@@ -105,3 +105,21 @@ fn a_bot_and_its_futures_cross_threads() {
     let file = selfknow::Attachment::new("a", "b");
     assert_eq!(pollster::block_on(sent(view.open(file))).len(), 1);
 }
+
+mod unparsed {
+    /// Route to a machine.
+    #[selfknow::command]
+    fn trace(
+        /// Its address.
+        #[parse]
+        #[default("home")]
+        _to: std::net::Ipv4Addr,
+    ) {
+    }
+
+    #[test]
+    fn a_default_that_does_not_parse_stops_the_build() {
+        let problems = crate::builder(selfknow::module!()).build().unwrap_err();
+        crate::assert_says(problems, &["the default \"home\" cannot be parsed: invalid IPv4"]);
+    }
+}

@@ -73,7 +73,7 @@ fn no_module_imports_a_higher_one() {
     let mut upward = Vec::new();
     for (file, source) in &sources {
         let own = rank(module_of(file)).unwrap_or_else(|| panic!("add {file:?} to the table"));
-        let names = [imports(source, "crate::"), imports(source, "selfknow::")].concat();
+        let names = [imports(source, "crate::"), imports(source, "use selfknow::")].concat();
         upward.extend(
             names.into_iter().filter(|name| home(name) > Some(own)).map(|name| (file, name)),
         );

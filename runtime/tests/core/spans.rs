@@ -14,7 +14,11 @@ fn a_span_names_the_entry_and_the_error_but_not_the_arguments() {
     // Global, since a scoped one can miss a span that another test's thread meets first.
     subscriber.init();
     let entry = selfknow::Entry::tool("traced", "Be watched.").with_handler(async |_| "private");
-    let view = view(selfknow::Bot::builder().entry(entry));
+    let error = || selfknow::Error::failed("Not now.").with_source("the disk is full");
+    let failing = selfknow::Entry::tool("failing", "Go wrong.")
+        .with_blocking_handler(move |_| Err::<(), _>(error()));
+    let view = view(selfknow::Bot::builder().entries([entry, failing]));
+    outcome(view.call("failing", ""));
     outcome(view.call("traced", ""));
     outcome(view.call("traced", r#"{"private": 1}"#));
 
@@ -22,5 +26,6 @@ fn a_span_names_the_entry_and_the_error_but_not_the_arguments() {
     let lines: Vec<_> = log.lines().filter(|line| line.contains("\"traced\"")).collect();
     assert_says(lines[0], &["dispatch{action=\"call\" entry=\"traced\"}"]);
     assert_says(lines[1], &["error=Invalid"]);
+    assert_says(&log, &["a handler failed source=the disk is full"]);
     assert_omits(lines.concat(), &["private"]);
 }

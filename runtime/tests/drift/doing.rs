@@ -31,6 +31,10 @@ fn dispatch_follows_the_table() {
             let outcome = dispatch(case, plan);
             let why = || format!("seed {}, {plan:?}, {:?}", case.seed, case.asker);
             assert_eq!(outcome.is_ok(), case.asker.runs(plan), "{}", why());
+            let (_, status) =
+                case.view.entries().find(|(entry, _)| entry.name() == plan.name).unwrap();
+            assert_eq!(status.is_available(), state == State::Available, "{}", why());
+            assert_eq!(status.refusal().is_none(), case.asker.is_admitted(plan), "{}", why());
             match (state, outcome) {
                 (_, Ok(text)) => assert!(text == reply(plan) || plan.name == "help", "{}", why()),
                 (State::Restricted(needs), Err(reason)) => {

@@ -98,6 +98,15 @@ impl Draw {
                 .filter(|plan| plan.groups == [name])
                 .for_each(|plan| plan.traits.add(&traits));
         }
+        if rng.u8(..3) == 0 {
+            let (home, agent) =
+                (rng.choice(["general", "labelx", "skills"]).unwrap(), rng.choice(AGENTS).unwrap());
+            builder = builder.reserve_tools([agent], move |tool| tool.group() == home);
+            let picked = plans
+                .iter_mut()
+                .filter(|plan| plan.kind == EntryKind::Tool && plan.groups == [home]);
+            picked.for_each(|plan| plan.agent = plan.agent.or(Some(agent)));
+        }
         Self { builder: builder.settings(settings), plans, max_bytes }
     }
 }

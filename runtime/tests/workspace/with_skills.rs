@@ -1,4 +1,4 @@
-//! Two sections of the About block under one budget.
+//! The workspace beside the bot's other parts: skills under one budget, and agents.
 
 use selfknow::skills::{Edit, Skills, Source};
 use selfknow::workspace::Workspace;
@@ -24,4 +24,19 @@ fn the_about_block_fits_any_budget_that_its_shortest_form_fits() {
         assert!(about.contains("# Skills") && about.contains("# Your files"), "{about}");
     }
     assert_eq!(view.about_within(&Budget::tokens(whole + 5)), view.about());
+}
+
+#[test]
+fn one_reservation_makes_a_reviewer_that_only_reads() {
+    let root = tempfile::tempdir().unwrap();
+    let builder = Bot::builder().workspace(Workspace::new(root.path()));
+    let bot = builder.reserve_tools(["coder"], |tool| !tool.is_read_only()).build().unwrap();
+    for (agent, may_write) in [("coder", true), ("reviewer", false)] {
+        let view = bot.view(&Caller::in_dm("ada")).with_agent(agent);
+        let written =
+            pollster::block_on(view.call("write_file", r#"{"path": "a", "content": "b"}"#));
+        assert_eq!(written.is_ok(), may_write);
+        assert_eq!(view.about().contains("no tool that edits files"), !may_write);
+        assert!(pollster::block_on(view.call("read_file", r#"{"path": "a"}"#)).is_ok());
+    }
 }

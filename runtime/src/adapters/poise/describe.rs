@@ -5,7 +5,7 @@ use super::linked::Registration;
 use super::sketch::{Gates, Identity, Sketch, below};
 use crate::entry::Origin;
 use crate::text::one_line;
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use crate::{Entry, Group, Invocation, Param, Restriction};
 use selfknow_common::rules;
 use serde_json::Value;
@@ -78,8 +78,16 @@ impl Describer<'_> {
         if entry.invocations.is_empty() && sketch.text {
             entry.invocations.push(Invocation::Prefix(MENTION.to_owned()));
         }
+        if entry.invocations.is_empty() && !sketch.subcommands.is_empty() {
+            let fault = rules::description_fault(&entry.subject(), &entry.summary, &[&entry.name]);
+            self.described
+                .findings
+                .extend(fault.map(|fault| entry.location.problem(Code::Description, fault)));
+        }
         let faults = self.faults(sketch, &entry, gates);
-        self.described.findings.extend(faults.map(|fault| entry.location.problem(fault)));
+        self.described
+            .findings
+            .extend(faults.map(|fault| entry.location.problem(Code::Poise, fault)));
 
         if !entry.invocations.is_empty() {
             let own = restrictions(sketch, gates, above.registration, &entry.invocations);
@@ -179,9 +187,6 @@ impl Describer<'_> {
         let (is_parent, runs) = (!sketch.subcommands.is_empty(), !entry.invocations.is_empty());
         let needs_mention = self.prefix.is_none() && sketch.text && !sketch.slash;
         let faults = [
-            (is_parent && !runs)
-                .then(|| rules::description_fault(&subject, &entry.summary, &[&entry.name]))
-                .flatten(),
             (!is_parent && !runs).then(|| {
                 format!(
                     "nobody can reach {subject}; make it a `prefix_command`, or make it and all \

@@ -8,10 +8,9 @@ use crate::bot::builtin;
 use crate::bot::extension::{Carried, Extension, Installation};
 use crate::catalog::collect::collect_items;
 use crate::catalog::taken;
-use crate::entry::Origin;
 use crate::entry::linked::{Item, items};
 use crate::text::suggestion;
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use crate::{Entry, EntryKind, Invocation};
 use std::any::Any;
 use std::collections::{HashMap, HashSet};
@@ -95,7 +94,7 @@ impl Given {
         if !has_slash {
             ways.reverse();
         }
-        Some(Arc::new(Entry { origin: Origin::Adopted, ..help.with_invocations(ways) }))
+        Some(Arc::new(help.with_invocations(ways).adopted()))
     }
 
     fn stray_checks(&self, checked: &[String]) -> impl Iterator<Item = Problem> {
@@ -103,7 +102,10 @@ impl Given {
         stray.map(|(name, _, location)| {
             let mend = suggestion(name, checked.iter().map(String::as_str));
             let mend = mend.as_deref().unwrap_or("name the command on which the check is written");
-            location.problem(format!("no poise command `{name}` has a `check` to describe; {mend}"))
+            location.problem(
+                Code::UnknownName,
+                format!("no poise command `{name}` has a `check` to describe; {mend}"),
+            )
         })
     }
 }
@@ -163,5 +165,5 @@ fn left_out(Linked { item, location, sketch, .. }: &Linked) -> Problem {
             "it is generic, so it cannot register itself; list it in `.poise(..)` or under a parent"
         }
     };
-    location.problem(format!("`{}` is not part of the bot: {why}", item.name))
+    location.problem(Code::Poise, format!("`{}` is not part of the bot: {why}", item.name))
 }

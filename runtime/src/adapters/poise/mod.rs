@@ -47,7 +47,7 @@ mod v06;
 mod v07;
 
 use crate::text::one_line;
-use crate::value::problem::{Location, Problems};
+use crate::value::problem::{Code, Location, Problems};
 use crate::{Bot, Builder, EntryKind, View};
 use join::Given;
 use roster::{Listed, Roster};
@@ -165,7 +165,7 @@ impl Bot {
             let message = "the bot has no poise commands; give them to the builder with \
                            `.poise(..)`, or `.include(..)` a module that has \
                            `#[selfknow::poise::command]`";
-            return Err(Location::caller().problem(message).into());
+            return Err(Location::caller().problem(Code::Poise, message).into());
         };
         let mut commands = roster.hand_over::<C>()?;
         commands.extend(roster.help.as_deref().map(C::help));

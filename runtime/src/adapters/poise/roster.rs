@@ -2,7 +2,7 @@
 
 use super::sketch::{Command, Sketch};
 use crate::Entry;
-use crate::value::problem::{Location, Problem, Problems};
+use crate::value::problem::{Code, Location, Problem, Problems};
 use std::any::{Any, TypeId, type_name};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -62,6 +62,7 @@ impl Roster {
                 Some(given) if given == TypeId::of::<Vec<C>>() => {}
                 Some(_) => problems.push(other_type::<C>(location)),
                 None => problems.push(location.problem(
+                    Code::Poise,
                     "these commands have been handed over already, and poise's commands cannot be \
                      copied; call `poise_commands` once, and read them from \
                      `framework.options().commands` after that",
@@ -75,7 +76,7 @@ impl Roster {
 }
 
 fn other_type<C>(location: &Location) -> Problem {
-    location.problem(format!(
+    location.problem(Code::Poise, format!(
         "the framework takes `{}`, and what is here has another type; use the same `Context` in \
          every command",
         type_name::<C>()

@@ -3,14 +3,8 @@
 use super::caller::with_role_names;
 use super::download::download;
 use super::send::send;
-use crate::bot::Bot;
-use crate::bot::view::View;
-use crate::entry::adapter::Adapter;
-use crate::entry::call::Handler;
-use crate::platform::discord::{DEFER_AFTER, Interaction};
-use crate::value::caller::Caller;
-use crate::value::error::Error;
-use crate::value::reply::Reply;
+use selfknow::discord::{DEFER_AFTER, Interaction};
+use selfknow::{Bot, Caller, Error, Reply, View};
 use serenity::all::{CacheHttp, Interaction as Incoming};
 use tokio::task::JoinHandle;
 
@@ -21,7 +15,7 @@ use tokio::task::JoinHandle;
 /// and those that it only describes, once the caller has passed their restrictions.
 ///
 /// File arguments are downloaded first. Roles count by ID and, from the cache, by name. A handler
-/// may take `&CommandInteraction`, if you declare it with [`per_call`](crate::Builder::per_call).
+/// may take `&CommandInteraction`, if you declare it with [`per_call`](selfknow::Builder::per_call).
 pub async fn answer(
     discord: impl CacheHttp,
     bot: &Bot,
@@ -58,12 +52,12 @@ pub async fn answer_with(
         return Ok(false);
     }
     let (http, view) = (discord.http(), view.with(command.clone()));
-    let handler = interaction.entry(&view).and_then(|entry| entry.handler.as_ref());
+    let entry = interaction.entry(&view).filter(|entry| entry.has_handler());
 
     let responses = if let Some(suggestions) = interaction.suggest(&view) {
         vec![suggestions]
-    } else if let Some(handler) = handler {
-        let mut running = start(handler, interaction.clone(), view.clone());
+    } else if let Some(entry) = entry {
+        let mut running = start(entry.is_synchronous(), interaction.clone(), view.clone());
         match tokio::time::timeout(DEFER_AFTER, &mut running).await {
             Ok(outcome) => interaction.respond(outcome.map_err(std::io::Error::other)?),
             Err(_) => {
@@ -83,16 +77,14 @@ pub async fn answer_with(
 }
 
 fn start(
-    handler: &Handler,
+    is_synchronous: bool,
     interaction: Interaction,
     view: View,
 ) -> JoinHandle<Result<Reply, Error>> {
     let run = async move { interaction.run_with(&view, |url| download(&view, url)).await };
-    match handler {
+    match is_synchronous {
         // On a worker thread, a slow plain function would hold up the very timer that defers it.
-        Handler::Linked(Adapter::Sync(_)) => {
-            tokio::task::spawn_blocking(|| tokio::runtime::Handle::current().block_on(run))
-        }
-        _ => tokio::spawn(run),
+        true => tokio::task::spawn_blocking(|| tokio::runtime::Handle::current().block_on(run)),
+        false => tokio::spawn(run),
     }
 }

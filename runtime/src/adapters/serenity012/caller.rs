@@ -1,7 +1,6 @@
 //! Who wrote a message, and what serenity's cache knows of them.
 
-use crate::value::caller::Caller;
-use crate::value::permissions::Permissions;
+use selfknow::{Caller, Permissions};
 use serenity::all::{CacheHttp, GuildId, Message, RoleId};
 
 /// The author of a message that has just arrived, as a caller.

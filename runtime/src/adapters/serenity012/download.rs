@@ -1,14 +1,13 @@
 //! Fetches a file from Discord. serenity's own download has no limit, and takes an error page for
 //! the file.
 
-use crate::bot::view::View;
-use crate::text::byte_size;
+use selfknow::View;
 use std::time::Duration;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
 pub(super) async fn download(view: &View, url: String) -> Result<Vec<u8>, String> {
-    let limit = view.snapshot.settings.max_download_bytes;
+    let limit = view.max_download_bytes();
     // The URL is signed, so it stays out of messages.
     let cause = |error: reqwest::Error| error.without_url().to_string();
     let client = reqwest::Client::builder().timeout(TIME_LIMIT).build().map_err(cause)?;
@@ -17,7 +16,7 @@ pub(super) async fn download(view: &View, url: String) -> Result<Vec<u8>, String
     while let Some(chunk) = response.chunk().await.map_err(cause)? {
         bytes.extend_from_slice(&chunk);
         if bytes.len() as u64 > limit {
-            return Err(format!("it is over the limit of {}", byte_size(limit)));
+            return Err(format!("it is over the limit of {limit} bytes"));
         }
     }
     Ok(bytes)

@@ -1,10 +1,7 @@
 //! Discord's messages as the model gets them.
 
 use super::download::download;
-use crate::bot::view::View;
-use crate::value::attachment::Attachment;
-use crate::value::reply::Part;
-use crate::{Embed, Message};
+use selfknow::{Attachment, Embed, Message, Part, View};
 use serenity::all::{self as discord, CacheHttp, GetMessages, MessageFlags, ReactionType, UserId};
 
 /// The messages that Discord gives for one request.

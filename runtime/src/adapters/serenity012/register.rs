@@ -1,7 +1,7 @@
 //! Tells Discord which commands there are.
 
-use crate::bot::Bot;
-use crate::platform::discord::commands;
+use selfknow::Bot;
+use selfknow::discord::commands;
 use serde_json::Value;
 use serenity::all::{CacheHttp, Command, CreateCommand, GuildId};
 use serenity::http::{Http, LightMethod, Request, Route};
@@ -12,7 +12,7 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// and answer yourself. **Discord deletes any other**, but for an Activity's Entry Point command,
 /// which is kept. Where both have a name, yours is registered.
 ///
-/// The error is the [`Problems`](crate::Problems) that Discord would refuse the commands for, in
+/// The error is the [`Problems`](selfknow::Problems) that Discord would refuse the commands for, in
 /// which case nothing was sent, or a [`serenity::Error`].
 pub async fn register(
     discord: impl CacheHttp,

@@ -1,7 +1,6 @@
 //! Who sent a message, with Telegram's rights as permissions.
 
-use crate::value::caller::Caller;
-use crate::value::permissions::Permissions;
+use selfknow::{Caller, Permissions};
 use teloxide::prelude::Requester;
 use teloxide::types::{ChatMemberKind, Message};
 

@@ -1,12 +1,11 @@
 //! Reads a `BotCommands` enum.
 
-use crate::entry::invocation::Invocation;
-use crate::entry::{Entry, Origin};
+use selfknow::{Entry, Invocation};
 use teloxide::utils::command::BotCommands;
 
 /// The commands of a `BotCommands` enum, with their descriptions and aliases, for the guide, the
 /// About block and Telegram's menu. Your own handler still answers them. teloxide tells nothing of
-/// their arguments or of hidden variants. [`Bot::check`](crate::Bot::check) reports each missing
+/// their arguments or of hidden variants. [`Bot::check`](selfknow::Bot::check) reports each missing
 /// description.
 ///
 /// ```
@@ -32,7 +31,7 @@ pub fn entries<C: BotCommands>() -> Vec<Entry> {
         let entry = Entry::command(name, &command.description)
             .with_aliases(aliases.filter_map(|alias| alias.strip_prefix(prefix)))
             .with_invocations([Invocation::Prefix(prefix.to_owned())]);
-        entries.push(Entry { origin: Origin::Adopted, ..entry });
+        entries.push(entry.adopted());
     }
     entries
 }

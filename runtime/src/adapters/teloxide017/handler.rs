@@ -3,13 +3,8 @@
 use super::caller::caller;
 use super::files::{download, offered};
 use super::send::{keep_typing, reply};
-use crate::bot::Bot;
-use crate::bot::view::View;
-use crate::catalog::telegram::names;
-use crate::platform::telegram::{command_text, menu, respell, split};
-use crate::value::caller::Caller;
-use crate::value::error::{Error, ErrorKind};
-use crate::value::reply::Reply;
+use selfknow::telegram::{command_text, commands, respell};
+use selfknow::{Bot, Caller, Entry, Error, ErrorKind, Invocation, Reply, View};
 use std::fmt;
 use std::sync::Arc;
 use teloxide::RequestError;
@@ -46,9 +41,26 @@ type Choose = fn(&Bot, &Message, Typed) -> Option<String>;
 struct Typed {
     /// As `View::run` takes it.
     text: String,
-    /// Its first word, in lower case and without the slash.
-    word: String,
     names_this_bot: bool,
+}
+
+impl Typed {
+    fn starts_with(&self, word: &str) -> bool {
+        let head: String = self.text.chars().skip(1).take(word.chars().count() + 1).collect();
+        let goes_on = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        head.to_lowercase().strip_prefix(word).is_some_and(|rest| !rest.starts_with(goes_on))
+    }
+
+    /// Whether this is the first word of a command of ours that is typed with a slash.
+    fn is_for(&self, entry: &Entry) -> bool {
+        let has_slash = |way: &Invocation| {
+            *way == Invocation::Slash || matches!(way, Invocation::Prefix(prefix) if prefix == "/")
+        };
+        let names = entry.aliases().iter().map(String::as_str).chain([entry.name()]);
+        !entry.is_adopted()
+            && entry.invocations().iter().any(has_slash)
+            && names.filter_map(|name| name.split(' ').next()).any(|word| self.starts_with(word))
+    }
 }
 
 impl Adapter {
@@ -68,13 +80,13 @@ impl Adapter {
         Self { view: Arc::new(view), ..self }
     }
 
-    /// Replaces Telegram's menu with the bot's [commands](crate::telegram::commands).
+    /// Replaces Telegram's menu with the bot's [commands](selfknow::telegram::commands).
     ///
-    /// The error is the [`Problems`](crate::Problems) that Telegram would refuse them for, in
+    /// The error is the [`Problems`](selfknow::Problems) that Telegram would refuse them for, in
     /// which case nothing was sent, or a [`RequestError`].
     pub async fn register(&self) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-        let commands =
-            menu(&self.bot)?.into_iter().map(|(name, summary)| BotCommand::new(name, summary));
+        let commands: Vec<BotCommand> =
+            serde_json::from_value(commands(&self.bot)?["commands"].take())?;
         self.telegram.set_my_commands(commands).await?;
         Ok(())
     }
@@ -84,12 +96,10 @@ impl Adapter {
     ///
     /// A file parameter takes the file whose caption is the command, or that of the message which
     /// it replies to. A handler may take `&Message` and `&teloxide::Bot`, if you declare them with
-    /// [`per_call`](crate::Builder::per_call). One that awaits for over a second shows "typing…".
+    /// [`per_call`](selfknow::Builder::per_call). One that awaits for over a second shows "typing…".
     pub fn handler<E: From<RequestError> + Send + Sync + 'static>(&self) -> UpdateHandler<E> {
         self.branch(|bot, _, typed| {
-            let snapshot = bot.snapshot();
-            let mut own = names(&snapshot.catalog).filter(|(_, entry)| !entry.is_adopted());
-            own.any(|(name, _)| name.split(' ').next() == Some(&typed.word)).then_some(typed.text)
+            bot.entries().iter().any(|entry| typed.is_for(entry)).then_some(typed.text)
         })
     }
 
@@ -97,7 +107,7 @@ impl Adapter {
     /// nearest known one. In a group it speaks only if the command names this bot.
     pub fn fallback<E: From<RequestError> + Send + Sync + 'static>(&self) -> UpdateHandler<E> {
         self.branch(|_, message, typed| {
-            let text = if typed.word == "start" { "/help".to_owned() } else { typed.text };
+            let text = if typed.starts_with("start") { "/help".to_owned() } else { typed.text };
             (message.chat.is_private() || typed.names_this_bot).then_some(text)
         })
     }
@@ -128,11 +138,11 @@ impl Adapter {
         // A forwarded command is someone else's words, and would run with the forwarder's rights.
         let sent =
             message.text().or(message.caption()).filter(|_| message.forward_origin().is_none())?;
-        let text = command_text(&self.bot, sent, me.user.username.as_deref().unwrap_or_default())?;
+        let username = me.user.username.as_deref().unwrap_or_default();
+        let first_word = sent.split_whitespace().next()?.to_lowercase();
         Some(Typed {
-            word: crate::text::keyboard::folded(split(&text)?.0),
-            names_this_bot: split(sent)?.1.is_some(),
-            text,
+            text: command_text(&self.bot, sent, username)?,
+            names_this_bot: first_word.contains(&format!("@{}", username.to_lowercase())),
         })
     }
 
@@ -151,11 +161,11 @@ impl Adapter {
     }
 
     async fn run(&self, view: &View, message: &Message, text: &str) -> Result<Reply, Error> {
-        let (entry, _) = view.scene().find_command(text)?;
+        let entry = view.find_command(text)?;
         let (id, file) = offered(message).unzip();
         let download = |_| download(&self.telegram, id.clone());
         let reply = view.run_downloading(text, file.into_iter().collect(), download).await?;
-        if !entry.is_guide {
+        if !entry.is_guide() {
             return Ok(reply);
         }
         // Help is answered in the group, unless this person may read topics that others may not.

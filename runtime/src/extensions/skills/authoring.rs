@@ -1,5 +1,6 @@
 //! Creating and editing skills on disk.
 
+use crate::value::problem::Code;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -82,10 +83,14 @@ impl Skills {
         check_name(name)?;
         check_editable(source)?;
         let Some(root) = self.folders.iter().find(|folder| folder.source == source) else {
-            return Err(Problem::new(format!("this bot has no folder for {source} skills")));
+            return Err(Problem::new(
+                Code::Skill,
+                format!("this bot has no folder for {source} skills"),
+            ));
         };
         if content.description.is_none() {
             return Err(Problem::new(
+                Code::Skill,
                 "a new skill needs a description: what it holds, and when to load it",
             ));
         }
@@ -154,7 +159,7 @@ impl Skills {
         });
         by_folder
             .min_by_key(|(source, _)| *source)
-            .ok_or_else(|| Problem::new(no_such_skill(name, library.iter())))
+            .ok_or_else(|| Problem::new(Code::UnknownName, no_such_skill(name, library.iter())))
     }
 
     fn apply(&self, edit: &Edit, mut text: String, file: &Path) -> Result<String, Problem> {
@@ -162,6 +167,7 @@ impl Skills {
         if let Some(description) = &edit.description {
             if !description.contains(char::is_alphanumeric) {
                 return Err(Problem::new(
+                    Code::Skill,
                     "the description is empty; say what the skill holds and when to load it",
                 ));
             }
@@ -185,20 +191,26 @@ fn check_name(name: &str) -> Result<(), Problem> {
     if plain && name.chars().count() <= MAX_NAME_CHARS {
         return Ok(());
     }
-    Err(Problem::new(format!(
-        "`{}` cannot name a skill; use up to {MAX_NAME_CHARS} letters, digits and hyphens, as in \
+    Err(Problem::new(
+        Code::Skill,
+        format!(
+            "`{}` cannot name a skill; use up to {MAX_NAME_CHARS} letters, digits and hyphens, as in \
          `release-notes`",
-        excerpt(name)
-    )))
+            excerpt(name)
+        ),
+    ))
 }
 
 fn check_editable(source: Source) -> Result<(), Problem> {
     match source {
         Source::Team | Source::Personal => Ok(()),
-        _ => Err(Problem::new(format!(
-            "{source} skills are not written here; a team or personal skill of the same name \
+        _ => Err(Problem::new(
+            Code::Skill,
+            format!(
+                "{source} skills are not written here; a team or personal skill of the same name \
              takes the place of one"
-        ))),
+            ),
+        )),
     }
 }
 

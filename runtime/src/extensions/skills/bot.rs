@@ -9,7 +9,7 @@ use super::skill::Skill;
 use super::sources::Skills;
 use crate::bot::blueprint::Blueprint;
 use crate::bot::snapshot::Snapshot;
-use crate::value::problem::Location;
+use crate::value::problem::{Code, Location};
 use crate::{Bot, Builder, Problem, Problems, View};
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ impl Builder {
     pub fn skills(mut self, skills: Skills) -> Self {
         if self.blueprint.extension::<Arc<Offer>>().is_some() {
             let message = "skills are given twice; add all the folders to one `Skills`";
-            self.problems.push(Location::caller().problem(message));
+            self.problems.push(Location::caller().problem(Code::Duplicate, message));
         } else {
             self.blueprint.plug(Offer::load(skills));
         }
@@ -92,8 +92,9 @@ impl View {
     /// If there is no such skill.
     pub fn with_skill(self, name: &str) -> Result<Self, Problem> {
         let library = self.skills();
-        let skill =
-            library.get(name).ok_or_else(|| Problem::new(no_such_skill(name, library.iter())))?;
+        let skill = library
+            .get(name)
+            .ok_or_else(|| Problem::new(Code::UnknownName, no_such_skill(name, library.iter())))?;
         let mut requested = self.context.get::<Requested>().cloned().unwrap_or_default();
         requested.0.push(skill.name().to_owned());
         Ok(self.with(requested))

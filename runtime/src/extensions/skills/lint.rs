@@ -3,6 +3,7 @@
 use super::invisible;
 use super::skill::Skill;
 use crate::Problem;
+use crate::value::problem::Code;
 
 /// Words that begin the "when" of a description.
 const WHEN_WORDS: [&str; 10] = [
@@ -79,6 +80,7 @@ impl Skill {
             );
             findings.push(self.problem(line_at(body_start + at), message));
         }
+        findings.iter_mut().for_each(|finding| finding.code = Code::SkillAdvice);
         findings
     }
 }

@@ -13,6 +13,7 @@ use crate::bot::extension::{Contribution, Extension};
 use crate::catalog::Parts;
 use crate::settings::reader::SettingsReader;
 use crate::value::context::Context;
+use crate::value::problem::Code;
 use crate::{Group, Problem, Topic};
 use std::sync::Arc;
 
@@ -56,11 +57,14 @@ impl Extension for Arc<Offer> {
     fn contribute(&self, _: &Parts, settings: &mut SettingsReader) -> Contribution {
         settings.warnings.extend_from_slice(self.library.warnings());
         settings.warnings.extend(self.listing.report(self.fit).map(|loss| {
-            Problem::new(format!(
-                "to fit the list of skills in {} tokens, {loss}; shorten the descriptions, \
+            Problem::new(
+                Code::SkillBudget,
+                format!(
+                    "to fit the list of skills in {} tokens, {loss}; shorten the descriptions, \
                  or raise the limit with `Skills::with_listing_budget`",
-                self.skills.listing_budget.tokens
-            ))
+                    self.skills.listing_budget.tokens
+                ),
+            )
         }));
         let offer = self.clone();
         let mut added = Contribution {

@@ -10,7 +10,7 @@ use super::invisible::reveal;
 use super::project::Project;
 use super::prompt_text::{excerpt, inside_skill_element, json_string, label};
 use super::sources::Source;
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use selfknow_common::skills::folder::is_hidden;
 
 const MAX_LISTED_REFERENCES: usize = 100;
@@ -98,9 +98,13 @@ impl Skill {
         let Some((index, name)) = found else {
             let (skill, path) = (label(self.name()), json_string(&excerpt(path)));
             let list = self.reference_list().unwrap_or_else(|| "It has no references.".into());
-            return Err(Problem::new(format!("The skill {skill} has no reference {path}. {list}")));
+            return Err(Problem::new(
+                Code::UnknownName,
+                format!("The skill {skill} has no reference {path}. {list}"),
+            ));
         };
-        let unreadable = |why| Problem::new(format!("Cannot read {}: {why}.", label(name)));
+        let unreadable =
+            |why| Problem::new(Code::Skill, format!("Cannot read {}: {why}.", label(name)));
         self.files.text(index).map_err(unreadable)
     }
 
@@ -134,7 +138,7 @@ impl Skill {
 
 pub(super) fn problem(path: &Path, line: Option<usize>, message: impl Into<String>) -> Problem {
     Location { file: shown(path).into(), line: line.and_then(|line| u32::try_from(line).ok()) }
-        .problem(message)
+        .problem(Code::Skill, message)
 }
 
 /// A path for a message. A folder's name can hold line breaks and terminal escapes.

@@ -4,10 +4,9 @@ use super::library::{Library, no_such_skill};
 use super::offer::{GROUP, Offer};
 use super::prompt::Requested;
 use super::skill::Skill;
-use crate::entry::call::{Handler, host};
+use crate::entry::call::host;
 use crate::{Call, Entry, Error, Param, ParamKind, Reply};
 use std::future::ready;
-use std::sync::Arc;
 
 pub(super) const LOAD_TOOL: &str = "load_skill";
 const READ_TOOL: &str = "read_skill_reference";
@@ -25,8 +24,7 @@ pub(super) fn entries(library: &Library) -> Vec<Entry> {
         let path =
             Param::new("path", ParamKind::Text, "One of the paths under its \"References\".");
         let tool = Entry::tool(READ_TOOL, "Read one of a skill's reference files.");
-        let handler = Some(Handler::Blocking(Arc::new(read_reference)));
-        tools.push(Entry { handler, ..tool.with_param(name()).with_param(path) });
+        tools.push(tool.with_param(name()).with_param(path).with_blocking_handler(read_reference));
     }
     tools.into_iter().map(|tool| tool.with_group(GROUP).read_only().toolbox()).collect()
 }

@@ -4,7 +4,7 @@ use super::confine::{Grant, Role};
 use super::infer::{Member, infer, is_too_wide};
 use super::modify::{Change, Listener};
 use super::program::Program;
-use crate::value::problem::{Location, Problems};
+use crate::value::problem::{Code, Location, Problems};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -80,7 +80,7 @@ impl Workspace {
             };
             let message =
                 format!("no workspace can be inferred: {cause}; name one with `Workspace::new`");
-            return Err(Location::caller().problem(message).into());
+            return Err(Location::caller().problem(Code::Workspace, message).into());
         };
         let mut workspace = Self::new(found.root);
         for (role, paths) in [(Role::Outlier, found.folders), (Role::File, found.files)] {

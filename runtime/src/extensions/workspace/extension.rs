@@ -8,7 +8,7 @@ use crate::catalog::Parts;
 use crate::catalog::collect::collect;
 use crate::entry::Entry;
 use crate::settings::reader::SettingsReader;
-use crate::value::problem::Location;
+use crate::value::problem::{Code, Location};
 use crate::{Bot, Builder};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -25,6 +25,7 @@ impl Builder {
     pub fn workspace(mut self, workspace: Workspace) -> Self {
         if self.blueprint.extension::<Opened>().is_some() {
             self.problems.push(Location::caller().problem(
+                Code::Duplicate,
                 "a bot has one workspace; add other folders to it with `with_allowed_folder`",
             ));
             return self;

@@ -58,6 +58,31 @@ impl Embed {
         self
     }
 
+    /// The title; empty if it has none.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The address that it links to; empty if it has none.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// The body; empty if it has none.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// Each field's name and value.
+    pub fn fields(&self) -> &[(String, String)] {
+        &self.fields
+    }
+
+    /// Its pictures.
+    pub fn images(&self) -> &[Attachment] {
+        &self.images
+    }
+
     /// All its words, a line or more for each thing that is set.
     pub(super) fn text(&self) -> String {
         let heading =

@@ -103,4 +103,29 @@ impl Message {
     pub fn attachments(&self) -> &[Attachment] {
         &self.attachments
     }
+
+    /// The author and the text of the message that it answers.
+    pub fn reply_to(&self) -> Option<&Self> {
+        self.reply_to.as_deref()
+    }
+
+    /// Each emoji with its count.
+    pub fn reactions(&self) -> &[(String, u64)] {
+        &self.reactions
+    }
+
+    /// Its link previews and cards.
+    pub fn embeds(&self) -> &[Embed] {
+        &self.embeds
+    }
+
+    /// The names of its stickers.
+    pub fn stickers(&self) -> &[String] {
+        &self.stickers
+    }
+
+    /// The recording, if it is a voice message.
+    pub fn voice(&self) -> Option<&Attachment> {
+        self.voice.as_ref()
+    }
 }

@@ -4,6 +4,7 @@ mod answer;
 mod calls;
 mod content;
 mod results;
+mod standard;
 mod tools;
 
 pub use answer::Answer;

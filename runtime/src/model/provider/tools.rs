@@ -5,7 +5,7 @@ use crate::entry::{Entry, EntryKind};
 use crate::model::dialect::Dialect;
 use crate::model::dialect::size::Size;
 use crate::text::quoted;
-use crate::value::problem::{Problem, Problems};
+use crate::value::problem::{Code, Problem, Problems};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -30,6 +30,7 @@ impl Provider {
             }
             Self::Anthropic => self.definitions(tools, Dialect::AnthropicStrict),
             Self::Gemini => Err(Problem::new(
+                Code::Provider,
                 "Gemini has no strict tools; use the ordinary ones, and set the request's \
                  `toolConfig.functionCallingConfig.mode` to `VALIDATED`",
             )
@@ -56,8 +57,10 @@ impl Provider {
             faults.extend(oversize(&size).filter(|_| dialect == Dialect::OpenAiStrict));
             let mode = if strict { " in strict mode" } else { "" };
             problems.extend(faults.into_iter().map(|fault| {
-                tool.location
-                    .problem(format!("{self} cannot take {}{mode}: {fault}", tool.subject()))
+                tool.location.problem(
+                    Code::Provider,
+                    format!("{self} cannot take {}{mode}: {fault}", tool.subject()),
+                )
             }));
         }
         Problems::check(problems)?;

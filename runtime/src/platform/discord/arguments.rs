@@ -2,7 +2,6 @@
 
 use super::payload::{Data, File, Given, Resolved};
 use super::{command_type, option_type};
-use crate::dispatch::bind::invalid;
 use crate::entry::Entry;
 use crate::entry::call::Arguments;
 use crate::entry::param::ParamKind;
@@ -45,7 +44,7 @@ struct Filling<'a> {
 impl Filling<'_> {
     fn option(&mut self, given: &Given) -> Result<(), Error> {
         let (entry, resolved) = (self.entry, self.resolved);
-        let fault = |fault: &str| invalid(entry, &format!("{} {fault}", quoted(&given.name)));
+        let fault = |fault: &str| entry.bad_arguments(&format!("{} {fault}", quoted(&given.name)));
         let slot = entry.signature.position(&given.name);
         let slot = slot.filter(|slot| option_type::of(entry.params()[*slot].kind) == given.kind);
         let slot = slot.ok_or_else(|| {

@@ -15,6 +15,7 @@ use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::sync::Arc;
 
 const COMMAND: u64 = 2;
 const AUTOCOMPLETE: u64 = 4;
@@ -127,11 +128,12 @@ impl Interaction {
         self.is_autocomplete.then(|| typed.unwrap_or_default())
     }
 
-    pub(crate) fn entry<'v>(&self, view: &'v View) -> Option<&'v Entry> {
-        self.position(view).map(|at| &*view.snapshot.catalog.entries[at])
+    /// The command that it is for, whether or not this caller may run it.
+    pub fn entry<'v>(&self, view: &'v View) -> Option<&'v Arc<Entry>> {
+        self.position(view).map(|at| &view.snapshot.catalog.entries[at])
     }
 
-    fn admit<'v>(&self, view: &'v View) -> Result<&'v Entry, Error> {
+    fn admit<'v>(&self, view: &'v View) -> Result<&'v Arc<Entry>, Error> {
         if self.is_autocomplete {
             return Err(Error::new(ErrorKind::NotACommand, "The command is still being typed."));
         }
@@ -141,7 +143,7 @@ impl Interaction {
                 format!("There is no command {name} any more; reload Discord to update its menu.");
             Error::new(ErrorKind::Unknown, message)
         })?;
-        view.scene().admit(at).map(|entry| &**entry)
+        view.scene().admit(at)
     }
 
     fn position(&self, view: &View) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! One permitted folder or file.
 
 use crate::extensions::workspace::text::shown;
-use crate::value::problem::{Location, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use cap_fs_ext::MetadataExt;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
@@ -87,9 +87,12 @@ impl Place {
             let (noun, path) = (grant.role.noun(), shown(&grant.path));
             let outcome = if grant.role == Role::Root { "" } else { ", so it is left out" };
             let key = grant.key.map(|key| format!("{key}: ")).unwrap_or_default();
-            grant.location.problem(format!(
-                "{key}the {noun} `{path}` cannot be opened{outcome}: {error}; check the path"
-            ))
+            grant.location.problem(
+                Code::Workspace,
+                format!(
+                    "{key}the {noun} `{path}` cannot be opened{outcome}: {error}; check the path"
+                ),
+            )
         })
     }
 

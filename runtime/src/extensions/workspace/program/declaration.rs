@@ -8,7 +8,7 @@ use crate::entry::group::Group;
 use crate::extensions::workspace::confine::Places;
 use crate::text::{fenced, strings};
 use crate::value::error::Error;
-use crate::value::problem::Problem;
+use crate::value::problem::{Code, Problem};
 use crate::value::reply::Reply;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -126,7 +126,10 @@ impl Program {
             }
         }
         let Entry { name, location, .. } = &self.tool;
-        faults.iter().map(|fault| location.problem(format!("program `{name}`: {fault}"))).collect()
+        faults
+            .iter()
+            .map(|fault| location.problem(Code::Workspace, format!("program `{name}`: {fault}")))
+            .collect()
     }
 
     /// The tool, under the restrictions and switches of the group `outer` as well as its own.

@@ -8,19 +8,15 @@
 //! # }
 //! ```
 
-mod result;
-
 pub use rmcp;
 
-use crate::dispatch::offload::Offload;
-use crate::model::mcp;
-use crate::{Entry, ErrorKind, View};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::{QuitReason, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use selfknow::{Entry, ErrorKind, View, mcp};
 use serde_json::Value;
 use std::io;
 
@@ -64,8 +60,9 @@ impl Server {
             runtime.shutdown_background();
             outcome
         };
-        let outcome = Offload::default().run(on_own_runtime).await;
-        outcome.unwrap_or_else(|| Err(io::Error::other("the MCP server's thread failed")))
+        let (finish, outcome) = tokio::sync::oneshot::channel();
+        std::thread::Builder::new().spawn(|| finish.send(on_own_runtime()))?;
+        outcome.await.unwrap_or_else(|_| Err(io::Error::other("the MCP server's thread failed")))
     }
 
     async fn stdio(self) -> io::Result<()> {
@@ -89,7 +86,7 @@ impl ServerHandler for Server {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        tool(self.view.scene().find_tool(name).ok()?).ok()
+        tool(self.view.find_tool(name).ok()?).ok()
     }
 
     async fn list_tools(
@@ -106,19 +103,27 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Value::from(request.arguments.unwrap_or_default()).to_string();
-        match context.ct.run_until_cancelled(self.view.call(&request.name, &arguments)).await {
-            None => Err(ErrorData::internal_error("The call was cancelled.", None)),
-            Some(Err(error)) if error.kind() == ErrorKind::Unknown => {
-                Err(ErrorData::invalid_params(error.to_string(), None))
-            }
-            Some(outcome) => Ok(result::of(outcome).into()),
+        let unknown = self.view.find_tool(&request.name).err();
+        if let Some(error) = unknown.filter(|error| error.kind() == ErrorKind::Unknown) {
+            return Err(ErrorData::invalid_params(error.to_string(), None));
         }
+        let arguments = Value::from(request.arguments.unwrap_or_default()).to_string();
+        let outcome =
+            context.ct.run_until_cancelled(self.view.call(&request.name, &arguments)).await;
+        let result = match outcome.ok_or_else(|| internal("The call was cancelled."))? {
+            Ok(reply) => CallToolResult::success(
+                serde_json::from_value(mcp::content(&reply).into()).map_err(internal)?,
+            ),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        };
+        Ok(result.into())
     }
 }
 
 fn tool(entry: &Entry) -> Result<Tool, ErrorData> {
-    let internal = |cause: String| ErrorData::internal_error(cause, None);
-    let definition = mcp::definition(entry).map_err(|problems| internal(problems.to_string()))?;
-    serde_json::from_value(definition).map_err(|error| internal(error.to_string()))
+    serde_json::from_value(mcp::tool(entry).map_err(internal)?).map_err(internal)
+}
+
+fn internal(cause: impl ToString) -> ErrorData {
+    ErrorData::internal_error(cause.to_string(), None)
 }

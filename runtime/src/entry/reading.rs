@@ -1,0 +1,211 @@
+//! What can be asked of an entry.
+
+use crate::entry::adapter::Adapter;
+use crate::entry::call::Handler;
+use crate::entry::definition::{Entry, EntryKind, Origin};
+use crate::entry::invocation::Invocation;
+use crate::entry::param::Param;
+use crate::entry::restriction::Restriction;
+use crate::text::same_name;
+use crate::value::error::Error;
+use serde_json::Value;
+use std::fmt;
+
+impl Entry {
+    /// Whether it is a command, a tool or an attachment kind.
+    pub fn kind(&self) -> EntryKind {
+        self.kind
+    }
+
+    /// The name, with no slash or prefix.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name as it is used: `/play` or `?play` for a command, and the bare name otherwise.
+    pub fn label(&self) -> String {
+        self.invocations
+            .first()
+            .map_or_else(|| self.name.clone(), |invocation| invocation.form(&self.name))
+    }
+
+    /// The label with the parameters, such as `/play <query> [next]`.
+    pub fn usage(&self) -> String {
+        let typed = self.invocations.first().is_none_or(|invocation| invocation.prefix().is_some());
+        let params = self.params().iter().filter(|_| typed);
+        params.fold(self.label(), |usage, Param { name, required, .. }| match required {
+            true => format!("{usage} <{name}>"),
+            false => format!("{usage} [{name}]"),
+        })
+    }
+
+    /// The first paragraph of the description.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// The rest of the description.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// The description for a model: the summary, the detail, and any conditions that are checked
+    /// only at dispatch.
+    pub fn description(&self) -> String {
+        let conditions = self.restrictions.iter().filter(|restriction| restriction.is_condition());
+        let paragraphs =
+            [self.summary.clone(), self.detail.clone()].into_iter().filter(|text| !text.is_empty());
+        paragraphs
+            .chain(conditions.map(|condition| format!("Condition: {condition}.")))
+            .collect::<Vec<_>>()
+            .join("\n\n")
+    }
+
+    /// The name of its group.
+    pub fn group(&self) -> &str {
+        self.groups.listed()
+    }
+
+    /// A command's other names.
+    pub fn aliases(&self) -> &[String] {
+        &self.aliases
+    }
+
+    /// The ways in which people reach a command.
+    pub fn invocations(&self) -> &[Invocation] {
+        &self.invocations
+    }
+
+    /// The parameters, in order.
+    pub fn params(&self) -> &[Param] {
+        self.signature.params()
+    }
+
+    /// The JSON Schema of the arguments: an object with `properties`, sorted keys, and no `$ref`
+    /// except for recursive types.
+    pub fn schema(&self) -> &Value {
+        self.signature.schema()
+    }
+
+    /// Its restrictions. Once it is part of a bot, those of its groups are among them.
+    pub fn restrictions(&self) -> &[Restriction] {
+        &self.restrictions
+    }
+
+    /// Its group, and then those around that one. It has the restrictions of them all.
+    pub fn groups(&self) -> impl Iterator<Item = &str> {
+        self.groups.iter()
+    }
+
+    /// The words by which the guide also finds it.
+    pub fn keywords(&self) -> &[String] {
+        &self.keywords
+    }
+
+    /// The agents that a tool is meant for; empty if it is for all.
+    pub fn agents(&self) -> &[String] {
+        &self.agents
+    }
+
+    /// The MIME patterns of an attachment kind.
+    pub fn mime(&self) -> &[String] {
+        &self.mime
+    }
+
+    /// The file extensions of an attachment kind.
+    pub fn extensions(&self) -> &[String] {
+        &self.extensions
+    }
+
+    /// The name of the other half of a `#[command(tool)]`.
+    pub fn twin(&self) -> Option<&str> {
+        self.twin.as_deref()
+    }
+
+    /// The source file and the line where it was written.
+    pub fn location(&self) -> (&str, u32) {
+        (&self.location.file, self.location.line.unwrap_or_default())
+    }
+
+    /// Whether it is left out of every description, by its own wish or its group's.
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+
+    /// Whether the tool is about the tools themselves.
+    pub fn is_toolbox(&self) -> bool {
+        self.toolbox
+    }
+
+    /// Whether it is our own `/help` or `get_bot_guide`, whose reply is the guide's text.
+    pub fn is_guide(&self) -> bool {
+        self.is_guide
+    }
+
+    /// Whether dispatch runs it. If not, that is left to the host.
+    pub fn has_handler(&self) -> bool {
+        self.handler.is_some()
+    }
+
+    /// Whether its handler runs [off the executor](crate::Builder::offload).
+    pub fn is_blocking(&self) -> bool {
+        matches!(self.handler, Some(Handler::Blocking(_)))
+    }
+
+    /// Whether its handler is a plain function that runs on the thread which polls the call, and
+    /// so holds up any timer there.
+    pub fn is_synchronous(&self) -> bool {
+        matches!(self.handler, Some(Handler::Linked(Adapter::Sync(_))))
+    }
+
+    /// Whether the tool is hinted to change nothing.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+
+    /// Whether the tool is hinted to be destructive.
+    pub fn is_destructive(&self) -> bool {
+        self.destructive
+    }
+
+    /// Whether another framework [registers and runs it](Self::adopted).
+    pub fn is_adopted(&self) -> bool {
+        self.origin == Origin::Adopted
+    }
+
+    /// Whether a tool is meant for this agent. Agents' names match in any letter case.
+    pub(crate) fn is_for(&self, agent: &str) -> bool {
+        self.agents.is_empty() || self.agents.iter().any(|own| same_name(own, agent))
+    }
+
+    /// The error for arguments that do not fit; for a command, with its usage line.
+    pub(crate) fn bad_arguments(&self, fault: &str) -> Error {
+        let gap = if fault.contains('\n') { '\n' } else { ' ' };
+        let stop = if fault.ends_with('?') { "" } else { "." };
+        let mut message = format!("Bad arguments for `{}`:{gap}{fault}{stop}", self.label());
+        if self.kind == EntryKind::Command {
+            message += &format!("\nUsage: `{}`", self.usage());
+        }
+        Error::invalid(message)
+    }
+
+    pub(crate) fn is_slash(&self) -> bool {
+        self.invocations.contains(&Invocation::Slash)
+    }
+
+    /// The aliases that work with one invocation. Discord's menu has none, so a framework that has
+    /// both slash and text commands keeps them for the text ones.
+    pub(crate) fn aliases_under(&self, invocation: &Invocation) -> &[String] {
+        let has_text = || self.invocations.iter().any(|way| matches!(way, Invocation::Prefix(_)));
+        if self.is_adopted() && *invocation == Invocation::Slash && has_text() {
+            &[]
+        } else {
+            &self.aliases
+        }
+    }
+
+    /// Such as "command `play`", worded only when it is printed.
+    pub(crate) fn subject(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| write!(f, "{} `{}`", self.kind.noun(), self.name))
+    }
+}

@@ -1,0 +1,12 @@
+struct Place;
+
+/// Go somewhere.
+#[selfknow::command]
+fn go(
+    /// Where to.
+    #[parse]
+    _to: Place,
+) {
+}
+
+fn main() {}
