@@ -3,11 +3,12 @@
 use super::{Catalog, agents, discord, telegram, too_many, typed_form, validate};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::schema;
-use crate::text::{same_name, suggestion};
+use crate::text::suggestion;
 use crate::value::problem::{Code, Problem};
 use selfknow_common::rules;
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 const OPENAI_TOOLS: usize = 128;
 
@@ -125,20 +126,26 @@ fn variant_wrappers(mut schema: Value) -> BTreeSet<String> {
     names
 }
 
-/// A group that was meant to guard entries, and misses them by its letter case, leaves them open.
+/// A group that was meant to guard entries, and misses their label by a slip, leaves them open.
 fn missed_groups(catalog: &Catalog) -> impl Iterator<Item = Problem> {
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let guards = catalog.groups.values().filter(|it| it.hidden || !it.restrictions.is_empty());
-    guards.filter_map(|group| {
-        let mut entries = catalog.entries.iter();
-        let missed = entries.clone().find(|entry| same_name(entry.group(), &group.name))?;
-        entries.all(|entry| !entry.groups.contains(&group.name)).then(|| {
-            group.location.problem(Code::MissedGroup, format!(
-                "group `{}` holds nothing, and does not guard {}, which is in `{}`; spell them alike",
-                group.name,
-                missed.subject(),
-                missed.group()
-            ))
-        })
+    guards.filter_map(move |group| {
+        let is_empty = catalog.entries.iter().all(|entry| !entry.groups.contains(&group.name));
+        let is_slip = |label: &str| match [label, &group.name].map(letters) {
+            [a, b] if a == b => !a.is_empty(),
+            [a, b] => is_empty && (a == format!("{b}s") || b == format!("{a}s")),
+        };
+        let mut labels = catalog.groups.values().filter(|it| it.summary.is_empty() && is_slip(&it.name));
+        let is_open = |entry: &&Arc<Entry>, label: &str| entry.group() == label && !entry.groups.contains(&group.name);
+        let missed = labels.find_map(|label| catalog.entries.iter().find(|entry| is_open(entry, &label.name)))?;
+        let message = format!(
+            "group `{}` does not guard {}, which is in `{}`; spell them alike, or declare that group too",
+            group.name,
+            missed.subject(),
+            missed.group()
+        );
+        Some(group.location.problem(Code::MissedGroup, message))
     })
 }
 

@@ -1,10 +1,10 @@
 //! Whether a typed word has the form of a parameter's values. Bounds are left to binding, so that
 //! a number out of range is an error and never the start of the text after it.
 
-use super::words::Word;
+use super::words::{Word, choice_length};
 use crate::entry::param::{Param, ParamKind};
 use crate::schema::truth;
-use crate::text::keyboard::{ascii_number, folded, narrow};
+use crate::text::keyboard::{ascii_number, narrow};
 
 pub(super) fn is_free_text(param: &Param) -> bool {
     param.kind == ParamKind::Text && param.choices.is_empty() && !param.is_parsed()
@@ -41,25 +41,16 @@ pub(super) fn fits(param: &Param, word: &Word) -> bool {
 
 /// Whether a word that an optional parameter cannot take is plainly meant for this later one.
 pub(super) fn is_meant_for(later: &Param, passed: &Param, word: &Word) -> bool {
-    let is_mention = |param: &Param| {
-        matches!(param.kind, ParamKind::User | ParamKind::Channel | ParamKind::Role)
-    };
-    match is_mention(later) {
-        true => fits(later, word) && word.value.starts_with(|c| "<@#".contains(narrow(c))),
-        // A mention of the wrong sort is a mistake, and not text.
-        false => fits(later, word) && !is_mention(passed),
-    }
+    // A mention of the wrong sort, or a date that does not parse, is a mistake and not text.
+    let is_mistake =
+        is_mention(passed) || (passed.is_parsed() && word.value.starts_with(char::is_numeric));
+    fits(later, word)
+        && match is_mention(later) {
+            true => word.has_mention_marks(),
+            false => !(is_mistake && is_free_text(later)),
+        }
 }
 
-/// The words that spell the parameter's longest fitting choice.
-fn choice_length<'a>(param: &Param, words: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    let choices = param
-        .choices
-        .iter()
-        .flat_map(|choice| choice.value.as_str().into_iter().chain(choice.label.as_deref()));
-    let lengths = choices.flat_map(|choice| [(choice, 1), (choice, choice.split(' ').count())]);
-    let fitting = lengths.filter(|(choice, length)| {
-        folded(&words.clone().take(*length).collect::<Vec<_>>().join(" ")) == folded(choice)
-    });
-    fitting.map(|(_, length)| length.min(words.clone().take(length).count())).max()
+pub(super) fn is_mention(param: &Param) -> bool {
+    matches!(param.kind, ParamKind::User | ParamKind::Channel | ParamKind::Role)
 }

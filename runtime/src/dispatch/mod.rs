@@ -21,6 +21,9 @@ use std::sync::Arc;
 const NAMESPACES: [&str; 5] = ["functions", "function", "default_api", "tools", "tool"];
 const NAMESPACE_ENDS: [char; 3] = ['.', ':', '/'];
 
+/// The pieces of a name such as `github.search:0` that are tried as suggestions.
+const MAX_PIECES: usize = 8;
+
 /// What may follow a command's name with no space: code, a quotation or a mention.
 pub(crate) const ARGUMENT_OPENERS: [char; 9] = ['`', '"', '“', '„', '＂', '«', '「', '『', '<'];
 
@@ -36,8 +39,13 @@ impl Scene {
             return self.admit(at);
         }
         let available = || self.available(EntryKind::Tool).map(|tool| tool.name());
-        let last = name.rsplit(NAMESPACE_ENDS).next().unwrap_or(name);
-        let mend = suggestion(name, available()).or_else(|| suggestion(last, available()));
+        let mut pieces =
+            name.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').take(MAX_PIECES);
+        let mend = suggestion(name, available()).or_else(|| {
+            pieces.find_map(|piece| {
+                suggestion(piece, available().filter(|it| it.eq_ignore_ascii_case(piece)))
+            })
+        });
         let mend = mend.unwrap_or_else(|| "use one from your tool list.".to_owned());
         Err(Error::new(ErrorKind::Unknown, format!("There is no tool {}; {mend}", quoted(name))))
     }

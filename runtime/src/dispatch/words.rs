@@ -1,7 +1,7 @@
 //! Splits what a person typed into words, quoted phrases and `name:value` pairs.
 
 use crate::entry::param::{Param, ParamKind};
-use crate::text::keyboard::folded;
+use crate::text::keyboard::{folded, narrow};
 use crate::text::markdown::{code_spans, span_around};
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ const QUOTES: [(&str, &str); 4] =
     [("\"“”„＂", "\"“”＂"), ("'‘’‚", "'‘’"), ("«»", "»«"), ("「『", "」』")];
 
 /// English words that start with an apostrophe.
-const ELISIONS: [&str; 8] = ["tis", "twas", "twere", "twill", "em", "til", "bout", "n"];
+const ELISIONS: [&str; 9] = ["sup", "tis", "twas", "twere", "twill", "em", "til", "bout", "n"];
 
 #[derive(Clone)]
 pub(super) struct Word<'a> {
@@ -52,13 +52,17 @@ impl<'a> Word<'a> {
         opens.unwrap_or(true)
     }
 
+    pub(super) fn has_mention_marks(&self) -> bool {
+        self.value.starts_with(|c| "<@#".contains(narrow(c)))
+    }
+
     pub(super) fn has_open_quote(&self) -> bool {
         !self.is_quoted() && self.value.starts_with(|c| QUOTES[0].0.contains(c))
     }
 }
 
 /// The runs of characters between white space.
-pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     std::iter::successors(next_span(text, 0), |span| next_span(text, span.end))
 }
 
@@ -91,6 +95,13 @@ pub(super) fn split<'a>(text: &'a str, params: &[Param]) -> Vec<Word<'a>> {
             span = next_span(text, span.end).filter(|next| name_at(next).is_none()).unwrap_or(span);
         }
         let (span, value) = quotation(text, &span, &mut unclosed).unwrap_or_else(|| {
+            // A named choice may have several words.
+            let after = spans(if span.is_empty() { "" } else { &text[span.start..] });
+            let length = name.and_then(|(slot, _)| {
+                choice_length(&params[slot], after.clone().map(|it| &text[span.start..][it]))
+            });
+            let last = length.and_then(|length| after.take(length).last());
+            span.end = last.map_or(span.end, |last| span.start + last.end);
             while let Some(code) = span_around(&code, span.end) {
                 span.end = word_end(text, code.end);
             }
@@ -162,6 +173,23 @@ fn quotation<'a>(
 
 /// Whether an apostrophe before this word stands for letters, as in 'tis and '90s.
 fn is_elided(word: &str) -> bool {
+    let word = word.trim_end_matches([',', '!', '?', '.']);
     matches!(word.as_bytes(), [b'0'..=b'9', b'0', b's'])
         || ELISIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The words that spell the parameter's longest fitting choice.
+pub(super) fn choice_length<'a>(
+    param: &Param,
+    words: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    let choices = param
+        .choices
+        .iter()
+        .flat_map(|choice| choice.value.as_str().into_iter().chain(choice.label.as_deref()));
+    let lengths = choices.flat_map(|choice| [(choice, 1), (choice, choice.split(' ').count())]);
+    let fitting = lengths.filter(|(choice, length)| {
+        folded(&words.clone().take(*length).collect::<Vec<_>>().join(" ")) == folded(choice)
+    });
+    fitting.map(|(_, length)| length.min(words.clone().take(length).count())).max()
 }

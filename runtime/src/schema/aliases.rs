@@ -5,7 +5,7 @@
 
 use super::conform::{MAX_DEPTH, tag_agrees};
 use super::probe::{self, Decoder, Step, Trial};
-use super::shape::{Node, Shape};
+use super::shape::{Node, Shape, Type};
 use serde_json::{Map, Value, json};
 use std::collections::HashMap;
 
@@ -135,11 +135,18 @@ impl<'a> Search<'a> {
                 return false;
             }
             let mut value = whole.get(key).cloned().unwrap_or_default();
-            // A slip such as "5" for 5 would stop serde before it met the second name.
-            let _ = self.shape.conform_to(node, "", &mut value);
-            let mut both = (*beside).clone();
-            both.extend([(key.to_owned(), value.clone()), ((*name).clone(), value)]);
-            self.trial(&both.into()).error == Some(format!("duplicate field `{name}`"))
+            // serde must get past the first of the two to meet the second.
+            if self.shape.conform_to(node, "", &mut value).is_err() {
+                value = sample(node).unwrap_or(value);
+            }
+            let mut fields = (*beside).clone();
+            fields.extend([(key.to_owned(), value.clone()), ((*name).clone(), value)]);
+            let mut is_twice = |fields: &Map<_, _>| {
+                self.trial(&fields.clone().into()).error
+                    == Some(format!("duplicate field `{name}`"))
+            };
+            // Another key may be the alias.
+            is_twice(&fields) && fields.remove(key).is_some() && !is_twice(&fields)
         });
         found.map(|(_, (name, _))| (*name).clone())
     }
@@ -183,4 +190,19 @@ impl<'a> Search<'a> {
         }
         nodes
     }
+}
+
+/// A plain value of the node's type.
+fn sample(node: &Node) -> Option<Value> {
+    if node.types.contains(&Type::Null) {
+        return Some(Value::Null);
+    }
+    let of_type = |ty: &Type| match ty {
+        Type::Boolean => json!(false),
+        Type::Integer | Type::Number => json!(1),
+        Type::String => json!(""),
+        Type::Array => json!([]),
+        Type::Object | Type::Null => json!({}),
+    };
+    node.choices.iter().flatten().next().cloned().or(node.types.first().map(of_type))
 }

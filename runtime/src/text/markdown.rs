@@ -30,9 +30,14 @@ pub(crate) fn span_around(spans: &[Range<usize>], at: usize) -> Option<&Range<us
     spans.get(spans.partition_point(|span| span.end <= at)).filter(|span| span.start < at)
 }
 
+/// A longer run counts as a fence, and what follows that is read again.
 fn next_marks(text: &str, from: usize) -> Option<Range<usize>> {
     let start = from + text[from..].find('`')?;
-    Some(start..text.len() - text[start..].trim_start_matches('`').len())
+    Some(
+        start
+            ..start
+                + text[start..].bytes().take(FENCE.len()).take_while(|byte| *byte == b'`').count(),
+    )
 }
 
 fn block_end(text: &str, start: usize) -> Option<usize> {
@@ -51,7 +56,7 @@ fn inline_end(text: &str, opening: &Range<usize>) -> Option<usize> {
         if marks.len() == opening.len() {
             return Some(marks.end);
         }
-        from = marks.end;
+        from = text.len() - text[at..].trim_start_matches('`').len();
     }
 }
 

@@ -123,7 +123,11 @@ impl Error {
         match listen(outer).flatten() {
             Some(printed) if printed.message == failed.message => printed,
             Some(printed) => Self { source: printed.source, ..failed },
-            None => failed,
+            // That is how anyhow and eyre print their causes.
+            None => match format!("{error:#}") {
+                causes if causes.len() > failed.message.len() => failed.with_source(causes),
+                _ => failed,
+            },
         }
     }
 }

@@ -103,7 +103,9 @@ fn an_alias_opens_no_other_door() {
     assert_opens(json!({ "path": "a", "max": 10 }), &["Invalid: ", "limit`", "0 to 9"]);
     assert_opens(json!({ "path": "a", "mode": "root" }), &["Invalid: ", "mode`"]);
     assert_opens(json!({ "path": "a", "file_path": "b" }), &["Invalid: ", "file_path"]);
-    assert_opens(json!({ "path": "a", "maximum": 1 }), &["Invalid: ", "maximum"]);
+    assert_opens(json!({ "file_path": "a", "maximum": 1 }), &["Invalid: ", "maximum"]);
+    assert_opens(json!({ "file_path": true }), &["Invalid: ", "path` must be text"]);
+    assert_opens(json!({ "path": "a", "max": "" }), &["limit: None"]);
 }
 
 #[test]
@@ -145,5 +147,7 @@ fn a_providers_namespace_is_no_part_of_the_name() {
     for name in ["functions.open", "default_api.open", "default_api:open", " open"] {
         assert_says(outcome(bot().call(name, r#"{"path": "a"}"#)), &["Open {"]);
     }
-    assert_says(outcome(bot().call("github.open", "")), &["Unknown: ", "did you mean `open`?"]);
+    for name in ["github.open", "functions.open:0", "open<|channel|>commentary"] {
+        assert_says(outcome(bot().call(name, "")), &["Unknown: ", "did you mean `open`?"]);
+    }
 }

@@ -122,3 +122,15 @@ fn an_error_keeps_its_auto_traits() {
     has(&error);
     assert_eq!(error, Error::failed("No."));
 }
+
+#[test]
+fn the_causes_that_an_error_prints_on_request_become_the_source() {
+    let report = std::fmt::from_fn(|f| {
+        f.write_str(if f.alternate() { "No rules: disk full" } else { "No rules" })
+    });
+    let error = selfknow::IntoReply::into_reply(Err::<(), _>(report)).unwrap_err();
+    assert_eq!(
+        [error.to_string(), error.source().unwrap().to_string()],
+        ["No rules", "No rules: disk full"]
+    );
+}

@@ -102,6 +102,7 @@ fn a_type_of_the_authors_is_read_from_text() {
         outcome(bot().run("/trace 10.0 within:soon")),
         &["Invalid: ", "`to` cannot be \"10.0\": invalid IPv4", "as in 5m", "Usage:"],
     );
+    assert_says(outcome(bot().run("/hush 5x too loud")), &["Invalid: ", "`span` cannot be \"5x\""]);
     assert_says(outcome(bot().run("/trace 10.0.0.1 within:boom")), &["Invalid: ", "`within`"]);
     assert_eq!(bot().find_tool("trace").unwrap().schema()["properties"]["to"]["type"], "string");
 }
@@ -111,6 +112,7 @@ fn people_see_a_label_and_may_type_it_or_the_value() {
     for (typed, expected) in [
         ("/speak 日本語 slowly", "Japanese Some(1)"),
         ("/speak JA_JP 2", "Japanese Some(2)"),
+        ("/speak language:British English speed: Slowly", "English Some(1)"),
         ("/speak british english 1", "English Some(1)"),
     ] {
         assert_eq!(outcome(bot().run(typed)), expected, "{typed}");

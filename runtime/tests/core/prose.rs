@@ -92,6 +92,32 @@ fn go(
     )
 }
 
+/// Remove a member.
+#[command]
+fn ban(
+    /// Who goes.
+    user: User,
+    /// For how long.
+    days: Option<u8>,
+    /// Why.
+    reason: Option<String>,
+) -> String {
+    format!("{}|{days:?}|{}", user.id(), reason.unwrap_or_default())
+}
+
+/// Ask everyone.
+#[command]
+fn poll(
+    /// What to ask.
+    question: String,
+    /// One answer.
+    a: String,
+    /// Another.
+    b: String,
+) -> String {
+    [question, a, b].join("|")
+}
+
 fn bot() -> View {
     view(builder(selfknow::module!()))
 }
@@ -161,6 +187,10 @@ fn what_only_looks_like_a_name_or_a_quotation_stays_text() {
         ("/echo \"a\",\"b\"", "\"a\",\"b\""),
         ("/echo \"say \"hi\"\"", "say \"hi\""),
         ("/echo 'twas the dogs'", "'twas the dogs'"),
+        ("/eval server:\n  timeout: 30", "server:\n  timeout: 30|None|None"),
+        ("/eval timeout: 30\nretries: 3", "timeout: 30\nretries: 3|None|None"),
+        ("/eval Quiet: On the front", "Quiet: On the front|None|None"),
+        ("/echo \"Stay hungry\" text: Jobs", "\"Stay hungry\" text: Jobs"),
         ("/echo the text:here", "the text:here"),
         ("/tag help use name:value pairs", "help|Some(\"use name:value pairs\")"),
     ]);
@@ -168,6 +198,34 @@ fn what_only_looks_like_a_name_or_a_quotation_stays_text() {
         outcome(bot().run("/tag use name:value pairs")),
         &["Invalid: ", "unclear whether \"name:value\""],
     );
+}
+
+#[test]
+fn names_count_in_any_order_and_as_discord_copies_them() {
+    assert_runs(&[
+        ("/ban <@42> spam days: 7", "42|Some(7)|spam"),
+        ("/ban reason: spam in general user: <@42> days: 3", "42|Some(3)|spam in general"),
+        ("/ban user: <@42> reason: spam in general days: 7", "42|Some(7)|spam in general"),
+        ("/ban too loud user:<@42>", "42|None|too loud"),
+        ("/ban <@42> called user:<@43> names", "42|None|called user:<@43> names"),
+        ("/search rust kind: books", "Some(Books)|None|Some(\"rust\")"),
+        ("/tag text: hello there name: help", "help|Some(\"hello there\")"),
+        (
+            "/poll question:The best pet of all? a:big cat b:small dog",
+            "The best pet of all?|big cat|small dog",
+        ),
+        ("/eval go\ntimeout: 5", "go|Some(5)|None"),
+    ]);
+    assert_says(outcome(bot().run("/ban <@42> insulted user:<@43>")), &["Invalid: ", "unclear"]);
+}
+
+#[test]
+fn the_longest_runs_of_marks_are_read() {
+    for marks in ["`", "\\`", "` ``", "(", "\" ", "'a ", "a: ", "a:\n"] {
+        let text = format!("so {}.", marks.repeat(60_000 / marks.len()));
+        assert_eq!(outcome(bot().run(&format!("/echo {text}"))), text);
+        assert!(selfknow::pages(&text, 2000).len() < 100);
+    }
 }
 
 #[test]

@@ -55,3 +55,49 @@ fn every_profile_and_linker_gives_the_same_bots() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs cp and sed, and builds the library twice more"]
+fn two_versions_share_a_program() {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..").canonicalize().unwrap();
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let folder = scratch.join("versions");
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(folder.join("src")).unwrap();
+    let sources = ["Cargo.lock", "runtime", "macros"].map(|name| checkout.join(name));
+    output(Command::new("cp").arg("-R").args(sources).arg(&folder));
+    let manifests = ["runtime/Cargo.toml", "macros/Cargo.toml"].map(|name| folder.join(name));
+    output(
+        Command::new("sed")
+            .args(["-i", r#"s/version = "=[^"]*"/version = "=99.0.0"/"#])
+            .args(manifests),
+    );
+
+    let manifest = format!(
+        "[package]\nname = 'both'\nedition = '2024'\n\n[dependencies]\n\
+         selfknow = {{ path = {:?} }}\nlater = {{ package = 'selfknow', path = 'runtime' }}\n\n\
+         [workspace.package]\nversion = '99.0.0'\nedition = '2024'\nrust-version = '1.95'\n\
+         license = 'MIT'\n\n[workspace.lints]\n\n[profile.dev]\ndebug = false\n",
+        checkout.join("runtime")
+    );
+    let program = r#"
+        /// Say hello.
+        #[selfknow::command]
+        fn hello() {}
+
+        /// Say goodbye.
+        #[later::command(crate = later)]
+        fn goodbye() {}
+
+        fn main() {
+            let first = selfknow::Bot::builder().include(selfknow::module!()).build().unwrap();
+            let second = later::Bot::builder().include(later::module!()).build().unwrap();
+            let (first, second) = (first.entries(), second.entries());
+            print!("{} {} {} {}", first[0].name(), first.len(), second[0].name(), second.len());
+        }"#;
+    std::fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    std::fs::write(folder.join("src/main.rs"), program).unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(&folder).args(["run", "--target-dir"]).arg(scratch.join("linking"));
+    assert_eq!(output(&mut cargo), "hello 3 goodbye 3");
+}
