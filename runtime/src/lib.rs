@@ -29,9 +29,9 @@
 //! # }).unwrap();
 //! ```
 //!
-//! [`Provider`] speaks the JSON of OpenAI, Anthropic and Gemini, and [`discord`] and [`telegram`]
-//! that of the platforms. They need no feature, and nothing here needs a particular async runtime.
-//! The manual is in the repository's `docs` folder.
+//! [`Provider`] speaks the JSON of OpenAI, Anthropic and Gemini, [`mcp`] that of the Model Context
+//! Protocol, and [`discord`] and [`telegram`] that of the platforms. They need no feature, and nothing
+//! here needs a particular async runtime. The manual is in the repository's `docs` folder.
 //!
 //! # Features
 //!
