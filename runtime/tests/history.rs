@@ -1,7 +1,8 @@
 //! Messages as parts for the model, and the words that describe them.
 
 use pollster::block_on;
-use selfknow::{Attachment, Bot, Caller, Embed, Message, Part, Settings, View};
+use selfknow::{Attachment, Bot, Caller, Embed, Entry, Message, Part, Restriction, Settings, View};
+use std::sync::Mutex;
 
 /// Pictures
 #[selfknow::attachment(mime("image/*"))]
@@ -164,6 +165,48 @@ fn asks_only_for_the_files_that_it_would_open() {
     assert!(
         shown(&view(&[]), messages).contains("\"new.png\" was not opened: it was not downloaded")
     );
+}
+
+#[test]
+fn a_file_is_downloaded_only_once_its_kind_agrees_to_open_it() {
+    let remote = |name| Attachment::remote(name, 3, "https://example.com/file");
+    let message = Message::new("Ada", "")
+        .with_embed(Embed::new().with_image(remote("preview.png")))
+        .with_voice(remote("voice.ogg"))
+        .with_attachment(Attachment::new("here.png", [1]));
+    let names = ["paid.mp4", "archive.zip", "gone.png", "larger.png"];
+    let message = names.map(remote).into_iter().fold(message, Message::with_attachment);
+    let settings = Settings::new()
+        .with("attachments.embeds.include_images", true)
+        .with("attachments.max_download_bytes", 10);
+    let films = Entry::attachment("film", "Films")
+        .with_mime(["video/*"])
+        .with_restriction(Restriction::async_check(async |_| false, "needs credit"));
+    let bot = Bot::builder().include(selfknow::module!()).entry(films).settings(settings);
+    let view = bot.build().unwrap().view(&Caller::in_dm("ada"));
+
+    let asked = Mutex::new(Vec::new());
+    let download = async |file: Attachment| {
+        asked.lock().unwrap().push(file.name().to_owned());
+        match file.name() {
+            "gone.png" => Err(404),
+            "larger.png" => Ok(vec![0; 11]),
+            _ => Ok(vec![1, 2, 3]),
+        }
+    };
+    let parts = block_on(view.history_downloading([message], download));
+
+    assert_eq!(*asked.lock().unwrap(), ["preview.png", "voice.ogg", "gone.png", "larger.png"]);
+    assert!(parts.contains(&Part::image("image/png", [1, 2, 3])));
+    let text: String = parts.iter().map(Part::to_string).collect();
+    for expected in [
+        "call me back",
+        "needs credit",
+        "\"gone.png\" was not opened: it was not downloaded",
+        "\"larger.png\" was not opened: it has 11 bytes",
+    ] {
+        assert!(text.contains(expected), "{expected} is not in:\n{text}");
+    }
 }
 
 #[test]

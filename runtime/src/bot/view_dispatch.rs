@@ -124,15 +124,12 @@ impl View {
     ///
     /// A kind is chosen by MIME type, or by extension when the type is absent or generic.
     pub async fn open(&self, file: Attachment) -> Vec<Part> {
-        self.try_open(file).await.unwrap_or_else(|note| vec![Part::Text(format!("[{note}]"))])
+        self.open_fetching(file, &ready).await
     }
 
     /// The same, with the note as an error.
     pub async fn try_open(&self, file: Attachment) -> Result<Vec<Part>, Error> {
-        match traced("open", self.read(&file)).await {
-            Ok(reply) => Ok(files::framed(&file, reply)),
-            Err(error) => Err(files::about_file(&file, error)),
-        }
+        self.try_open_fetching(file, &ready).await
     }
 
     /// Whether a file would be opened, from its name, type and size alone. Ask before downloading.
@@ -162,12 +159,40 @@ impl View {
         execute(entry, &mut self.prepare(entry, arguments), &self.snapshot.blueprint.offload).await
     }
 
+    /// `fetch` gives a file its content, once a kind has agreed to open it.
+    pub(crate) async fn open_fetching<F: Future<Output = Attachment>>(
+        &self,
+        file: Attachment,
+        fetch: &impl Fn(Attachment) -> F,
+    ) -> Vec<Part> {
+        let opened = self.try_open_fetching(file, fetch).await;
+        opened.unwrap_or_else(|note| vec![Part::Text(format!("[{note}]"))])
+    }
+
+    async fn try_open_fetching<F: Future<Output = Attachment>>(
+        &self,
+        file: Attachment,
+        fetch: &impl Fn(Attachment) -> F,
+    ) -> Result<Vec<Part>, Error> {
+        let read = async {
+            let kind = self.choose_kind(&file).await?;
+            let file = fetch(file.clone()).await;
+            // The size that was stated may have been wrong.
+            self.scene().admit_size(&file)?;
+            self.read_as(kind, &file).await
+        };
+        match traced("open", read).await {
+            Ok(reply) => Ok(files::framed(&file, reply)),
+            Err(error) => Err(files::about_file(&file, error)),
+        }
+    }
+
     /// A kind whose condition fails leaves the file to the next, as a restricted one does.
-    async fn read(&self, file: &Attachment) -> Result<Reply, Error> {
+    async fn choose_kind(&self, file: &Attachment) -> Result<&Arc<Entry>, Error> {
         let mut refusal = None;
         for kind in self.scene().find_kinds(file)? {
             match meet_conditions(kind, &self.context).await {
-                Ok(()) => return self.read_as(kind, file).await,
+                Ok(()) => return Ok(kind),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }

@@ -27,6 +27,11 @@ impl Scene {
             ));
         };
         self.admit(*best)?;
+        self.admit_size(file)?;
+        Ok(suited.into_iter().map_while(|at| self.admit(at).ok()).collect())
+    }
+
+    pub(crate) fn admit_size(&self, file: &Attachment) -> Result<(), Error> {
         let limit = self.settings.max_download_bytes;
         match file.size() {
             0 => Err(Error::invalid("the file is empty.")),
@@ -35,7 +40,7 @@ impl Scene {
                 byte_size(size),
                 byte_size(limit)
             ))),
-            _ => Ok(suited.into_iter().map_while(|at| self.admit(at).ok()).collect()),
+            _ => Ok(()),
         }
     }
 }

@@ -34,12 +34,8 @@ pub async fn history(
         }
     }
     messages.reverse();
-    for file in view.files_to_download(&mut messages) {
-        if let Ok(bytes) = download(view, file.url().unwrap_or_default().to_owned()).await {
-            *file = file.clone().with_bytes(bytes);
-        }
-    }
-    Ok(view.history(messages).await)
+    let download = |file: Attachment| download(view, file.url().unwrap_or_default().to_owned());
+    Ok(view.history_downloading(messages, download).await)
 }
 
 /// Converts one message, for a bot that gathers history its own way. `me` is the bot's user.

@@ -11,6 +11,7 @@ use crate::value::reply::Part;
 use embed::Embed;
 use message::Message;
 use std::collections::VecDeque;
+use std::future::ready;
 use transcript::Transcript;
 
 impl View {
@@ -32,11 +33,38 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub async fn history(&self, messages: impl IntoIterator<Item = Message>) -> Vec<Part> {
-        let mut parts = Vec::new();
-        for message in last(messages, self.history_limit().unwrap_or(usize::MAX)) {
-            parts.extend(self.transcribe(message).await);
-        }
-        parts
+        self.transcribe_all(messages, &ready).await
+    }
+
+    /// The same, for [files that are not here yet](Attachment::remote). `download` is called for
+    /// one file at a time, once its kind's checks have passed. A file for which it fails counts as
+    /// not downloaded.
+    ///
+    /// ```
+    /// use selfknow::{Attachment, Message, Part, View};
+    /// # async fn get(_: &str) -> std::io::Result<Vec<u8>> { Ok(Vec::new()) }
+    ///
+    /// async fn chat(view: &View, messages: Vec<Message>) -> Vec<Part> {
+    ///     let download = async |file: Attachment| get(file.url().unwrap_or_default()).await;
+    ///     view.history_downloading(messages, download).await
+    /// }
+    /// ```
+    pub async fn history_downloading<F, E>(
+        &self,
+        messages: impl IntoIterator<Item = Message>,
+        download: impl Fn(Attachment) -> F,
+    ) -> Vec<Part>
+    where
+        F: Future<Output = Result<Vec<u8>, E>>,
+    {
+        let fetch = |file: Attachment| {
+            let download = (!file.is_downloaded()).then(|| download(file.clone()));
+            async move {
+                let Some(download) = download else { return file };
+                download.await.into_iter().fold(file, Attachment::with_bytes)
+            }
+        };
+        self.transcribe_all(messages, &fetch).await
     }
 
     /// The `short_term_limit` setting: how many messages are worth fetching.
@@ -45,7 +73,9 @@ impl View {
     }
 
     /// The files in these messages that [`history`](Self::history) would open but that have no
-    /// content yet. Download just those.
+    /// content yet, for a host that downloads them side by side. It runs no `async_check`, so it
+    /// may list a file that one will refuse; [`history_downloading`](Self::history_downloading)
+    /// asks first.
     ///
     /// ```
     /// use selfknow::{Message, View};
@@ -72,7 +102,23 @@ impl View {
         files
     }
 
-    async fn transcribe(&self, message: Message) -> Vec<Part> {
+    async fn transcribe_all<F: Future<Output = Attachment>>(
+        &self,
+        messages: impl IntoIterator<Item = Message>,
+        fetch: &impl Fn(Attachment) -> F,
+    ) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for message in last(messages, self.history_limit().unwrap_or(usize::MAX)) {
+            parts.extend(self.transcribe(message, fetch).await);
+        }
+        parts
+    }
+
+    async fn transcribe<F: Future<Output = Attachment>>(
+        &self,
+        message: Message,
+        fetch: &impl Fn(Attachment) -> F,
+    ) -> Vec<Part> {
         let settings = &self.snapshot.settings.history;
         let mut transcript = Transcript::default();
         transcript.line(&format!("{}:", author(&message)));
@@ -91,7 +137,7 @@ impl View {
 
         if settings.embeds {
             for embed in message.embeds {
-                self.transcribe_embed(embed, &mut transcript).await;
+                self.transcribe_embed(embed, &mut transcript, fetch).await;
             }
         } else {
             transcript.withheld(message.embeds.len(), "embed");
@@ -106,13 +152,13 @@ impl View {
         match message.voice {
             Some(recording) if self.would_open(&recording) => {
                 transcript.note("Voice message");
-                transcript.extend(self.open(recording).await);
+                transcript.extend(self.open_fetching(recording, fetch).await);
             }
             Some(_) => transcript.note("Voice message, not heard"),
             None => {}
         }
         for file in message.attachments {
-            transcript.extend(self.open(file).await);
+            transcript.extend(self.open_fetching(file, fetch).await);
         }
         if settings.reactions {
             for (emoji, count) in &message.reactions {
@@ -124,13 +170,18 @@ impl View {
         transcript.into_parts()
     }
 
-    async fn transcribe_embed(&self, embed: Embed, transcript: &mut Transcript) {
+    async fn transcribe_embed<F: Future<Output = Attachment>>(
+        &self,
+        embed: Embed,
+        transcript: &mut Transcript,
+        fetch: &impl Fn(Attachment) -> F,
+    ) {
         transcript.note("Embed");
         transcript.quote(&embed.text());
         let (shown, withheld): (Vec<_>, Vec<_>) =
             embed.images.into_iter().partition(|picture| self.shows_picture(picture));
         for picture in shown {
-            transcript.extend(self.open(picture).await);
+            transcript.extend(self.open_fetching(picture, fetch).await);
         }
         transcript.withheld(withheld.len(), "picture");
     }
