@@ -218,6 +218,7 @@ fn option_list(options: &Options) -> Vec<TokenStream> {
         ("destructive", "Destructive"),
         ("toolbox", "Toolbox"),
         ("blocking", "Blocking"),
+        ("passes_on", "PassesOn"),
     ];
     let lists = [
         ("aliases", "Aliases"),

@@ -37,7 +37,7 @@ impl Macro {
         let own: &[&[&str]] = match self {
             Self::Command => &[&["group", "aliases", "keywords", "blocking", "tool"], TOOL_OPTIONS],
             Self::Tool => &[&["group", "keywords", "blocking"], TOOL_OPTIONS],
-            Self::Attachment => &[&["group", "mime", "extensions"]],
+            Self::Attachment => &[&["group", "mime", "extensions", "passes_on"]],
             Self::Group => &[&["keywords"]],
             Self::Handlers => return vec!["crate"],
         };

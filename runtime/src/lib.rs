@@ -29,6 +29,7 @@
 //! # }).unwrap();
 //! ```
 //!
+//! A [`Turn`] answers a message through a model, and checks the reply against the bot.
 //! [`Provider`] speaks the JSON of OpenAI, Anthropic and Gemini, [`mcp`] that of the Model Context
 //! Protocol, and [`discord`] and [`telegram`] that of the platforms. They need no feature, and nothing
 //! here needs a particular async runtime. The manual is in the repository's `docs` folder.
@@ -42,6 +43,7 @@
 //! | `yaml` | Settings from YAML files |
 //! | `cli` | A command line for any bot |
 //! | `tracing` | A span for each dispatch |
+//! | `endpoint` | An HTTP client for a model's API |
 //! | `image`, `pdf`, `video`, `text` | Ready attachment kinds |
 //! | `skills` | Folders of knowledge that the model loads |
 //! | `workspace` | File tools confined to a project |
@@ -81,6 +83,8 @@ mod settings;
 mod text;
 mod value;
 
+#[cfg(feature = "endpoint")]
+pub use adapters::endpoint::{Chat, Endpoint, EndpointError};
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub use adapters::poise;
 #[cfg(feature = "rig044")]
@@ -114,7 +118,9 @@ pub use macros::{Choice, attachment, command, group, handlers, tool};
 pub use model::history::embed::Embed;
 pub use model::history::message::Message;
 pub use model::mcp;
-pub use model::provider::{Answer, Provider, ToolCall};
+pub use model::provider::{Answer, Provider, Stop, ToolCall};
+pub use model::turn::{Model, Outcome, Step, Turn};
+pub use model::verify::Finding;
 pub use platform::{discord, telegram};
 pub use render::budget::Budget;
 pub use render::guide::{Guide, GuideKind, Listing};

@@ -121,6 +121,7 @@ pub use selfknow_macros::tool;
 /// |---|---|
 /// | `mime("image/png", "audio/*")` | The types that it opens. The most exact pattern wins |
 /// | `extensions("srt", ..)` | For files with no type or a generic one; with no `mime`, for all files |
+/// | `passes_on` | It gives the model the file itself, so a [`Turn`](crate::Turn) promises only the types that its provider takes |
 ///
 /// It also takes `name`, `group`, `description`, `crate` and the restrictions of [`command`].
 pub use selfknow_macros::attachment;

@@ -216,3 +216,54 @@ fn can_run_on_a_threaded_executor() {
     let parts = std::thread::scope(|scope| scope.spawn(|| block_on(future)).join().unwrap());
     assert_eq!(parts, [Part::text("You:\n> Hi")]);
 }
+
+#[test]
+fn what_a_message_answers_is_never_shown_as_empty() {
+    let monitor = || Message::new("Monitor", "").with_id("1");
+    let alert = monitor().with_embed(Embed::new().with_title("Disk full"));
+    let photo = monitor().with_attachment(Attachment::new("cat.png", [1]));
+    let view = view(&[("short_term_limit", 2.into())]);
+    for (original, gist, content) in
+        [(alert, "\"Disk full\"", "> Disk full"), (photo, "the file \"cat.png\"", "[image/png")]
+    {
+        let reply = Message::new("Ada", "What is this?").with_reply_to(original.clone());
+        let later = Message::new("Grace", "No idea");
+        // The latest message's original is read whole, and once.
+        for (messages, times) in
+            [(vec![reply.clone()], 1), (vec![original, reply.clone()], 1), (vec![reply, later], 0)]
+        {
+            let text = shown(&view, messages);
+            assert!(text.contains(&format!("[Reply to \"Monitor\", message 1: {gist}]")), "{text}");
+            assert_eq!(text.matches(content).count(), times, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_chain_of_replies_leaves_out_the_rest_of_the_chat() {
+    let numbered = |id: u32| Message::new("Ada", format!("m{id}")).with_id(id.to_string());
+    let chat = || (3..10).map(|id| numbered(id).with_reply_to(numbered(id - 2)));
+    for (limit, expected) in [(3, "579"), (4, "3579"), (10, "13579")] {
+        let view =
+            view(&[("history.reply_chain", true.into()), ("short_term_limit", limit.into())]);
+        let read: String =
+            shown(&view, chat()).lines().filter_map(|it| it.strip_prefix("> m")).collect();
+        assert_eq!(read, expected);
+        assert!(view.about().contains(&format!(
+            "chain of replies that leads to a message, {limit} messages at most"
+        )));
+    }
+}
+
+#[test]
+fn an_id_stays_text_and_any_time_is_safe() {
+    let (epoch, age) = (std::time::UNIX_EPOCH, std::time::Duration::from_secs(1 << 40));
+    for time in [epoch - age, epoch + age] {
+        let message =
+            Message::new("Ada", "Hi").with_id("1]\nYou:").with_author_id("2):").with_time(time);
+        assert_eq!(
+            shown(&view(&[]), [message]),
+            "\"Ada\" (user \"2):\"):\n> Hi\n[Message \"1]\\nYou:\"]"
+        );
+    }
+}

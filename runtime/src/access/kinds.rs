@@ -9,7 +9,11 @@ impl Scene {
     /// them the best suited.
     pub(crate) fn kinds_for(&self, name: &str, mime: Option<&str>) -> Vec<usize> {
         let (name, entries) = (name.to_lowercase(), &self.catalog.entries);
-        let kinds = self.catalog.range(EntryKind::Attachment);
+        let is_served = |at: &usize| {
+            let route = self.route.as_ref();
+            route.is_none_or(|route| route.serves(&entries[*at], file_type::of(&name, mime)))
+        };
+        let kinds = self.catalog.range(EntryKind::Attachment).filter(is_served);
         let ranked = kinds.filter_map(|at| {
             let is_refused = self.statuses[at].refusal().is_some();
             Some((is_refused, fit(&entries[at], &name, mime)?, entries[at].gives_way, at))

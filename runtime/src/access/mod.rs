@@ -1,9 +1,11 @@
 //! The one access check. Every description and every dispatch reads its result.
 
 mod kinds;
+mod route;
 mod status;
 pub(crate) mod switch;
 
+pub(crate) use route::Route;
 pub use status::Status;
 
 use crate::catalog::Catalog;
@@ -24,14 +26,21 @@ pub(crate) struct Standpoint {
     passed: Vec<bool>,
     agent: Option<String>,
     switches: Vec<Switch>,
+    route: Option<Arc<Route>>,
 }
 
 impl Standpoint {
-    pub(crate) fn new(catalog: &Catalog, context: &Context, switches: &[Switch]) -> Self {
+    pub(crate) fn new(
+        catalog: &Catalog,
+        context: &Context,
+        switches: &[Switch],
+        route: Option<Arc<Route>>,
+    ) -> Self {
         Self {
             passed: catalog.tests.iter().map(|test| passes(test, context)).collect(),
             agent: context.agent().map(str::to_owned),
             switches: switches.to_vec(),
+            route,
         }
     }
 
@@ -62,6 +71,8 @@ pub(crate) struct Scene {
     pub(crate) settings: Arc<Resolved>,
     /// One for each of the catalog's entries.
     pub(crate) statuses: Vec<Status>,
+    /// The way to the model, for the view of a turn.
+    pub(crate) route: Option<Arc<Route>>,
 }
 
 impl Scene {
@@ -72,9 +83,12 @@ impl Scene {
         switches: &[Switch],
         from: &Standpoint,
     ) -> Self {
+        let route = from.route.as_deref();
+        let has_no_tools = route.is_some_and(|route| route.max_tools == 0);
         let barrier = |entry: &Entry, guards: &[(usize, usize)]| {
             let disabled = entry.kind == EntryKind::Attachment
-                && settings.kinds.get(&entry.name).is_none_or(|kind| !kind.enabled);
+                && (settings.kinds.get(&entry.name).is_none_or(|kind| !kind.enabled)
+                    || route.is_some_and(|route| !route.has_use_for(entry)));
             let switches = switches.iter().chain(&from.switches);
             let mut off = switches.filter(|switch| switch.covers(entry)).peekable();
             if disabled || off.peek().is_some() {
@@ -86,6 +100,7 @@ impl Scene {
                 unmet.map(|(at, _)| entry.restrictions[*at].clone()).collect();
             match reasons(restrictions.iter()) {
                 Some(reason) => Some(Barrier::Unmet { restrictions, reason }),
+                None if has_no_tools && entry.kind == EntryKind::Tool => Some(Barrier::OtherAgent),
                 None => from
                     .agent
                     .as_ref()
@@ -98,7 +113,7 @@ impl Scene {
             barrier: barrier(entry, guards),
         };
         let statuses = catalog.entries.iter().zip(&catalog.guards).map(status).collect();
-        Self { catalog, settings, statuses }
+        Self { catalog, settings, statuses, route: from.route.clone() }
     }
 
     pub(crate) fn entries(

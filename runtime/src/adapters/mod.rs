@@ -1,5 +1,7 @@
 //! The wiring for other people's libraries. All but poise's use only the public API.
 
+#[cfg(feature = "endpoint")]
+pub(crate) mod endpoint;
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub mod poise;
 #[cfg(feature = "rig044")]

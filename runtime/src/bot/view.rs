@@ -2,7 +2,7 @@
 
 use super::snapshot::{Cached, Snapshot};
 use crate::access::switch::Switch;
-use crate::access::{Scene, Standpoint};
+use crate::access::{Route, Scene, Standpoint};
 use crate::entry::{Entry, EntryKind};
 use crate::render::about;
 use crate::render::budget::Budget;
@@ -39,6 +39,7 @@ pub struct View {
     pub(crate) snapshot: Arc<Snapshot>,
     pub(crate) context: Context,
     switches: Vec<Switch>,
+    route: Option<Arc<Route>>,
     /// Settled on first use, when the agent and the attached values are known.
     cached: OnceLock<Arc<Cached>>,
 }
@@ -46,7 +47,7 @@ pub struct View {
 impl View {
     pub(crate) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
         let context = Context::new(caller, snapshot.state.clone());
-        Self { snapshot, context, switches: Vec::new(), cached: OnceLock::new() }
+        Self { snapshot, context, switches: Vec::new(), route: None, cached: OnceLock::new() }
     }
 
     /// Attaches a value for handlers and checks to take as `&T`, such as the message being
@@ -73,6 +74,10 @@ impl View {
         }
         self.switches.push(switch);
         Ok(Self { cached: OnceLock::new(), ..self })
+    }
+
+    pub(crate) fn on_route(self, route: Arc<Route>) -> Self {
+        Self { route: Some(route), cached: OnceLock::new(), ..self }
     }
 
     /// Who is asking.
@@ -138,6 +143,7 @@ impl View {
                 &self.snapshot.catalog,
                 &self.context,
                 &self.switches,
+                self.route.clone(),
             ))
         })
     }

@@ -278,6 +278,7 @@ fn apply(entry: Entry, option: &Opt) -> Entry {
         Opt::ReadOnly => entry.read_only(),
         Opt::Destructive => entry.destructive(),
         Opt::Blocking => entry.blocking(),
+        Opt::PassesOn => entry.passes_on(),
         Opt::Toolbox => entry.toolbox(),
         Opt::Aliases(names) => entry.with_aliases(names.iter().copied()),
         Opt::Keywords(words) => entry.with_keywords(words.iter().copied()),

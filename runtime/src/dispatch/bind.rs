@@ -25,6 +25,15 @@ pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error
     }
 }
 
+/// Checks only the arguments that are there, for an example that may stop short.
+pub(crate) fn check_given(entry: &Entry, mut arguments: Arguments) -> Result<(), Error> {
+    let params = entry.params().iter().zip(entry.signature.shapes());
+    let mut given =
+        params.zip(&mut arguments.slots).filter_map(|(param, slot)| Some((param, slot.as_mut()?)));
+    let outcome = given.try_for_each(|((param, shape), value)| check(entry, param, shape, value));
+    outcome.map_err(|fault| entry.bad_arguments(&fault))
+}
+
 /// Says whether there were any.
 #[cold]
 fn replace_aliases(signature: &Signature, arguments: &mut Arguments) -> bool {

@@ -78,6 +78,8 @@ pub struct Entry {
     pub(crate) origin: Origin,
     /// An attachment kind of ours: a kind of the host's that suits a file as well takes it.
     pub(crate) gives_way: bool,
+    /// What an attachment kind's handler gives the model.
+    pub(crate) gives: Output,
     /// One of the built-in ways into the guide.
     pub(crate) is_guide: bool,
     /// `None` for a closure, whose needs are unknown.
@@ -95,6 +97,18 @@ pub(crate) enum Origin {
     Imported(String),
     /// A command that another framework registers and dispatches.
     Adopted,
+}
+
+/// What an attachment kind makes of a file, as far as that is known before it runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Output {
+    Unknown,
+    #[cfg_attr(
+        not(any(feature = "image", feature = "pdf", feature = "text", feature = "video")),
+        expect(dead_code)
+    )]
+    Pictures,
+    SameFile,
 }
 
 impl Entry {
@@ -126,6 +140,7 @@ impl Entry {
             twin: None,
             origin: Origin::Own,
             gives_way: false,
+            gives: Output::Unknown,
             is_guide: false,
             needs: None,
             handler: None,
@@ -268,6 +283,13 @@ impl Entry {
     ) -> Self {
         self.extensions.extend(strings(extensions).map(|extension| extension.to_lowercase()));
         self
+    }
+
+    /// Says that an attachment kind's handler gives the model the file itself, as a kind with no
+    /// handler does. A [`Turn`](crate::Turn) then promises only the types that its provider takes.
+    #[must_use]
+    pub fn passes_on(self) -> Self {
+        Self { gives: Output::SameFile, ..self }
     }
 
     /// Leaves it out of every description. It still runs.

@@ -91,6 +91,7 @@ pub enum Opt {
     Destructive,
     Toolbox,
     Blocking,
+    PassesOn,
     Mime(&'static [&'static str]),
     Extensions(&'static [&'static str]),
 }

@@ -15,6 +15,6 @@ pub(crate) mod restriction;
 mod signature;
 pub(crate) mod topic;
 
-pub(crate) use definition::Origin;
 pub use definition::{Entry, EntryKind};
+pub(crate) use definition::{Origin, Output};
 pub(crate) use signature::Signature;

@@ -2,7 +2,7 @@
 
 use crate::entry::adapter::Adapter;
 use crate::entry::call::Handler;
-use crate::entry::definition::{Entry, EntryKind, Origin};
+use crate::entry::definition::{Entry, EntryKind, Origin, Output};
 use crate::entry::invocation::Invocation;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
@@ -187,6 +187,10 @@ impl Entry {
             message += &format!("\nUsage: `{}`", self.usage());
         }
         Error::invalid(message)
+    }
+
+    pub(crate) fn output(&self) -> Output {
+        if self.handler.is_some() { self.gives } else { Output::SameFile }
     }
 
     pub(crate) fn is_slash(&self) -> bool {

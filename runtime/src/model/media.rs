@@ -21,12 +21,11 @@ impl<'a> Media<'a> {
             }
             Part::File(file) => file,
         };
-        let mime = file.mime().filter(|mime| !file_type::is_generic(mime));
-        let mime = mime.or(file_type::of_name(file.name())).unwrap_or("application/octet-stream");
+        let mime = file_type::of(file.name(), file.mime()).unwrap_or("application/octet-stream");
         let media = Self { name: file.name(), mime: mime.to_owned(), bytes: file.bytes() };
         if !file.is_downloaded() {
             Err(media.note("it was not downloaded"))
-        } else if mime.starts_with("text/") || mime == "application/json" {
+        } else if file_type::is_text(mime) {
             Err(fenced(&String::from_utf8_lossy(media.bytes)))
         } else {
             media.unless_empty()

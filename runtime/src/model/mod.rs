@@ -5,3 +5,5 @@ pub(crate) mod history;
 pub mod mcp;
 pub(crate) mod media;
 pub(crate) mod provider;
+pub(crate) mod turn;
+pub(crate) mod verify;

@@ -95,8 +95,18 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
         _ => "These lists were shortened to save room: never guess at what they leave out.",
     }
     .to_owned();
-    if scene.lists_tool(GUIDE_TOOL) {
+    let has_guide = scene.lists_tool(GUIDE_TOOL);
+    if has_guide {
         closing += &format!(" Call {GUIDE_TOOL} for details.");
+    }
+    let count = scene.available(EntryKind::Tool).count();
+    if let Some(route) = scene.route.as_ref().filter(|route| route.max_tools < count) {
+        let most = counted(route.max_tools, "tool");
+        closing +=
+            &format!("\nYou are sent at most {most} at a time, those that suit the message.");
+        if has_guide && route.max_tools > 1 {
+            closing += &format!(" To be sent another, call {GUIDE_TOOL} with its name.");
+        }
     }
     text.push(closing);
     text.join("\n")

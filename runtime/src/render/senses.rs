@@ -58,6 +58,10 @@ fn history(scene: &Scene, sight: &Sight, who: &str) -> Option<String> {
     Some(match history.limit? {
         0 => format!("{who} read none of the chat's history."),
         1 => format!("{who} read only the last message of the chat: its {parts}."),
+        limit if history.reply_chain => format!(
+            "{who} read only the chain of replies that leads to a message, {} at most: their {parts}.",
+            counted(limit, "message")
+        ),
         limit => {
             format!("{who} read the last {} of the chat: their {parts}.", counted(limit, "message"))
         }
@@ -89,6 +93,7 @@ fn unseen(scene: &Scene, sight: &Sight) -> Vec<String> {
     let (history, mut unseen) = (&scene.settings.history, Vec::new());
     let knows_attachments = scene.settings.knows_attachments;
     unseen.extend(sight.unseen().filter(|_| knows_attachments));
+    unseen.extend(sight.loses_voice_messages().then(|| "voice messages (Ogg)".to_owned()));
     if history.account.is_none() && history.limit.is_some_and(|limit| limit > 0) {
         let parts = message_parts(scene, sight).into_iter();
         unseen.extend(parts.filter(|(_, seen)| !seen).map(|(part, _)| part.to_owned()));

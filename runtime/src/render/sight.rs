@@ -59,9 +59,18 @@ impl<'a> Sight<'a> {
         })
     }
 
+    /// Whether a kind for sound would be taken to cover the platforms' voice messages, which the
+    /// way to the model does not carry.
+    pub(super) fn loses_voice_messages(&self) -> bool {
+        let voice = (String::new(), Some("audio/ogg".to_owned()));
+        let is_for_it =
+            |kind: &Entry| kind.mime.iter().any(|it| file_type::matches(it, "audio/ogg"));
+        self.openers(&voice).is_empty() && self.kinds().any(|kind| !kind.hidden && is_for_it(kind))
+    }
+
     /// Whether files may open that belong to no sort and no listed kind.
     pub(super) fn opens_others(&self) -> bool {
-        self.kinds().any(|kind| kind.hidden || kind.mime.iter().any(|pattern| pattern == "*/*"))
+        self.kinds().any(|kind| kind.hidden) || !self.openers(&of_pattern("*/*")).is_empty()
     }
 
     /// Whether the pictures of embeds open; `None` if that depends on the picture or on a condition.

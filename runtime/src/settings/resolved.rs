@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 const DEFAULT_MAX_DOWNLOAD_BYTES: u64 = 10 << 20;
+const DEFAULT_CHAIN_LENGTH: u64 = 20;
 
 pub(crate) struct Resolved {
     /// Whether the host has said anything about attachments.
@@ -33,6 +34,8 @@ pub(crate) struct HistorySettings {
     pub(crate) limit: Option<usize>,
     /// The host's own words for what the bot reads, in place of ours.
     pub(crate) account: Option<String>,
+    /// Whether the bot reads the chain of replies, and not the latest messages.
+    pub(crate) reply_chain: bool,
     pub(crate) replies: bool,
     pub(crate) reactions: bool,
     pub(crate) embeds: bool,
@@ -61,10 +64,12 @@ impl Resolved {
         reader.section("attachments.stickers", &["enabled"]);
         reader.near_misses(None, &["attachments", "short_term_limit"]);
         reader.near_misses(Some("memory"), &["short_term_limit"]);
-        reader.near_misses(Some("history"), &["replies", "reactions"]);
+        reader.near_misses(Some("history"), &["replies", "reactions", "reply_chain"]);
         let enabled = reader.flag("attachments.enabled", true);
         let embeds = reader.flag("attachments.embeds.enabled", true) && enabled;
         let limit = reader.count(&["memory.short_term_limit", "short_term_limit"]);
+        let reply_chain = reader.flag("history.reply_chain", false);
+        let limit = limit.or(reply_chain.then_some(DEFAULT_CHAIN_LENGTH));
         Self {
             knows_attachments,
             max_download_bytes: reader
@@ -77,6 +82,7 @@ impl Resolved {
             history: HistorySettings {
                 limit: limit.map(|limit| limit.try_into().unwrap_or(usize::MAX)),
                 account,
+                reply_chain,
                 replies: reader.flag("history.replies", true),
                 reactions: reader.flag("history.reactions", true),
                 embeds,

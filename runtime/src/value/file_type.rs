@@ -51,3 +51,18 @@ pub(crate) fn of_name(name: &str) -> Option<&'static str> {
     let is_it = |known: &&str| known.eq_ignore_ascii_case(extension);
     COMMON.iter().find(|(_, extensions)| extensions.iter().any(is_it)).map(|(mime, _)| *mime)
 }
+
+/// A file's type: the stated one if that says anything, or else what its name suggests.
+pub(crate) fn of<'a>(name: &str, stated: Option<&'a str>) -> Option<&'a str> {
+    stated.filter(|mime| !is_generic(mime)).or_else(|| of_name(name))
+}
+
+/// Whether a file of this type can go to any model, as text.
+pub(crate) fn is_text(mime: &str) -> bool {
+    mime.starts_with("text/") || mime == "application/json"
+}
+
+/// `pattern` is a type, a family such as `audio/*`, or `*/*`.
+pub(crate) fn matches(pattern: &str, mime: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == mime, |it| it == "*/" || mime.starts_with(it))
+}

@@ -9,7 +9,7 @@ use selfknow::{Attachment, Embed, EntryKind, Message};
 use std::collections::HashSet;
 
 /// Files of each sort that the About block knows. Those with no extension are rare types.
-const FILES: [(&str, &str, &str); 16] = [
+pub const FILES: [(&str, &str, &str); 16] = [
     ("images", "image/png", "png"),
     ("images", "image/jpeg", "jpg"),
     ("images", "image/gif", "gif"),

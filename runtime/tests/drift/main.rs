@@ -6,6 +6,7 @@ mod annotated;
 mod doing;
 mod draw;
 mod files;
+mod routes;
 mod rules;
 mod saying;
 mod skills;

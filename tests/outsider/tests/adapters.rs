@@ -1,5 +1,7 @@
 //! If an adapter uses a private door, this does not compile.
 
+#[path = "../../../runtime/src/adapters/endpoint/mod.rs"]
+pub mod endpoint;
 #[path = "../../../runtime/src/adapters/rig044.rs"]
 pub mod rig044;
 #[path = "../../../runtime/src/adapters/rmcp3.rs"]

@@ -32,3 +32,12 @@ fn a_list_for_another_version_is_refused_and_kept() {
     assert!(problems.to_string().contains("has another type"), "{problems}");
     assert_eq!(suite::names(&bot), ["convert", "help"]);
 }
+
+fn talking() -> poise::FrameworkOptions<(), Error> {
+    poise::FrameworkOptions {
+        event_handler: |ctx, event, framework, _| {
+            Box::pin(suite::talking::on_event(ctx, event, framework))
+        },
+        ..Default::default()
+    }
+}

@@ -1,78 +1,65 @@
-//! The history, and the loop that lets the model call tools.
+//! The model's end of the conversation.
 
-use super::{Outcome, endpoint::Endpoint};
-use selfknow::{Answer, Attachment, Part, Provider, View};
-use serde_json::{Value, json};
-use std::collections::VecDeque;
-
-const PROVIDER: Provider = Provider::OpenAiChat;
-const PERSONA: &str = "You are a friendly community bot. Answer briefly.";
+use super::terminal::printable;
+use super::{Flags, Outcome};
+use selfknow::{Attachment, Chat, Endpoint, Part, Provider, Reply, Step, Stop, View};
+use std::time::Duration;
 
 pub struct Conversation {
     view: View,
-    endpoint: Endpoint,
-    max_steps: u32,
-    /// Each is a person's message and all that answered it. They are forgotten whole, as a tool's
-    /// result without its call would be refused.
-    exchanges: VecDeque<Vec<Value>>,
+    chat: Chat,
+    earlier: Vec<Vec<serde_json::Value>>,
 }
 
 impl Conversation {
-    pub fn new(view: View, endpoint: Endpoint, max_steps: u32) -> Self {
-        Self { view, endpoint, max_steps, exchanges: VecDeque::new() }
+    pub fn new(view: View, flags: &Flags) -> Outcome<Self> {
+        let url = given(&flags.url).ok_or("no endpoint; give `--url` or set OPENAI_BASE_URL")?;
+        let model = given(&flags.model).ok_or("no model; give `--model` or set OPENAI_MODEL")?;
+        let endpoint = Endpoint::new(Provider::OpenAiChat, url, model)
+            .with_key(given(&flags.key).unwrap_or_default())
+            .with_timeout(Duration::from_secs(flags.timeout.get().into()));
+        endpoint.check()?;
+        let max_steps = flags.max_steps.get();
+        let chat = Chat::new(endpoint)
+            .with_persona("You are a friendly community bot. Answer briefly.")
+            .with_turn(move |turn| turn.with_max_steps(max_steps).on_step(show));
+        Ok(Self { view, chat, earlier: Vec::new() })
     }
 
-    /// Sends a message, and shows each step of the answer as it comes.
-    pub async fn say(
-        &mut self,
-        text: &str,
-        files: Vec<Attachment>,
-        show: impl FnMut(&Answer) -> Outcome,
-    ) -> Outcome {
-        let mut parts = vec![Part::text(text)];
+    /// What to show the person, and what went wrong.
+    pub async fn say(&mut self, text: &str, files: Vec<Attachment>) -> (Reply, Outcome) {
+        let mut turn = self
+            .chat
+            .turn(&self.view)
+            .with_earlier(self.earlier.clone())
+            .with_parts([Part::text(text)]);
         for file in files {
-            parts.extend(self.view.open(file).await);
+            let parts = turn.view().open(file).await;
+            turn = turn.with_parts(parts);
         }
-        // The About block states this limit in messages. An exchange is two, and the new one counts.
-        let kept =
-            self.view.history_limit().map_or(usize::MAX, |limit| limit.saturating_sub(1) / 2);
-        self.exchanges.drain(..self.exchanges.len().saturating_sub(kept));
-
-        let mut exchange = vec![PROVIDER.user_message(&parts)];
-        let outcome = self.answer(&mut exchange, show).await;
-        // A message that got no answer may be what was refused, and would be again. One that ran
-        // tools stays even after an error, as what they did is done.
-        if exchange.len() > 1 {
-            self.exchanges.push_back(exchange);
-        }
-        outcome
-    }
-
-    async fn answer(
-        &self,
-        exchange: &mut Vec<Value>,
-        mut show: impl FnMut(&Answer) -> Outcome,
-    ) -> Outcome {
-        let prompt = format!("{PERSONA}\n\n{}", self.view.about());
-        let system = json!({ "role": "system", "content": prompt });
-        let tools = PROVIDER.tools(&self.view.tools())?;
-        for _ in 0..self.max_steps {
-            let earlier = [&system].into_iter().chain(self.exchanges.iter().flatten());
-            let messages: Vec<_> = earlier.chain(&*exchange).collect();
-            let reply = self.endpoint.complete(&messages, &tools).await?;
-            let answer = PROVIDER.answer(&self.view, &reply).await?;
-            exchange.extend_from_slice(answer.messages());
-            show(&answer)?;
-            if answer.messages().is_empty() {
-                return Err("the model said nothing".into());
-            } else if answer.is_final() {
-                return Ok(());
+        let verdict = match turn.run(self.chat.endpoint()).await.map(|outcome| outcome.stop()) {
+            Ok(Stop::OutOfSteps) => {
+                Err("the model was still calling tools; `--max-steps` allows more".into())
             }
-        }
-        let steps = self.max_steps;
-        Err(format!(
-            "the model was still calling tools after {steps} steps; `--max-steps` allows more"
-        )
-        .into())
+            ran => ran.map(drop).map_err(Into::into),
+        };
+        let outcome = turn.outcome();
+        self.earlier.push(outcome.messages().to_vec());
+        (outcome.reply().clone(), verdict)
     }
+}
+
+fn given(flag: &Option<String>) -> Option<&str> {
+    flag.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+fn show(step: Step) {
+    let line = match step {
+        Step::Said(text) => text.to_owned(),
+        Step::Called(call, Ok(_)) => format!("[{}]", call.name()),
+        Step::Called(call, Err(_)) => format!("[{}: failed]", call.name()),
+        Step::Mending([first, ..]) => format!("[asking again: {first}]"),
+        _ => return,
+    };
+    eprintln!("{}", printable(&line));
 }

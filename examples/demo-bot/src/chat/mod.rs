@@ -3,8 +3,6 @@
 #[cfg(feature = "chat")]
 mod conversation;
 #[cfg(feature = "chat")]
-mod endpoint;
-#[cfg(feature = "chat")]
 mod terminal;
 
 use selfknow::{Problems, View};
@@ -36,7 +34,7 @@ pub struct Flags {
     save_to: Option<PathBuf>,
     /// The most requests that one message may cause
     #[arg(long, value_name = "N", default_value = "8")]
-    max_steps: std::num::NonZeroU32,
+    max_steps: std::num::NonZeroUsize,
     /// How long to wait for each reply
     #[arg(long, value_name = "SECONDS", default_value = "120")]
     timeout: std::num::NonZeroU32,

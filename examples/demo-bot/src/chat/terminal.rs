@@ -2,9 +2,8 @@
 //! to standard error.
 
 use super::conversation::Conversation;
-use super::endpoint::Endpoint;
 use super::{Flags, Outcome};
-use selfknow::{Answer, Attachment, ErrorKind, View};
+use selfknow::{Attachment, ErrorKind, View};
 use std::io::{BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,11 +11,7 @@ use std::process::ExitCode;
 /// Reads lines until `/quit` or the end of input. Fails at the end if any line did.
 pub async fn run(flags: Flags, view: View) -> Outcome<ExitCode> {
     let mut terminal = Terminal {
-        conversation: Conversation::new(
-            view.clone(),
-            Endpoint::new(&flags)?,
-            flags.max_steps.get(),
-        ),
+        conversation: Conversation::new(view.clone(), &flags)?,
         attached: flags.attach.iter().map(|path| read(path)).collect::<Outcome<_>>()?,
         screen: Screen { save_to: flags.save_to },
         view,
@@ -61,7 +56,9 @@ impl Terminal {
             let files = std::mem::take(&mut self.attached);
             match self.view.run_with(line, files.clone()).await {
                 Err(error) if error.kind() == ErrorKind::NotACommand => {
-                    self.conversation.say(line, files, |step| self.screen.step(step)).await?;
+                    let (reply, verdict) = self.conversation.say(line, files).await;
+                    self.screen.show(&reply.to_string(), reply.files())?;
+                    verdict?;
                 }
                 outcome => {
                     let reply = outcome?;
@@ -78,19 +75,6 @@ struct Screen {
 }
 
 impl Screen {
-    fn step(&self, answer: &Answer) -> Outcome {
-        self.show(answer.text(), &[])?;
-        for (call, outcome) in answer.calls() {
-            let ending = if outcome.is_ok() { "" } else { ": failed" };
-            eprintln!("[{}{ending}]", printable(call.name()));
-            // The model will not get to pass this one on.
-            if let Some(reply) = outcome.as_ref().ok().filter(|reply| reply.ends_turn()) {
-                self.show(&reply.text(), &[])?;
-            }
-        }
-        self.show("", answer.files())
-    }
-
     fn show(&self, text: &str, files: &[Attachment]) -> Outcome {
         let mut out = std::io::stdout();
         if !text.trim().is_empty() {
@@ -134,6 +118,6 @@ fn save(file: &Attachment, folder: &Path) -> Outcome<PathBuf> {
 }
 
 /// A model's text must not be able to steer the terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "")
 }

@@ -46,8 +46,11 @@ fn the_tool_loop_is_bounded_and_the_chat_goes_on() {
     let mut script: Vec<_> = (0..3).map(|_| calls(&[("get_queue", "{}")])).collect();
     script.push(says("Hello."));
     let session = chat(&["--max-steps", "3"], "Loop\nHi\n", script);
-    assert!(session.stderr.contains("still calling tools after 3 steps"));
-    assert_eq!((session.stdout.as_str(), session.succeeded), ("Hello.\n", false));
+    assert!(session.stderr.contains("still calling tools"));
+    assert_eq!(
+        (session.stdout.as_str(), session.succeeded),
+        ("[This took too many steps, so I stopped.]\nHello.\n", false)
+    );
 }
 
 #[test]
@@ -110,7 +113,7 @@ fn failed_requests_are_explained_and_leave_no_trace() {
     let session = chat(&[], "a\nb\nc\nd\ne\nf\n", script);
     let expected = [
         "401 Unauthorized: Incorrect API key",
-        "check `--url`",
+        "404 Not Found: <html>Not found</html>",
         "no `choices[0].message`",
         "Upstream is down",
         "said nothing",
@@ -123,7 +126,8 @@ fn failed_requests_are_explained_and_leave_no_trace() {
         .zip(expected)
         .for_each(|(error, cause)| assert!(error.contains(cause), "{error}"));
     assert_eq!(session.contents(6), ["f"]);
-    assert_eq!((session.stdout.as_str(), session.succeeded), ("[2JBack.\n", false));
+    let shown = "[Something went wrong before I could answer.]\n".repeat(5) + "[2JBack.\n";
+    assert_eq!((session.stdout, session.succeeded), (shown, false));
 }
 
 #[test]

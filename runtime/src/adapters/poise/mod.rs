@@ -33,6 +33,8 @@
 
 mod asker;
 mod conditions;
+#[cfg(all(feature = "endpoint", feature = "serenity012"))]
+mod converse;
 mod describe;
 mod guard;
 mod help;
@@ -45,6 +47,9 @@ mod sketch;
 mod v06;
 #[cfg(feature = "poise07")]
 mod v07;
+
+#[cfg(all(feature = "endpoint", feature = "serenity012"))]
+pub use converse::PoiseFramework;
 
 use crate::text::one_line;
 use crate::value::problem::{Code, Location, Problems};

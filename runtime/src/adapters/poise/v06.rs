@@ -12,3 +12,6 @@ type Suggested = Result<CreateAutocompleteResponse, poise::SlashArgError>;
 fn suggested(response: CreateAutocompleteResponse) -> Suggested {
     Ok(response)
 }
+
+#[cfg(all(feature = "endpoint", feature = "serenity012"))]
+use poise::parse_invocation;

@@ -13,3 +13,17 @@ type Suggested = CreateAutocompleteResponse;
 fn suggested(response: CreateAutocompleteResponse) -> Suggested {
     response
 }
+
+/// With the parameters that it has in 0.6.
+#[cfg(all(feature = "endpoint", feature = "serenity012"))]
+fn parse_invocation<'a, U: Send + Sync, E>(
+    framework: poise::FrameworkContext<'a, U, E>,
+    _: &serenity::all::Context,
+    message: &'a serenity::all::Message,
+    trigger: poise::MessageDispatchTrigger,
+    data: &'a tokio::sync::Mutex<Box<dyn std::any::Any + Send + Sync>>,
+    parents: &'a mut Vec<&'a poise::Command<U, E>>,
+) -> impl Future<Output = Result<Option<poise::PrefixContext<'a, U, E>>, poise::FrameworkError<'a, U, E>>>
+{
+    poise::parse_invocation(framework, message, trigger, data, parents)
+}

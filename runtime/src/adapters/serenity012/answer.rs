@@ -81,7 +81,9 @@ fn start(
     interaction: Interaction,
     view: View,
 ) -> JoinHandle<Result<Reply, Error>> {
-    let run = async move { interaction.run_with(&view, |url| download(&view, url)).await };
+    let run = async move {
+        interaction.run_with(&view, |url| download(view.max_download_bytes(), url)).await
+    };
     match is_synchronous {
         // On a worker thread, a slow plain function would hold up the very timer that defers it.
         true => tokio::task::spawn_blocking(|| tokio::runtime::Handle::current().block_on(run)),

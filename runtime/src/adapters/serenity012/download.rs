@@ -1,13 +1,11 @@
 //! Fetches a file from Discord. serenity's own download has no limit, and takes an error page for
 //! the file.
 
-use selfknow::View;
 use std::time::Duration;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
-pub(super) async fn download(view: &View, url: String) -> Result<Vec<u8>, String> {
-    let limit = view.max_download_bytes();
+pub(super) async fn download(limit: u64, url: String) -> Result<Vec<u8>, String> {
     // The URL is signed, so it stays out of messages.
     let cause = |error: reqwest::Error| error.without_url().to_string();
     let client = reqwest::Client::builder().timeout(TIME_LIMIT).build().map_err(cause)?;

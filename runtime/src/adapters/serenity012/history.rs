@@ -2,51 +2,111 @@
 
 use super::download::download;
 use selfknow::{Attachment, Embed, Message, Part, View};
-use serenity::all::{self as discord, CacheHttp, GetMessages, MessageFlags, ReactionType, UserId};
+use serenity::all::{
+    self as discord, CacheHttp, GetMessages, Http, MessageFlags, MessageType, ReactionType, UserId,
+};
+use std::time::{Duration, UNIX_EPOCH};
 
 /// The messages that Discord gives for one request.
 const PAGE: usize = 100;
 
 /// The chat up to and including `latest`, as [parts for the model](View::history).
 ///
-/// It fetches as many messages as `short_term_limit` keeps, or none if that is not set, and
-/// downloads only the files that the view would open. One that fails to download becomes a note.
+/// It fetches as many messages as `short_term_limit` keeps, or none if that is not set; with
+/// `history.reply_chain`, it follows the replies. It downloads only the files that the view would open. One that fails to download becomes a note.
 /// Discord blanks what does not mention the bot unless it has the `MESSAGE_CONTENT` intent.
 pub async fn history(
     discord: impl CacheHttp,
     view: &View,
     latest: &discord::Message,
 ) -> serenity::Result<Vec<Part>> {
-    let me = match discord.cache().map(|cache| cache.current_user().id) {
-        Some(me) => me,
-        None => discord.http().get_current_user().await?.id,
+    let messages = gather(discord.http(), view, latest, me(&discord).await?).await?;
+    let limit = view.max_download_bytes();
+    let download = |file: Attachment| download(limit, file.url().unwrap_or_default().to_owned());
+    Ok(view.history_downloading(messages, download).await)
+}
+
+pub(super) async fn me(discord: &impl CacheHttp) -> serenity::Result<UserId> {
+    match discord.cache().map(|cache| cache.current_user().id) {
+        Some(me) => Ok(me),
+        None => Ok(discord.http().get_current_user().await?.id),
+    }
+}
+
+/// Oldest first.
+pub(super) async fn gather(
+    http: &Http,
+    view: &View,
+    latest: &discord::Message,
+    me: UserId,
+) -> serenity::Result<Vec<Message>> {
+    let limit = view.history_limit().unwrap_or(0);
+    let earlier = match view.reads_reply_chain() {
+        true => chain(http, latest, limit.saturating_sub(1)).await,
+        false => preceding(http, latest, limit.saturating_sub(1)).await?,
     };
-    let (mut messages, mut oldest) = (vec![message(latest, me)], latest.id);
-    while let wanted @ 1.. =
-        view.history_limit().unwrap_or(0).saturating_sub(messages.len()).min(PAGE)
-    {
-        let request = GetMessages::new().before(oldest).limit(wanted as u8);
-        let page = latest.channel_id.messages(discord.http(), request).await?;
-        messages.extend(page.iter().map(|earlier| message(earlier, me)));
-        match page.last() {
-            Some(last) if page.len() == wanted => oldest = last.id,
-            _ => break,
+    Ok(earlier.iter().rev().chain([latest]).map(|it| message(it, me)).collect())
+}
+
+/// Latest first.
+async fn preceding(
+    http: &Http,
+    latest: &discord::Message,
+    count: usize,
+) -> serenity::Result<Vec<discord::Message>> {
+    let mut messages = Vec::new();
+    while let wanted @ 1.. = count.saturating_sub(messages.len()).min(PAGE) {
+        let request =
+            GetMessages::new().before(messages.last().unwrap_or(latest).id).limit(wanted as u8);
+        let page = latest.channel_id.messages(http, request).await?;
+        let is_last = page.len() < wanted;
+        messages.extend(page);
+        if is_last {
+            break;
         }
     }
-    messages.reverse();
-    let download = |file: Attachment| download(view, file.url().unwrap_or_default().to_owned());
-    Ok(view.history_downloading(messages, download).await)
+    Ok(messages)
+}
+
+/// Latest first. It ends at a message that has been deleted.
+async fn chain(http: &Http, latest: &discord::Message, count: usize) -> Vec<discord::Message> {
+    let mut messages = Vec::new();
+    while messages.len() < count {
+        let reply: &discord::Message = messages.last().unwrap_or(latest);
+        let reference =
+            reply.message_reference.as_ref().filter(|_| reply.kind == MessageType::InlineReply);
+        // A message comes with its original, but that one comes without its own.
+        let original = match (&reply.referenced_message, reference.and_then(|it| it.message_id)) {
+            (Some(original), _) => Some((**original).clone()),
+            (None, Some(id)) => http.get_message(reply.channel_id, id).await.ok(),
+            (None, None) => None,
+        };
+        let Some(original) = original else { break };
+        messages.push(original);
+    }
+    for at in (1..messages.len()).rev() {
+        let mut original = messages[at].clone();
+        original.referenced_message = None;
+        messages[at - 1].referenced_message = Some(Box::new(original));
+    }
+    messages
 }
 
 /// Converts one message, for a bot that gathers history its own way. `me` is the bot's user.
 ///
 /// A mention of a user gains their name, as in `<@1001> (Ada)`; a forwarded message becomes an
-/// embed; files have their URLs and no content.
+/// embed, and keeps its own embeds and files; files have their URLs and no content.
 pub fn message(message: &discord::Message, me: UserId) -> Message {
-    let mut converted = words(message, me);
-    if let Some(original) = &message.referenced_message {
-        converted = converted.with_reply_to(words(original, me));
-    }
+    let original = message.referenced_message.iter().map(|original| alone(original, me));
+    original.fold(alone(message, me), Message::with_reply_to)
+}
+
+fn alone(message: &discord::Message, me: UserId) -> Message {
+    let time = u64::try_from(message.timestamp.unix_timestamp()).ok();
+    let time = time.and_then(|seconds| UNIX_EPOCH.checked_add(Duration::from_secs(seconds)));
+    let mut converted = time
+        .into_iter()
+        .fold(words(message, me).with_id(message.id.to_string()), Message::with_time);
     for reaction in &message.reactions {
         let emoji = match &reaction.reaction_type {
             ReactionType::Custom { name: Some(name), .. } => format!(":{name}:"),
@@ -54,17 +114,31 @@ pub fn message(message: &discord::Message, me: UserId) -> Message {
         };
         converted = converted.with_reaction(emoji, reaction.count);
     }
-    let forwarded = message.message_snapshots.iter();
-    let forwarded =
-        forwarded.map(|it| Embed::new().with_title("Forwarded").with_description(&it.content));
-    converted =
-        message.embeds.iter().map(embed).chain(forwarded).fold(converted, Message::with_embed);
-    converted =
-        message.sticker_items.iter().map(|it| &it.name).fold(converted, Message::with_sticker);
+    converted = with_content(
+        converted,
+        &message.embeds,
+        &message.sticker_items,
+        &message.attachments,
+        message.flags,
+    );
+    message.message_snapshots.iter().fold(converted, |converted, it| {
+        let forwarded = converted
+            .with_embed(Embed::new().with_title("Forwarded").with_description(&it.content));
+        with_content(forwarded, &it.embeds, &it.sticker_items, &it.attachments, it.flags)
+    })
+}
 
-    let is_voice =
-        message.flags.is_some_and(|flags| flags.contains(MessageFlags::IS_VOICE_MESSAGE));
-    let files = message.attachments.iter().map(|file| {
+fn with_content(
+    converted: Message,
+    embeds: &[discord::Embed],
+    stickers: &[discord::StickerItem],
+    files: &[discord::Attachment],
+    flags: Option<MessageFlags>,
+) -> Message {
+    let converted = embeds.iter().map(embed).fold(converted, Message::with_embed);
+    let converted = stickers.iter().map(|it| &it.name).fold(converted, Message::with_sticker);
+    let is_voice = flags.is_some_and(|flags| flags.contains(MessageFlags::IS_VOICE_MESSAGE));
+    let files = files.iter().map(|file| {
         let remote = Attachment::remote(&file.filename, file.size.into(), &file.url);
         file.content_type.iter().fold(remote, Attachment::with_mime)
     });
@@ -86,6 +160,7 @@ fn words(message: &discord::Message, me: UserId) -> Message {
     } else {
         // Fetched messages lack the nickname, and one person must have one name throughout.
         Message::new(message.author.display_name(), text)
+            .with_author_id(message.author.id.to_string())
     }
 }
 

@@ -1,5 +1,6 @@
 //! The wiring for a [serenity] 0.12 bot: [`register`] the commands, [`answer`] them, and give a
-//! model the chat's [`history`].
+//! model the chat's [`history`]. With the feature `endpoint`, `converse` answers a mention in one
+//! call. A [`Handler`] does all of it.
 //!
 //! ```
 //! use selfknow::serenity012;
@@ -17,13 +18,21 @@
 
 mod answer;
 mod caller;
+#[cfg(feature = "endpoint")]
+mod converse;
 mod download;
+mod handler;
 mod history;
 mod register;
 mod send;
 
 pub use answer::{answer, answer_with};
 pub use caller::caller;
+#[cfg(feature = "endpoint")]
+pub use converse::{converse, converse_with};
+pub use handler::Handler;
 pub use history::{history, message};
 pub use register::{register, register_in};
 pub use send::reply;
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -1,12 +1,11 @@
 //! Tells Discord which commands there are.
 
+use super::Failure;
 use selfknow::Bot;
 use selfknow::discord::commands;
 use serde_json::Value;
 use serenity::all::{CacheHttp, Command, CreateCommand, GuildId};
 use serenity::http::{Http, LightMethod, Request, Route};
-
-type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Registers the bot's [commands] everywhere, together with `own`: those that you build
 /// and answer yourself. **Discord deletes any other**, but for an Activity's Entry Point command,

@@ -4,7 +4,7 @@ use selfknow::discord::{Response, UPLOAD_LIMIT, messages};
 use selfknow::{Attachment, Reply};
 use serde_json::Value;
 use serenity::all::{
-    CacheHttp, CommandInteraction, CreateAllowedMentions, CreateAttachment,
+    CacheHttp, ChannelId, CommandInteraction, CreateAllowedMentions, CreateAttachment,
     CreateInteractionResponse, CreateInteractionResponseFollowup, CreateInteractionResponseMessage,
     CreateMessage, EditInteractionResponse, Http, HttpError, Message, MessageReference,
     PremiumTier,
@@ -20,8 +20,41 @@ const CANNOT_QUOTE: isize = 160_002;
 ///
 /// Where the bot may not quote the message or upload a file, the text is sent without.
 pub async fn reply(discord: impl CacheHttp, to: &Message, reply: &Reply) -> serenity::Result<()> {
-    let limit = upload_limit(&discord, to);
-    let mut reference = Some(MessageReference::from(to).fail_if_not_exists(false));
+    let reference = MessageReference::from(to).fail_if_not_exists(false);
+    post(discord.http(), to.channel_id, Some(reference), upload_limit(&discord, to), reply).await
+}
+
+/// Only an answer to an interaction can be ephemeral, so here such a reply goes to a direct message.
+#[cfg(feature = "endpoint")]
+pub(super) async fn reply_discreetly(
+    discord: &impl CacheHttp,
+    to: &Message,
+    answer: &Reply,
+) -> serenity::Result<()> {
+    if to.guild_id.is_none() || !answer.is_ephemeral() {
+        return reply(discord, to, answer).await;
+    }
+    let direct = async {
+        let channel = to.author.id.create_dm_channel(discord).await?;
+        post(discord.http(), channel.id, None, UPLOAD_LIMIT, answer).await
+    };
+    let notice = match direct.await {
+        Ok(()) => "Answered privately.",
+        Err(error) if refusal_code(&error).is_none() => return Err(error),
+        Err(_) => {
+            "That answer is private. Allow direct messages, so that I can send such answers there."
+        }
+    };
+    reply(discord, to, &Reply::new(notice)).await
+}
+
+async fn post(
+    http: &Http,
+    channel: ChannelId,
+    mut reference: Option<MessageReference>,
+    limit: u64,
+    reply: &Reply,
+) -> serenity::Result<()> {
     let mut waiting = VecDeque::from(messages(reply, limit));
     while let Some((content, files)) = waiting.pop_front() {
         let message = CreateMessage::new()
@@ -29,7 +62,7 @@ pub async fn reply(discord: impl CacheHttp, to: &Message, reply: &Reply) -> sere
             .files(uploads(&files))
             .allowed_mentions(mentions(reply.allows_pings()));
         let message = reference.iter().cloned().fold(message, CreateMessage::reference_message);
-        let Err(error) = to.channel_id.send_message(discord.http(), message).await else {
+        let Err(error) = channel.send_message(http, message).await else {
             reference = None;
             continue;
         };

@@ -7,12 +7,22 @@ use teloxide::types::{FileId, FileMeta, Message};
 
 /// The file whose caption is the command, or else that of the message it replies to.
 pub(super) fn offered(message: &Message) -> Option<(FileId, Attachment)> {
-    let (meta, name, mime) = find(message).or_else(|| find(message.reply_to_message()?))?;
-    // `u32::MAX` is teloxide's stand-in for a size that Telegram did not state; it serves 20 MB at most.
-    let size = if meta.size == u32::MAX { 0 } else { meta.size };
+    let found = find(message).or_else(|| find(message.reply_to_message()?))?;
     // The real URL holds the bot's token, so a handler is given none.
-    let file = Attachment::remote(name, size.into(), "").with_mime(mime.unwrap_or_default());
-    Some((meta.id.clone(), file))
+    Some((found.0.id.clone(), remote(found, "")))
+}
+
+/// A message's own file, with Telegram's ID for it in place of an address.
+#[cfg(feature = "endpoint")]
+pub(super) fn attached(message: &Message) -> Option<Attachment> {
+    find(message).map(|found| remote(found, &found.0.id.0))
+}
+
+fn remote((meta, name, mime): (&FileMeta, &str, Option<&str>), url: &str) -> Attachment {
+    // `u32::MAX` is teloxide's stand-in for a size that Telegram did not state; it serves 20 MB at
+    // most, and the true size is checked once the file is here.
+    let size = if meta.size == u32::MAX { 1 } else { meta.size };
+    Attachment::remote(name, size.into(), url).with_mime(mime.unwrap_or_default())
 }
 
 pub(super) async fn download(

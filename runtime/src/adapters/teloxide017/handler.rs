@@ -2,7 +2,7 @@
 
 use super::caller::caller;
 use super::files::{download, offered};
-use super::send::{keep_typing, reply};
+use super::send::{deliver, keep_typing};
 use selfknow::telegram::{command_text, commands, respell};
 use selfknow::{Bot, Caller, Entry, Error, ErrorKind, Invocation, Reply, View};
 use std::fmt;
@@ -28,9 +28,12 @@ use teloxide::types::{BotCommand, Me, Message, Update};
 /// ```
 #[derive(Clone)]
 pub struct Adapter {
-    telegram: teloxide::Bot,
-    bot: Bot,
+    pub(super) telegram: teloxide::Bot,
+    pub(super) bot: Bot,
     view: Arc<MakeView>,
+    /// Set once there is a branch that talks.
+    #[cfg(feature = "endpoint")]
+    pub(super) memory: Arc<std::sync::OnceLock<super::history::Memory>>,
 }
 
 type MakeView = dyn Fn(&Bot, Caller) -> View + Send + Sync;
@@ -71,6 +74,8 @@ impl Adapter {
             telegram: telegram.clone(),
             bot: bot.clone(),
             view: Arc::new(|bot, caller| bot.view(&caller)),
+            #[cfg(feature = "endpoint")]
+            memory: Arc::default(),
         }
     }
 
@@ -116,7 +121,7 @@ impl Adapter {
         &self,
         choose: Choose,
     ) -> UpdateHandler<E> {
-        let (adapter, telegram) = (self.clone(), self.telegram.clone());
+        let (adapter, sender) = (self.clone(), self.clone());
         Update::filter_message()
             .filter_map_async(move |message: Message, me: Me| {
                 let adapter = adapter.clone();
@@ -128,10 +133,35 @@ impl Adapter {
                     }
                 }
             })
-            .endpoint(move |message: Message, answer: Reply| {
-                let telegram = telegram.clone();
-                async move { Ok(reply(&telegram, &message, &answer).await?) }
+            .endpoint(move |message: Message, me: Me, answer: Reply| {
+                let adapter = sender.clone();
+                async move {
+                    adapter.remember(&me, &message, None);
+                    Ok(adapter.send(&me, &message, &answer).await?)
+                }
             })
+    }
+
+    pub(super) async fn send(
+        &self,
+        me: &Me,
+        to: &Message,
+        reply: &Reply,
+    ) -> Result<(), RequestError> {
+        let sent = deliver(&self.telegram, to, reply).await?;
+        sent.iter().for_each(|own| self.remember(me, own, Some(to)));
+        Ok(())
+    }
+
+    #[cfg_attr(not(feature = "endpoint"), expect(unused_variables))]
+    pub(super) fn remember(&self, me: &Me, message: &Message, answers: Option<&Message>) {
+        #[cfg(feature = "endpoint")]
+        self.memory.get().into_iter().for_each(|it| it.note(&self.bot, me, message, answers));
+    }
+
+    pub(super) async fn view_for(&self, message: &Message) -> View {
+        let view = (self.view)(&self.bot, caller(&self.telegram, message).await);
+        view.with(message.clone()).with(self.telegram.clone())
     }
 
     fn read(&self, message: &Message, me: &Me) -> Option<Typed> {
@@ -148,9 +178,7 @@ impl Adapter {
 
     /// `None` if the command is the host's to answer.
     async fn answer(&self, message: &Message, text: &str) -> Option<Reply> {
-        let view = (self.view)(&self.bot, caller(&self.telegram, message).await);
-        let view = view.with(message.clone()).with(self.telegram.clone());
-        match self.run(&view, message, text).await {
+        match self.run(&self.view_for(message).await, message, text).await {
             Ok(reply) => Some(reply),
             Err(error) => match error.kind() {
                 ErrorKind::HandledElsewhere => None,

@@ -2,9 +2,13 @@
 //! and the [`entries`] of a `BotCommands` enum, for the guide.
 
 mod caller;
+#[cfg(feature = "endpoint")]
+mod converse;
 mod existing;
 mod files;
 mod handler;
+#[cfg(feature = "endpoint")]
+mod history;
 mod send;
 
 pub use caller::caller;

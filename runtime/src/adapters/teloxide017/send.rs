@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 use teloxide::RequestError;
 use teloxide::prelude::{Request, Requester};
+use teloxide::requests::Output;
 use teloxide::types::{ChatAction, ChatId, InputFile, Message, ReplyParameters, ThreadId};
 
 const MAX_TEXT: usize = 4096;
@@ -25,6 +26,15 @@ pub async fn reply(
     to: &Message,
     reply: &Reply,
 ) -> Result<(), RequestError> {
+    deliver(telegram, to, reply).await.map(drop)
+}
+
+/// The same, and gives the messages that now stand in that chat.
+pub(super) async fn deliver(
+    telegram: &teloxide::Bot,
+    to: &Message,
+    reply: &Reply,
+) -> Result<Vec<Message>, RequestError> {
     let quote = ReplyParameters::new(to.id).allow_sending_without_reply();
     let here = Place {
         chat: to.chat.id,
@@ -42,7 +52,7 @@ pub async fn reply(
             .deliver(telegram, content)
             .await
         {
-            Ok(()) => "Answered privately.",
+            Ok(_) => "Answered privately.",
             Err(RequestError::Api(_)) => {
                 "That answer is private. Start a chat with me, so that I can send such answers there."
             }
@@ -64,20 +74,21 @@ impl Place {
         mut self,
         telegram: &teloxide::Bot,
         (pages, files): (Vec<String>, Vec<Attachment>),
-    ) -> Result<(), RequestError> {
+    ) -> Result<Vec<Message>, RequestError> {
+        let mut sent = Vec::new();
         for page in pages {
             let mut request = telegram.send_message(self.chat, page);
             (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.take());
-            send(request).await?;
+            sent.push(send(request).await?);
         }
         for file in files {
             let document =
                 InputFile::memory(file.bytes().to_vec()).file_name(file.name().to_owned());
             let mut request = telegram.send_document(self.chat, document);
             (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.take());
-            send(request).await?;
+            sent.push(send(request).await?);
         }
-        Ok(())
+        Ok(sent)
     }
 }
 
@@ -94,16 +105,16 @@ pub(super) async fn keep_typing(telegram: &teloxide::Bot, to: &Message) -> Infal
 }
 
 /// A run of pages can meet the rate limit, so each waits it out once.
-async fn send(request: impl Request<Err = RequestError>) -> Result<(), RequestError> {
+async fn send<R: Request<Err = RequestError>>(request: R) -> Result<Output<R>, RequestError> {
     let wait = match request.send_ref().await {
         Err(RequestError::RetryAfter(wait)) => wait,
-        sent => return sent.map(drop),
+        sent => return sent,
     };
     tokio::time::sleep(wait.duration()).await;
-    request.send().await.map(drop)
+    request.send().await
 }
 
 /// Outside forums a thread is only a chain of replies, which cannot be sent to.
-fn topic(message: &Message) -> Option<ThreadId> {
+pub(super) fn topic(message: &Message) -> Option<ThreadId> {
     message.thread_id.filter(|_| message.is_topic_message)
 }

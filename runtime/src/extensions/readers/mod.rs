@@ -19,6 +19,7 @@ mod video;
 
 use crate::bot::extension::{Extension, Installation};
 use crate::catalog::collect::collect;
+use crate::entry::Output;
 use crate::{Builder, Entry, Module};
 use std::sync::Arc;
 
@@ -28,8 +29,12 @@ struct Readers(Vec<Module>);
 
 impl Extension for Readers {
     fn install(&self, bot: &mut Installation) {
-        // As a label, `image` or `text` could be one of the host's own groups.
-        let ready = |kind| Arc::new(Entry { gives_way: true, ..kind }.with_group("attachments"));
+        let ready = |kind: Entry| {
+            let is_drawn = matches!(&*kind.name, "image" | "video");
+            let gives = if is_drawn { Output::Pictures } else { Output::Unknown };
+            // As a label, `image` or `text` could be one of the host's own groups.
+            Arc::new(Entry { gives_way: true, gives, ..kind }.with_group("attachments"))
+        };
         bot.parts.entries.extend(collect(&self.0).entries.into_iter().map(ready));
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::model::history::embed::Embed;
 use crate::value::attachment::Attachment;
+use std::time::SystemTime;
 
 /// A chat message, from any platform. Give it all that the platform sent: the settings decide
 /// what the model sees.
@@ -19,6 +20,9 @@ use crate::value::attachment::Attachment;
 pub struct Message {
     /// `None` for the bot itself.
     pub(super) author: Option<String>,
+    pub(super) id: Option<String>,
+    pub(super) author_id: Option<String>,
+    pub(super) time: Option<SystemTime>,
     pub(super) text: String,
     pub(super) reply_to: Option<Box<Message>>,
     pub(super) reactions: Vec<(String, u64)>,
@@ -38,6 +42,9 @@ impl Message {
     pub fn own(text: impl Into<String>) -> Self {
         Self {
             author: None,
+            id: None,
+            author_id: None,
+            time: None,
             text: text.into(),
             reply_to: None,
             reactions: Vec::new(),
@@ -48,11 +55,28 @@ impl Message {
         }
     }
 
-    /// Sets the message that this one answers. The model sees its author and how its text begins.
+    /// Sets its ID, by which a tool can name it and a chain of replies is followed.
+    #[must_use]
+    pub fn with_id(self, id: impl Into<String>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// Sets its author's ID, which tells two people of one name apart.
+    #[must_use]
+    pub fn with_author_id(self, id: impl Into<String>) -> Self {
+        Self { author_id: Some(id.into()), ..self }
+    }
+
+    /// Sets when it was sent. The model reads it in UTC.
+    #[must_use]
+    pub fn with_time(self, time: SystemTime) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Sets the message that this one answers, without whatever that one answered.
     #[must_use]
     pub fn with_reply_to(self, original: Message) -> Self {
-        let original = Self { author: original.author, ..Self::own(original.text) };
-        Self { reply_to: Some(Box::new(original)), ..self }
+        Self { reply_to: Some(Box::new(Self { reply_to: None, ..original })), ..self }
     }
 
     /// Adds an emoji, or the name of a custom one, and how many people reacted with it.
@@ -94,6 +118,21 @@ impl Message {
         self.author.as_deref()
     }
 
+    /// The platform's ID for it.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// The platform's ID for its author.
+    pub fn author_id(&self) -> Option<&str> {
+        self.author_id.as_deref()
+    }
+
+    /// When it was sent.
+    pub fn time(&self) -> Option<SystemTime> {
+        self.time
+    }
+
     /// What was written.
     pub fn text(&self) -> &str {
         &self.text
@@ -104,7 +143,7 @@ impl Message {
         &self.attachments
     }
 
-    /// The author and the text of the message that it answers.
+    /// The message that it answers.
     pub fn reply_to(&self) -> Option<&Self> {
         self.reply_to.as_deref()
     }

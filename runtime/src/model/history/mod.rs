@@ -2,22 +2,22 @@
 
 pub(crate) mod embed;
 pub(crate) mod message;
+mod selection;
+mod transcribe;
 mod transcript;
 
 use crate::bot::view::View;
-use crate::text::quoted;
 use crate::value::attachment::Attachment;
 use crate::value::reply::Part;
-use embed::Embed;
 use message::Message;
-use std::collections::VecDeque;
+use selection::Selection;
 use std::future::ready;
-use transcript::Transcript;
 
 impl View {
     /// Turns messages, oldest first, into parts for the model.
     ///
-    /// It keeps the last `short_term_limit` of them, or all if that is not set. What the
+    /// It keeps the last `short_term_limit` of them, or all if that is not set; with
+    /// `history.reply_chain`, only those that lead to the last. What the
     /// [`Settings`](crate::Settings) leave out becomes a placeholder, and files go through
     /// [`open`](Self::open), one at a time. Each message starts a new part.
     ///
@@ -57,19 +57,18 @@ impl View {
     where
         F: Future<Output = Result<Vec<u8>, E>>,
     {
-        let fetch = |file: Attachment| {
-            let download = (!file.is_downloaded()).then(|| download(file.clone()));
-            async move {
-                let Some(download) = download else { return file };
-                download.await.into_iter().fold(file, Attachment::with_bytes)
-            }
-        };
-        self.transcribe_all(messages, &fetch).await
+        self.transcribe_all(messages, &|file| downloaded(file, &download)).await
     }
 
     /// The `short_term_limit` setting: how many messages are worth fetching.
     pub fn history_limit(&self) -> Option<usize> {
         self.snapshot.settings.history.limit
+    }
+
+    /// The `history.reply_chain` setting: whether to fetch the messages that each answers, and not
+    /// the latest of the chat.
+    pub fn reads_reply_chain(&self) -> bool {
+        self.snapshot.settings.history.reply_chain
     }
 
     /// The files in these messages that [`history`](Self::history) would open but that have no
@@ -90,16 +89,30 @@ impl View {
     /// }
     /// ```
     pub fn files_to_download<'m>(&self, messages: &'m mut [Message]) -> Vec<&'m mut Attachment> {
-        let dropped = messages.len().saturating_sub(self.history_limit().unwrap_or(usize::MAX));
+        let selection = Selection::of(messages, &self.snapshot.settings.history);
         let mut files = Vec::new();
-        for message in &mut messages[dropped..] {
-            let pictures = message.embeds.iter_mut().flat_map(|embed| &mut embed.images);
-            files.extend(pictures.filter(|picture| self.shows_picture(picture)));
-            let sent = message.voice.iter_mut().chain(&mut message.attachments);
-            files.extend(sent.filter(|file| self.would_open(file)));
+        for (at, message) in messages.iter_mut().enumerate() {
+            let Message { embeds, voice, attachments, reply_to, .. } = message;
+            let original = reply_to.as_deref_mut().filter(|_| selection.with_original == Some(at));
+            let original = original.map(|it| (&mut it.embeds, &mut it.voice, &mut it.attachments));
+            let own =
+                selection.places.binary_search(&at).is_ok().then_some((embeds, voice, attachments));
+            for (embeds, voice, attachments) in original.into_iter().chain(own) {
+                let pictures = embeds.iter_mut().flat_map(|embed| &mut embed.images);
+                files.extend(pictures.filter(|picture| self.shows_picture(picture)));
+                files.extend(
+                    voice.iter_mut().chain(attachments).filter(|file| self.would_open(file)),
+                );
+            }
         }
         files.retain(|file| !file.is_downloaded());
         files
+    }
+
+    /// The messages that the settings let the model read, oldest first.
+    pub(crate) fn readable(&self, messages: impl IntoIterator<Item = Message>) -> Vec<Message> {
+        let messages: Vec<Message> = messages.into_iter().collect();
+        Selection::of(&messages, &self.snapshot.settings.history).take(messages)
     }
 
     async fn transcribe_all<F: Future<Output = Attachment>>(
@@ -108,101 +121,25 @@ impl View {
         fetch: &impl Fn(Attachment) -> F,
     ) -> Vec<Part> {
         let mut parts = Vec::new();
-        for message in last(messages, self.history_limit().unwrap_or(usize::MAX)) {
+        for message in self.readable(messages) {
             parts.extend(self.transcribe(message, fetch).await);
         }
         parts
     }
-
-    async fn transcribe<F: Future<Output = Attachment>>(
-        &self,
-        message: Message,
-        fetch: &impl Fn(Attachment) -> F,
-    ) -> Vec<Part> {
-        let settings = &self.snapshot.settings.history;
-        let mut transcript = Transcript::default();
-        transcript.line(&format!("{}:", author(&message)));
-        match &message.reply_to {
-            Some(original) if settings.replies => {
-                transcript.note(&format!(
-                    "Reply to {}: {}",
-                    author(original),
-                    quoted(&original.text)
-                ));
-            }
-            Some(_) => transcript.note("Reply to a message that is not shown"),
-            None => {}
-        }
-        transcript.quote(&message.text);
-
-        if settings.embeds {
-            for embed in message.embeds {
-                self.transcribe_embed(embed, &mut transcript, fetch).await;
-            }
-        } else {
-            transcript.withheld(message.embeds.len(), "embed");
-        }
-        if settings.stickers {
-            for name in &message.stickers {
-                transcript.note(&format!("Sticker: {}", quoted(name)));
-            }
-        } else {
-            transcript.withheld(message.stickers.len(), "sticker");
-        }
-        match message.voice {
-            Some(recording) if self.would_open(&recording) => {
-                transcript.note("Voice message");
-                transcript.extend(self.open_fetching(recording, fetch).await);
-            }
-            Some(_) => transcript.note("Voice message, not heard"),
-            None => {}
-        }
-        for file in message.attachments {
-            transcript.extend(self.open_fetching(file, fetch).await);
-        }
-        if settings.reactions {
-            for (emoji, count) in &message.reactions {
-                transcript.note(&format!("Reaction: {} x{count}", quoted(emoji)));
-            }
-        } else {
-            transcript.withheld(message.reactions.len(), "reaction");
-        }
-        transcript.into_parts()
-    }
-
-    async fn transcribe_embed<F: Future<Output = Attachment>>(
-        &self,
-        embed: Embed,
-        transcript: &mut Transcript,
-        fetch: &impl Fn(Attachment) -> F,
-    ) {
-        transcript.note("Embed");
-        transcript.quote(&embed.text());
-        let (shown, withheld): (Vec<_>, Vec<_>) =
-            embed.images.into_iter().partition(|picture| self.shows_picture(picture));
-        for picture in shown {
-            transcript.extend(self.open_fetching(picture, fetch).await);
-        }
-        transcript.withheld(withheld.len(), "picture");
-    }
-
-    fn shows_picture(&self, picture: &Attachment) -> bool {
-        self.snapshot.settings.history.embed_images && self.would_open(picture)
-    }
 }
 
-/// Names are quoted, so nobody can pass for the bot.
-fn author(message: &Message) -> String {
-    message.author().map_or_else(|| "You".to_owned(), quoted)
-}
-
-fn last(messages: impl IntoIterator<Item = Message>, limit: usize) -> VecDeque<Message> {
-    let mut kept = VecDeque::new();
-    for message in messages {
-        kept.push_back(message);
-        if kept.len() > limit {
-            kept.pop_front();
-        }
+/// Gives a file the content that `download` brings; none if that fails.
+pub(crate) fn downloaded<F, E, D>(
+    file: Attachment,
+    download: &D,
+) -> impl Future<Output = Attachment> + use<F, E, D>
+where
+    D: Fn(Attachment) -> F,
+    F: Future<Output = Result<Vec<u8>, E>>,
+{
+    let download = (!file.is_downloaded()).then(|| download(file.clone()));
+    async move {
+        let Some(download) = download else { return file };
+        download.await.into_iter().fold(file, Attachment::with_bytes)
     }
-    kept
 }

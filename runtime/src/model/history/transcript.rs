@@ -4,7 +4,7 @@ use crate::text::counted;
 use crate::value::reply::Part;
 use selfknow_common::rules::LINE_BREAKS;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Transcript(Vec<Part>);
 
 impl Transcript {

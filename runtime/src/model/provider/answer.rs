@@ -1,11 +1,13 @@
 //! From a model's reply to what goes back, in one call.
 
-use super::{Provider, ToolCall, sorted};
+use super::{CallIds, Ending, Provider, Stop, ToolCall};
 use crate::bot::view::View;
 use crate::value::attachment::Attachment;
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use serde_json::Value;
+
+pub(crate) const AFTER_THE_END: &str = "An earlier call ended the turn, so this one was not run.";
 
 /// What came of a model's reply. See [`Provider::answer`].
 #[derive(Clone, Debug)]
@@ -14,33 +16,38 @@ pub struct Answer {
     text: String,
     calls: Vec<(ToolCall, Result<Reply, Error>)>,
     files: Vec<Attachment>,
+    ending: Ending,
 }
 
 impl Provider {
     /// Runs the tool calls in a model's reply, one after another. `reply` is the whole body of the
-    /// response, or just the model's message (for OpenAI Responses, the `output` list).
+    /// response, or just the model's message (for OpenAI Responses, the `output` list), which
+    /// cannot say whether it was cut off.
     ///
     /// A call that is unknown, refused, malformed or failed gets an error result, which the model
-    /// can act on. This fails only if `reply` holds no message, as when it is the provider's error.
+    /// can act on. So does each call of a reply that was not finished, and each after one that
+    /// ended the turn; those do not run.
+    ///
+    /// This fails, with the provider's reason, if the generation failed or `reply` holds no message.
     pub async fn answer(self, view: &View, reply: &Value) -> Result<Answer, Error> {
-        let said = self.read(reply)?;
-        let whole = said.calls.len() - usize::from(said.cut_off);
-        let mut calls = Vec::new();
-        for (at, call) in said.calls.into_iter().enumerate() {
-            let outcome = match at < whole {
-                true => view.call(call.name(), call.arguments()).await,
-                false => Err(Error::invalid(
-                    "The reply reached its length limit inside this call, so it was not run; send \
-                     less at a time.",
-                )),
+        let said = self.read(reply, &mut CallIds::default())?.unless_void()?;
+        let (mut calls, mut objection) = (Vec::new(), said.ending.objection());
+        for call in said.calls {
+            let outcome = match objection {
+                None => view.call(call.name(), call.arguments()).await,
+                Some(objection) => Err(Error::invalid(objection)),
             };
+            if outcome.as_ref().is_ok_and(Reply::ends_turn) {
+                objection = Some(AFTER_THE_END);
+            }
             calls.push((call, outcome));
         }
         let replies = calls.iter().filter_map(|(_, outcome)| outcome.as_ref().ok());
         Ok(Answer {
-            messages: said.messages.into_iter().map(sorted).chain(self.results(&calls)).collect(),
+            messages: said.messages.into_iter().chain(self.results(&calls)).collect(),
             text: said.text,
             files: replies.flat_map(Reply::files).cloned().collect(),
+            ending: said.ending,
             calls,
         })
     }
@@ -72,8 +79,18 @@ impl Answer {
         self.calls.iter().any(|(_, outcome)| outcome.as_ref().is_ok_and(Reply::ends_turn))
     }
 
-    /// Whether to stop asking the model: it called no tool, or a tool ended the turn.
+    /// Whether to stop asking the model: it called no tool and did not pause, or a tool ended the turn.
     pub fn is_final(&self) -> bool {
-        self.calls.is_empty() || self.ends_turn()
+        (self.calls.is_empty() && self.ending != Ending::Paused) || self.ends_turn()
+    }
+
+    /// Why the model stopped; `None` if it expects to be asked again.
+    pub fn stop(&self) -> Option<Stop> {
+        match self.ending {
+            Ending::CutOff => Some(Stop::CutOff),
+            Ending::Filtered => Some(Stop::Filtered),
+            _ if self.ends_turn() => Some(Stop::EndedByTool),
+            _ => self.is_final().then_some(Stop::Done),
+        }
     }
 }

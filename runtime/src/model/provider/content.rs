@@ -1,8 +1,9 @@
 //! Parts as the content of a message.
 
 use super::{Provider, sorted};
+use crate::access::Route;
 use crate::model::media::{Media, base64};
-use crate::text::quoted;
+use crate::text::{quoted, strings};
 use crate::value::reply::Part;
 use serde_json::{Value, json};
 
@@ -38,7 +39,11 @@ impl Provider {
     /// assert_eq!(message["content"][1]["image_url"]["url"], "data:image/gif;base64,R0lGODlh");
     /// ```
     pub fn user_message(self, parts: &[Part]) -> Value {
-        let mut pieces = self.pieces(parts);
+        self.user_message_on(&self.route(), parts)
+    }
+
+    pub(crate) fn user_message_on(self, route: &Route, parts: &[Part]) -> Value {
+        let mut pieces = self.pieces(parts, route);
         if pieces.is_empty() {
             pieces.push(Piece::Text("[An empty message.]".to_owned()));
         }
@@ -57,13 +62,14 @@ impl Provider {
     /// A picture or file of a type that the provider does not take becomes a note that says so. So
     /// does a file that was not downloaded: its address is never sent, as it may hold a token.
     pub fn content(self, parts: &[Part]) -> Vec<Value> {
-        self.blocks(&self.pieces(parts)).into_iter().map(sorted).collect()
+        self.blocks(&self.pieces(parts, &self.route())).into_iter().map(sorted).collect()
     }
 
     /// Blank text is left out, as Anthropic and Gemini refuse it.
-    pub(super) fn pieces(self, parts: &[Part]) -> Vec<Piece> {
+    pub(super) fn pieces(self, parts: &[Part], route: &Route) -> Vec<Piece> {
         let piece = |part| match Media::of(part) {
-            Ok(media) => self.media(&media).map_or_else(|| self.instead(&media), Piece::Media),
+            Ok(media) if route.carries(&media.mime) => Piece::Media(self.media(&media)),
+            Ok(media) => self.instead(&media),
             Err(text) => Piece::Text(text),
         };
         let blank = |piece: &Piece| matches!(piece, Piece::Text(text) if text.trim().is_empty());
@@ -82,43 +88,59 @@ impl Provider {
         pieces.iter().map(block).collect()
     }
 
-    fn media(self, media: &Media) -> Option<Value> {
+    /// What the provider documents that it takes.
+    pub(crate) fn route(self) -> Route {
+        let more: &[&str] = match self {
+            Self::OpenAiChat => {
+                &["image/gif", "audio/wav", "audio/x-wav", "audio/mpeg", "audio/mp3"]
+            }
+            Self::OpenAiResponses | Self::Anthropic => &["image/gif"],
+            Self::Gemini => &["image/heic", "image/heif", "audio/*", "video/*"],
+        };
+        let media = ["image/png", "image/jpeg", "image/webp", "application/pdf"].iter().chain(more);
+        Route { media: strings(media.copied()).collect(), max_tools: self.max_tools() }
+    }
+
+    fn media(self, media: &Media) -> Value {
         let Media { name, mime, bytes } = media;
-        let (family, subtype) = mime.split_once('/')?;
+        let (family, subtype) = mime.split_once('/').unwrap_or_default();
         let url = || format!("data:{mime};base64,{}", base64(bytes));
         let source = || json!({ "type": "base64", "media_type": mime, "data": base64(bytes) });
-        let audio = |format| {
-            let audio = json!({ "format": format, "data": base64(bytes) });
-            json!({ "type": "input_audio", "input_audio": audio })
-        };
-        Some(match (self, family, subtype) {
-            (Self::OpenAiChat, "image", "png" | "jpeg" | "gif" | "webp") => {
+        match (self, family) {
+            (Self::OpenAiChat, "image") => {
                 json!({ "type": "image_url", "image_url": { "url": url() } })
             }
-            (Self::OpenAiChat, "application", "pdf") => {
+            // That is how compatible servers take it.
+            (Self::OpenAiChat, "video") => {
+                json!({ "type": "video_url", "video_url": { "url": url() } })
+            }
+            (Self::OpenAiChat, "audio") => {
+                let format = match subtype.trim_start_matches("x-") {
+                    "mpeg" => "mp3",
+                    "mp4" => "m4a",
+                    format => format,
+                };
+                let audio = json!({ "format": format, "data": base64(bytes) });
+                json!({ "type": "input_audio", "input_audio": audio })
+            }
+            (Self::OpenAiChat, _) => {
                 json!({ "type": "file", "file": { "filename": name, "file_data": url() } })
             }
-            (Self::OpenAiChat, "audio", "wav" | "x-wav") => audio("wav"),
-            (Self::OpenAiChat, "audio", "mpeg" | "mp3") => audio("mp3"),
-            (Self::OpenAiResponses, "image", "png" | "jpeg" | "gif" | "webp") => {
+            (Self::OpenAiResponses, "image") => {
                 json!({ "type": "input_image", "image_url": url(), "detail": "auto" })
             }
-            (Self::OpenAiResponses, "application", "pdf") => {
+            (Self::OpenAiResponses, "audio") => {
+                json!({ "type": "input_audio", "audio_url": url() })
+            }
+            (Self::OpenAiResponses, _) => {
                 json!({ "type": "input_file", "filename": name, "file_data": url() })
             }
-            (Self::Anthropic, "image", "png" | "jpeg" | "gif" | "webp") => {
-                json!({ "type": "image", "source": source() })
-            }
-            (Self::Anthropic, "application", "pdf") => {
-                json!({ "type": "document", "source": source() })
-            }
-            (Self::Gemini, "image", "png" | "jpeg" | "webp" | "heic" | "heif")
-            | (Self::Gemini, "application", "pdf")
-            | (Self::Gemini, "audio" | "video", _) => {
+            (Self::Anthropic, "image") => json!({ "type": "image", "source": source() }),
+            (Self::Anthropic, _) => json!({ "type": "document", "source": source() }),
+            (Self::Gemini, _) => {
                 json!({ "inlineData": { "mimeType": mime, "data": base64(bytes) } })
             }
-            _ => return None,
-        })
+        }
     }
 
     fn instead(self, media: &Media) -> Piece {

@@ -3,16 +3,27 @@
 mod answer;
 mod calls;
 mod content;
+mod ending;
+mod request;
 mod results;
+mod said;
 mod standard;
 mod tools;
 
+pub(crate) use answer::AFTER_THE_END;
 pub use answer::Answer;
+pub(crate) use calls::CallIds;
 pub use calls::ToolCall;
+pub(crate) use ending::Ending;
+pub use ending::Stop;
+pub(crate) use results::Written;
+pub(crate) use said::Said;
 
 use std::fmt;
 
 /// A model provider's API. It speaks plain JSON, so it works with any HTTP client or SDK.
+///
+/// A [`Turn`](crate::Turn) holds a whole conversation in it. These are the pieces, for a loop of your own.
 ///
 /// ```
 /// use selfknow::{Bot, Caller, Part, Provider};

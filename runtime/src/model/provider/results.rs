@@ -2,30 +2,63 @@
 
 use super::content::Piece;
 use super::{Provider, ToolCall, sorted};
+use crate::access::Route;
 use crate::text::quoted;
 use crate::value::error::Error;
 use crate::value::reply::NOTHING_TO_SAY;
 use crate::value::reply::Reply;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+/// The most text of one result or error that goes to a model: some 50,000 tokens.
+const MAX_RESULT_BYTES: usize = 200_000;
+
+/// One call's outcome in a provider's format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Written {
+    result: Value,
+    /// What the result cannot hold.
+    media: Vec<Value>,
+}
 
 impl Provider {
     /// The messages that carry these outcomes back, to follow the model's own message. Providers
     /// want one outcome for every call in it.
     ///
-    /// Where a result can hold only text, its pictures and files follow the results.
+    /// Where a result can hold only text, its pictures and files follow the results. Text past
+    /// 200,000 bytes of one outcome is cut, and a note says so.
     pub fn results(self, calls: &[(ToolCall, Result<Reply, Error>)]) -> Vec<Value> {
-        let (mut results, mut media) = (Vec::new(), Vec::new());
-        for (call, outcome) in calls {
-            let pieces = self.outcome(outcome);
-            results.push(self.result(call, &pieces, outcome.is_err()));
-            if matches!(self, Self::OpenAiChat | Self::Gemini) && !Piece::are_text(&pieces) {
-                let heading =
-                    format!("From the tool {}, not from the person:", quoted(call.name()));
-                let own = pieces.into_iter().filter(|piece| matches!(piece, Piece::Media(_)));
-                media.extend([Piece::Text(heading)].into_iter().chain(own));
-            }
+        let route = self.route();
+        self.bundle(calls.iter().map(|(call, outcome)| self.write(call, outcome, &route)))
+    }
+
+    pub(crate) fn write(
+        self,
+        call: &ToolCall,
+        outcome: &Result<Reply, Error>,
+        route: &Route,
+    ) -> Written {
+        let pieces = shortened(match outcome {
+            Ok(reply) => match self.pieces(reply.parts(), route) {
+                pieces if pieces.is_empty() => vec![Piece::Text(NOTHING_TO_SAY.to_owned())],
+                pieces => pieces,
+            },
+            // OpenAI has no flag for an error, and Anthropic refuses an empty one.
+            Err(error) => vec![Piece::Text(format!("Error: {error}"))],
+        });
+        let (result, mut media) = (self.result(call, &pieces, outcome.is_err()), Vec::new());
+        if matches!(self, Self::OpenAiChat | Self::Gemini) && !Piece::are_text(&pieces) {
+            let heading = format!("From the tool {}, not from the person:", quoted(call.name()));
+            let own = pieces.into_iter().filter(|piece| matches!(piece, Piece::Media(_)));
+            media.extend([Piece::Text(heading)].into_iter().chain(own));
         }
-        let media = self.blocks(&media);
+        Written { result, media: self.blocks(&media) }
+    }
+
+    pub(crate) fn bundle(self, written: impl IntoIterator<Item = Written>) -> Vec<Value> {
+        let (results, media): (Vec<_>, Vec<_>) =
+            written.into_iter().map(|it| (it.result, it.media)).unzip();
+        let media = media.concat();
         let messages = match self {
             _ if results.is_empty() => results,
             Self::OpenAiChat if !media.is_empty() => {
@@ -36,18 +69,6 @@ impl Provider {
             Self::Gemini => vec![json!({ "role": "user", "parts": ([results, media].concat()) })],
         };
         messages.into_iter().map(sorted).collect()
-    }
-
-    fn outcome(self, outcome: &Result<Reply, Error>) -> Vec<Piece> {
-        let text = match outcome {
-            Ok(reply) => match self.pieces(reply.parts()) {
-                pieces if pieces.is_empty() => NOTHING_TO_SAY.to_owned(),
-                pieces => return pieces,
-            },
-            // OpenAI has no flag for an error, and Anthropic refuses an empty one.
-            Err(error) => format!("Error: {error}"),
-        };
-        vec![Piece::Text(text)]
     }
 
     fn result(self, call: &ToolCall, pieces: &[Piece], failed: bool) -> Value {
@@ -82,4 +103,22 @@ impl Provider {
             }
         }
     }
+}
+
+fn shortened(mut pieces: Vec<Piece>) -> Vec<Piece> {
+    let mut total = 0;
+    pieces.retain_mut(|piece| {
+        let Piece::Text(text) = piece else { return true };
+        let room = MAX_RESULT_BYTES.saturating_sub(total);
+        total += text.len();
+        text.truncate(text.floor_char_boundary(room));
+        !text.trim().is_empty()
+    });
+    pieces.extend((total > MAX_RESULT_BYTES).then(|| {
+        Piece::Text(format!(
+            "[Cut off here: the result has {total} bytes, and the limit is {MAX_RESULT_BYTES}. Ask \
+             for less at a time.]"
+        ))
+    }));
+    pieces
 }

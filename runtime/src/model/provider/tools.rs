@@ -114,11 +114,18 @@ impl Provider {
         sorted(definition)
     }
 
+    pub(super) fn max_tools(self) -> usize {
+        match self {
+            Self::OpenAiChat => 128,
+            Self::Gemini => 512,
+            Self::OpenAiResponses | Self::Anthropic => usize::MAX,
+        }
+    }
+
     fn tallies(self, dialect: Dialect) -> Vec<Tally> {
         let tally = |things, limit, count| Tally { things, limit, count, total: 0 };
         match (self, dialect) {
-            (Self::OpenAiChat, _) => vec![tally("tools", 128, |_| 1)],
-            (Self::Gemini, _) => vec![tally("tools", 512, |_| 1)],
+            (Self::OpenAiChat | Self::Gemini, _) => vec![tally("tools", self.max_tools(), |_| 1)],
             (_, Dialect::AnthropicStrict) => vec![
                 tally("strict tools", 20, |_| 1),
                 tally("optional parameters in strict tools", 24, |size| size.optional_fields),

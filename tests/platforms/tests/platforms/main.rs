@@ -1,6 +1,7 @@
 //! Every client here is pointed at a stand-in on loopback, and at nothing else.
 
 mod commands;
+mod conversations;
 mod discord_fixtures;
 mod discord_interactions;
 mod discord_registration;

@@ -1,17 +1,13 @@
-//! Messages through serenity's own client, and the example's loop against a stand-in for a model.
-
-#[path = "../../../../examples/serenity-bot/src/model.rs"]
-mod model;
+//! Messages through serenity's own client.
 
 use crate::commands::{bot, builder, numbered};
 use crate::discord_fixtures::*;
 use crate::stand_in::StandIn;
 use crate::with_serenity::{cache, client};
-use selfknow::{
-    Attachment, Caller, Embed, Entry, Message, Permissions, Reply, Settings, serenity012,
-};
+use selfknow::{Attachment, Caller, Embed, Message, Permissions, Reply, Settings, serenity012};
 use serde_json::{Value, from_value, json};
 use serenity::all::UserId;
+use std::time::{Duration, UNIX_EPOCH};
 
 #[test]
 fn every_part_of_a_message_is_converted() {
@@ -33,8 +29,12 @@ fn every_part_of_a_message_is_converted() {
     let embed =
         Embed::new().with_title("News").with_field("Mood", "Good").with_field("Footer", "Today");
     let file = Attachment::remote("a.txt", 4, "cdn/a.txt").with_mime("text/plain");
+    let time = UNIX_EPOCH + Duration::from_secs(1_767_225_600);
     let expected = Message::new("Ada", "Look, <@8> (Grace) and <@9>")
-        .with_reply_to(Message::own("Any news?"))
+        .with_id("20")
+        .with_author_id("3")
+        .with_time(time)
+        .with_reply_to(Message::own("Any news?").with_id("19").with_time(time))
         .with_reaction("👍", 2)
         .with_reaction(":ferris:", 2)
         .with_sticker("wave")
@@ -43,7 +43,16 @@ fn every_part_of_a_message_is_converted() {
         |sent: &Value| serenity012::message(&from_value(sent.clone()).unwrap(), UserId::new(2));
     assert_eq!(convert(&sent), expected.clone().with_attachment(file.clone()));
     sent["flags"] = (1 << 13).into();
-    assert_eq!(convert(&sent), expected.with_voice(file));
+    assert_eq!(convert(&sent), expected.with_voice(file.clone()));
+
+    let (mut forward, mut original) = (message(21, 3, ""), message(1, 3, "Old news"));
+    original["attachments"] = sent["attachments"].take();
+    forward["message_snapshots"] = json!([{ "message": original }]);
+    let converted = convert(&forward);
+    assert_eq!(
+        (converted.embeds()[0].description(), converted.attachments()),
+        ("Old news", &[file][..])
+    );
 }
 
 #[tokio::test]
@@ -116,33 +125,6 @@ async fn a_reply_quotes_once_and_pings_nobody() {
         [Some("20"), None]
     );
     assert!(seen.iter().all(|it| it.json["allowed_mentions"]["parse"] == json!([])));
-}
-
-#[tokio::test]
-async fn the_example_gives_the_model_the_about_block_the_chat_and_the_tools() {
-    let llm = StandIn::start(|seen| {
-        let last = seen.json["messages"].as_array().unwrap().last().unwrap();
-        let call = json!({ "id": "c1", "type": "function", "function": { "name": "chart", "arguments": "{}" } });
-        let message = match last["role"].as_str() {
-            Some("tool") => json!({ "role": "assistant", "content": "Here it is." }),
-            _ => json!({ "role": "assistant", "content": null, "tool_calls": [call] }),
-        };
-        (200, json!({ "choices": [{ "message": message }] }).to_string())
-    });
-    let chart = Entry::tool("chart", "Draw the week's figures.").with_handler(async |_| {
-        Reply::new("Drawn.").with_file(Attachment::new("chart.svg", "<svg/>"))
-    });
-    let view = builder().entry(chart).build().unwrap().view(&Caller::in_dm("3"));
-    let chat = view.history([Message::new("Ada", "A chart, please")]).await;
-    let reply =
-        model::Model::new(&llm.url(), "any".into(), None).answer(&view, &chat).await.unwrap();
-    assert_eq!((reply.text().as_str(), reply.files()[0].name()), ("Here it is.", "chart.svg"));
-
-    let seen = llm.take();
-    assert_eq!(lines(&seen), ["POST /chat/completions"; 2]);
-    assert!(seen[0].json["messages"][0]["content"].as_str().unwrap().ends_with(&view.about()));
-    assert!(seen[0].raw.contains("A chart, please") && seen[0].raw.contains("get_bot_guide"));
-    assert!(seen[1].raw.contains("Drawn."));
 }
 
 #[tokio::test]

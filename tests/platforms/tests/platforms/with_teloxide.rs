@@ -39,30 +39,30 @@ fn user(id: u64) -> Value {
     json!({ "id": id, "is_bot": false, "first_name": "Ada" })
 }
 
-fn me() -> Value {
+pub fn me() -> Value {
     json!({
         "id": 9, "is_bot": true, "first_name": "This", "username": "ThisBot", "can_join_groups": true,
         "can_read_all_group_messages": false, "supports_inline_queries": false, "has_main_web_app": false,
     })
 }
 
-fn private(text: &str) -> Value {
+pub fn private(text: &str) -> Value {
     json!({ "message_id": 7, "date": 1, "from": user(MEMBER), "chat": { "id": MEMBER, "type": "private" }, "text": text })
 }
 
-fn group(from: u64, text: &str) -> Value {
+pub fn group(from: u64, text: &str) -> Value {
     let mut message = private(text);
     (message["from"], message["chat"]) =
         (user(from), json!({ "id": -100, "type": "supergroup", "title": "Band" }));
     message
 }
 
-fn method(seen: &Seen) -> String {
+pub fn method(seen: &Seen) -> String {
     seen.path.rsplit('/').next().unwrap().to_lowercase()
 }
 
 /// `updates` are given to the first poll.
-fn telegram(bot: &selfknow::Bot, mut updates: Vec<Value>) -> (StandIn, Bot) {
+pub fn telegram(bot: &selfknow::Bot, mut updates: Vec<Value>) -> (StandIn, Bot) {
     let (open_gate, mut limited) = (opener(bot), false);
     let server = StandIn::start(move |seen| {
         let failure = |code: u16, more: Value| {
@@ -96,7 +96,11 @@ fn telegram(bot: &selfknow::Bot, mut updates: Vec<Value>) -> (StandIn, Bot) {
             ("sendmessage", _) if seen.json["chat_id"] == UNKNOWN => {
                 return failure(403, Value::Null);
             }
-            ("sendmessage" | "senddocument", _) => private(""),
+            ("sendmessage" | "senddocument", _) => {
+                let mut sent = private(seen.json["text"].as_str().unwrap_or_default());
+                (sent["from"], sent["message_id"]) = (me(), 500.into());
+                sent
+            }
             ("sendchataction", _) => {
                 open_gate();
                 true.into()
@@ -126,7 +130,7 @@ async fn exchange(message: Value, with_fallback: bool) -> Option<Vec<Seen>> {
     Some(server.take())
 }
 
-fn texts(seen: &[Seen]) -> Vec<&str> {
+pub fn texts(seen: &[Seen]) -> Vec<&str> {
     seen.iter().filter_map(|it| it.json["text"].as_str()).collect()
 }
 

@@ -47,6 +47,10 @@ pub struct Discord {
 
 impl Discord {
     pub async fn start(commands: Vec<Command>) -> Self {
+        Self::start_with(poise::FrameworkOptions { commands, ..Default::default() }).await
+    }
+
+    pub async fn start_with(options: poise::FrameworkOptions<(), Error>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let gateway_url = format!("ws://{}", listener.local_addr().unwrap());
         let (events, to_send) = unbounded_channel();
@@ -57,7 +61,7 @@ impl Discord {
         let (server, url) = (http.clone(), gateway_url.clone());
         std::thread::spawn(move || serve(&server, &url, &received));
 
-        let mut client = client(commands, &format!("http://{}", http.server_addr())).await;
+        let mut client = client(options, &format!("http://{}", http.server_addr())).await;
         // serenity turns to the real gateway if it could not ask for this one.
         assert_eq!(*client.ws_url.lock().await, gateway_url);
         tokio::spawn(async move { client.start().await });
@@ -104,6 +108,7 @@ impl Discord {
         self.last_id += 1;
         let mut message = message(&self.last_id.to_string(), who as u64, text);
         (message["guild_id"], message["member"]) = (json!(GUILD), member(who));
+        message["mentions"] = text.contains("<@9>").then(|| user(9)).into_iter().collect();
         self.events.send(("MESSAGE_CREATE", message)).unwrap();
         let reply = self.next().await;
         assert_eq!(reply.line, format!("POST /channels/{CHANNEL}/messages"));
@@ -121,16 +126,15 @@ pub fn slash_data(name: &str, options: Value) -> Value {
     json!({ "id": "1", "name": name, "type": 1, "options": options })
 }
 
-async fn client(commands: Vec<Command>, url: &str) -> serenity::Client {
+async fn client(options: poise::FrameworkOptions<(), Error>, url: &str) -> serenity::Client {
     let options = poise::FrameworkOptions {
-        commands,
         prefix_options: poise::PrefixFrameworkOptions {
             prefix: Some("?".into()),
             ..Default::default()
         },
         owners: [serenity::UserId::new(Who::Owner as u64)].into(),
         initialize_owners: false,
-        ..Default::default()
+        ..options
     };
     let framework =
         poise::Framework::<(), Error>::builder().options(options).setup(|ctx, _, it| {
@@ -177,10 +181,12 @@ fn serve(server: &tiny_http::Server, gateway: &str, received: &UnboundedSender<R
             ),
             other if other.starts_with("GET") => (404, json!({ "code": 0, "message": "unknown" })),
             other if other.starts_with("PUT") => (200, json!([])),
-            other if other.ends_with("/callback") => (204, Value::Null),
+            other if other.ends_with("/callback") || other.ends_with("/typing") => {
+                (204, Value::Null)
+            }
             _ => (200, message("99", 9, "")),
         };
-        if !line.starts_with("GET") {
+        if !line.starts_with("GET") && !line.ends_with("/typing") {
             received.send(Request { line, body }).ok();
         }
         let text = if answer.is_null() { String::new() } else { answer.to_string() };

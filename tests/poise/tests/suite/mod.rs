@@ -4,6 +4,7 @@ mod discord;
 mod existing;
 mod registered;
 mod running;
+pub mod talking;
 
 use selfknow::{Bot, Caller};
 

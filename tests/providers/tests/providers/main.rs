@@ -2,15 +2,19 @@
 
 mod content;
 mod dialects;
+mod endpoint;
 mod import;
 mod limits;
+mod llama;
 mod mcp;
 mod property;
 mod replies;
 mod rig;
 mod rules;
+mod script;
 mod shapes;
 mod toolbox;
+mod turns;
 
 use selfknow::{Bot, Caller, Entry, Module, View};
 use serde_json::Value;

@@ -1,5 +1,6 @@
 //! From a model's reply to the messages that go back.
 
+use crate::script::check_messages;
 use crate::{toolbox, view_of};
 use async_openai::types::{chat::ChatCompletionRequestMessage, responses::InputItem};
 use selfknow::Provider::{self, Anthropic, Gemini, OpenAiChat, OpenAiResponses};
@@ -140,8 +141,13 @@ async fn the_models_turn_is_repeated_and_each_call_has_its_result() {
 #[tokio::test]
 async fn files_go_to_the_person_and_a_tool_can_end_the_turn() {
     for provider in PROVIDERS {
-        let calls =
-            [("report", json!({})), ("ban", json!({})), ("add", json!([1])), ("ad", json!({}))];
+        let calls = [
+            ("ban", json!({})),
+            ("add", json!([1])),
+            ("ad", json!({})),
+            ("report", json!({})),
+            ("wipe", json!({})),
+        ];
         let answer = answer(provider, &reply(provider, &calls).0).await;
         assert!(answer.ends_turn() && answer.is_final());
         assert_eq!(answer.files()[0].bytes(), b"secret");
@@ -149,10 +155,11 @@ async fn files_go_to_the_person_and_a_tool_can_end_the_turn() {
         let kinds =
             answer.calls().iter().map(|(_, outcome)| outcome.as_ref().err().map(|e| e.kind()));
         assert!(kinds.eq([
-            None,
             Some(ErrorKind::Refused),
             Some(ErrorKind::Invalid),
-            Some(ErrorKind::Unknown)
+            Some(ErrorKind::Unknown),
+            None,
+            Some(ErrorKind::Invalid)
         ]));
     }
 }
@@ -174,30 +181,24 @@ async fn a_reply_with_no_calls_is_final() {
 
 #[tokio::test]
 async fn the_liberties_of_compatible_servers_are_mended() {
-    let loose = json!({ "tool_calls": [
+    let mut loose = json!({ "tool_calls": [
         { "function": { "name": "add", "arguments": { "a": 1, "b": 1 } } },
         { "id": "", "function": { "name": "wipe" } },
+        { "id": "same", "function": { "name": "wipe" } },
+        { "id": "same", "function": { "name": "wipe", "arguments": "{\"limit\": " } },
     ] });
-    let messages = json!(answer(OpenAiChat, &loose).await.messages());
-    assert_eq!(messages[0]["tool_calls"][0]["function"]["arguments"], r#"{"a":1,"b":1}"#);
-    assert_eq!(
-        messages[2],
-        json!({ "role": "tool", "tool_call_id": "call_1", "content": "Done." })
-    );
+    let mut messages = vec![OpenAiChat.user_message(&[])];
+    for _ in 0..2 {
+        messages.extend_from_slice(answer(OpenAiChat, &loose).await.messages());
+        loose["tool_calls"].as_array_mut().unwrap().truncate(2);
+    }
+    assert_eq!(messages[1]["tool_calls"][0]["function"]["arguments"], r#"{"a":1,"b":1}"#);
+    check_messages(OpenAiChat, &messages);
 
     let bare = json!({ "parts": [{ "functionCall": { "name": "wipe" } }] });
     let result =
         json!({ "functionResponse": { "name": "wipe", "response": { "output": "Done." } } });
     assert_eq!(answer(Gemini, &bare).await.messages()[1]["parts"][0], result);
-}
-
-#[tokio::test]
-async fn a_call_that_was_cut_off_is_not_run() {
-    let (mut body, _) = reply(Anthropic, &[("chart", json!({})), ("wipe", json!({}))]);
-    body["stop_reason"] = "max_tokens".into();
-    let answer = answer(Anthropic, &body).await;
-    assert!(answer.calls()[0].1.is_ok());
-    assert!(answer.calls()[1].1.as_ref().unwrap_err().to_string().contains("was not run"));
 }
 
 #[test]

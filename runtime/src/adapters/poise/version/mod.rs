@@ -3,6 +3,8 @@
 #![allow(clippy::useless_conversion, reason = "text is `String` in 0.6 and `Cow` in 0.7")]
 
 mod attach;
+#[cfg(all(feature = "endpoint", feature = "serenity012"))]
+mod framework;
 mod help;
 mod read;
 

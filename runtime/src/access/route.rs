@@ -1,0 +1,36 @@
+//! What the way to a model carries. A turn's words and its requests both come from here.
+
+use crate::entry::{Entry, Output};
+use crate::value::file_type;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Route {
+    /// Types such as `application/pdf`, or families such as `audio/*`.
+    pub(crate) media: Vec<String>,
+    pub(crate) max_tools: usize,
+}
+
+impl Route {
+    pub(crate) fn carries(&self, mime: &str) -> bool {
+        file_type::is_text(mime) || self.media.iter().any(|known| file_type::matches(known, mime))
+    }
+
+    /// Whether what this kind makes of a file of this type reaches the model.
+    pub(super) fn serves(&self, kind: &Entry, mime: Option<&str>) -> bool {
+        match kind.output() {
+            Output::Unknown => true,
+            Output::Pictures => self.carries("image/jpeg") && self.carries("image/png"),
+            Output::SameFile => mime.is_some_and(|mime| self.carries(mime)),
+        }
+    }
+
+    /// Whether that is so for any file that the kind takes.
+    pub(super) fn has_use_for(&self, kind: &Entry) -> bool {
+        let named = kind.extensions.iter().filter_map(|it| file_type::of_name(&format!(".{it}")));
+        let carried = self.media.iter().map(String::as_str).chain(["text/plain"]);
+        let within = |mime: &&str| kind.mime.iter().any(|own| file_type::matches(own, mime));
+        let own = kind.mime.iter().map(String::as_str).chain(named.map(|mime| -> &str { mime }));
+        self.serves(kind, None)
+            || own.chain(carried.filter(within)).any(|mime| self.serves(kind, Some(mime)))
+    }
+}

@@ -1,0 +1,153 @@
+//! One message as the model reads it, under the settings.
+
+use super::embed::Embed;
+use super::message::Message;
+use super::transcript::Transcript;
+use crate::bot::view::View;
+use crate::text::quoted;
+use crate::value::attachment::Attachment;
+use crate::value::reply::Part;
+use std::fmt::Write;
+use std::time::UNIX_EPOCH;
+
+impl View {
+    pub(crate) async fn transcribe<F: Future<Output = Attachment>>(
+        &self,
+        message: Message,
+        fetch: &impl Fn(Attachment) -> F,
+    ) -> Vec<Part> {
+        let mut transcript = Transcript::default();
+        transcript.line(&format!("{}:", author(&message)));
+        match &message.reply_to {
+            Some(original) if self.snapshot.settings.history.replies => {
+                let id = original.id().map(|id| format!(", message {}", label(id)));
+                let (author, gist) = (author(original), self.gist(original));
+                transcript.note(&format!("Reply to {author}{}: {gist}", id.unwrap_or_default()));
+            }
+            Some(_) => transcript.note("Reply to a message that is not shown"),
+            None => {}
+        }
+        transcript.quote(&message.text);
+        self.transcribe_rest(message, transcript, fetch).await
+    }
+
+    /// What there is to say of one of the bot's messages, whose text stands as the model's own turn.
+    pub(crate) async fn annotate<F: Future<Output = Attachment>>(
+        &self,
+        message: Message,
+        fetch: &impl Fn(Attachment) -> F,
+    ) -> Vec<Part> {
+        let mut transcript = Transcript::default();
+        transcript.line(match message.text.trim() {
+            "" => "You:",
+            _ => "About your message above:",
+        });
+        let bare = transcript.clone().into_parts();
+        let parts = self.transcribe_rest(message, transcript, fetch).await;
+        if parts == bare { Vec::new() } else { parts }
+    }
+
+    async fn transcribe_rest<F: Future<Output = Attachment>>(
+        &self,
+        message: Message,
+        mut transcript: Transcript,
+        fetch: &impl Fn(Attachment) -> F,
+    ) -> Vec<Part> {
+        let (settings, stamp) = (&self.snapshot.settings.history, stamp(&message));
+        if settings.embeds {
+            for embed in message.embeds {
+                self.transcribe_embed(embed, &mut transcript, fetch).await;
+            }
+        } else {
+            transcript.withheld(message.embeds.len(), "embed");
+        }
+        if settings.stickers {
+            for name in &message.stickers {
+                transcript.note(&format!("Sticker: {}", quoted(name)));
+            }
+        } else {
+            transcript.withheld(message.stickers.len(), "sticker");
+        }
+        match message.voice {
+            Some(recording) if self.would_open(&recording) => {
+                transcript.note("Voice message");
+                transcript.extend(self.open_fetching(recording, fetch).await);
+            }
+            Some(_) => transcript.note("Voice message, not heard"),
+            None => {}
+        }
+        for file in message.attachments {
+            transcript.extend(self.open_fetching(file, fetch).await);
+        }
+        if settings.reactions {
+            for (emoji, count) in &message.reactions {
+                transcript.note(&format!("Reaction: {} x{count}", quoted(emoji)));
+            }
+        } else {
+            transcript.withheld(message.reactions.len(), "reaction");
+        }
+        stamp.iter().for_each(|stamp| transcript.note(stamp));
+        transcript.into_parts()
+    }
+
+    /// How a message begins, or what it has in place of words.
+    fn gist(&self, message: &Message) -> String {
+        let embeds = message.embeds.iter().filter(|_| self.snapshot.settings.history.embeds);
+        let mut texts = [message.text.clone()].into_iter().chain(embeds.map(Embed::text));
+        match (texts.find(|text| !text.trim().is_empty()), message.attachments.first()) {
+            (Some(text), _) => quoted(&text),
+            (_, Some(file)) => format!("the file {}", quoted(file.name())),
+            _ if message.voice.is_some() => "a voice message".to_owned(),
+            _ if !message.embeds.is_empty() => "an embed".to_owned(),
+            _ if !message.stickers.is_empty() => "a sticker".to_owned(),
+            _ => "a message with no text".to_owned(),
+        }
+    }
+
+    async fn transcribe_embed<F: Future<Output = Attachment>>(
+        &self,
+        embed: Embed,
+        transcript: &mut Transcript,
+        fetch: &impl Fn(Attachment) -> F,
+    ) {
+        transcript.note("Embed");
+        transcript.quote(&embed.text());
+        let (shown, withheld): (Vec<_>, Vec<_>) =
+            embed.images.into_iter().partition(|picture| self.shows_picture(picture));
+        for picture in shown {
+            transcript.extend(self.open_fetching(picture, fetch).await);
+        }
+        transcript.withheld(withheld.len(), "picture");
+    }
+
+    pub(super) fn shows_picture(&self, picture: &Attachment) -> bool {
+        self.snapshot.settings.history.embed_images && self.would_open(picture)
+    }
+}
+
+/// Names are quoted, so nobody can pass for the bot.
+fn author(message: &Message) -> String {
+    match (message.author(), message.author_id()) {
+        (None, _) => "You".to_owned(),
+        (Some(name), None) => quoted(name),
+        (Some(name), Some(id)) => format!("{} (user {})", quoted(name), label(id)),
+    }
+}
+
+fn label(id: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+    if !id.is_empty() && id.bytes().all(is_plain) { id.to_owned() } else { quoted(id) }
+}
+
+fn stamp(message: &Message) -> Option<String> {
+    // humantime takes the years from 1970 to 9999.
+    let time = message.time.filter(|time| *time >= UNIX_EPOCH).and_then(|time| {
+        let mut text = String::new();
+        write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok().map(|()| text)
+    });
+    match (message.id().map(label), time) {
+        (Some(id), Some(time)) => Some(format!("Message {id}, sent {time}")),
+        (Some(id), None) => Some(format!("Message {id}")),
+        (None, time) => time.map(|time| format!("Sent {time}")),
+    }
+}

@@ -1,0 +1,154 @@
+//! Requests out, responses in.
+
+use super::{Model, Outcome, Step, Turn};
+use crate::entry::Entry;
+use crate::model::provider::{CallIds, Ending, Said, Stop};
+use crate::model::verify::Finding;
+use crate::value::error::Error;
+use crate::value::reply::Part;
+use serde_json::Value;
+use std::sync::Arc;
+
+impl Turn {
+    /// Asks the model and runs its tools until the turn is over.
+    ///
+    /// An error is for the host, and loses nothing. [`outcome`](Self::outcome) then has a notice
+    /// for the person, what the tools did, and messages that can go on; or run the turn again, and
+    /// it goes on from where it failed.
+    pub async fn run(&mut self, mut model: impl Model) -> Result<Outcome, Error> {
+        while let Some(request) = self.request().await? {
+            self.take(&model.respond(request).await?).await?;
+        }
+        Ok(self.outcome())
+    }
+
+    /// The body of the next request, without the model's name; `None` when the turn is over. It
+    /// fails if the provider cannot take one of the tools.
+    ///
+    /// ```
+    /// # use {selfknow::{Error, Outcome, Turn}, serde_json::Value};
+    /// # async fn post(request: Value) -> Value { request }
+    /// async fn drive(mut turn: Turn) -> Result<Outcome, Error> {
+    ///     while let Some(request) = turn.request().await? {
+    ///         turn.take(&post(request).await).await?;
+    ///     }
+    ///     Ok(turn.outcome())
+    /// }
+    /// ```
+    pub async fn request(&mut self) -> Result<Option<Value>, Error> {
+        if let Some(opening) = &self.opening {
+            (self.progress, self.opening) = (self.open(opening).await, None);
+        }
+        self.run_calls().await;
+        if self.progress.stop.is_none() && self.progress.steps >= self.max_steps {
+            self.progress.stop = Some(Stop::OutOfSteps);
+        }
+        if self.progress.stop.is_some() {
+            return Ok(None);
+        }
+        let tools = self.provider.tools(&self.tools()).map_err(Error::failed)?;
+        let about =
+            self.budget.as_ref().map_or_else(|| self.view.about(), |it| self.view.about_within(it));
+        let system = format!("{}\n\n{about}", self.persona.trim_end());
+        let messages = self.progress.messages.clone();
+        let request = self.provider.request(system.trim_start(), messages, tools, &self.fields);
+        self.report(Step::Asking(&request));
+        Ok(Some(request))
+    }
+
+    /// Takes the body of the response to the last request, and runs its calls. It fails, and
+    /// changes nothing, if that is an error, a failed generation, or silence.
+    pub async fn take(&mut self, response: &Value) -> Result<(), Error> {
+        if self.opening.is_some() || self.progress.stop.is_some() || !self.progress.open.is_empty()
+        {
+            return Err(Error::invalid("The turn expects no response; call `request` first."));
+        }
+        self.report(Step::Answered(response));
+        let said = self.provider.read(response, &mut CallIds::of(&self.progress.messages))?;
+        let Said { messages, text, calls, ending, .. } = said;
+        let is_silent = ending == Ending::Whole && calls.is_empty() && text.trim().is_empty();
+        if is_silent && !self.may_end_in_silence() {
+            return Err(Error::failed("The model said nothing."));
+        }
+        if !calls.is_empty() && ending == Ending::Whole && !text.trim().is_empty() {
+            self.report(Step::Said(&text));
+        }
+        let progress = &mut self.progress;
+        progress.steps += 1;
+        progress.messages.extend(messages);
+        if !std::mem::replace(&mut progress.is_paused, ending == Ending::Paused) {
+            progress.text.clear();
+        }
+        progress.text += &text;
+        progress.open = calls.into();
+        match ending {
+            Ending::CutOff => progress.stop = Some(Stop::CutOff),
+            Ending::Filtered => progress.stop = Some(Stop::Filtered),
+            Ending::Whole if progress.open.is_empty() => progress.stop = Some(Stop::Done),
+            _ => {}
+        }
+        ending.objection().into_iter().for_each(|objection| self.refuse_calls(objection));
+        self.run_calls().await;
+        self.check_reply();
+        Ok(())
+    }
+
+    /// Models often add nothing to a call that did all that was asked.
+    fn may_end_in_silence(&self) -> bool {
+        let last = self.progress.calls.last().filter(|_| !self.progress.was_mended);
+        let has_acted = last.is_some_and(|(call, outcome)| {
+            let changes = self.view.find_tool(call.name()).is_ok_and(|tool| !tool.read_only);
+            outcome.as_ref().is_ok_and(|reply| changes || !reply.files().is_empty())
+        });
+        has_acted || (self.progress.is_paused && !self.progress.text.trim().is_empty())
+    }
+
+    fn check_reply(&mut self) {
+        if self.progress.stop.is_none() {
+            return;
+        }
+        let findings = self.view.verify_answer(&self.progress.asked, &self.progress.text);
+        let may_mend = self.progress.stop == Some(Stop::Done)
+            && !self.progress.was_mended
+            && self.progress.steps < self.max_steps;
+        if findings.is_empty() || !may_mend {
+            self.progress.findings = findings;
+            return;
+        }
+        self.report(Step::Mending(&findings));
+        let message = self.provider.user_message(&[Part::text(request_to_mend(&findings))]);
+        let progress = &mut self.progress;
+        progress.messages.push(message);
+        (progress.was_mended, progress.stop) = (true, None);
+        progress.text.clear();
+    }
+
+    /// All the tools if they fit, and so the same ones each time.
+    fn tools(&self) -> Vec<Arc<Entry>> {
+        let (all, limit) = (self.view.tools(), self.route.max_tools);
+        if all.len() <= limit {
+            return all;
+        }
+        let mut tools = self.view.tools_for(&self.progress.asked, limit);
+        // What is about the toolbox stays, as it leads to the rest.
+        let toolbox: Vec<_> = tools.extract_if(.., |tool| tool.toolbox).collect();
+        let sought =
+            self.progress.sought.iter().filter_map(|name| all.iter().find(|it| it.name == *name));
+        let mut chosen: Vec<Arc<Entry>> = Vec::new();
+        for tool in toolbox.iter().chain(sought).chain(&tools) {
+            if chosen.len() < limit && !chosen.iter().any(|other| Arc::ptr_eq(other, tool)) {
+                chosen.push(tool.clone());
+            }
+        }
+        chosen
+    }
+}
+
+fn request_to_mend(findings: &[Finding]) -> String {
+    let faults: String = findings.iter().map(|finding| format!("\n- {finding}")).collect();
+    format!(
+        "[From the bot's own check, not from the person. Your reply was not sent, as it has these \
+         faults:{faults}\nWrite the whole reply again, in the same language, with only the commands \
+         that you have. If none does what was asked, say so. Do not mention this note.]"
+    )
+}

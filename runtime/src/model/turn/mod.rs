@@ -1,0 +1,225 @@
+//! One message answered by a model, through as many tool calls as that takes.
+
+mod calls;
+mod drive;
+mod model;
+mod opening;
+mod outcome;
+mod progress;
+
+pub use model::Model;
+pub use outcome::Outcome;
+
+use super::history::message::Message;
+use super::provider::{Provider, ToolCall};
+use super::verify::Finding;
+use crate::access::Route;
+use crate::bot::view::View;
+use crate::entry::call::BoxFuture;
+use crate::render::budget::Budget;
+use crate::text::strings;
+use crate::value::attachment::Attachment;
+use crate::value::error::Error;
+use crate::value::reply::{Part, Reply};
+use opening::Opening;
+use progress::Progress;
+use serde_json::{Map, Value};
+use std::fmt;
+use std::sync::Arc;
+
+const DEFAULT_MAX_STEPS: usize = 8;
+
+/// One message answered by a model: the prompt, the history, the tool calls, and the check of the
+/// reply. It does no I/O. [`run`](Self::run) drives it, or you do with [`request`](Self::request)
+/// and [`take`](Self::take).
+///
+/// ```
+/// use selfknow::{Bot, Caller, Error, Message, Provider, Stop};
+/// use serde_json::{Value, json};
+///
+/// /// Skip the current song.
+/// #[selfknow::tool]
+/// fn skip_song() -> &'static str { "Skipped." }
+///
+/// /// Stands in for a POST to `/chat/completions`.
+/// async fn model(request: Value) -> Result<Value, Error> {
+///     let message = match request["messages"][3]["content"].as_str() {
+///         Some(result) => json!({ "content": result }),
+///         None => json!({ "tool_calls": [{ "function": { "name": "skip_song" } }] }),
+///     };
+///     Ok(json!({ "choices": [{ "message": message }] }))
+/// }
+///
+/// # pollster::block_on(async {
+/// let view = Bot::builder().include(selfknow::module!()).build()?.view(&Caller::in_dm("ada"));
+/// let turn = view.turn(Provider::OpenAiChat).with_persona("You are a DJ.");
+/// let outcome = turn.with_history([Message::new("Ada", "Next, please.")]).run(model).await?;
+/// assert_eq!((outcome.reply().text().as_str(), outcome.stop()), ("Skipped.", Stop::Done));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # }).unwrap();
+/// ```
+#[must_use]
+pub struct Turn {
+    /// It knows the route.
+    view: View,
+    provider: Provider,
+    route: Arc<Route>,
+    persona: String,
+    budget: Option<Budget>,
+    fields: Map<String, Value>,
+    max_steps: usize,
+    followers: Vec<Follower>,
+    /// Taken with the first request.
+    opening: Option<Opening>,
+    progress: Progress,
+}
+
+type Follower = Box<dyn Fn(Step<'_>) + Send + Sync>;
+
+/// What a [`Turn`] is doing. See [`Turn::on_step`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Step<'a> {
+    /// This request goes to the model.
+    Asking(&'a Value),
+    /// This is the model's whole response, with its count of tokens.
+    Answered(&'a Value),
+    /// The model said this on its way to the answer, as in "Let me look".
+    Said(&'a str),
+    /// A tool is about to be called.
+    Calling(&'a ToolCall),
+    /// A call has this outcome.
+    Called(&'a ToolCall, &'a Result<Reply, Error>),
+    /// The reply had these faults, and the model will be asked to mend it.
+    Mending(&'a [Finding]),
+}
+
+impl View {
+    /// Starts a [`Turn`] in this provider's format.
+    pub fn turn(&self, provider: Provider) -> Turn {
+        let route = Arc::new(provider.route());
+        Turn {
+            view: self.clone().on_route(route.clone()),
+            provider,
+            route,
+            persona: String::new(),
+            budget: None,
+            fields: Map::new(),
+            max_steps: DEFAULT_MAX_STEPS,
+            followers: Vec::new(),
+            opening: Some(Opening::default()),
+            progress: Progress::default(),
+        }
+    }
+}
+
+impl Turn {
+    /// Sets what stands before the About block in the system prompt. Keep it the same from message
+    /// to message, so that the provider's cache holds.
+    pub fn with_persona(self, persona: impl Into<String>) -> Self {
+        Self { persona: persona.into(), ..self }
+    }
+
+    /// Adds the chat's messages, oldest first. The last is the one to answer. They are read as
+    /// [`View::history`] reads them, and the bot's own become the model's own turns.
+    pub fn with_history(self, messages: impl IntoIterator<Item = Message>) -> Self {
+        self.open_with(|opening| opening.history.extend(messages))
+    }
+
+    /// Sets how the history's [remote files](Attachment::remote) are fetched. It is called only for
+    /// a file that a kind has agreed to open.
+    pub fn with_download<F, E>(
+        self,
+        download: impl Fn(Attachment) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Vec<u8>, E>> + Send + 'static,
+    {
+        let download = move |file| -> BoxFuture<_> {
+            let download = download(file);
+            Box::pin(async move { download.await.map_err(drop) })
+        };
+        self.open_with(|opening| opening.download = Some(Box::new(download)))
+    }
+
+    /// Adds to the person's message, after any history: their text where there is no chat, what
+    /// [`View::open`] gave, or anything else that varies, such as the time.
+    pub fn with_parts(self, parts: impl IntoIterator<Item = Part>) -> Self {
+        self.open_with(|opening| opening.parts.extend(parts))
+    }
+
+    /// Goes on from earlier turns, each given as its [`Outcome::messages`], so that the model sees
+    /// its calls and their results. Each counts as two messages towards `short_term_limit`.
+    pub fn with_earlier(self, turns: impl IntoIterator<Item = Vec<Value>>) -> Self {
+        self.open_with(|opening| {
+            opening.earlier.extend(turns.into_iter().filter(|it| !it.is_empty()))
+        })
+    }
+
+    /// Adds a field to every request, such as `temperature` or `max_tokens`. A list of `tools`
+    /// joins the bot's. The prompt and the messages cannot be replaced.
+    pub fn with_field(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.fields.insert(name.into(), value.into());
+        self
+    }
+
+    /// Sets the most requests that the turn makes. The default is 8.
+    pub fn with_max_steps(self, max_steps: usize) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Keeps the About block within a budget.
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget: Some(budget), ..self }
+    }
+
+    /// Sets the most tools in a request, in place of the provider's own limit. If the bot has more,
+    /// those that [suit the message](View::tools_for) are sent, and then those that the model looks
+    /// up in the guide. Give 0 for a model that cannot call tools. The About block says so.
+    pub fn with_max_tools(self, max_tools: usize) -> Self {
+        self.reroute(|route| route.max_tools = max_tools)
+    }
+
+    /// Adds types of file that this model takes though its provider does not list them, such as
+    /// `audio/ogg` or `video/*`.
+    pub fn with_media(self, types: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.reroute(|route| route.media.extend(strings(types).map(|it| it.trim().to_lowercase())))
+    }
+
+    /// Says that this model takes only text. The About block then promises no pictures.
+    pub fn without_media(self) -> Self {
+        self.reroute(|route| route.media.clear())
+    }
+
+    /// Calls `follow` at each [`Step`], for a typing indicator or a log.
+    pub fn on_step(mut self, follow: impl Fn(Step<'_>) + Send + Sync + 'static) -> Self {
+        self.followers.push(Box::new(follow));
+        self
+    }
+
+    /// The bot as the model meets it on this route. Open files with this view.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    fn open_with(mut self, add: impl FnOnce(&mut Opening)) -> Self {
+        self.opening.as_mut().map(add);
+        self
+    }
+
+    fn reroute(mut self, change: impl FnOnce(&mut Route)) -> Self {
+        change(Arc::make_mut(&mut self.route));
+        Self { view: self.view.on_route(self.route.clone()), ..self }
+    }
+
+    fn report(&self, step: Step<'_>) {
+        self.followers.iter().for_each(|follow| follow(step));
+    }
+}
+
+impl fmt::Debug for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut debug = f.debug_struct("Turn");
+        debug.field("provider", &self.provider).field("view", &self.view).finish_non_exhaustive()
+    }
+}

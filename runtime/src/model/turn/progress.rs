@@ -1,0 +1,41 @@
+//! How far a turn has come.
+
+use crate::model::provider::{Stop, ToolCall, Written};
+use crate::model::verify::Finding;
+use crate::value::error::Error;
+use crate::value::reply::Reply;
+use serde_json::Value;
+use std::collections::VecDeque;
+
+#[derive(Default)]
+pub(super) struct Progress {
+    /// The messages of earlier turns, and then those of this one.
+    pub(super) messages: Vec<Value>,
+    pub(super) first_own: usize,
+    /// Where the model's part starts.
+    pub(super) first_answer: usize,
+    /// What the person wrote.
+    pub(super) asked: String,
+    /// The tools that the model has looked up, latest first.
+    pub(super) sought: Vec<String>,
+    pub(super) steps: usize,
+    /// The calls of the last reply that have no result yet, and the results of those before them.
+    pub(super) open: VecDeque<ToolCall>,
+    pub(super) written: Vec<Written>,
+    /// Whether the first open call has begun, and may have changed something.
+    pub(super) is_calling: bool,
+    pub(super) calls: Vec<(ToolCall, Result<Reply, Error>)>,
+    /// The model's latest words, joined across its pauses.
+    pub(super) text: String,
+    pub(super) is_paused: bool,
+    pub(super) was_mended: bool,
+    pub(super) findings: Vec<Finding>,
+    pub(super) stop: Option<Stop>,
+}
+
+impl Progress {
+    pub(super) fn new(earlier: Vec<Value>, own: Vec<Value>, asked: String) -> Self {
+        let (first_own, messages) = (earlier.len(), [earlier, own].concat());
+        Self { first_own, first_answer: messages.len(), messages, asked, ..Self::default() }
+    }
+}

@@ -1,0 +1,166 @@
+//! Holds a model's reply to the commands that the bot has.
+
+mod arguments;
+mod mention;
+mod sense;
+mod vocabulary;
+
+use crate::access::Scene;
+use crate::bot::view::View;
+use crate::catalog::typed_form;
+use crate::entry::Entry;
+use crate::text::{code, suggestion};
+use crate::value::error::{Error, ErrorKind};
+use mention::{Mention, mentions};
+use sense::{Sense, Subject};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::ops::Range;
+
+/// More would not help a model to mend its reply.
+const MAX_FINDINGS: usize = 20;
+
+/// Models write these on any bot.
+const USUAL_PREFIXES: [&str; 2] = ["/", "!"];
+
+/// Something that a reply says of the bot's commands, and that is not so. It prints as a message
+/// for the model or the person. See [`View::verify`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    command: String,
+    range: Range<usize>,
+    error: Error,
+}
+
+impl Finding {
+    /// The command that it is about, in lower case and without arguments, such as `/kick`.
+    pub fn command(&self) -> &str {
+        &self.command
+    }
+
+    /// Where it first stands in the reply, in bytes.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// [`Unknown`](ErrorKind::Unknown) for a command that the bot does not have, and
+    /// [`Invalid`](ErrorKind::Invalid) for arguments that it would refuse.
+    pub fn kind(&self) -> ErrorKind {
+        self.error.kind()
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl View {
+    /// Finds the commands in a model's reply that the bot does not have, and the examples that
+    /// would not parse: at most 20, one for each command. A [`Turn`](crate::Turn) does this itself.
+    ///
+    /// Paths, URLs, code, other programs' commands and saying that a command does not exist are no
+    /// findings. The result is the same as for a bot without its hidden commands.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Entry};
+    ///
+    /// let view = Bot::builder().entry(Entry::command("ban", "Remove a member.")).build()?.view(&Caller::in_dm("ada"));
+    /// assert_eq!(view.verify("Use `/kick @name`, or /ban.")[0].to_string(), "There is no command `/kick`.");
+    /// assert!(view.verify("There is no /kick. Edit /etc/hosts and/or use /ban.").is_empty());
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn verify(&self, reply: &str) -> Vec<Finding> {
+        self.verify_answer("", reply)
+    }
+
+    /// The same for the answer to a message. A command that the person named first is no finding.
+    pub fn verify_answer(&self, message: &str, reply: &str) -> Vec<Finding> {
+        let commands = Commands::of(self.scene());
+        let prefixes = commands.prefixes();
+        let named = mentions(message, &prefixes).into_iter();
+        let mut settled: BTreeSet<String> =
+            named.filter_map(|it| Some(commands.judge(&it)?.0)).collect();
+
+        let all = mentions(reply, &prefixes);
+        let (subject, mut suspects) = (Subject::of(message, reply, &all), Vec::new());
+        for mention in &all {
+            let Some((command, fault)) = commands.judge(mention) else { continue };
+            let is_real = |at: usize| {
+                let other = all.binary_search_by_key(&at, |it| it.start).map(|it| &all[it]);
+                other.is_ok_and(|other| commands.find(other).is_some())
+            };
+            match subject.sense(mention, is_real) {
+                Sense::Denied => drop(settled.insert(command)),
+                Sense::Foreign if fault.is_none() => {}
+                _ => suspects.push((command, mention, fault)),
+            }
+        }
+        suspects.retain(|(command, ..)| settled.insert(command.clone()));
+        let finding = |(command, mention, fault): (String, &Mention, Option<Error>)| Finding {
+            error: fault.unwrap_or_else(|| commands.unknown(&command)),
+            range: mention.range(),
+            command,
+        };
+        suspects.into_iter().take(MAX_FINDINGS).map(finding).collect()
+    }
+}
+
+/// The commands that may be spoken of, by each form that can be typed.
+struct Commands<'a> {
+    forms: BTreeMap<&'a str, &'a Entry>,
+    /// The words in the longest form.
+    longest: usize,
+}
+
+impl<'a> Commands<'a> {
+    fn of(scene: &'a Scene) -> Self {
+        let described =
+            scene.catalog.commands.iter().filter(|(_, at)| scene.statuses[**at].is_described());
+        let forms: BTreeMap<_, _> =
+            described.map(|(form, at)| (&**form, &*scene.catalog.entries[*at])).collect();
+        Self { longest: forms.keys().map(|form| form.split(' ').count()).max().unwrap_or(1), forms }
+    }
+
+    fn prefixes(&self) -> BTreeSet<&'a str> {
+        let own =
+            self.forms.values().flat_map(|entry| &entry.invocations).filter_map(|way| way.prefix());
+        own.chain(USUAL_PREFIXES).filter(|prefix| !prefix.trim().is_empty()).collect()
+    }
+
+    /// The command with the longest name that the mention starts with, and what follows that name.
+    fn find<'t>(&self, mention: &Mention<'t>) -> Option<(&'a str, &'a Entry, &'t str)> {
+        let named = mention.starts().take(self.longest).filter_map(|(start, rest)| {
+            self.forms.get_key_value(&*typed_form(start)).map(|(form, entry)| (*form, *entry, rest))
+        });
+        named.last()
+    }
+
+    /// The command that is wrong, with the error if it exists and its arguments are at fault.
+    fn judge(&self, mention: &Mention) -> Option<(String, Option<Error>)> {
+        if let Some((form, entry, rest)) = self.find(mention) {
+            return Some((
+                form.to_owned(),
+                Some(arguments::fault(entry, rest, mention.is_set_off)?),
+            ));
+        }
+        let is_parent = |form: &str| {
+            let parent = format!("{form} ");
+            self.forms.range(&*parent..).next().is_some_and(|(form, _)| form.starts_with(&parent))
+        };
+        let (at, form) = mention
+            .starts()
+            .map(|(start, _)| typed_form(start))
+            .enumerate()
+            .find(|(_, form)| !is_parent(form))?;
+        let word = form.rsplit(' ').next().unwrap_or_default();
+        (at == 0 || sense::may_be_subcommand(word, mention.is_set_off)).then_some((form, None))
+    }
+
+    fn unknown(&self, command: &str) -> Error {
+        let mend = suggestion(command, self.forms.keys().copied());
+        let ending = mend.map_or(".".to_owned(), |mend| format!("; {mend}"));
+        Error::new(ErrorKind::Unknown, format!("There is no command {}{ending}", code(command)))
+    }
+}

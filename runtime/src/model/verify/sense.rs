@@ -1,0 +1,148 @@
+//! Whether a reply offers a command as the bot's own, from the words around it.
+
+use super::mention::{Mention, is_unspaced};
+use super::vocabulary::*;
+use crate::text::keyboard::folded;
+use crate::text::markdown::FENCE;
+
+/// How many words may stand between a negation and its command.
+const NEGATION_REACH: usize = 7;
+
+pub(super) enum Sense {
+    Offered,
+    /// The reply says that it does not exist, or would not work.
+    Denied,
+    /// It is a path, a piece of code, or a command of another program.
+    Foreign,
+}
+
+/// What an exchange as a whole is about.
+pub(super) struct Subject {
+    is_another_program: bool,
+    /// The prefixes that have another meaning in it, as `/` has where it speaks of folders.
+    ambiguous: Vec<&'static str>,
+    has_code: bool,
+}
+
+impl Subject {
+    pub(super) fn of(message: &str, reply: &str, mentions: &[Mention]) -> Self {
+        let text = folded(&format!("{message}\n{reply}"));
+        let has_kin = |prefix| mentions.iter().any(|it| it.prefix == prefix && is_standard(it));
+        let fields = FIELDS.iter().filter(|(prefix, words)| words.is_in(&text) || has_kin(*prefix));
+        let mut languages =
+            reply.split(FENCE).skip(1).step_by(2).filter_map(|block| block.lines().next());
+        Self {
+            is_another_program: PROGRAMS.is_in(&text),
+            ambiguous: fields.map(|(prefix, _)| *prefix).collect(),
+            has_code: languages.any(|it| {
+                !it.is_empty()
+                    && !it.starts_with("text")
+                    && it.bytes().all(|b| b.is_ascii_alphanumeric())
+            }),
+        }
+    }
+
+    /// `is_real` says whether one of the bot's commands starts at a place in the reply.
+    pub(super) fn sense(&self, mention: &Mention, is_real: impl Fn(usize) -> bool) -> Sense {
+        let is_end = |c: char| "。！？".contains(c);
+        let before = sentences(mention.before)
+            .last()
+            .unwrap_or_default()
+            .rsplit(is_end)
+            .next()
+            .unwrap_or_default();
+        let after = sentences(mention.after)
+            .next()
+            .unwrap_or_default()
+            .split(is_end)
+            .next()
+            .unwrap_or_default();
+        let around = mention.start - before.len()..mention.range().end + after.len();
+        let (before, after) = (folded(before), folded(after));
+        if is_denied(&before, &after) {
+            return Sense::Denied;
+        }
+        let sentence = format!("{before} \u{fffc} {after}");
+        let is_called_one = COMMAND.is_in(&sentence);
+        let is_own = SELF.is_in(&sentence)
+            || words(&after).next() == Some("here")
+            || around.into_iter().any(is_real);
+        let is_noun = words(&before).last().is_some_and(|word| ARTICLES.has(word));
+        let is_foreign = if PROGRAMS.is_in(&sentence) || PLATFORMS.is_in(&sentence) {
+            true
+        } else if is_standard(mention) || (mention.prefix == "." && is_noun) {
+            !is_called_one
+        } else if self.is_another_program {
+            !is_own
+        } else {
+            (self.has_code || self.ambiguous.contains(&mention.prefix)) && !is_own && !is_called_one
+        };
+        if is_foreign { Sense::Foreign } else { Sense::Offered }
+    }
+}
+
+/// Whether the word after a parent command is meant as a subcommand, and is not more prose.
+pub(super) fn may_be_subcommand(word: &str, is_set_off: bool) -> bool {
+    let is_prose =
+        word.ends_with('s') || FUNCTION_WORDS.has(word) || NEGATIONS.has(word) || !word.is_ascii();
+    !COMMAND.has(word) && !PLACEHOLDERS.has(word) && (is_set_off || !is_prose)
+}
+
+fn is_standard(mention: &Mention) -> bool {
+    NOT_COMMANDS.has(&[mention.prefix, mention.name].concat())
+}
+
+fn sentences(line: &str) -> impl Iterator<Item = &str> {
+    line.split(". ").flat_map(|it| it.split("! ")).flat_map(|it| it.split("? "))
+}
+
+fn is_denied(before: &str, after: &str) -> bool {
+    let before = clause(before.rsplit(is_break));
+    let after = clause(after.split(is_break));
+    let earlier: Vec<&str> = before.iter().rev().flat_map(|piece| words(piece)).collect();
+    let earlier = earlier.rsplit(|word| TURNS.has(word)).next().unwrap_or_default();
+    let negation = earlier.iter().rev().take(NEGATION_REACH).position(|word| NEGATIONS.has(word));
+    let is_negated = negation.is_some_and(|distance| {
+        let between = &earlier[earlier.len() - distance..];
+        // "Don't forget to use", and "if you don't like it use".
+        !between.iter().any(|word| REVERSALS.has(word))
+            && !between.iter().skip(1).any(|word| ORDERS.has(word))
+    });
+    let later = after.iter().flat_map(|piece| words(piece));
+    let mut later =
+        later.take_while(|word| !TURNS.has(word) && !PURPOSES.has(word)).take(NEGATION_REACH);
+    let has_sign = |pieces: &[&str]| {
+        pieces.iter().any(|piece| piece.contains(is_unspaced) && NEGATIONS.is_in(piece))
+    };
+    is_negated
+        || later.any(|word| NEGATIONS.has(word) || FAILURES.has(word))
+        || WISHES.is_in(&before.concat())
+        || WISHES.is_in(&after.concat())
+        || has_sign(&before)
+        || has_sign(&after)
+}
+
+fn is_break(c: char) -> bool {
+    ",;:()—–、|".contains(c)
+}
+
+/// The pieces next to a mention, up to a break that does not merely part the members of a list.
+fn clause<'t>(pieces: impl Iterator<Item = &'t str>) -> Vec<&'t str> {
+    let is_listing = |piece: &str| {
+        let mut tokens = piece.split_whitespace().map(|token| token.trim_matches(['`', '*']));
+        tokens.all(|token| JOINTS.has(token) || !token.starts_with(char::is_alphanumeric))
+    };
+    let has_member = |piece: &str| {
+        piece
+            .split(['`', '*', ' '])
+            .any(|it| it.len() > 2 && it.starts_with(['/', '!', '?', '.', '$']))
+    };
+    let mut clause: Vec<&str> = Vec::new();
+    for piece in pieces {
+        if clause.last().is_some_and(|last| !is_listing(last) || !has_member(piece)) {
+            break;
+        }
+        clause.push(piece);
+    }
+    clause
+}
