@@ -1,6 +1,7 @@
 //! Prints a checked handler or group: one static, and one thin adapter.
 
 use crate::description::Description;
+use crate::guards::{Button, Cooldown};
 use crate::handler::Handler;
 use crate::options::{Check, Macro, Options};
 use crate::parameter::{Bounds, Parameter, Value};
@@ -99,6 +100,13 @@ fn param(value: &Value, is_command: bool) -> TokenStream {
         rules.push(quote!(Flatten));
     }
     rules.extend(value.rest.iter().map(|_| quote!(Rest)));
+    rules.extend(value.autocomplete.iter().map(|function| {
+        let [context, typed] =
+            ["__context", "__typed"].map(|name| Ident::new(name, Span::mixed_site()));
+        let values = quote_spanned!(function.span()=> (#function)(&#context, &#typed).await);
+        let future = boxed(function.span(), &quote!(__sk::suggestions(#values)));
+        quote!(Autocomplete(|#context, #typed| #future))
+    }));
     rules.extend(value.default.iter().map(|default| match string_of(default) {
         Some(text) => quote!(DefaultText(#text)),
         None if is_command => quote!(Default(|| <#ty as #arg>::to_json(#default))),
@@ -213,6 +221,7 @@ fn option_list(options: &Options) -> Vec<TokenStream> {
         ("guild_only", "GuildOnly"),
         ("dm_only", "DmOnly"),
         ("owner_only", "OwnerOnly"),
+        ("confirm", "Confirm"),
         ("hidden", "Hidden"),
         ("read_only", "ReadOnly"),
         ("destructive", "Destructive"),
@@ -236,6 +245,16 @@ fn option_list(options: &Options) -> Vec<TokenStream> {
     for (name, variant) in lists.iter().filter(|(name, _)| options.flag(name).is_some()) {
         let (variant, words) = (Ident::new(variant, Span::call_site()), options.list(name));
         list.push(quote!(__sk::Opt::#variant(&[#(#words),*])));
+    }
+    list.extend(options.cooldowns.iter().map(|Cooldown { times, period, per }| {
+        let per = Ident::new(per, Span::call_site());
+        quote!(__sk::Opt::Cooldown(#times, #period, __sk::Per::#per))
+    }));
+    list.extend(options.timeout.map(|limit| quote!(__sk::Opt::Timeout(#limit))));
+    if !options.buttons.is_empty() {
+        let buttons =
+            options.buttons.iter().map(|Button { label, command }| quote!((#label, #command)));
+        list.push(quote!(__sk::Opt::Buttons(&[#(#buttons),*])));
     }
     if options.permissions != 0 {
         let bits = options.permissions;

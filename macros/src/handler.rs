@@ -86,6 +86,9 @@ impl Handler {
                 "`blocking` moves a plain function off the executor; remove it, or remove `async`",
             );
         }
+        if let (Some(timeout), None) = (handler.options.flag("timeout"), signature.asyncness) {
+            errors.add(timeout, rules::TIMEOUT_NEEDS_ASYNC);
+        }
         handler.check_names(signature, errors);
         handler.check_descriptions(signature, errors);
         match kind {

@@ -9,6 +9,7 @@ mod errors;
 mod expand;
 mod function;
 mod group;
+mod guards;
 mod handler;
 mod methods;
 mod options;

@@ -1,6 +1,7 @@
 //! Parses what stands between the parentheses of an attribute.
 
 use crate::errors::Errors;
+use crate::guards::{Button, Cooldown, Millis, millis};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use selfknow_common::rules;
@@ -20,6 +21,7 @@ pub(crate) enum Macro {
 
 const RESTRICTIONS: &[&str] =
     &["guild_only", "dm_only", "owner_only", "requires", "roles", "check", "async_check", "hidden"];
+const GUARDS: &[&str] = &["confirm", "cooldown", "timeout"];
 pub(crate) const TOOL_OPTIONS: &[&str] = &["agents", "read_only", "destructive", "toolbox"];
 
 impl Macro {
@@ -35,10 +37,16 @@ impl Macro {
 
     fn options(self) -> Vec<&'static str> {
         let own: &[&[&str]] = match self {
-            Self::Command => &[&["group", "aliases", "keywords", "blocking", "tool"], TOOL_OPTIONS],
-            Self::Tool => &[&["group", "keywords", "blocking"], TOOL_OPTIONS],
-            Self::Attachment => &[&["group", "mime", "extensions", "passes_on"]],
-            Self::Group => &[&["keywords"]],
+            Self::Command => &[
+                &["group", "aliases", "keywords", "blocking", "buttons", "tool"],
+                TOOL_OPTIONS,
+                GUARDS,
+            ],
+            Self::Tool => &[&["group", "keywords", "blocking", "buttons"], TOOL_OPTIONS, GUARDS],
+            Self::Attachment => {
+                &[&["group", "mime", "extensions", "passes_on", "cooldown", "timeout"]]
+            }
+            Self::Group => &[&["keywords"], GUARDS],
             Self::Handlers => return vec!["crate"],
         };
         [&["name", "description"], &own.concat()[..], RESTRICTIONS, &["crate"]].concat()
@@ -64,6 +72,9 @@ pub(crate) struct Options {
     pub(crate) tool_name: Option<LitStr>,
     pub(crate) permissions: u64,
     pub(crate) checks: Vec<Check>,
+    pub(crate) cooldowns: Vec<Cooldown>,
+    pub(crate) timeout: Option<Millis>,
+    pub(crate) buttons: Vec<Button>,
     lists: Vec<(String, Vec<LitStr>)>,
 }
 
@@ -128,7 +139,7 @@ impl Options {
                 format!("`#[{}]` has no option `{name}`; {mend}", of.name()),
             ));
         }
-        if self.flag(&name).is_some() && !name.ends_with("check") {
+        if self.flag(&name).is_some() && !name.ends_with("check") && name != "cooldown" {
             return Err(syn::Error::new(key.span(), format!("`{name}` is given twice; keep one")));
         }
         self.given.push(key.clone());
@@ -153,6 +164,9 @@ impl Options {
             "aliases" | "keywords" | "roles" | "agents" | "mime" | "extensions" => {
                 self.lists.push((name.to_owned(), listed(input)?));
             }
+            "cooldown" => self.cooldowns.push(Cooldown::parse(input, errors)?),
+            "timeout" => self.timeout = Some(millis(&assigned(input)?, errors)),
+            "buttons" => self.buttons = listed(input)?,
             "requires" => {
                 for permission in listed::<Ident>(input)? {
                     match rules::permission_bit(&permission.to_string()) {
@@ -193,6 +207,9 @@ fn usage(option: &str) -> String {
         "group" => " = Music",
         "crate" => " = path::to::selfknow",
         "tool" => "` or `tool = \"name_for_models\"",
+        "cooldown" => "(2, \"1h\")` or `cooldown(2, \"1h\", per = server)",
+        "timeout" => " = \"10s\"",
+        "buttons" => "(\"Skip\" = \"/skip\", \"Louder\" = \"/volume 80\")",
         "requires" => "(KICK_MEMBERS, BAN_MEMBERS)",
         "check" | "async_check" => "(function, \"who may use it\")",
         "mime" => "(\"application/pdf\", \"image/*\")",

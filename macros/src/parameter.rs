@@ -36,6 +36,7 @@ pub(crate) struct Value {
     /// One for each choice.
     pub(crate) labels: Vec<Option<Expr>>,
     pub(crate) parse: Option<Attribute>,
+    pub(crate) autocomplete: Option<Expr>,
     pub(crate) flatten: bool,
     pub(crate) rest: Option<Attribute>,
     /// Whether a helper attribute was not understood, so that its absence proves nothing.
@@ -48,7 +49,8 @@ pub(crate) struct Bounds {
     pub(crate) source: TokenStream,
 }
 
-const HELPERS: [&str; 7] = ["default", "range", "length", "choices", "rest", "parse", "flatten"];
+const HELPERS: [&str; 8] =
+    ["default", "range", "length", "choices", "autocomplete", "rest", "parse", "flatten"];
 const LINTS: [&str; 6] = ["allow", "expect", "warn", "deny", "forbid", "cfg_attr"];
 
 impl Parameter {
@@ -125,6 +127,7 @@ impl Value {
             choices: Vec::new(),
             labels: Vec::new(),
             parse: None,
+            autocomplete: None,
             flatten: false,
             rest: None,
             damaged: false,
@@ -145,6 +148,12 @@ impl Value {
                     .parse_args()
                     .map_err(|_| fail("write the default as `#[default(value)]`"))?;
                 self.default.replace(default).is_some()
+            }
+            "autocomplete" => {
+                let function = attribute
+                    .parse_args()
+                    .map_err(|_| fail("write this as `#[autocomplete(function)]`"))?;
+                self.autocomplete.replace(function).is_some()
             }
             "range" => self.range.replace(Bounds::read(attribute, &name)?).is_some(),
             "length" => self.length.replace(Bounds::read(attribute, &name)?).is_some(),

@@ -117,6 +117,10 @@ pub(crate) fn check(value: &Value, audience: Audience, errors: &mut Errors) -> T
     if let Some(rest) = value.rest.as_ref().filter(|_| !(audience.people && is_text)) {
         errors.add(rest, rules::REST_IS_FOR_TEXT);
     }
+    let is_open = scalar != Some(Scalar::Boolean) && !is_file && value.choices.is_empty();
+    if let Some(function) = value.autocomplete.as_ref().filter(|_| !(audience.people && is_open)) {
+        errors.add(function, rules::AUTOCOMPLETE_IS_FOR_COMMANDS);
+    }
     if let Some(range) = &value.range {
         let misfit = scalar.is_some_and(|scalar| scalar != Scalar::Number);
         let fault = misfit.then(|| "`range` is for numbers; for text, use `length`".to_owned());

@@ -44,6 +44,7 @@
 //! | `cli` | A command line for any bot |
 //! | `tracing` | A span for each dispatch |
 //! | `endpoint` | An HTTP client for a model's API |
+//! | `redis` | Cooldowns and approvals that several processes share |
 //! | `image`, `pdf`, `video`, `text` | Ready attachment kinds |
 //! | `skills` | Folders of knowledge that the model loads |
 //! | `workspace` | File tools confined to a project |
@@ -87,6 +88,8 @@ mod value;
 pub use adapters::endpoint::{Chat, Endpoint, EndpointError};
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub use adapters::poise;
+#[cfg(feature = "redis")]
+pub use adapters::redis::RedisStore;
 #[cfg(feature = "rig044")]
 pub use adapters::rig044;
 #[cfg(feature = "rmcp3")]
@@ -106,8 +109,12 @@ pub use bot::Bot;
 pub use bot::builder::Builder;
 pub use bot::view::View;
 pub use catalog::review::Platform;
+pub use dispatch::middleware::Next;
+pub use dispatch::observe::Event;
+pub use dispatch::store::{Limit, Store};
 pub use entry::call::Call;
 pub use entry::group::Group;
+pub use entry::guard::Per;
 pub use entry::invocation::Invocation;
 pub use entry::linked::Module;
 pub use entry::param::{Param, ParamKind};
@@ -115,7 +122,6 @@ pub use entry::restriction::{Restriction, RestrictionKind};
 pub use entry::topic::Topic;
 pub use entry::{Entry, EntryKind};
 pub use macros::{Choice, attachment, command, group, handlers, tool};
-pub use model::history::embed::Embed;
 pub use model::history::message::Message;
 pub use model::mcp;
 pub use model::provider::{Answer, Provider, Stop, ToolCall};
@@ -127,8 +133,11 @@ pub use render::guide::{Guide, GuideKind, Listing};
 pub use render::pages::pages;
 pub use settings::Settings;
 pub use value::attachment::Attachment;
+pub use value::button::Button;
 pub use value::caller::Caller;
+pub use value::confirmation::Confirmation;
 pub use value::context::Context;
+pub use value::embed::Embed;
 pub use value::error::{Error, ErrorKind};
 pub use value::mention::{Channel, Role, User};
 pub use value::permissions::Permissions;
@@ -140,7 +149,9 @@ pub use value::reply::{IntoReply, Json, Part, Reply};
 pub mod __private {
     #[cfg(any(feature = "poise06", feature = "poise07"))]
     pub use crate::adapters::poise::linked as poise;
-    pub use crate::entry::adapter::{Adapter, fault, lend, lend_optional_text, lend_text, running};
+    pub use crate::entry::adapter::{
+        Adapter, fault, lend, lend_optional_text, lend_text, running, suggestions,
+    };
     pub use crate::entry::arg::{
         ArgType, CommandArg, ParsedArg, Taken, ToolArg, Variant, take_choice, to_json,
     };

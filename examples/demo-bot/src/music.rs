@@ -1,7 +1,7 @@
 //! Free functions that take their state by reference.
 
 use crate::shared::{Shared, numbered, take};
-use selfknow::{Choice, Json, command, group, tool};
+use selfknow::{Choice, Context, Embed, Json, Reply, command, group, tool};
 use serde::Serialize;
 
 /// Listen together.
@@ -39,12 +39,22 @@ impl Player {
     }
 }
 
+const LIBRARY: [&str; 5] = ["Blue Train", "Bolero", "Clair de lune", "Maple Leaf Rag", "Naima"];
+
+async fn titles(_: &Context, typed: &str) -> Vec<&'static str> {
+    LIBRARY
+        .into_iter()
+        .filter(|title| title.to_lowercase().contains(&typed.to_lowercase()))
+        .collect()
+}
+
 /// Play a song, or add it to the queue.
 #[command(tool = "play_song", aliases("p"), keywords("播放"))]
 fn play(
     player: &Player,
     /// A link, or words to search for.
     #[length(1, 200)]
+    #[autocomplete(titles)]
     query: &str,
     /// Put it at the front of the queue.
     #[default(false)]
@@ -60,7 +70,7 @@ fn play(
 }
 
 /// Skip the current song.
-#[command(tool = "skip_song")]
+#[command(tool = "skip_song", cooldown(3, "1m"))]
 fn skip(player: &Player) -> Result<String, &'static str> {
     let mut deck = player.0.lock();
     let skipped = take(&mut deck.songs, 1).ok_or("Nothing is playing.")?;
@@ -84,7 +94,7 @@ fn pause(player: &Player) -> &'static str {
 }
 
 /// Stop the music and empty the queue.
-#[command(roles("DJ"))]
+#[command(tool = "stop_music", roles("DJ"), destructive, confirm)]
 fn stop(player: &Player) -> String {
     let songs = std::mem::take(&mut player.0.lock().songs);
     format!("Stopped. Songs removed: {}.", songs.len())
@@ -127,6 +137,15 @@ fn show_queue(player: &Player) -> String {
         }
         None => "Nothing is playing.".to_owned(),
     }
+}
+
+/// Show the player, with its controls.
+#[command(buttons("Pause" = "/pause", "Skip" = "/skip", "Stop" = "/stop"))]
+fn player(player: &Player) -> Reply {
+    let deck = player.0.lock();
+    let card =
+        Embed::new().with_title(deck.songs.first().map_or("Nothing is playing", String::as_str));
+    Reply::default().with_embed(card.with_field("Volume", format!("{}%", deck.volume)))
 }
 
 /// Take a song out of the queue.

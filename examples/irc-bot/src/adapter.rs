@@ -65,7 +65,7 @@ async fn answer(view: &View, text: &str) -> Option<Reply> {
         ErrorKind::Unknown => found.is_ok() || view.caller().guild().is_none(),
         _ => true,
     };
-    is_ours.then(|| Reply::new(respell(view, &error.to_string())).ephemeral())
+    is_ours.then(|| Reply::new(respell(view, &error.reply().to_string())).ephemeral())
 }
 
 /// The library's own texts put each command in backticks.

@@ -3,6 +3,7 @@
 //! release: depend on `selfknow` instead.
 
 pub mod rules;
+pub mod time;
 
 /// Reading a skill's folder.
 #[cfg(feature = "skills")]

@@ -9,6 +9,11 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 pub const MAX_SUMMARY: usize = 100;
 /// Discord's limit on the options of a command and on the choices of an option.
 pub const MAX_OPTIONS: usize = 25;
+/// For a `timeout` on a handler that is not async.
+pub const TIMEOUT_NEEDS_ASYNC: &str = "a time limit can stop a handler only where it awaits; make it `async`, or remove the `timeout`";
+/// For an `autocomplete` anywhere else.
+pub const AUTOCOMPLETE_IS_FOR_COMMANDS: &str =
+    "`autocomplete` is for a command's text or number that has no fixed choices; remove it here";
 /// The longest text that a Discord option can ask for.
 const MAX_TEXT: f64 = 6000.0;
 /// The largest number that a Discord option can hold.

@@ -27,6 +27,8 @@ pub(crate) struct Standpoint {
     agent: Option<String>,
     switches: Vec<Switch>,
     route: Option<Arc<Route>>,
+    /// Whether nobody is there to approve a call.
+    pub(crate) is_unattended: bool,
 }
 
 impl Standpoint {
@@ -41,6 +43,7 @@ impl Standpoint {
             agent: context.agent().map(str::to_owned),
             switches: switches.to_vec(),
             route,
+            is_unattended: false,
         }
     }
 
@@ -61,7 +64,7 @@ fn passes(restriction: &Restriction, context: &Context) -> bool {
         Rule::Check { test, .. } => {
             catch_unwind(AssertUnwindSafe(|| test(context))).unwrap_or(false)
         }
-        Rule::Condition { .. } => true,
+        Rule::Condition { .. } | Rule::Guard(_) => true,
     }
 }
 
@@ -100,6 +103,14 @@ impl Scene {
                 unmet.map(|(at, _)| entry.restrictions[*at].clone()).collect();
             match reasons(restrictions.iter()) {
                 Some(reason) => Some(Barrier::Unmet { restrictions, reason }),
+                None if from.is_unattended
+                    && let Some(approval) = entry.approval() =>
+                {
+                    Some(Barrier::Unmet {
+                        restrictions: vec![approval.clone()],
+                        reason: "it needs approval, and nobody can be asked here".to_owned(),
+                    })
+                }
                 None if has_no_tools && entry.kind == EntryKind::Tool => Some(Barrier::OtherAgent),
                 None => from
                     .agent

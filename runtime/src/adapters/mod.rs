@@ -4,6 +4,8 @@
 pub(crate) mod endpoint;
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub mod poise;
+#[cfg(feature = "redis")]
+pub(crate) mod redis;
 #[cfg(feature = "rig044")]
 pub mod rig044;
 #[cfg(feature = "rmcp3")]

@@ -45,7 +45,7 @@ pub struct Toolkit {
 impl Toolkit {
     /// Fails, naming the tool, if one has a schema that no provider takes.
     pub fn new(view: View) -> Result<Self, Problems> {
-        let files = Outbox::default();
+        let (view, files) = (view.unattended(), Outbox::default());
         // This format has the plain schemas, with no limit on their number.
         let entries = view.tools();
         let definitions = Provider::OpenAiResponses.tools(&entries)?;
@@ -109,6 +109,7 @@ fn tool(entry: &Entry, schema: Value, view: View, files: Outbox) -> Option<Dynam
 fn output(reply: &Reply) -> Result<ToolOutput, ToolExecutionError> {
     let blank = |part: &&Part| matches!(part, Part::Text(text) if text.trim().is_empty());
     let filled = reply
+        .to_plain()
         .parts()
         .iter()
         .filter(|part| !blank(part))

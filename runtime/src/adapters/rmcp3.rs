@@ -36,7 +36,7 @@ impl Server {
     pub fn new(view: View) -> Self {
         let program = std::env::current_exe().unwrap_or_default();
         let name = program.file_stem().map_or("bot".into(), |name| name.to_string_lossy());
-        Self { view, identity: Implementation::new(name, "0.0.0") }
+        Self { view: view.unattended(), identity: Implementation::new(name, "0.0.0") }
     }
 
     /// Sets the name and version that clients show.
@@ -104,9 +104,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = self.view.find_tool(&request.name).err();
-        if let Some(error) = unknown.filter(|error| error.kind() == ErrorKind::Unknown) {
-            return Err(ErrorData::invalid_params(error.to_string(), None));
-        }
+        let unknown = unknown.filter(|error| error.kind() == ErrorKind::Unknown);
         let arguments = Value::from(request.arguments.unwrap_or_default()).to_string();
         let outcome =
             context.ct.run_until_cancelled(self.view.call(&request.name, &arguments)).await;
@@ -114,6 +112,9 @@ impl ServerHandler for Server {
             Ok(reply) => CallToolResult::success(
                 serde_json::from_value(mcp::content(&reply).into()).map_err(internal)?,
             ),
+            Err(error) if unknown.is_some() => {
+                return Err(ErrorData::invalid_params(error.to_string(), None));
+            }
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
         };
         Ok(result.into())

@@ -6,6 +6,7 @@ use crate::catalog::Parts;
 use crate::catalog::agents::Agents;
 use crate::catalog::review::Standards;
 use crate::dispatch::offload::Offload;
+use crate::dispatch::policy::Policy;
 use crate::settings::Settings;
 use crate::value::context::Values;
 use crate::value::problem::Problem;
@@ -30,6 +31,7 @@ pub(crate) struct Blueprint {
     /// What the extensions found for `check()` as they were installed.
     pub(super) findings: Vec<Problem>,
     pub(crate) offload: Offload,
+    pub(crate) policy: Policy,
 }
 
 impl Blueprint {

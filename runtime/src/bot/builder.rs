@@ -1,7 +1,7 @@
 //! Putting a bot together.
 
 use super::blueprint::Blueprint;
-use super::builtin::GuideEntries;
+use super::builtin::BuiltIn;
 use super::extension::{Carried, Installation};
 use super::handle::Bot;
 use super::snapshot::Snapshot;
@@ -77,7 +77,7 @@ impl Builder {
                 .extensions
                 .extend(blueprint.place_of(&extension).is_none().then_some(extension));
         }
-        blueprint.plug(GuideEntries);
+        blueprint.plug(BuiltIn { confirms_tools: !blueprint.policy.confirmed.is_empty() });
         let Blueprint { parts, state, findings, extensions, .. } = &mut blueprint;
         let mut bot =
             Installation { modules: &modules, parts, state, problems: &mut problems, findings };

@@ -5,12 +5,15 @@ pub(crate) mod extension;
 
 pub(crate) mod blueprint;
 
+mod policies;
 pub(crate) mod snapshot;
 
 pub(crate) mod view;
 
 pub(crate) mod builtin;
+mod view_approval;
 pub(crate) mod view_dispatch;
+pub(crate) mod view_guards;
 mod view_search;
 
 mod handle;

@@ -69,6 +69,7 @@ impl Snapshot {
 
         let findings =
             [blueprint.findings.clone(), blueprint.agents.assign(&mut parts.entries)].concat();
+        blueprint.policy.apply(&mut parts.entries);
         let catalog = Catalog::new(parts, &mut reader.problems);
         let settings = Resolved::new(
             &mut reader,

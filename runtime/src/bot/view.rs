@@ -40,6 +40,7 @@ pub struct View {
     pub(crate) context: Context,
     switches: Vec<Switch>,
     route: Option<Arc<Route>>,
+    is_unattended: bool,
     /// Settled on first use, when the agent and the attached values are known.
     cached: OnceLock<Arc<Cached>>,
 }
@@ -47,7 +48,14 @@ pub struct View {
 impl View {
     pub(crate) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
         let context = Context::new(caller, snapshot.state.clone());
-        Self { snapshot, context, switches: Vec::new(), route: None, cached: OnceLock::new() }
+        Self {
+            snapshot,
+            context,
+            switches: Vec::new(),
+            route: None,
+            is_unattended: false,
+            cached: OnceLock::new(),
+        }
     }
 
     /// Attaches a value for handlers and checks to take as `&T`, such as the message being
@@ -74,6 +82,18 @@ impl View {
         }
         self.switches.push(switch);
         Ok(Self { cached: OnceLock::new(), ..self })
+    }
+
+    /// Says that nobody can be asked for approval here. What needs it is then unavailable, and is
+    /// described so. The MCP server and rig's toolkit do this to their view.
+    #[must_use]
+    pub fn unattended(self) -> Self {
+        Self { is_unattended: true, cached: OnceLock::new(), ..self }
+    }
+
+    /// What a handler's `&T` would receive: a value [attached](Self::with) here, or the bot's state.
+    pub fn get<T: ?Sized + 'static>(&self) -> Option<&T> {
+        self.context.get()
     }
 
     pub(crate) fn on_route(self, route: Arc<Route>) -> Self {
@@ -139,12 +159,10 @@ impl View {
 
     fn cached(&self) -> &Arc<Cached> {
         self.cached.get_or_init(|| {
-            self.snapshot.cached(Standpoint::new(
-                &self.snapshot.catalog,
-                &self.context,
-                &self.switches,
-                self.route.clone(),
-            ))
+            let (catalog, route) = (&self.snapshot.catalog, self.route.clone());
+            let mut standpoint = Standpoint::new(catalog, &self.context, &self.switches, route);
+            standpoint.is_unattended = self.is_unattended;
+            self.snapshot.cached(standpoint)
         })
     }
 

@@ -1,12 +1,13 @@
 //! What a view does: tool calls, typed commands and attachments.
 
 use super::view::View;
+use super::view_guards::Consent;
 use crate::dispatch::bind::bind;
 use crate::dispatch::execute::{execute, meet_conditions};
+use crate::dispatch::observe::Watch;
 use crate::dispatch::{files, json, typed};
-use crate::entry::Entry;
 use crate::entry::call::{Arguments, Call};
-use crate::entry::restriction::Restriction;
+use crate::entry::{Entry, EntryKind};
 use crate::value::attachment::Attachment;
 use crate::value::context::Values;
 use crate::value::error::{Error, ErrorKind};
@@ -43,17 +44,34 @@ impl View {
     /// # }).unwrap();
     /// ```
     pub async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, Error> {
-        traced("call", async {
-            let entry = self.scene().find_tool(tool)?;
-            record_entry(entry);
+        self.call_with(tool, arguments, Consent::ToAsk).await
+    }
+
+    pub(crate) async fn call_with(
+        &self,
+        tool: &str,
+        arguments: &str,
+        consent: Consent,
+    ) -> Result<Reply, Error> {
+        let mut watch = self.watch(EntryKind::Tool, tool);
+        let outcome = traced("call", async {
+            let entry = self.admit(self.scene().locate_tool(tool)?, &mut watch)?;
             let mut call = self.prepare(entry, json::read(entry, arguments)?);
             bind(entry, &mut call.arguments)?;
-            if entry.restrictions.iter().any(Restriction::is_awaited) {
-                Box::pin(meet_conditions(entry, &self.context)).await?;
+            watch.bound(&call);
+            if entry.is_plain() {
+                return execute(entry, &mut call, &self.snapshot.blueprint.offload).await;
             }
-            execute(entry, &mut call, &self.snapshot.blueprint.offload).await
-        })
-        .await
+            // Boxed, so that the calls of all other tools do not carry its state.
+            Box::pin(async {
+                meet_conditions(entry, &self.context).await?;
+                self.run_guarded(entry, consent, ready(Ok(call))).await
+            })
+            .await
+        });
+        let outcome = outcome.await;
+        self.report(&watch, &outcome);
+        outcome
     }
 
     /// Runs a command that a person typed, such as `/play blue train next:true`.
@@ -112,11 +130,16 @@ impl View {
         files: Vec<Attachment>,
         fetch: impl Fn(Attachment) -> F,
     ) -> Result<Reply, Error> {
-        traced("run", async {
-            let (entry, rest) = self.scene().find_command(text)?;
-            self.run_command(entry, || typed::read(entry, rest, files), fetch).await
-        })
-        .await
+        let mut watch =
+            self.watch(EntryKind::Command, text.split_whitespace().next().unwrap_or_default());
+        let outcome = traced("run", async {
+            let (at, rest) = self.scene().locate_command(text)?;
+            let entry = self.admit(at, &mut watch)?;
+            self.run_command(entry, || typed::read(entry, rest, files), fetch, &mut watch).await
+        });
+        let outcome = outcome.await;
+        self.report(&watch, &outcome);
+        outcome
     }
 
     /// Opens an attachment, as parts for the model. A file that is unsupported, too large or
@@ -144,19 +167,27 @@ impl View {
         entry: &Arc<Entry>,
         read: impl FnOnce() -> Result<Arguments, Error>,
         fetch: impl Fn(Attachment) -> F,
+        watch: &mut Watch,
     ) -> Result<Reply, Error> {
-        record_entry(entry);
         // With no handler, the arguments are the host's to read, and may be more than it describes.
         let mut arguments = Arguments::empty(&entry.signature);
         if entry.handler.is_some() {
             arguments = read()?;
             bind(entry, &mut arguments)?;
         }
+        let mut call = self.prepare(entry, arguments);
+        watch.bound(&call);
         meet_conditions(entry, &self.context).await?;
-        for file in &mut arguments.files {
-            *file = fetch(file.clone()).await?;
+        let ready = async move {
+            for file in &mut call.arguments.files {
+                *file = fetch(file.clone()).await?;
+            }
+            Ok(call)
+        };
+        match entry.is_plain() {
+            true => execute(entry, &mut ready.await?, &self.snapshot.blueprint.offload).await,
+            false => Box::pin(self.run_guarded(entry, Consent::ToAsk, ready)).await,
         }
-        execute(entry, &mut self.prepare(entry, arguments), &self.snapshot.blueprint.offload).await
     }
 
     /// `fetch` gives a file its content, once a kind has agreed to open it.
@@ -174,17 +205,25 @@ impl View {
         file: Attachment,
         fetch: &impl Fn(Attachment) -> F,
     ) -> Result<Vec<Part>, Error> {
-        let read = async {
+        let mut watch = self.watch(EntryKind::Attachment, file.name());
+        let outcome = traced("open", async {
             let kind = self.choose_kind(&file).await?;
-            let file = fetch(file.clone()).await;
-            // The size that was stated may have been wrong.
-            self.scene().admit_size(&file)?;
-            self.read_as(kind, &file).await
-        };
-        match traced("open", read).await {
-            Ok(reply) => Ok(files::framed(&file, reply)),
-            Err(error) => Err(files::about_file(&file, error)),
-        }
+            watch.found(kind);
+            let mut fetched = file.clone();
+            let ready = async {
+                fetched = fetch(file.clone()).await;
+                self.prepare_to_read(kind, &fetched)
+            };
+            match self.run_guarded(kind, Consent::Given, ready).await {
+                Err(error) if error.kind() == ErrorKind::HandledElsewhere => {
+                    Ok(Reply::default().with_part(Part::File(fetched)))
+                }
+                outcome => outcome,
+            }
+        });
+        let outcome = outcome.await.map_err(|error| files::about_file(&file, error));
+        self.report(&watch, &outcome);
+        outcome.map(|reply| files::framed(&file, reply.to_plain()))
     }
 
     /// A kind whose condition fails leaves the file to the next, as a restricted one does.
@@ -199,8 +238,9 @@ impl View {
         Err(refusal.unwrap_or_else(|| Error::failed("")))
     }
 
-    async fn read_as(&self, kind: &Arc<Entry>, file: &Attachment) -> Result<Reply, Error> {
-        record_entry(kind);
+    fn prepare_to_read(&self, kind: &Arc<Entry>, file: &Attachment) -> Result<Call, Error> {
+        // The size that was stated may have been wrong.
+        self.scene().admit_size(file)?;
         if kind.handler.is_some() && !file.is_downloaded() {
             return Err(Error::invalid("it was not downloaded."));
         }
@@ -211,16 +251,11 @@ impl View {
             Arguments { slots: limits.cloned().map(Some).collect(), ..Arguments::default() },
         );
         call.lent.insert(file.clone());
-        match execute(kind, &mut call, &self.snapshot.blueprint.offload).await {
-            Err(error) if error.kind() == ErrorKind::HandledElsewhere => {
-                Ok(Reply::default().with_part(Part::File(file.clone())))
-            }
-            outcome => outcome,
-        }
+        Ok(call)
     }
 
     #[inline]
-    fn prepare(&self, entry: &Arc<Entry>, arguments: Arguments) -> Call {
+    pub(super) fn prepare(&self, entry: &Arc<Entry>, arguments: Arguments) -> Call {
         let mut lent = Values::default();
         if entry
             .needs
@@ -260,9 +295,4 @@ pub(crate) async fn traced<T>(
 #[cfg(not(feature = "tracing"))]
 pub(crate) fn traced<F>(_: &'static str, dispatch: F) -> F {
     dispatch
-}
-
-fn record_entry(_entry: &Entry) {
-    #[cfg(feature = "tracing")]
-    tracing::Span::current().record("entry", _entry.name());
 }

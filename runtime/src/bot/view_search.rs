@@ -1,6 +1,7 @@
 //! The guide's ranking, for the host's own uses.
 
 use super::view::View;
+use crate::dispatch::execute::{meet_conditions, survive};
 use crate::entry::Entry;
 use std::sync::Arc;
 
@@ -35,6 +36,50 @@ impl View {
     /// ```
     pub fn complete(&self, partial: &str) -> Vec<String> {
         self.finder().complete(partial)
+    }
+
+    /// What a command's parameter [suggests](crate::Param::with_autocomplete) for half-typed text:
+    /// at most 25 values. Its function runs only if this caller may run the command, and counts
+    /// against no cooldown.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Context};
+    ///
+    /// async fn songs(_: &Context, typed: &str) -> Vec<&'static str> {
+    ///     ["Naima", "Nardis", "So What"].into_iter().filter(|it| it.starts_with(typed)).collect()
+    /// }
+    ///
+    /// /// Play a song.
+    /// #[selfknow::command]
+    /// fn play(
+    ///     /// Its title.
+    ///     #[autocomplete(songs)]
+    ///     title: String,
+    /// ) {}
+    ///
+    /// let view = Bot::builder().include(selfknow::module!()).build()?.view(&Caller::in_dm("ada"));
+    /// let play = view.find_command("/play")?;
+    /// assert_eq!(pollster::block_on(view.autocomplete(play, "title", "Na")), ["Naima", "Nardis"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub async fn autocomplete(&self, command: &Entry, param: &str, typed: &str) -> Vec<String> {
+        // The bot's own entry has the restrictions of its groups too.
+        let own =
+            self.entries().find(|(it, _)| (it.kind, it.label()) == (command.kind, command.label()));
+        let Some((entry, _)) = own.filter(|(_, status)| status.refusal().is_none()) else {
+            return Vec::new();
+        };
+        let param = entry.params().iter().find(|it| it.name == param);
+        let Some(completer) = param.and_then(|it| it.completer.as_ref()) else { return Vec::new() };
+        if meet_conditions(entry, &self.context).await.is_err() {
+            return Vec::new();
+        }
+        let mut context = self.context.clone();
+        context.attach(self.clone());
+        let mut values =
+            survive(|| completer.0(context, typed.to_owned())).await.unwrap_or_default();
+        values.truncate(selfknow_common::rules::MAX_OPTIONS);
+        values
     }
 
     /// At most `limit` tools for a message, for a bot that has more than a provider takes.

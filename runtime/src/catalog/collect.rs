@@ -10,6 +10,7 @@ use crate::entry::restriction::Restriction;
 use crate::entry::{Entry, EntryKind, Signature};
 use crate::schema;
 use crate::text::{listed, strings};
+use crate::value::button::Button;
 use crate::value::permissions::Permissions;
 use crate::value::problem::{Code, Location, Problem};
 use schemars::{Schema, SchemaGenerator};
@@ -18,6 +19,7 @@ use serde_json::Value;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::time::Duration;
 
 #[derive(Default)]
 pub(crate) struct Collected {
@@ -258,6 +260,7 @@ fn param(linked: &linked::Param) -> Param {
                 .into_iter()
                 .for_each(|choice| choice.label = Some(label.to_owned())),
             Rule::Rest => param.rest = true,
+            Rule::Autocomplete(suggest) => param = param.with_autocomplete(suggest),
             Rule::Flatten => {}
         }
     }
@@ -279,6 +282,10 @@ fn apply(entry: Entry, option: &Opt) -> Entry {
         Opt::Destructive => entry.destructive(),
         Opt::Blocking => entry.blocking(),
         Opt::PassesOn => entry.passes_on(),
+        Opt::Buttons(all) => all
+            .iter()
+            .map(|(label, line)| Button::new(label, *line))
+            .fold(entry, Entry::with_button),
         Opt::Toolbox => entry.toolbox(),
         Opt::Aliases(names) => entry.with_aliases(names.iter().copied()),
         Opt::Keywords(words) => entry.with_keywords(words.iter().copied()),
@@ -298,6 +305,11 @@ fn restriction(option: &Opt) -> Option<Restriction> {
         Opt::Roles(roles) => Restriction::roles(roles.iter().copied()),
         Opt::Check(function, description) => Restriction::check_with(function, description),
         Opt::AsyncCheck(function, description) => Restriction::async_check(function, description),
+        Opt::Confirm => Restriction::confirm(),
+        Opt::Cooldown(times, period, per) => {
+            Restriction::cooldown(times, Duration::from_millis(period), per)
+        }
+        Opt::Timeout(limit) => Restriction::timeout(Duration::from_millis(limit)),
         _ => return None,
     })
 }

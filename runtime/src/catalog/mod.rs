@@ -3,6 +3,7 @@
 pub(crate) mod agents;
 pub(crate) mod collect;
 pub(crate) mod discord;
+mod guards;
 pub(crate) mod review;
 pub(crate) mod telegram;
 mod validate;

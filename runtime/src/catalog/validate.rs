@@ -120,6 +120,7 @@ fn structure(entry: &Entry) -> Vec<String> {
         entry.signature.faults.iter().map(|fault| format!("{subject}: {fault}")).collect();
     faults.extend(rules::group_name_fault(entry.group()));
     faults.extend(restriction_fault(&entry.restrictions).map(|fault| format!("{subject} {fault}")));
+    faults.extend(super::guards::faults(entry));
     let mut names = HashSet::new();
     for repeated in entry.params().iter().filter(|param| !names.insert(&param.name)) {
         faults.push(format!("{subject} has two parameters named `{}`; rename one", repeated.name));

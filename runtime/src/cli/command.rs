@@ -1,5 +1,6 @@
 //! The subcommands.
 
+use super::approval::settled;
 use super::{Outcome, diagnose};
 use crate::entry::EntryKind;
 use crate::{Attachment, Bot, Budget, Reply, View};
@@ -30,6 +31,9 @@ pub(super) enum Command {
         /// A file to attach
         #[arg(long, value_name = "FILE")]
         attach: Vec<PathBuf>,
+        /// Approve the call, if it asks
+        #[arg(long)]
+        yes: bool,
     },
     /// Call a tool as a model would
     Call {
@@ -37,6 +41,9 @@ pub(super) enum Command {
         tool: String,
         /// Its arguments, as a JSON object
         json: Option<String>,
+        /// Approve the call, if it asks
+        #[arg(long)]
+        yes: bool,
     },
     /// Print what the model would get from an attachment
     Open {
@@ -105,13 +112,14 @@ impl Command {
             Self::Guide { topic, budget: Some(tokens) } => {
                 view.guide_within(&topic.join(" "), &Budget::tokens(*tokens))
             }
-            Self::Run { text, attach } => {
+            Self::Run { text, attach, yes } => {
                 let files =
                     attach.iter().map(|path| read(path, &view)).collect::<Result<_, _>>()?;
-                shown(&view.run_with(&text.join(" "), files).await?)
+                shown(&settled(&view, view.run_with(&text.join(" "), files).await, *yes).await?)
             }
-            Self::Call { tool, json } => {
-                shown(&view.call(tool, json.as_deref().unwrap_or_default()).await?)
+            Self::Call { tool, json, yes } => {
+                let outcome = view.call(tool, json.as_deref().unwrap_or_default()).await;
+                shown(&settled(&view, outcome, *yes).await?)
             }
             Self::Open { file, mime } => {
                 let file = mime.iter().fold(read(file, &view)?, Attachment::with_mime);

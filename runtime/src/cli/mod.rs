@@ -10,6 +10,7 @@
 //! Results go to standard output and diagnostics to standard error. A refusal or an error exits
 //! with 1, and a mistake in the arguments with 2.
 
+mod approval;
 mod command;
 mod lists;
 #[cfg(feature = "skills")]

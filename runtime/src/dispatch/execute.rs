@@ -95,7 +95,7 @@ impl Future for Execution<'_> {
 }
 
 /// The panic hook has logged the message, which is not for callers' eyes.
-fn crashed(entry: &Entry) -> Error {
+pub(super) fn crashed(entry: &Entry) -> Error {
     Error::new(
         ErrorKind::Panicked,
         format!("`{}` crashed before it finished; the bot's log has the cause.", entry.label()),
@@ -115,7 +115,7 @@ pub(crate) async fn meet_conditions(entry: &Entry, context: &Context) -> Result<
 }
 
 /// `None` if making or polling the future panics.
-async fn survive<T>(start: impl FnOnce() -> BoxFuture<T>) -> Option<T> {
+pub(crate) async fn survive<T>(start: impl FnOnce() -> BoxFuture<T>) -> Option<T> {
     let mut future = catch_unwind(AssertUnwindSafe(start)).ok()?;
     std::future::poll_fn(|context| {
         match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {

@@ -1,13 +1,19 @@
 //! From what a model or a person sent to a handler's reply.
 
 pub(crate) mod bind;
+pub(crate) mod cooldown;
 pub(crate) mod execute;
 pub(crate) mod files;
 mod fit;
 pub(crate) mod json;
+pub(crate) mod middleware;
+pub(crate) mod observe;
 pub(crate) mod offload;
+pub(crate) mod policy;
 mod prose;
+pub(crate) mod store;
 pub(crate) mod typed;
+pub(crate) mod waiting;
 mod words;
 
 use crate::access::Scene;
@@ -35,8 +41,13 @@ impl Scene {
     }
 
     pub(crate) fn find_tool(&self, name: &str) -> Result<&Arc<Entry>, Error> {
+        self.admit(self.locate_tool(name)?)
+    }
+
+    /// Its place, whether or not this caller may run it.
+    pub(crate) fn locate_tool(&self, name: &str) -> Result<usize, Error> {
         if let Some(at) = self.catalog.tools.get(name).copied().or_else(|| self.meant_tool(name)) {
-            return self.admit(at);
+            return Ok(at);
         }
         let available = || self.available(EntryKind::Tool).map(|tool| tool.name());
         let mut pieces =
@@ -62,6 +73,12 @@ impl Scene {
 
     /// The command with the longest name that starts `text`, and the text after that name.
     pub(crate) fn find_command<'t>(&self, text: &'t str) -> Result<(&Arc<Entry>, &'t str), Error> {
+        let (at, rest) = self.locate_command(text)?;
+        Ok((self.admit(at)?, rest))
+    }
+
+    /// The same with its place, whether or not this caller may run it.
+    pub(crate) fn locate_command<'t>(&self, text: &'t str) -> Result<(usize, &'t str), Error> {
         let text = trimmed(text);
         let words = words::spans(text).take(self.catalog.longest_command.max(1));
         let words: Vec<_> = words.collect();
@@ -72,7 +89,7 @@ impl Scene {
         });
         let find = |end: usize| Some((*self.catalog.commands.get(&typed_form(&text[..end]))?, end));
         match ends.filter_map(find).last() {
-            Some((at, end)) => Ok((self.admit(at)?, &text[end..])),
+            Some((at, end)) => Ok((at, &text[end..])),
             // Sentences start with `？` and `！` too, so those count only before a real command.
             None if text.starts_with(|c| c != '／' && narrow(c) != c) => {
                 Err(self.unknown_command(&[]))

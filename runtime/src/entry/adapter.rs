@@ -43,6 +43,11 @@ pub fn running<'a, R: IntoReply>(
     Ok(Box::pin(future))
 }
 
+/// What an `#[autocomplete]` function gave.
+pub fn suggestions(values: impl IntoIterator<Item: std::fmt::Display>) -> Vec<String> {
+    values.into_iter().take(selfknow_common::rules::MAX_OPTIONS).map(|it| it.to_string()).collect()
+}
+
 /// A handler's `&T`.
 pub fn lend<T: ?Sized + 'static>(call: &Call) -> Option<&T> {
     call.note(host(call))

@@ -9,6 +9,7 @@ use crate::entry::restriction::Restriction;
 use crate::entry::signature::Signature;
 use crate::schema;
 use crate::text::strings;
+use crate::value::button::Button;
 use crate::value::context::Need;
 use crate::value::problem::Location;
 use crate::value::reply::IntoReply;
@@ -82,6 +83,11 @@ pub struct Entry {
     pub(crate) gives: Output,
     /// One of the built-in ways into the guide.
     pub(crate) is_guide: bool,
+    /// For the two built-in commands that answer a confirmation, whether this is the yes.
+    pub(crate) approves: Option<bool>,
+    /// The places of its middleware among the bot's.
+    pub(crate) layers: Vec<usize>,
+    pub(crate) buttons: Vec<Button>,
     /// `None` for a closure, whose needs are unknown.
     pub(crate) needs: Option<&'static [fn() -> Need]>,
     pub(crate) handler: Option<Handler>,
@@ -142,6 +148,9 @@ impl Entry {
             gives_way: false,
             gives: Output::Unknown,
             is_guide: false,
+            approves: None,
+            layers: Vec::new(),
+            buttons: Vec::new(),
             needs: None,
             handler: None,
             location: Location::caller(),
@@ -238,6 +247,13 @@ impl Entry {
     #[must_use]
     pub fn with_restriction(mut self, restriction: Restriction) -> Self {
         self.restrictions.push(restriction);
+        self
+    }
+
+    /// Puts this button under each of its replies, and names it in the guide.
+    #[must_use]
+    pub fn with_button(mut self, button: Button) -> Self {
+        self.buttons.push(button);
         self
     }
 

@@ -10,6 +10,7 @@
 use crate::entry::adapter::Adapter;
 use crate::entry::arg::ArgType;
 use crate::entry::call::BoxFuture;
+pub use crate::entry::guard::Per;
 use crate::value::context::{Context, Need};
 use serde_json::Value;
 use std::any::Any;
@@ -82,6 +83,12 @@ pub enum Opt {
     Roles(&'static [&'static str]),
     Check(fn(&Context) -> bool, &'static str),
     AsyncCheck(fn(Context) -> BoxFuture<bool>, &'static str),
+    Confirm,
+    /// Times are in milliseconds.
+    Cooldown(u32, u64, Per),
+    Timeout(u64),
+    /// Each label with its command line.
+    Buttons(&'static [(&'static str, &'static str)]),
     Hidden,
     Group(GroupId),
     Aliases(&'static [&'static str]),
@@ -116,6 +123,7 @@ pub enum Rule {
     Label(&'static str),
     Flatten,
     Rest,
+    Autocomplete(fn(Context, String) -> BoxFuture<Vec<String>>),
 }
 
 #[derive(Clone, Copy)]

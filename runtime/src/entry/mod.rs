@@ -5,6 +5,7 @@ pub(crate) mod arg;
 pub(crate) mod call;
 mod definition;
 pub(crate) mod group;
+pub(crate) mod guard;
 mod import;
 pub(crate) mod invocation;
 pub(crate) mod linked;

@@ -1,7 +1,9 @@
 //! One described parameter.
 
+use crate::entry::call::BoxFuture;
 use crate::schema::probe::Decoder;
 use crate::schema::{self, Shape};
+use crate::value::context::Context;
 use selfknow_common::rules::split_description;
 use serde_json::{Map, Value};
 use std::ops::{Bound, RangeBounds};
@@ -53,6 +55,18 @@ pub(crate) type Ends = (Option<f64>, Option<f64>);
 /// Says why a text is no value of the author's type.
 pub(crate) type Parser = fn(&str) -> Result<(), String>;
 
+/// Suggests values for what has been typed so far.
+#[derive(Clone)]
+pub(crate) struct Completer(
+    pub(crate) Arc<dyn Fn(Context, String) -> BoxFuture<Vec<String>> + Send + Sync>,
+);
+
+impl std::fmt::Debug for Completer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Completer")
+    }
+}
+
 /// One of a parameter's choices.
 #[derive(Clone, Debug)]
 pub(crate) struct Offered {
@@ -98,6 +112,7 @@ pub struct Param {
     pub(crate) decoder: Option<Decoder>,
     /// For `#[parse]`.
     pub(crate) parser: Option<Parser>,
+    pub(crate) completer: Option<Completer>,
     /// Whether it takes the rest of a typed line.
     pub(crate) rest: bool,
     /// Whether it is a property of a schema that was given whole, which already says everything.
@@ -122,6 +137,7 @@ impl Param {
             base: None,
             decoder: None,
             parser: None,
+            completer: None,
             rest: false,
             derived: false,
         }
@@ -159,6 +175,27 @@ impl Param {
     #[must_use]
     pub fn rest(self) -> Self {
         Self { rest: true, ..self }
+    }
+
+    /// Suggests values for a command's text or number, from what has been typed so far, as
+    /// `#[autocomplete]` does. The person may still give another. See
+    /// [`View::autocomplete`](crate::View::autocomplete).
+    #[must_use]
+    pub fn with_autocomplete<F>(
+        self,
+        suggest: impl Fn(Context, String) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Vec<String>> + Send + 'static,
+    {
+        let completer =
+            Completer(Arc::new(move |context, typed| Box::pin(suggest(context, typed))));
+        Self { completer: Some(completer), ..self }
+    }
+
+    /// Whether it suggests values.
+    pub fn has_autocomplete(&self) -> bool {
+        self.completer.is_some()
     }
 
     /// Allows only these values.

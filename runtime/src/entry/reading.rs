@@ -7,6 +7,7 @@ use crate::entry::invocation::Invocation;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
 use crate::text::same_name;
+use crate::value::button::Button;
 use crate::value::error::Error;
 use serde_json::Value;
 use std::fmt;
@@ -95,6 +96,11 @@ impl Entry {
     /// Its group, and then those around that one. It has the restrictions of them all.
     pub fn groups(&self) -> impl Iterator<Item = &str> {
         self.groups.iter()
+    }
+
+    /// The buttons that each of its replies has.
+    pub fn buttons(&self) -> &[Button] {
+        &self.buttons
     }
 
     /// The words by which the guide also finds it.

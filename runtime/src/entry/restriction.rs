@@ -1,11 +1,13 @@
 //! Who may use an entry, and where.
 
 use crate::entry::call::BoxFuture;
+use crate::entry::guard::{Guard, Per};
 use crate::text::{listed, one_line, strings};
 use crate::value::context::Context;
 use crate::value::permissions::Permissions;
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// A condition on using an entry or a group. `Display` gives the reason that the prompt, the guide
 /// and a refusal all print.
@@ -50,6 +52,14 @@ pub enum RestrictionKind<'a> {
     AsyncCheck,
     /// Something that others enforce.
     Described,
+    /// The person's approval of each call.
+    Confirm,
+    /// The same, for a model's calls alone.
+    ConfirmForModels,
+    /// No more than this many calls in this time, among those who share a count.
+    Cooldown(u32, Duration, Per),
+    /// A time limit.
+    Timeout(Duration),
 }
 
 #[derive(Clone)]
@@ -70,12 +80,13 @@ pub(crate) enum Rule {
         description: String,
         test: Option<AsyncTest>,
     },
+    Guard(Guard),
 }
 
 type AsyncTest = Arc<dyn Fn(Context) -> BoxFuture<bool> + Send + Sync>;
 
 impl Restriction {
-    fn new(rule: Rule) -> Self {
+    pub(super) fn new(rule: Rule) -> Self {
         Self { rule, is_delegated: false }
     }
 
@@ -134,7 +145,7 @@ impl Restriction {
         Self::new(Rule::Condition { description: one_line(description), test: Some(test) })
     }
 
-    /// A condition that something else enforces, such as a cooldown. It is only described.
+    /// A condition that something else enforces, such as a quota. It is only described.
     pub fn described(description: &str) -> Self {
         Self::new(Rule::Condition { description: one_line(description), test: None })
     }
@@ -150,23 +161,30 @@ impl Restriction {
             Rule::Check { .. } => RestrictionKind::Check,
             Rule::Condition { test: Some(_), .. } => RestrictionKind::AsyncCheck,
             Rule::Condition { test: None, .. } => RestrictionKind::Described,
+            Rule::Guard(Guard::Confirm) => RestrictionKind::Confirm,
+            Rule::Guard(Guard::ConfirmForModels) => RestrictionKind::ConfirmForModels,
+            Rule::Guard(Guard::Cooldown { times, period, per }) => {
+                RestrictionKind::Cooldown(*times, *period, *per)
+            }
+            Rule::Guard(Guard::Timeout(limit)) => RestrictionKind::Timeout(*limit),
         }
     }
 
-    /// Whether it has a test of ours that dispatch awaits.
+    /// Whether dispatch has work to do for it.
     pub(crate) fn is_awaited(&self) -> bool {
-        matches!(self.rule, Rule::Condition { test: Some(_), .. })
+        matches!(self.rule, Rule::Condition { test: Some(_), .. } | Rule::Guard(_))
     }
 
     /// Whether it is settled only at dispatch.
     pub(crate) fn is_condition(&self) -> bool {
-        matches!(self.rule, Rule::Condition { .. })
+        matches!(self.rule, Rule::Condition { .. } | Rule::Guard(_))
     }
 }
 
 impl fmt::Display for Restriction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.rule {
+            Rule::Guard(guard) => guard.fmt(f),
             Rule::GuildOnly => f.write_str("servers only"),
             Rule::DmOnly => f.write_str("direct messages only"),
             Rule::OwnerOnly => f.write_str("the bot's owner only"),

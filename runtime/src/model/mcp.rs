@@ -39,7 +39,7 @@ pub fn tool(tool: &Entry) -> Result<Value, Problems> {
 /// The `content` of a `tools/call` result: one block for each part, or "Done." if there is none,
 /// and then one for each file that is meant for the person.
 pub fn content(reply: &Reply) -> Vec<Value> {
-    let mut content: Vec<_> = reply.parts().iter().map(for_model).collect();
+    let mut content: Vec<_> = reply.to_plain().parts().iter().map(for_model).collect();
     content.extend(content.is_empty().then(|| for_model(&Part::text(NOTHING_TO_SAY))));
     content.extend(reply.files().iter().map(for_person));
     content.iter_mut().for_each(Value::sort_all_objects);

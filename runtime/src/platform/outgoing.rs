@@ -8,10 +8,20 @@ use crate::value::reply::{Part, Reply};
 /// More messages than this would flood the chat, and run into the platform's rate limit.
 pub(crate) const MAX_PAGES: usize = 10;
 
+/// Starts what a platform sends back for one of our buttons. The command line follows.
+pub(crate) const CLICK: &str = "sk:";
+
+pub(crate) fn is_web_address(url: &str) -> bool {
+    let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
+    rest.is_some_and(|rest| {
+        rest.starts_with(char::is_alphanumeric) && !rest.contains(char::is_whitespace)
+    })
+}
+
 impl Reply {
     /// The reply as a chat takes it: messages of at most `characters`, and the files to upload.
     ///
-    /// Pictures become files, and a file with no content becomes its link. One of over
+    /// Embeds and buttons become text, pictures become files, and a file with no content becomes its link. One of over
     /// `file_bytes` becomes a note, so that the text is not lost with it. Past ten messages, the
     /// first is kept and the whole text goes as `reply.txt`.
     ///
@@ -36,6 +46,7 @@ pub(crate) struct Outgoing {
 
 impl Outgoing {
     pub(crate) fn new(reply: &Reply, file_bytes: u64) -> Self {
+        let reply = &reply.to_plain();
         let in_parts = reply.parts().iter().enumerate().filter_map(|(at, part)| match part {
             Part::Text(_) => None,
             Part::File(file) => Some(file.clone()),

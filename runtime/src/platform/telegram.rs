@@ -11,13 +11,20 @@ use crate::bot::Bot;
 use crate::catalog::telegram::{faults, is_typed, names, spelling};
 use crate::dispatch::ARGUMENT_OPENERS;
 use crate::entry::Entry;
+use crate::platform::outgoing::{CLICK, is_web_address};
 use crate::text::clipped;
 use crate::text::keyboard::{folded, trimmed};
+use crate::value::button::Button;
 use crate::value::problem::{Code, Problem, Problems};
+use crate::value::reply::Reply;
 use serde_json::{Value, json};
 
 const MAX_NAME: usize = 32;
 const MAX_DESCRIPTION: usize = 256;
+const MAX_BUTTONS: usize = 100;
+const MAX_CALLBACK_BYTES: usize = 64;
+/// Telegram takes eight, at which no label can be read.
+const BUTTONS_IN_A_ROW: usize = 3;
 
 /// The body of `setMyCommands`, which **replaces** the bot's menu. It has every command that is
 /// typed with a slash, unless hidden or switched off; restrictions are checked when one is run.
@@ -158,4 +165,38 @@ pub fn respell(bot: &Bot, text: &str) -> String {
         rest = &after[name.len()..];
     }
     respelled + rest
+}
+
+/// A reply's buttons as the `reply_markup` of its last message, and the reply without them.
+/// Telegram has no embeds, so those become text, as does a button whose line is over 61 bytes.
+///
+/// ```
+/// use selfknow::{Button, Reply, telegram};
+///
+/// let (plain, markup) = telegram::keyboard(&Reply::new("Paused.").with_button(Button::new("Play", "/pause")));
+/// let data = markup.unwrap()["inline_keyboard"][0][0]["callback_data"].take();
+/// assert_eq!((plain, telegram::button_line(data.as_str().unwrap())), (Reply::new("Paused."), Some("/pause")));
+/// ```
+pub fn keyboard(reply: &Reply) -> (Reply, Option<Value>) {
+    let mut keys = Vec::new();
+    let takes = |button: &Button| {
+        let key = match (button.command().map(|line| format!("{CLICK}{line}")), button.url()) {
+            _ if button.label().is_empty() || keys.len() == MAX_BUTTONS => return false,
+            (Some(data), _) if data.len() <= MAX_CALLBACK_BYTES => {
+                json!({ "callback_data": data, "text": button.label() })
+            }
+            (_, Some(url)) if is_web_address(url) => json!({ "text": button.label(), "url": url }),
+            _ => return false,
+        };
+        keys.push(key);
+        true
+    };
+    let plain = reply.leaving(|_| false, takes);
+    let rows: Value = keys.chunks(BUTTONS_IN_A_ROW).collect();
+    (plain, (!keys.is_empty()).then(|| json!({ "inline_keyboard": rows })))
+}
+
+/// The line to [run](crate::View::run) for a callback query's `data`; `None` if the button is not ours.
+pub fn button_line(data: &str) -> Option<&str> {
+    data.strip_prefix(CLICK)
 }

@@ -35,6 +35,8 @@ pub(super) fn described(listing: &Listing) -> Vec<String> {
     );
     lines.extend(other_forms(entry));
     lines.extend(restrictions(listing));
+    let labels: Vec<String> = entry.buttons.iter().map(|it| inert(it.label())).collect();
+    lines.extend((!labels.is_empty()).then(|| format!("  - Buttons: {}.", labels.join(", "))));
     lines.extend(detail(entry));
     lines
 }

@@ -87,7 +87,10 @@ pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
     };
     let subject = |(group, members): (&str, Vec<&Remark>)| {
         // A command stands for its tool.
-        let is_repeat = |it: &&&Remark| it.entry.kind == EntryKind::Tool && it.entry.twin.is_some();
+        let commands = members.iter().filter(|it| it.entry.kind == EntryKind::Command);
+        let twins: BTreeSet<_> = commands.filter_map(|it| it.entry.twin()).collect();
+        let is_repeat =
+            |it: &&&Remark| it.entry.kind == EntryKind::Tool && twins.contains(it.entry.name());
         let names =
             || members.iter().filter(|it| !is_repeat(it)).map(name).collect::<Vec<_>>().join(", ");
         match (depth, reasons_by_group[group].len() == 1) {

@@ -26,6 +26,47 @@ pub(crate) fn quoted(text: &str) -> String {
     line + "\""
 }
 
+/// JSON text in which whatever is invisible, or could end a code block, is written as an escape.
+pub(crate) fn exposed(json: &str) -> String {
+    use GeneralCategory::{Control, Format, PrivateUse, Unassigned};
+    let is_blank = |c| matches!(c, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' | '\u{fe00}'..='\u{fe0e}' | '\u{e0100}'..='\u{e01ef}');
+    let mut text = String::with_capacity(json.len());
+    for c in json.chars() {
+        // A run of spaces could push the rest of a value onto what looks like a line of its own.
+        let is_gap = c.is_whitespace() && (c != ' ' || text.ends_with("  "));
+        if is_gap
+            || c == '`'
+            || is_blank(c)
+            || matches!(c.general_category(), Control | Format | PrivateUse | Unassigned)
+        {
+            text.extend(c.escape_unicode());
+        } else {
+            text.push(c);
+        }
+    }
+    text
+}
+
+/// "1 hour 30 minutes".
+pub(crate) fn duration(time: std::time::Duration) -> String {
+    let units = [
+        (86_400_000, "day"),
+        (3_600_000, "hour"),
+        (60_000, "minute"),
+        (1000, "second"),
+        (1, "millisecond"),
+    ];
+    let mut left = time.as_millis();
+    let parts = units.into_iter().filter_map(|(size, unit)| {
+        let count = left / size;
+        left %= size;
+        (count > 0).then(|| counted(count as usize, unit))
+    });
+    Some(parts.collect::<Vec<_>>().join(" "))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("0 seconds".to_owned())
+}
+
 /// The text with every run of white space and control characters as one space.
 pub(crate) fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());

@@ -1,9 +1,12 @@
 //! Why a call, a command or an attachment gave no result.
 
+use crate::value::confirmation::Confirmation;
+use crate::value::reply::Reply;
 use std::cell::RefCell;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Why dispatch gave no reply. Its text is written for the model or person who asked, so send it
 /// back as it is.
@@ -47,6 +50,14 @@ pub struct Error {
     message: String,
     /// It is only ever printed.
     source: Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>,
+    remedy: Option<Arc<Remedy>>,
+}
+
+/// What would let the call run.
+#[derive(Debug)]
+enum Remedy {
+    Waiting(Duration),
+    Approval(Confirmation),
 }
 
 /// The cause of an [`Error`].
@@ -67,11 +78,15 @@ pub enum ErrorKind {
     Failed,
     /// The handler panicked.
     Panicked,
+    /// The call waits for the person. Show them its [`confirmation`](Error::confirmation).
+    NeedsApproval,
+    /// The handler was stopped at its time limit.
+    TimedOut,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), source: None }
+        Self { kind, message: message.into(), source: None, remedy: None }
     }
 
     fn saying(kind: ErrorKind, message: &dyn fmt::Display, if_blank: &str) -> Self {
@@ -104,6 +119,29 @@ impl Error {
     /// What kind of failure it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The question to put to the person, if the call waits for their approval.
+    pub fn confirmation(&self) -> Option<&Confirmation> {
+        if let Remedy::Approval(it) = self.remedy.as_deref()? { Some(it) } else { None }
+    }
+
+    /// What to send the person: this text or, if the call waits, the question with its buttons.
+    pub fn reply(&self) -> Reply {
+        self.confirmation().map_or_else(|| Reply::new(&self.message), Confirmation::reply)
+    }
+
+    /// How long until there is room, if a cooldown refused the call.
+    pub fn retry_after(&self) -> Option<Duration> {
+        if let Remedy::Waiting(time) = self.remedy.as_deref()? { Some(*time) } else { None }
+    }
+
+    pub(crate) fn with_confirmation(self, confirmation: Confirmation) -> Self {
+        Self { remedy: Some(Arc::new(Remedy::Approval(confirmation))), ..self }
+    }
+
+    pub(crate) fn with_retry_after(self, time: Duration) -> Self {
+        Self { remedy: Some(Arc::new(Remedy::Waiting(time))), ..self }
     }
 
     pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {

@@ -3,6 +3,7 @@
 use crate::text::one_line;
 use crate::value::attachment::Attachment;
 use crate::value::error::Error;
+use crate::value::rich::Rich;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
@@ -81,6 +82,8 @@ pub struct Reply {
     /// The places of the parts that are notes, in order.
     notes: Vec<usize>,
     files: Vec<Attachment>,
+    /// Boxed, as few replies have any.
+    pub(super) rich: Option<Box<Rich>>,
     ephemeral: bool,
     pings: bool,
     ends_turn: bool,
@@ -134,6 +137,17 @@ impl Reply {
         Self { ends_turn: true, ..self }
     }
 
+    /// Rewrites each text part, as to spell commands for a platform.
+    #[must_use]
+    pub fn map_text(mut self, mut rewrite: impl FnMut(&str) -> String) -> Self {
+        for part in &mut self.parts {
+            if let Part::Text(text) = part {
+                *text = rewrite(text);
+            }
+        }
+        self
+    }
+
     /// The text parts, joined by line breaks.
     pub fn text(&self) -> String {
         let texts = self.parts.iter().filter_map(|part| match part {
@@ -185,10 +199,11 @@ impl Reply {
     }
 }
 
-/// Prints the parts, one after another.
+/// Prints the parts one after another, and then the embeds and buttons.
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut parts = self.parts.iter().enumerate();
+        let plain = self.rich.is_some().then(|| self.to_plain());
+        let mut parts = plain.as_ref().unwrap_or(self).parts.iter().enumerate();
         parts.try_for_each(|(at, part)| write!(f, "{}{part}", if at == 0 { "" } else { "\n" }))
     }
 }

@@ -2,7 +2,9 @@
 
 use super::terminal::printable;
 use super::{Flags, Outcome};
-use selfknow::{Attachment, Chat, Endpoint, Part, Provider, Reply, Step, Stop, View};
+use selfknow::{
+    Attachment, Chat, Confirmation, Endpoint, Error, Part, Provider, Reply, Step, Stop, Turn, View,
+};
 use std::time::Duration;
 
 pub struct Conversation {
@@ -27,7 +29,12 @@ impl Conversation {
     }
 
     /// What to show the person, and what went wrong.
-    pub async fn say(&mut self, text: &str, files: Vec<Attachment>) -> (Reply, Outcome) {
+    pub async fn say(
+        &mut self,
+        text: &str,
+        files: Vec<Attachment>,
+        agrees: impl Fn(&Confirmation) -> bool,
+    ) -> (Reply, Outcome) {
         let mut turn = self
             .chat
             .turn(&self.view)
@@ -37,7 +44,7 @@ impl Conversation {
             let parts = turn.view().open(file).await;
             turn = turn.with_parts(parts);
         }
-        let verdict = match turn.run(self.chat.endpoint()).await.map(|outcome| outcome.stop()) {
+        let verdict = match self.finish(&mut turn, agrees).await {
             Ok(Stop::OutOfSteps) => {
                 Err("the model was still calling tools; `--max-steps` allows more".into())
             }
@@ -46,6 +53,21 @@ impl Conversation {
         let outcome = turn.outcome();
         self.earlier.push(outcome.messages().to_vec());
         (outcome.reply().clone(), verdict)
+    }
+
+    async fn finish(
+        &self,
+        turn: &mut Turn,
+        agrees: impl Fn(&Confirmation) -> bool,
+    ) -> Result<Stop, Error> {
+        loop {
+            let outcome = turn.run(self.chat.endpoint()).await?;
+            match outcome.confirmation() {
+                Some(asked) if agrees(asked) => turn.approve(asked.token()).await?,
+                Some(asked) => turn.decline(asked.token()).await?,
+                None => return Ok(outcome.stop()),
+            }
+        }
     }
 }
 

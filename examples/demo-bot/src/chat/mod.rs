@@ -32,6 +32,9 @@ pub struct Flags {
     /// A folder for the files that the bot sends
     #[arg(long, value_name = "DIR")]
     save_to: Option<PathBuf>,
+    /// Approve every call that asks
+    #[arg(long)]
+    yes: bool,
     /// The most requests that one message may cause
     #[arg(long, value_name = "N", default_value = "8")]
     max_steps: std::num::NonZeroUsize,

@@ -3,7 +3,7 @@
 
 use super::conversation::Conversation;
 use super::{Flags, Outcome};
-use selfknow::{Attachment, ErrorKind, View};
+use selfknow::{Attachment, Confirmation, Error, ErrorKind, View};
 use std::io::{BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -14,14 +14,14 @@ pub async fn run(flags: Flags, view: View) -> Outcome<ExitCode> {
         conversation: Conversation::new(view.clone(), &flags)?,
         attached: flags.attach.iter().map(|path| read(path)).collect::<Outcome<_>>()?,
         screen: Screen { save_to: flags.save_to },
+        yes: flags.yes,
         view,
     };
     let interactive = std::io::stdin().is_terminal();
     let prompt = |text: &str| eprint!("{}", if interactive { text } else { "" });
     prompt("Type a message, `/help`, `/attach FILE` or `/quit`.\n> ");
     let mut code = ExitCode::SUCCESS;
-    for line in std::io::stdin().lock().split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
+    while let Some(line) = next_line()? {
         let line = line.trim_start_matches('\u{feff}').trim();
         if line.eq_ignore_ascii_case("/quit") {
             break;
@@ -39,6 +39,7 @@ struct Terminal {
     view: View,
     conversation: Conversation,
     screen: Screen,
+    yes: bool,
     /// Waiting for the next message or command.
     attached: Vec<Attachment>,
 }
@@ -54,9 +55,18 @@ impl Terminal {
             self.attached.push(file);
         } else if !line.is_empty() {
             let files = std::mem::take(&mut self.attached);
-            match self.view.run_with(line, files.clone()).await {
+            let agrees = |asked: &Confirmation| agrees(asked, self.yes);
+            let mut outcome = self.view.run_with(line, files.clone()).await;
+            if let Some(asked) = outcome.as_ref().err().and_then(Error::confirmation) {
+                outcome = if agrees(asked) {
+                    self.view.approve(asked.token()).await
+                } else {
+                    self.view.decline(asked.token()).await
+                };
+            }
+            match outcome {
                 Err(error) if error.kind() == ErrorKind::NotACommand => {
-                    let (reply, verdict) = self.conversation.say(line, files).await;
+                    let (reply, verdict) = self.conversation.say(line, files, agrees).await;
                     self.screen.show(&reply.to_string(), reply.files())?;
                     verdict?;
                 }
@@ -68,6 +78,19 @@ impl Terminal {
         }
         Ok(())
     }
+}
+
+fn next_line() -> std::io::Result<Option<String>> {
+    let line = std::io::stdin().lock().split(b'\n').next().transpose()?;
+    Ok(line.map(|line| String::from_utf8_lossy(&line).into_owned()))
+}
+
+fn agrees(asked: &Confirmation, yes: bool) -> bool {
+    eprintln!("{}\nApprove? [y/N]", asked.question());
+    yes || next_line()
+        .ok()
+        .flatten()
+        .is_some_and(|it| ["y", "yes"].contains(&it.trim().to_lowercase().as_str()))
 }
 
 struct Screen {

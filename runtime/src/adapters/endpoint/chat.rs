@@ -1,7 +1,7 @@
 //! How a bot talks, for the platforms' adapters.
 
 use super::Endpoint;
-use selfknow::{Turn, View};
+use selfknow::{Error, Outcome, Turn, View};
 use std::fmt;
 use std::sync::Arc;
 
@@ -45,6 +45,16 @@ impl Chat {
     /// A turn for this view, with no messages yet.
     pub fn turn(&self, view: &View) -> Turn {
         self.steps.iter().fold(view.turn(self.endpoint.provider()), |turn, set_up| set_up(turn))
+    }
+
+    /// If `line` is that of an Approve or a Decline button, answers the question, and runs the turn
+    /// that it had paused. A failure after the answer is the outcome's [`error`](Outcome::error).
+    pub async fn resume(&self, view: &View, line: &str) -> Result<Option<Outcome>, Error> {
+        let mut turn = self.turn(view);
+        if !turn.decide(line).await? {
+            return Ok(None);
+        }
+        Ok(Some(turn.run(&self.endpoint).await.unwrap_or_else(|_| turn.outcome())))
     }
 
     /// What to [run](Turn::run) that turn with.

@@ -66,7 +66,10 @@ impl Handler {
     }
 
     fn view(&self, ctx: &Context, caller: Caller) -> View {
-        (self.view)(&self.bot, caller).with(ctx.clone())
+        let view = (self.view)(&self.bot, caller);
+        #[cfg(feature = "endpoint")]
+        let view = self.chat.iter().cloned().fold(view, View::with);
+        view.with(ctx.clone())
     }
 
     fn report<T>(&self, outcome: Result<T, impl Into<Failure>>) {

@@ -9,7 +9,7 @@
 //! async fn interaction_create(bot: &selfknow::Bot, ctx: Context, interaction: Interaction) {
 //!     match serenity012::answer(&ctx, bot, &interaction).await {
 //!         Ok(true) => {}
-//!         Ok(false) => { /* One of your own commands, or a button. */ }
+//!         Ok(false) => { /* One of your own commands, or of your own buttons. */ }
 //!         Err(error) => eprintln!("could not answer: {error}"),
 //!     }
 //! }
@@ -18,6 +18,7 @@
 
 mod answer;
 mod caller;
+mod content;
 #[cfg(feature = "endpoint")]
 mod converse;
 mod download;

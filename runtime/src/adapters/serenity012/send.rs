@@ -1,13 +1,12 @@
 //! Hands messages to serenity. They go through its builders, since only those number the uploads.
 
-use selfknow::discord::{Response, UPLOAD_LIMIT, messages};
-use selfknow::{Attachment, Reply};
-use serde_json::Value;
+use super::content::Content;
+use selfknow::Reply;
+use selfknow::discord::{Response, UPLOAD_LIMIT, message_bodies};
 use serenity::all::{
-    CacheHttp, ChannelId, CommandInteraction, CreateAllowedMentions, CreateAttachment,
-    CreateInteractionResponse, CreateInteractionResponseFollowup, CreateInteractionResponseMessage,
-    CreateMessage, EditInteractionResponse, Http, HttpError, Message, MessageReference,
-    PremiumTier,
+    Builder, CacheHttp, ChannelId, CreateInteractionResponse, CreateInteractionResponseFollowup,
+    CreateInteractionResponseMessage, CreateMessage, EditInteractionResponse, Http, HttpError,
+    Interaction, Message, MessageReference, PremiumTier,
 };
 use std::collections::VecDeque;
 
@@ -18,7 +17,8 @@ const CANNOT_QUOTE: isize = 160_002;
 /// [command](selfknow::discord::Interaction::respond). An empty reply sends nothing, and nothing
 /// sent this way is ephemeral.
 ///
-/// Where the bot may not quote the message or upload a file, the text is sent without.
+/// Where the bot may not quote the message or upload a file, the text is sent without. Embeds and
+/// buttons that Discord refuses become text.
 pub async fn reply(discord: impl CacheHttp, to: &Message, reply: &Reply) -> serenity::Result<()> {
     let reference = MessageReference::from(to).fail_if_not_exists(false);
     post(discord.http(), to.channel_id, Some(reference), upload_limit(&discord, to), reply).await
@@ -55,32 +55,39 @@ async fn post(
     limit: u64,
     reply: &Reply,
 ) -> serenity::Result<()> {
-    let mut waiting = VecDeque::from(messages(reply, limit));
-    while let Some((content, files)) = waiting.pop_front() {
-        let message = CreateMessage::new()
-            .content(&content)
-            .files(uploads(&files))
-            .allowed_mentions(mentions(reply.allows_pings()));
+    let mut waiting = VecDeque::from(message_bodies(reply, limit));
+    while let Some((body, files)) = waiting.pop_front() {
+        let it = Content::read(&body, &files)?;
+        let (text, is_rich) = (it.text.clone(), !it.embeds.is_empty() || !it.rows.is_empty());
+        let message = CreateMessage::new().content(it.text).files(it.files).embeds(it.embeds);
+        let message = message.components(it.rows).allowed_mentions(it.mentions);
         let message = reference.iter().cloned().fold(message, CreateMessage::reference_message);
         let Err(error) = channel.send_message(http, message).await else {
             reference = None;
             continue;
         };
-        match refusal_code(&error) {
-            Some(CANNOT_QUOTE) if reference.take().is_some() => {
-                waiting.push_front((content, files))
+        let instead = match refusal_code(&error) {
+            Some(CANNOT_QUOTE) if reference.take().is_some() => vec![(body, files)],
+            Some(_) if is_rich => {
+                let again = files.into_iter().fold(Reply::new(text), Reply::with_file);
+                let again = reply.embeds().iter().cloned().fold(again, Reply::with_embed);
+                message_bodies(
+                    &reply.buttons().iter().cloned().fold(again, Reply::with_button).to_plain(),
+                    limit,
+                )
             }
             Some(_) if !files.is_empty() => {
-                let note = |file: &Attachment| {
-                    format!("{:?} was not sent: Discord refused it.", file.name())
-                };
-                let text = files
+                let notes = files
                     .iter()
-                    .fold(Reply::new(content), |text, file| text.with_note(&note(file)));
-                messages(&text, limit).into_iter().rev().for_each(|page| waiting.push_front(page));
+                    .map(|it| format!("{:?} was not sent: Discord refused it.", it.name()));
+                message_bodies(
+                    &notes.fold(Reply::new(text), |text, note| text.with_note(&note)),
+                    limit,
+                )
             }
             _ => return Err(error),
-        }
+        };
+        instead.into_iter().rev().for_each(|message| waiting.push_front(message));
     }
     Ok(())
 }
@@ -105,43 +112,37 @@ fn upload_limit(discord: &impl CacheHttp, to: &Message) -> u64 {
 
 pub(super) async fn send(
     http: &Http,
-    to: &CommandInteraction,
+    to: &Interaction,
     response: Response,
 ) -> serenity::Result<()> {
     if http.application_id().is_none() {
-        http.set_application_id(to.application_id);
+        http.set_application_id(to.application_id());
     }
-    let body = response.body();
+    let (body, id, token) = (response.body(), to.id(), to.token());
     let message = body.get("data").unwrap_or(body);
-    let Some(content) = message["content"].as_str() else {
-        return http.create_interaction_response(to.id, &to.token, body, Vec::new()).await;
-    };
-    let (ephemeral, files) = (message.get("flags").is_some(), uploads(response.files()));
-    let mentions = mentions(message["allowed_mentions"]["parse"] != Value::Array(Vec::new()));
+    if message.get("content").is_none() {
+        return http.create_interaction_response(id, token, body, Vec::new()).await;
+    }
+    let it = Content::read(message, response.files())?;
     // Only a callback wraps its message.
     match (body.get("data"), response.method()) {
         (Some(_), _) => {
-            let message = CreateInteractionResponseMessage::new().content(content).files(files);
-            let message = message.allowed_mentions(mentions).ephemeral(ephemeral);
-            to.create_response(http, CreateInteractionResponse::Message(message)).await
+            let message = CreateInteractionResponseMessage::new().content(it.text).files(it.files);
+            let message = message.embeds(it.embeds).components(it.rows);
+            let message = message.allowed_mentions(it.mentions).ephemeral(it.is_ephemeral);
+            CreateInteractionResponse::Message(message).execute(http, (id, token)).await
         }
         (None, "PATCH") => {
-            let edit = EditInteractionResponse::new().content(content).allowed_mentions(mentions);
-            let edit = files.into_iter().fold(edit, EditInteractionResponse::new_attachment);
-            to.edit_response(http, edit).await.map(drop)
+            let edit =
+                EditInteractionResponse::new().content(it.text).allowed_mentions(it.mentions);
+            let edit = it.files.into_iter().fold(edit, EditInteractionResponse::new_attachment);
+            edit.embeds(it.embeds).components(it.rows).execute(http, token).await.map(drop)
         }
         (None, _) => {
-            let message = CreateInteractionResponseFollowup::new().content(content).files(files);
-            let message = message.allowed_mentions(mentions).ephemeral(ephemeral);
-            to.create_followup(http, message).await.map(drop)
+            let message = CreateInteractionResponseFollowup::new().content(it.text).files(it.files);
+            let message = message.embeds(it.embeds).components(it.rows);
+            let message = message.allowed_mentions(it.mentions).ephemeral(it.is_ephemeral);
+            message.execute(http, (None, token)).await.map(drop)
         }
     }
-}
-
-fn mentions(pings: bool) -> CreateAllowedMentions {
-    CreateAllowedMentions::new().all_users(pings).all_roles(pings)
-}
-
-fn uploads(files: &[Attachment]) -> Vec<CreateAttachment> {
-    files.iter().map(|file| CreateAttachment::bytes(file.bytes(), file.name())).collect()
 }

@@ -4,7 +4,7 @@ use super::files::download;
 use super::handler::Adapter;
 use super::send::keep_typing;
 use selfknow::telegram::respell;
-use selfknow::{Attachment, Chat, Part, Reply};
+use selfknow::{Attachment, Chat, Outcome, Reply};
 use teloxide::RequestError;
 use teloxide::dispatching::{UpdateFilterExt, UpdateHandler};
 use teloxide::types::{FileId, Me, Message, MessageEntityKind, Update};
@@ -30,7 +30,7 @@ impl Adapter {
     where
         E: From<RequestError> + From<selfknow::Error> + Send + Sync + 'static,
     {
-        self.memory.get_or_init(Default::default);
+        self.talking.get_or_init(|| (chat.clone(), Default::default()));
         let (listener, adapter) = (self.clone(), self.clone());
         Update::filter_message()
             .filter(move |message: Message, me: Me| {
@@ -52,26 +52,25 @@ impl Adapter {
             let (telegram, id) = (telegram.clone(), file.url().map(|id| FileId(id.to_owned())));
             async move { download(&telegram, id).await }
         };
-        let history = self.memory.get().map(|memory| memory.around(message)).unwrap_or_default();
+        let history =
+            self.talking.get().map(|(_, memory)| memory.around(message)).unwrap_or_default();
         let mut turn =
             chat.turn(&self.view_for(message).await).with_history(history).with_download(fetch);
         let ran = tokio::select! {
             ran = turn.run(chat.endpoint()) => ran,
             never = keep_typing(&self.telegram, message) => match never {},
         };
-        let sent = self.send(me, message, &self.respelled(turn.outcome().reply())).await;
+        let sent = self.send(me, message, &self.respelled(&turn.outcome())).await;
         ran?;
         Ok(sent?)
     }
 
-    fn respelled(&self, reply: &Reply) -> Reply {
-        let parts = reply.parts().iter().map(|part| match part {
-            Part::Text(text) => Part::Text(respell(&self.bot, text)),
-            other => other.clone(),
-        });
-        let blank =
-            if reply.is_ephemeral() { Reply::default().ephemeral() } else { Reply::default() };
-        reply.files().iter().cloned().fold(parts.fold(blank, Reply::with_part), Reply::with_file)
+    /// The arguments in a question are left as they are.
+    pub(super) fn respelled(&self, outcome: &Outcome) -> Reply {
+        match outcome.confirmation() {
+            Some(_) => outcome.reply().clone(),
+            None => outcome.reply().clone().map_text(|text| respell(&self.bot, text)),
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Adapter {
     view: Arc<MakeView>,
     /// Set once there is a branch that talks.
     #[cfg(feature = "endpoint")]
-    pub(super) memory: Arc<std::sync::OnceLock<super::history::Memory>>,
+    pub(super) talking: Arc<std::sync::OnceLock<(selfknow::Chat, super::history::Memory)>>,
 }
 
 type MakeView = dyn Fn(&Bot, Caller) -> View + Send + Sync;
@@ -75,7 +75,7 @@ impl Adapter {
             bot: bot.clone(),
             view: Arc::new(|bot, caller| bot.view(&caller)),
             #[cfg(feature = "endpoint")]
-            memory: Arc::default(),
+            talking: Arc::default(),
         }
     }
 
@@ -96,16 +96,17 @@ impl Adapter {
         Ok(())
     }
 
-    /// A branch that answers the bot's commands, and lets all else through: other updates, forwarded
+    /// A branch that answers the bot's commands and buttons, and lets all else through: other updates, forwarded
     /// messages, and commands that are unknown, for another bot, or only described.
     ///
     /// A file parameter takes the file whose caption is the command, or that of the message which
     /// it replies to. A handler may take `&Message` and `&teloxide::Bot`, if you declare them with
     /// [`per_call`](selfknow::Builder::per_call). One that awaits for over a second shows "typing…".
     pub fn handler<E: From<RequestError> + Send + Sync + 'static>(&self) -> UpdateHandler<E> {
-        self.branch(|bot, _, typed| {
+        let commands = self.branch(|bot, _, typed| {
             bot.entries().iter().any(|entry| typed.is_for(entry)).then_some(typed.text)
-        })
+        });
+        teloxide::dptree::entry().branch(commands).branch(self.clicks())
     }
 
     /// A branch to put last. It answers `/start` with `/help`, and an unknown command with the
@@ -156,7 +157,7 @@ impl Adapter {
     #[cfg_attr(not(feature = "endpoint"), expect(unused_variables))]
     pub(super) fn remember(&self, me: &Me, message: &Message, answers: Option<&Message>) {
         #[cfg(feature = "endpoint")]
-        self.memory.get().into_iter().for_each(|it| it.note(&self.bot, me, message, answers));
+        self.talking.get().into_iter().for_each(|(_, it)| it.note(&self.bot, me, message, answers));
     }
 
     pub(super) async fn view_for(&self, message: &Message) -> View {
@@ -180,20 +181,16 @@ impl Adapter {
     async fn answer(&self, message: &Message, text: &str) -> Option<Reply> {
         match self.run(&self.view_for(message).await, message, text).await {
             Ok(reply) => Some(reply),
-            Err(error) => match error.kind() {
-                ErrorKind::HandledElsewhere => None,
-                ErrorKind::Failed => Some(Reply::new(error.to_string())),
-                _ => Some(Reply::new(respell(&self.bot, &error.to_string()))),
-            },
+            Err(error) if error.kind() == ErrorKind::HandledElsewhere => None,
+            Err(error) => Some(shown(&self.bot, &error)),
         }
     }
 
     async fn run(&self, view: &View, message: &Message, text: &str) -> Result<Reply, Error> {
-        let entry = view.find_command(text)?;
         let (id, file) = offered(message).unzip();
         let download = |_| download(&self.telegram, id.clone());
         let reply = view.run_downloading(text, file.into_iter().collect(), download).await?;
-        if !entry.is_guide() {
+        if !view.find_command(text)?.is_guide() {
             return Ok(reply);
         }
         // Help is answered in the group, unless this person may read topics that others may not.
@@ -201,6 +198,14 @@ impl Adapter {
         let anyone = self.bot.view(&Caller::in_guild("", message.chat.id.to_string()));
         let help = Reply::new(respell(&self.bot, &reply.text()));
         Ok(if topics(view) > topics(&anyone) { help.ephemeral() } else { help })
+    }
+}
+
+/// A handler's own words, and the arguments in a question, are left as they are.
+pub(super) fn shown(bot: &Bot, error: &Error) -> Reply {
+    match error.kind() {
+        ErrorKind::Failed | ErrorKind::NeedsApproval => error.reply(),
+        _ => error.reply().map_text(|text| respell(bot, text)),
     }
 }
 

@@ -2,6 +2,7 @@
 //! and the [`entries`] of a `BotCommands` enum, for the guide.
 
 mod caller;
+mod clicks;
 #[cfg(feature = "endpoint")]
 mod converse;
 mod existing;

@@ -6,7 +6,9 @@ use std::time::Duration;
 use teloxide::RequestError;
 use teloxide::prelude::{Request, Requester};
 use teloxide::requests::Output;
-use teloxide::types::{ChatAction, ChatId, InputFile, Message, ReplyParameters, ThreadId};
+use teloxide::types::{
+    ChatAction, ChatId, InlineKeyboardMarkup, InputFile, Message, ReplyParameters, ThreadId,
+};
 
 const MAX_TEXT: usize = 4096;
 const MAX_FILE_BYTES: u64 = 50 << 20;
@@ -15,7 +17,7 @@ const TYPING_AFTER: Duration = Duration::from_secs(1);
 const TYPING_EVERY: Duration = Duration::from_secs(4);
 
 /// Answers a message in its chat and topic, as plain text in messages of 4,096 characters; past
-/// ten, the first is sent with the whole text as `reply.txt`. Files follow as documents. An empty
+/// ten, the first is sent with the whole text as `reply.txt`. Buttons stand under the last, and files follow as documents. An empty
 /// reply sends nothing.
 ///
 /// An ephemeral reply to a message in a group goes to the sender's private chat, and the group is
@@ -41,8 +43,8 @@ pub(super) async fn deliver(
         topic: topic(to),
         quote: (!to.chat.is_private()).then_some(quote),
     };
-    let content = reply.for_chat(MAX_TEXT, MAX_FILE_BYTES);
-    if to.chat.is_private() || !reply.is_ephemeral() || content == Default::default() {
+    let content = Content::of(reply);
+    if to.chat.is_private() || !reply.is_ephemeral() || content == Content::default() {
         return here.deliver(telegram, content).await;
     }
     // For those who write as a chat, `from` is a stand-in that they all share.
@@ -59,7 +61,30 @@ pub(super) async fn deliver(
             Err(error) => return Err(error),
         },
     };
-    here.deliver(telegram, (vec![notice.to_owned()], Vec::new())).await
+    here.deliver(telegram, Content::of(&Reply::new(notice))).await
+}
+
+#[derive(Default, PartialEq)]
+struct Content {
+    pages: Vec<String>,
+    files: Vec<Attachment>,
+    /// For the last page.
+    keyboard: Option<InlineKeyboardMarkup>,
+}
+
+impl Content {
+    fn of(reply: &Reply) -> Self {
+        let (plain, markup) = selfknow::telegram::keyboard(reply);
+        // teloxide refuses a link that it cannot parse.
+        let (plain, keyboard) = match markup.map(serde_json::from_value).transpose() {
+            Ok(keyboard) => (plain, keyboard),
+            Err(_) => (reply.to_plain(), None),
+        };
+        let (mut pages, files) = plain.for_chat(MAX_TEXT, MAX_FILE_BYTES);
+        // A keyboard needs a message to stand under.
+        pages.extend((pages.is_empty() && keyboard.is_some()).then(|| "Choose:".to_owned()));
+        Self { pages, files, keyboard }
+    }
 }
 
 struct Place {
@@ -73,11 +98,12 @@ impl Place {
     async fn deliver(
         mut self,
         telegram: &teloxide::Bot,
-        (pages, files): (Vec<String>, Vec<Attachment>),
+        Content { pages, files, mut keyboard }: Content,
     ) -> Result<Vec<Message>, RequestError> {
         let mut sent = Vec::new();
-        for page in pages {
+        for (page, left) in pages.iter().zip((0..pages.len()).rev()) {
             let mut request = telegram.send_message(self.chat, page);
+            request.reply_markup = keyboard.take_if(|_| left == 0).map(Into::into);
             (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.take());
             sent.push(send(request).await?);
         }

@@ -1,7 +1,7 @@
 //! A chat message, from any platform.
 
-use crate::model::history::embed::Embed;
 use crate::value::attachment::Attachment;
+use crate::value::embed::Embed;
 use std::time::SystemTime;
 
 /// A chat message, from any platform. Give it all that the platform sent: the settings decide

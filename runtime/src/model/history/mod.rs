@@ -1,6 +1,5 @@
 //! Recent messages as parts for the model, under the settings that the About block describes.
 
-pub(crate) mod embed;
 pub(crate) mod message;
 mod selection;
 mod transcribe;

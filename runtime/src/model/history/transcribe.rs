@@ -1,11 +1,12 @@
 //! One message as the model reads it, under the settings.
 
-use super::embed::Embed;
 use super::message::Message;
 use super::transcript::Transcript;
 use crate::bot::view::View;
 use crate::text::quoted;
 use crate::value::attachment::Attachment;
+use crate::value::confirmation::without_tokens;
+use crate::value::embed::Embed;
 use crate::value::reply::Part;
 use std::fmt::Write;
 use std::time::UNIX_EPOCH;
@@ -27,7 +28,7 @@ impl View {
             Some(_) => transcript.note("Reply to a message that is not shown"),
             None => {}
         }
-        transcript.quote(&message.text);
+        transcript.quote(&without_tokens(&message.text));
         self.transcribe_rest(message, transcript, fetch).await
     }
 
@@ -95,7 +96,7 @@ impl View {
         let embeds = message.embeds.iter().filter(|_| self.snapshot.settings.history.embeds);
         let mut texts = [message.text.clone()].into_iter().chain(embeds.map(Embed::text));
         match (texts.find(|text| !text.trim().is_empty()), message.attachments.first()) {
-            (Some(text), _) => quoted(&text),
+            (Some(text), _) => quoted(&without_tokens(&text)),
             (_, Some(file)) => format!("the file {}", quoted(file.name())),
             _ if message.voice.is_some() => "a voice message".to_owned(),
             _ if !message.embeds.is_empty() => "an embed".to_owned(),

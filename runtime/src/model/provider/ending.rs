@@ -11,6 +11,8 @@ pub enum Stop {
     Done,
     /// A tool [ended the turn](crate::Reply::end_turn).
     EndedByTool,
+    /// A call waits for the person's [approval](crate::Turn::approve).
+    Waiting,
     /// The model was still at work after the last step that it was allowed.
     OutOfSteps,
     /// The reply reached a length limit, or stopped early for a reason that is not known here.

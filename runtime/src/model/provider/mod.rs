@@ -65,6 +65,18 @@ pub enum Provider {
     Gemini,
 }
 
+impl Provider {
+    /// Its name in a saved turn.
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::OpenAiChat => "openai",
+            Self::OpenAiResponses => "openai-responses",
+            Self::Anthropic => "anthropic",
+            Self::Gemini => "gemini",
+        }
+    }
+}
+
 impl fmt::Display for Provider {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -39,7 +39,7 @@ impl Provider {
         route: &Route,
     ) -> Written {
         let pieces = shortened(match outcome {
-            Ok(reply) => match self.pieces(reply.parts(), route) {
+            Ok(reply) => match self.pieces(reply.to_plain().parts(), route) {
                 pieces if pieces.is_empty() => vec![Piece::Text(NOTHING_TO_SAY.to_owned())],
                 pieces => pieces,
             },

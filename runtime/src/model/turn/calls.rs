@@ -1,6 +1,7 @@
 //! Runs the calls of one reply.
 
 use super::{Step, Turn};
+use crate::bot::view_guards::Consent;
 use crate::entry::EntryKind;
 use crate::model::provider::{AFTER_THE_END, Stop, ToolCall};
 use crate::value::error::Error;
@@ -25,24 +26,38 @@ impl Turn {
         if std::mem::take(&mut self.progress.is_calling) {
             self.settle(Err(Error::failed(INTERRUPTED)));
         }
-        while !self.progress.open.is_empty() {
-            let is_read_only =
-                |call: &&ToolCall| self.view.find_tool(call.name()).is_ok_and(|it| it.read_only);
+        while !self.progress.open.is_empty() && self.progress.waiting.is_none() {
+            let is_free = |call: &&ToolCall| {
+                self.view
+                    .find_tool(call.name())
+                    .is_ok_and(|it| it.read_only && it.approval().is_none())
+            };
             let reading =
-                self.progress.open.iter().take(MAX_SIDE_BY_SIDE).take_while(is_read_only).count();
+                self.progress.open.iter().take(MAX_SIDE_BY_SIDE).take_while(is_free).count();
             self.progress.is_calling = reading == 0;
             let calls = self.progress.open.iter().take(reading.max(1));
             calls.clone().for_each(|call| self.report(Step::Calling(call)));
-            let running = calls.map(|call| self.view.call(call.name(), call.arguments())).collect();
-            let outcomes = side_by_side(running).await;
+            let running =
+                calls.map(|it| self.view.call_with(it.name(), it.arguments(), Consent::ToAskLater));
+            let outcomes = side_by_side(running.collect()).await;
             self.progress.is_calling = false;
+            self.settle_all(outcomes).await;
+        }
+    }
 
-            let ends_turn = outcomes.iter().flatten().any(Reply::ends_turn);
-            outcomes.into_iter().for_each(|outcome| self.settle(outcome));
-            if ends_turn {
-                self.progress.stop = Some(Stop::EndedByTool);
-                self.refuse_calls(AFTER_THE_END);
-            }
+    /// Gives the first open calls these outcomes, or pauses if that of a lone call asks for approval.
+    pub(super) async fn settle_all(&mut self, mut outcomes: Vec<Result<Reply, Error>>) {
+        if let [Err(error)] = &mut outcomes[..]
+            && let Some(confirmation) = error.confirmation().cloned()
+        {
+            let Err(refusal) = self.pause(&confirmation).await else { return };
+            *error = refusal;
+        }
+        let ends_turn = outcomes.iter().flatten().any(Reply::ends_turn);
+        outcomes.into_iter().for_each(|outcome| self.settle(outcome));
+        if ends_turn {
+            self.progress.stop = Some(Stop::EndedByTool);
+            self.refuse_calls(AFTER_THE_END);
         }
     }
 
@@ -69,6 +84,17 @@ impl Turn {
         self.report(Step::Called(&call, &outcome));
         self.note_what_was_sought(&call);
         let progress = &mut self.progress;
+        if let Ok(reply) = &outcome {
+            let tool = self.view.find_tool(call.name()).ok();
+            progress
+                .changes
+                .extend(tool.filter(|it| !it.read_only && !it.hidden).map(|it| it.name.clone()));
+            // The model does not get to pass on the reply that ends the turn.
+            let last_word = reply.parts().iter().filter(|_| reply.ends_turn()).cloned();
+            progress.kept = last_word
+                .fold(std::mem::take(&mut progress.kept), Reply::with_part)
+                .with_gifts_of(reply);
+        }
         progress.written.push(self.provider.write(&call, &outcome, &self.route));
         progress.calls.push((call, outcome));
         if progress.open.is_empty() {

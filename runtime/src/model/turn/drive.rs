@@ -16,10 +16,14 @@ impl Turn {
     /// for the person, what the tools did, and messages that can go on; or run the turn again, and
     /// it goes on from where it failed.
     pub async fn run(&mut self, mut model: impl Model) -> Result<Outcome, Error> {
-        while let Some(request) = self.request().await? {
-            self.take(&model.respond(request).await?).await?;
-        }
-        Ok(self.outcome())
+        let steps = async {
+            while let Some(request) = self.request().await? {
+                self.take(&model.respond(request).await?).await?;
+            }
+            Ok(())
+        };
+        self.progress.error = steps.await.err();
+        self.progress.error.clone().map_or_else(|| Ok(self.outcome()), Err)
     }
 
     /// The body of the next request, without the model's name; `None` when the turn is over. It
@@ -39,7 +43,10 @@ impl Turn {
         if let Some(opening) = &self.opening {
             (self.progress, self.opening) = (self.open(opening).await, None);
         }
-        self.run_calls().await;
+        if !self.progress.open.is_empty() {
+            self.run_calls().await;
+            self.check_reply();
+        }
         if self.progress.stop.is_none() && self.progress.steps >= self.max_steps {
             self.progress.stop = Some(Stop::OutOfSteps);
         }
@@ -103,8 +110,8 @@ impl Turn {
         has_acted || (self.progress.is_paused && !self.progress.text.trim().is_empty())
     }
 
-    fn check_reply(&mut self) {
-        if self.progress.stop.is_none() {
+    pub(super) fn check_reply(&mut self) {
+        if matches!(self.progress.stop, None | Some(Stop::Waiting)) {
             return;
         }
         let findings = self.view.verify_answer(&self.progress.asked, &self.progress.text);

@@ -1,11 +1,13 @@
 //! One message answered by a model, through as many tool calls as that takes.
 
+mod approval;
 mod calls;
 mod drive;
 mod model;
 mod opening;
 mod outcome;
 mod progress;
+mod saved;
 
 pub use model::Model;
 pub use outcome::Outcome;

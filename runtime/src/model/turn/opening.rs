@@ -6,6 +6,7 @@ use crate::entry::call::BoxFuture;
 use crate::model::history::downloaded;
 use crate::model::history::message::Message;
 use crate::value::attachment::Attachment;
+use crate::value::confirmation::without_tokens;
 use crate::value::reply::Part;
 use serde_json::Value;
 
@@ -45,7 +46,7 @@ impl Turn {
                     parts.push(Part::text("[You wrote:]"));
                 }
                 messages.push(theirs(&std::mem::take(&mut parts)));
-                messages.push(self.provider.own_message(message.text()));
+                messages.push(self.provider.own_message(&without_tokens(message.text())));
             }
             parts.extend(self.view.annotate(message, &fetch).await);
         }

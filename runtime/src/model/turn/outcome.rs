@@ -4,8 +4,9 @@ use super::Turn;
 use crate::model::provider::{Stop, ToolCall};
 use crate::model::verify::Finding;
 use crate::text::{code, listed};
+use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
-use crate::value::reply::{NOTHING_TO_SAY, Reply};
+use crate::value::reply::{NOTHING_TO_SAY, Part, Reply};
 use serde_json::Value;
 
 /// What came of a [`Turn`].
@@ -16,11 +17,14 @@ pub struct Outcome {
     findings: Vec<Finding>,
     calls: Vec<(ToolCall, Result<Reply, Error>)>,
     messages: Vec<Value>,
+    confirmation: Option<Confirmation>,
+    error: Option<Error>,
 }
 
 impl Outcome {
-    /// What to send the person: the answer, and the files that tools made. It is never empty: a
-    /// turn that stopped short says so, and names the tools that had already changed something.
+    /// What to send the person: the answer, with the files, embeds and buttons that tools made.
+    /// It is never empty. A turn that waits has only its question. One that stopped short says so,
+    /// and names the tools that had already changed something.
     ///
     /// It is [ephemeral](Reply::ephemeral) if any tool's reply was, as the model may repeat that.
     pub fn reply(&self) -> &Reply {
@@ -32,13 +36,23 @@ impl Outcome {
         self.stop
     }
 
+    /// What the person must approve or decline, if the turn [waits](Stop::Waiting).
+    pub fn confirmation(&self) -> Option<&Confirmation> {
+        self.confirmation.as_ref()
+    }
+
+    /// What the last [`run`](Turn::run) failed with, if it did.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
     /// What is [still wrong](crate::View::verify) with the answer after the model was asked to mend
     /// it. The reply has a note for each.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
 
-    /// Each call with its outcome, in order.
+    /// Each call with its outcome, in order; after [`Turn::restore`], those since then.
     pub fn calls(&self) -> &[(ToolCall, Result<Reply, Error>)] {
         &self.calls
     }
@@ -60,6 +74,8 @@ impl Turn {
             messages: self.own_messages(&reply),
             findings: self.progress.findings.clone(),
             calls: self.progress.calls.clone(),
+            confirmation: self.progress.waiting.clone(),
+            error: self.progress.error.clone(),
             reply,
             stop,
         }
@@ -67,38 +83,43 @@ impl Turn {
 
     fn reply(&self, stop: Stop) -> Reply {
         let progress = &self.progress;
-        let results = || progress.calls.iter().filter_map(|(_, outcome)| outcome.as_ref().ok());
+        // Nothing of the model's stands beside the question, so nothing can explain it away.
+        if let Some(waiting) = &progress.waiting {
+            return waiting.reply();
+        }
         // Words that came with calls were on the way to an answer, and have not been checked.
         let is_answer = !matches!(stop, Stop::Failed | Stop::OutOfSteps);
         let text = Some(progress.text.trim()).filter(|text| is_answer && !text.is_empty());
-        let mut reply = text.map_or_else(Reply::default, Reply::new);
-        // The model does not get to pass this one on.
-        let last_word = results().filter(|result| result.ends_turn()).flat_map(Reply::parts);
-        reply = last_word.cloned().fold(reply, Reply::with_part);
-        reply = results().flat_map(Reply::files).cloned().fold(reply, Reply::with_file);
-        reply = progress.findings.iter().fold(reply, |reply, it| reply.with_note(&it.to_string()));
-        reply = match self.notice(stop) {
-            Some(notice) => reply.with_note(&notice),
-            None if reply == Reply::default() => Reply::new(NOTHING_TO_SAY),
-            None => reply,
+        let reply = match text {
+            Some(text) => progress
+                .kept
+                .parts()
+                .iter()
+                .cloned()
+                .fold(Reply::new(text), Reply::with_part)
+                .with_gifts_of(&progress.kept),
+            None => progress.kept.clone(),
         };
-        if results().any(Reply::is_ephemeral) { reply.ephemeral() } else { reply }
+        let reply =
+            progress.findings.iter().fold(reply, |reply, it| reply.with_note(&it.to_string()));
+        match self.notice(stop) {
+            Some(notice) => reply.with_note(&notice),
+            None if reply.to_string().trim().is_empty() && reply.files().is_empty() => {
+                reply.with_part(Part::text(NOTHING_TO_SAY))
+            }
+            None => reply,
+        }
     }
 
     fn notice(&self, stop: Stop) -> Option<String> {
         let notice = match stop {
-            Stop::Done | Stop::EndedByTool => return None,
+            Stop::Done | Stop::EndedByTool | Stop::Waiting => return None,
             Stop::OutOfSteps => "This took too many steps, so I stopped.",
             Stop::CutOff => "My answer was cut off.",
             Stop::Filtered => "My model's filter stopped this answer.",
             Stop::Failed => "Something went wrong before I could answer.",
         };
-        let done = self.progress.calls.iter().filter(|(_, outcome)| outcome.is_ok());
-        let tools = done.filter_map(|(call, _)| self.view.find_tool(call.name()).ok());
-        let mut changes: Vec<_> =
-            tools.filter(|it| !it.read_only && !it.hidden).map(|it| code(&it.name)).collect();
-        changes.sort();
-        changes.dedup();
+        let changes: Vec<_> = self.progress.changes.iter().map(|name| code(name)).collect();
         Some(match changes.is_empty() {
             true => notice.to_owned(),
             false => format!("{notice} I had already run {}.", listed(&changes, "and")),

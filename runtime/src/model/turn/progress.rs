@@ -2,10 +2,11 @@
 
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::model::verify::Finding;
+use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use serde_json::Value;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 #[derive(Default)]
 pub(super) struct Progress {
@@ -30,6 +31,16 @@ pub(super) struct Progress {
     pub(super) is_paused: bool,
     pub(super) was_mended: bool,
     pub(super) findings: Vec<Finding>,
+    /// What tools have made for the person, and the reply of one that ended the turn.
+    pub(super) kept: Reply,
+    /// The tools that have changed something, and may be named.
+    pub(super) changes: BTreeSet<String>,
+    /// What the person was last asked, and the questions that they said no to.
+    pub(super) question: String,
+    pub(super) declined: Vec<String>,
+    pub(super) waiting: Option<Confirmation>,
+    /// Why the last run failed.
+    pub(super) error: Option<Error>,
     pub(super) stop: Option<Stop>,
 }
 

@@ -19,6 +19,8 @@ pub(super) enum Sense {
 /// What an exchange as a whole is about.
 pub(super) struct Subject {
     is_another_program: bool,
+    /// Whether the reply itself does. Few programs have a prefix other than the slash.
+    names_program: bool,
     /// The prefixes that have another meaning in it, as `/` has where it speaks of folders.
     ambiguous: Vec<&'static str>,
     has_code: bool,
@@ -27,12 +29,15 @@ pub(super) struct Subject {
 impl Subject {
     pub(super) fn of(message: &str, reply: &str, mentions: &[Mention]) -> Self {
         let text = folded(&format!("{message}\n{reply}"));
-        let has_kin = |prefix| mentions.iter().any(|it| it.prefix == prefix && is_standard(it));
+        let has_kin = |prefix| {
+            mentions.iter().any(|it| it.prefix == prefix && (is_standard(it) || is_place(it)))
+        };
         let fields = FIELDS.iter().filter(|(prefix, words)| words.is_in(&text) || has_kin(*prefix));
         let mut languages =
             reply.split(FENCE).skip(1).step_by(2).filter_map(|block| block.lines().next());
         Self {
             is_another_program: PROGRAMS.is_in(&text),
+            names_program: PROGRAMS.is_in(&folded(reply)),
             ambiguous: fields.map(|(prefix, _)| *prefix).collect(),
             has_code: languages.any(|it| {
                 !it.is_empty()
@@ -66,13 +71,15 @@ impl Subject {
         let is_called_one = COMMAND.is_in(&sentence);
         let is_own = SELF.is_in(&sentence)
             || words(&after).next() == Some("here")
+            || words(&before).skip(1).any(|word| word == "here")
             || around.into_iter().any(is_real);
         let is_noun = words(&before).last().is_some_and(|word| ARTICLES.has(word));
+        let is_place = is_place(mention);
         let is_foreign = if PROGRAMS.is_in(&sentence) || PLATFORMS.is_in(&sentence) {
-            true
-        } else if is_standard(mention) || (mention.prefix == "." && is_noun) {
+            !SELF.is_in(&sentence)
+        } else if is_standard(mention) || is_place || (mention.prefix == "." && is_noun) {
             !is_called_one
-        } else if self.is_another_program {
+        } else if self.is_another_program && (mention.prefix == "/" || self.names_program) {
             !is_own
         } else {
             (self.has_code || self.ambiguous.contains(&mention.prefix)) && !is_own && !is_called_one
@@ -86,6 +93,15 @@ pub(super) fn may_be_subcommand(word: &str, is_set_off: bool) -> bool {
     let is_prose =
         word.ends_with('s') || FUNCTION_WORDS.has(word) || NEGATIONS.has(word) || !word.is_ascii();
     !COMMAND.has(word) && !PLACEHOLDERS.has(word) && (is_set_off || !is_prose)
+}
+
+fn is_place(mention: &Mention) -> bool {
+    let before = mention.before.trim_end_matches(['`', '*', ' ']).to_lowercase();
+    let mut earlier = before.rsplit(' ');
+    // "Type in /kick" is an order.
+    "/.".contains(mention.prefix)
+        && earlier.next().is_some_and(|it| PLACES.has(it))
+        && !earlier.next().is_some_and(|it| ORDERS.has(it))
 }
 
 fn is_standard(mention: &Mention) -> bool {

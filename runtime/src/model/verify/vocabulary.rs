@@ -43,7 +43,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) static NEGATIONS: Words = Words::new(
-    "no not never neither nor none cannot can't don't doesn't didn't isn't aren't wasn't won't \
+    "no not never neither nor none nothing cannot can't don't doesn't didn't isn't aren't wasn't won't \
      wouldn't haven't hasn't dont doesnt isnt lack lacks lacking instead rather unlike \
      nicht kein keine keinen keiner weder statt ningún ninguno ninguna tampoco ni não nenhum nenhuma nem \
      pas aucun aucune n'existe n'ai non nessun niet geen nie нет не ни yok değil tidak không \
@@ -58,12 +58,15 @@ pub(super) static FAILURES: Words = Words::new(
 
 /// These make a command an idea, or the reply's own earlier mistake.
 pub(super) static WISHES: Words = Words::new(
-    "would+be wish hypothetical i+had someday of+range too+high too+big too+low my+mistake made+up",
+    "would+be wish hypothetical i+had people+ask someday of+range too+high too+big too+low my+mistake made+up",
 );
 
 /// After a negation, these undo it.
 pub(super) static REVERSALS: Words =
     Words::new("forget hesitate only worry olvides vergiss esqueça oublie забудь");
+
+/// Before a mention, these make it a place.
+pub(super) static PLACES: Words = Words::new("at in into inside");
 
 pub(super) static ORDERS: Words = Words::new("use type run try send enter with via");
 
@@ -75,7 +78,7 @@ pub(super) static TURNS: Words = Words::new(
 
 /// After a command, these start what it is for.
 pub(super) static PURPOSES: Words = Words::new(
-    "to and if when that which who while until for para si y um und wenn pour et se e чтобы если и",
+    "to and if when that which who while until instead rather for para si y um und wenn pour et se e чтобы если и",
 );
 
 pub(super) static JOINTS: Words = Words::new("or and nor a an o y ni oder und ou et e или и");
@@ -94,10 +97,11 @@ pub(super) static COMMAND: Words = Words::new(
 
 /// With these a sentence speaks of what the bot will do.
 pub(super) static SELF: Words =
-    Words::new("i'll i+will ask+me tell+me send+me my+command my+text i+have i+support");
+    Words::new("i'll i+will ask+me tell+me send+me my+command my+text i+have i+also i+support");
 
-pub(super) static UNITS: Words =
-    Words::new("sec second min minute hr hour day week wk mo month yr year user person kg gb");
+pub(super) static UNITS: Words = Words::new(
+    "sec second min minute hr hour day week wk mo month yr year user person kg lb km mi mile gb",
+);
 
 pub(super) static PLACEHOLDERS: Words = Words::new(
     "n x number amount value name text message user username member item option level \
@@ -110,11 +114,11 @@ pub(super) static PLATFORMS: Words = Words::new("discord's discord+itself discor
 /// Programs that have commands of their own.
 pub(super) static PROGRAMS: Words = Words::new(
     "built-in builtin built+into in-game game+chat game's \
-     other+bot another+bot old+bot your+bot own+bot that+bot client console terminal shell \
+     other+bot another+bot old+bot your+bot own+bot that+bot irc+client console terminal shell \
      command+prompt powershell cmd repl notebook minecraft wow warcraft roblox fortnite terraria \
      runescape ffxiv twitch slack irc nickserv chanserv botfather mee6 dyno carl-bot midjourney \
-     dank+memer github gitlab reddit teams notion obsidian jira skyrim valorant \
-     factorio valheim steam mysql psql postgres gdb ghci their+bot in+game the+game del+juego \
+     dank+memer github gitlab reddit prow pull+request notion obsidian jira skyrim valorant \
+     factorio valheim steam mysql psql postgres gdb ghci their+bot in+game del+juego \
      im+spiel du+jeu do+jogo в+игре ゲーム内 游戏内 游戏里 遊戲內 マイクラ 我的世界 vim emacs jupyter colab ipython sqlite sqlite3 duckduckgo",
 );
 
@@ -124,15 +128,15 @@ pub(super) static FIELDS: [(&str, Words); 4] = [
         "/",
         Words::new(
             "path folder directory mount mounted partition disk filesystem linux unix route endpoint url \
-         http api rest+api browser nginx docker flag regex tone+indicator subreddit pronounce \
-         pronounced ruta carpeta directorio pfad ordner verzeichnis chemin dossier pasta каталог \
+         http api rest+api browser nginx docker k8s kubernetes probe site website regex tone+indicator subreddit pronounce \
+         pronounced ruta carpeta directorio pfad ordner verzeichnis chemin dossier каталог \
          каталоге папке путь 路径 路徑 目录 目錄 文件夹 パス ディレクトリ",
         ),
     ),
     (
         "!",
         Words::new(
-            "operator boolean negate negation exclamation css js javascript python bash yaml gitignore",
+            "operator boolean negate negation true false exclamation css js javascript python bash yaml gitignore",
         ),
     ),
     (
@@ -145,7 +149,7 @@ pub(super) static FIELDS: [(&str, Words); 4] = [
     (
         ".",
         Words::new(
-            "file extension format folder directory repo domain tld class selector method property css \
+            "file extension format folder directory repo domain tld assembly class selector method property css \
          html js archivo datei fichier arquivo файл файлы архив 文件 ファイル",
         ),
     ),

@@ -7,31 +7,38 @@ use crate::bot::view_dispatch::traced;
 use crate::catalog::typed_form;
 use crate::dispatch::files;
 use crate::entry::invocation::Invocation;
+use crate::entry::param::plain;
 use crate::entry::{Entry, EntryKind};
+use crate::platform::outgoing::CLICK;
 use crate::text::quoted;
 use crate::value::attachment::Attachment;
 use crate::value::caller::Caller;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::fmt;
 use std::sync::Arc;
 
 const COMMAND: u64 = 2;
 const AUTOCOMPLETE: u64 = 4;
+const BUTTON: u64 = 2;
 
-/// A command that someone ran on Discord, or is still typing. See the [module](super).
+/// A command that someone ran on Discord, clicked a [button](crate::Button) for, or is still typing.
+/// See the [module](super).
 #[derive(Clone)]
 pub struct Interaction {
     pub(super) payload: Payload,
     caller: Caller,
     name: String,
     is_autocomplete: bool,
+    /// The command line of the button that was clicked.
+    line: Option<String>,
 }
 
 impl Interaction {
     /// Reads an interaction object: a `serde_json::Value`, or serenity's or twilight's own type.
-    /// Pings, buttons and modals give `None`.
+    /// Pings, modals and buttons that are not ours give `None`.
     ///
     /// The caller's permissions are taken on trust. If interactions reach you over HTTP, verify
     /// Discord's signature first.
@@ -39,14 +46,20 @@ impl Interaction {
         let unreadable = |cause: &dyn fmt::Display| {
             Error::invalid(format!("That is not a Discord interaction: {cause}."))
         };
-        let value = serde_json::to_value(interaction).map_err(|error| unreadable(&error))?;
+        let mut value = serde_json::to_value(interaction).map_err(|error| unreadable(&error))?;
         if !value.is_object() {
             return Err(unreadable(&"it is not a JSON object; parse JSON text first"));
         }
         // serenity's types drop the `type`, and only a command's data has a name.
         let kind = value["type"].as_u64();
         let is_command = |kind| [COMMAND, AUTOCOMPLETE].contains(&kind);
-        if !kind.map_or(value["data"]["name"].is_string(), is_command) {
+        let clicked = value["data"]["custom_id"]
+            .as_str()
+            .filter(|_| value["data"]["component_type"] == BUTTON);
+        let line = clicked.and_then(|id| id.strip_prefix(CLICK)).map(str::to_owned);
+        if let Some(line) = &line {
+            value["data"] = json!({ "name": line, "type": command_type::SLASH });
+        } else if !kind.map_or(value["data"]["name"].is_string(), is_command) {
             return Ok(None);
         }
         let payload = Payload::deserialize(&value).map_err(|error| unreadable(&error))?;
@@ -63,7 +76,7 @@ impl Interaction {
         let (name, options) = payload.data.path();
         let is_autocomplete = kind == Some(AUTOCOMPLETE) || focused(options).is_some();
         let caller = payload.caller().map_err(|cause| unreadable(&cause))?;
-        Ok(Some(Self { payload, caller, name, is_autocomplete }))
+        Ok(Some(Self { payload, caller, name, is_autocomplete, line }))
     }
 
     /// Who ran it, with their permissions in that channel and the IDs of their roles. Discord says
@@ -72,14 +85,24 @@ impl Interaction {
         &self.caller
     }
 
-    /// The command's whole name, such as `queue remove`, or the title of a menu item.
+    /// The command's whole name, such as `queue remove`, the title of a menu item, or a button's line.
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// Whether the view's bot has this command. If not, it is for the rest of your code.
     pub fn is_for(&self, view: &View) -> bool {
-        self.entry(view).is_some_and(|entry| !self.is_autocomplete || entry.is_guide)
+        let is_answered = |entry: &Arc<Entry>| {
+            let completes =
+                |name| entry.params().iter().any(|it| it.name == name && it.has_autocomplete());
+            self.partial().is_none_or(|(param, _)| completes(param))
+        };
+        self.line.is_some() || self.entry(view).is_some_and(is_answered)
+    }
+
+    /// The command line that it runs, if it is a click on a button.
+    pub fn button(&self) -> Option<&str> {
+        self.line.as_deref()
     }
 
     /// Runs the command. The view's restrictions are checked here, since a server's admins can
@@ -115,17 +138,30 @@ impl Interaction {
     where
         F: Future<Output = Result<Attachment, Error>>,
     {
-        traced("run", async {
-            let entry = self.admit(view)?;
-            view.run_command(entry, || self.payload.data.arguments(entry), fetch).await
-        })
-        .await
+        if let Some(line) = &self.line {
+            // Nobody else will answer a click.
+            return view.run(line).await.map_err(|error| match error.kind() {
+                ErrorKind::HandledElsewhere | ErrorKind::NotACommand => {
+                    error.with_kind(ErrorKind::Failed)
+                }
+                _ => error,
+            });
+        }
+        let mut watch = view.watch(EntryKind::Command, &self.name);
+        let outcome = traced("run", async {
+            let entry = view.admit(self.locate(view)?, &mut watch)?;
+            view.run_command(entry, || self.payload.data.arguments(entry), fetch, &mut watch).await
+        });
+        let outcome = outcome.await;
+        view.report(&watch, &outcome);
+        outcome
     }
 
-    /// What has been typed so far, if this asks for suggestions.
-    pub(super) fn partial(&self) -> Option<&str> {
-        let typed = focused(self.payload.data.path().1).and_then(|given| given.value.as_str());
-        self.is_autocomplete.then(|| typed.unwrap_or_default())
+    /// The parameter that is being typed and its text so far, if this asks for suggestions.
+    pub(super) fn partial(&self) -> Option<(&str, String)> {
+        let given = focused(self.payload.data.path().1);
+        let typed = given.filter(|it| !it.value.is_null()).map(|it| plain(&it.value));
+        self.is_autocomplete.then(|| (given.map_or("", |it| &it.name), typed.unwrap_or_default()))
     }
 
     /// The command that it is for, whether or not this caller may run it.
@@ -133,20 +169,22 @@ impl Interaction {
         self.position(view).map(|at| &view.snapshot.catalog.entries[at])
     }
 
-    fn admit<'v>(&self, view: &'v View) -> Result<&'v Arc<Entry>, Error> {
+    fn locate(&self, view: &View) -> Result<usize, Error> {
         if self.is_autocomplete {
             return Err(Error::new(ErrorKind::NotACommand, "The command is still being typed."));
         }
-        let at = self.position(view).ok_or_else(|| {
+        self.position(view).ok_or_else(|| {
             let name = quoted(&self.name);
             let message =
                 format!("There is no command {name} any more; reload Discord to update its menu.");
             Error::new(ErrorKind::Unknown, message)
-        })?;
-        view.scene().admit(at)
+        })
     }
 
     fn position(&self, view: &View) -> Option<usize> {
+        if let Some(line) = &self.line {
+            return view.scene().locate_command(line).ok().map(|(at, _)| at);
+        }
         let catalog = &view.snapshot.catalog;
         let invocation = match self.payload.data.kind {
             command_type::SLASH => Invocation::Slash,

@@ -3,6 +3,7 @@
 use crate::platform::outgoing::{MAX_PAGES, Outgoing};
 use crate::value::attachment::Attachment;
 use crate::value::reply::Reply;
+use serde_json::{Value, json};
 
 /// The largest file that a bot may upload, unless the server or the person has a higher limit.
 pub const UPLOAD_LIMIT: u64 = 10 << 20;
@@ -25,12 +26,49 @@ pub fn messages(reply: &Reply, upload_limit: u64) -> Vec<(String, Vec<Attachment
     at_most(usize::MAX, reply, upload_limit)
 }
 
-/// The same in no more than `count` messages, which is at least two.
-pub(super) fn at_most(
+/// The same as the bodies of requests, with the embeds and buttons on the last. One that is over
+/// Discord's limits becomes text, as all do in [`messages`].
+///
+/// ```
+/// use selfknow::{Button, Reply, discord};
+///
+/// let reply = Reply::new("Now playing").with_button(Button::new("Skip", "/skip"));
+/// let (body, _files) = &discord::message_bodies(&reply, discord::UPLOAD_LIMIT)[0];
+/// assert_eq!(body["components"][0]["components"][0]["label"], "Skip");
+/// ```
+pub fn message_bodies(reply: &Reply, upload_limit: u64) -> Vec<(Value, Vec<Attachment>)> {
+    bodies(usize::MAX, reply, upload_limit)
+}
+
+/// No more than `count`, which is at least two.
+pub(super) fn bodies(
     count: usize,
     reply: &Reply,
     upload_limit: u64,
-) -> Vec<(String, Vec<Attachment>)> {
+) -> Vec<(Value, Vec<Attachment>)> {
+    let (plain, rich) = super::rich::split(reply);
+    let mut contents = at_most(count, &plain, upload_limit);
+    contents.extend((contents.is_empty() && !rich.is_empty()).then(Default::default));
+    let pinged: &[&str] = if reply.allows_pings() { &["users", "roles"] } else { &[] };
+    let message = |(content, files): (String, Vec<Attachment>)| {
+        let mut body = json!({ "content": content, "allowed_mentions": { "parse": pinged } });
+        // An edit drops any upload that it does not list.
+        if !files.is_empty() {
+            let listed =
+                |(at, file): (usize, &Attachment)| json!({ "id": at, "filename": file.name() });
+            body["attachments"] = files.iter().enumerate().map(listed).collect();
+        }
+        (body, files)
+    };
+    let mut bodies: Vec<_> = contents.into_iter().map(message).collect();
+    if let Some((last, _)) = bodies.last_mut() {
+        rich.into_iter().for_each(|(key, list)| last[key] = list);
+    }
+    bodies.iter_mut().for_each(|(body, _)| body.sort_all_objects());
+    bodies
+}
+
+fn at_most(count: usize, reply: &Reply, upload_limit: u64) -> Vec<(String, Vec<Attachment>)> {
     let mut outgoing = Outgoing::new(reply, upload_limit);
     // One message is kept for a `reply.txt`.
     let mut kept = batches(std::mem::take(&mut outgoing.files));

@@ -32,9 +32,10 @@ mod messages;
 mod payload;
 mod registration;
 mod response;
+mod rich;
 
 pub use interaction::Interaction;
-pub use messages::{UPLOAD_LIMIT, messages};
+pub use messages::{UPLOAD_LIMIT, message_bodies, messages};
 pub use registration::commands;
 pub use response::{DEFER_AFTER, Response};
 

@@ -100,9 +100,7 @@ fn branch(word: &str, node: &Node, catalog: &Catalog) -> Value {
     let is_leaf = node.children.is_empty();
     let params = node.entry.into_iter().flat_map(Entry::params);
     let children = node.children.iter().map(|(word, child)| branch(word, child, catalog));
-    let completes = node.entry.is_some_and(|entry| entry.is_guide);
-    let options: Vec<Value> =
-        params.map(|param| option(param, completes)).chain(children).collect();
+    let options: Vec<Value> = params.map(option).chain(children).collect();
     let mut branch = json!({
         "type": if is_leaf { option_type::SUBCOMMAND } else { option_type::GROUP },
         "name": word,
@@ -114,14 +112,14 @@ fn branch(word: &str, node: &Node, catalog: &Catalog) -> Value {
     branch
 }
 
-fn option(param: &Param, completes: bool) -> Value {
+fn option(param: &Param) -> Value {
     let mut option = json!({
         "type": option_type::of(param.kind),
         "name": param.name,
         "description": param.summary,
         "required": param.required,
     });
-    if completes {
+    if param.has_autocomplete() {
         option["autocomplete"] = true.into();
     }
     if !param.choices.is_empty() {

@@ -1,8 +1,9 @@
 //! The requests that answer an interaction.
 
 use super::interaction::Interaction;
-use super::messages::{UPLOAD_LIMIT, at_most};
+use super::messages::{UPLOAD_LIMIT, bodies};
 use crate::bot::view::View;
+use crate::entry::param::ParamKind;
 use crate::value::attachment::Attachment;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::NOTHING_TO_SAY;
@@ -71,7 +72,7 @@ impl Interaction {
     /// Text is split into messages of 2,000 characters; past ten, or the six that an app
     /// installed by the person alone may send, the first is sent with the whole text as `reply.txt`.
     /// A file over the interaction's upload limit becomes a note. Nobody is pinged unless the reply [allows it](Reply::allow_pings), and
-    /// `@everyone` never is. Only the caller sees an error, or the "Done." that stands for an
+    /// `@everyone` never is. Only the caller sees an error, a question for approval, or the "Done." that stands for an
     /// empty reply. There are no responses for a command that your own code answers
     /// ([`ErrorKind::HandledElsewhere`]).
     pub fn respond(&self, outcome: Result<Reply, Error>) -> Vec<Response> {
@@ -97,15 +98,37 @@ impl Interaction {
         self.sequence(Route::EditOriginal, all)
     }
 
-    /// The suggestions for a half-typed `/help` topic; `None` unless this asks for suggestions.
+    /// The suggestions for a half-typed argument, from its [`#[autocomplete]`](View::autocomplete);
+    /// `None` unless this asks for suggestions. Values that Discord would refuse are left out.
+    pub async fn complete(&self, view: &View) -> Option<Response> {
+        let (param, typed) = self.partial()?;
+        let Some(entry) = self.entry(view) else { return Some(self.suggestions(&[], None)) };
+        let kind = entry.params().iter().find(|it| it.name == param).map(|it| it.kind);
+        Some(self.suggestions(&view.autocomplete(entry, param, &typed).await, kind))
+    }
+
+    /// The same without waiting, and so only for `/help`: any other command gets an empty list.
     pub fn suggest(&self, view: &View) -> Option<Response> {
-        let partial = self.partial()?;
-        let names = if self.is_for(view) { view.complete(partial) } else { Vec::new() };
-        let fitting = names.iter().filter(|name| name.chars().count() <= MAX_SUMMARY);
-        let choices: Value =
-            fitting.take(MAX_OPTIONS).map(|name| json!({ "name": name, "value": name })).collect();
+        let (_, typed) = self.partial()?;
+        let is_help = self.entry(view).is_some_and(|entry| entry.is_guide);
+        Some(self.suggestions(&if is_help { view.complete(&typed) } else { Vec::new() }, None))
+    }
+
+    fn suggestions(&self, names: &[String], kind: Option<ParamKind>) -> Response {
+        let choice = |name: &String| {
+            let value = match kind {
+                Some(ParamKind::Integer) => {
+                    name.parse::<i64>().ok().filter(|it| it.unsigned_abs() < 1 << 53)?.into()
+                }
+                Some(ParamKind::Number) => Value::Number(name.parse().ok()?),
+                _ => name.as_str().into(),
+            };
+            let fits = !name.trim().is_empty() && name.chars().count() <= MAX_SUMMARY;
+            fits.then(|| json!({ "name": name, "value": value }))
+        };
+        let choices: Value = names.iter().filter_map(choice).take(MAX_OPTIONS).collect();
         let body = json!({ "type": SUGGESTIONS, "data": { "choices": choices } });
-        Some(self.response(Route::Callback, body, Vec::new()))
+        self.response(Route::Callback, body, Vec::new())
     }
 
     /// Message bodies with their files, after `sent` others; never none.
@@ -113,24 +136,14 @@ impl Interaction {
         let count =
             if self.payload.is_user_install() { USER_INSTALL_MESSAGES - sent } else { usize::MAX };
         let upload_limit = self.payload.attachment_size_limit.filter(|limit| *limit > 0);
-        let mut contents = at_most(count, reply, upload_limit.unwrap_or(UPLOAD_LIMIT));
-        let is_empty = contents.is_empty();
-        contents.extend(is_empty.then(|| (NOTHING_TO_SAY.to_owned(), Vec::new())));
-        let pinged: &[&str] = if reply.allows_pings() { &["users", "roles"] } else { &[] };
-        let message = |(content, files): (String, Vec<Attachment>)| {
-            let mut body = json!({ "content": content, "allowed_mentions": { "parse": pinged } });
-            if reply.is_ephemeral() || is_empty {
-                body["flags"] = EPHEMERAL.into();
-            }
-            // An edit drops any upload that it does not list.
-            if !files.is_empty() {
-                let listed =
-                    |(at, file): (usize, &Attachment)| json!({ "id": at, "filename": file.name() });
-                body["attachments"] = files.iter().enumerate().map(listed).collect();
-            }
-            (body, files)
-        };
-        contents.into_iter().map(message).collect()
+        let mut messages = bodies(count, reply, upload_limit.unwrap_or(UPLOAD_LIMIT));
+        if messages.is_empty() {
+            return self.messages(&Reply::new(NOTHING_TO_SAY).ephemeral(), sent);
+        }
+        for (body, _) in messages.iter_mut().filter(|_| reply.is_ephemeral()) {
+            body["flags"] = EPHEMERAL.into();
+        }
+        messages
     }
 
     fn sequence(&self, first: Route, messages: Vec<(Value, Vec<Attachment>)>) -> Vec<Response> {
@@ -162,7 +175,7 @@ fn shown(outcome: Result<Reply, Error>) -> Option<Reply> {
         Ok(reply) => Some(reply),
         Err(error) => match error.kind() {
             ErrorKind::HandledElsewhere | ErrorKind::NotACommand => None,
-            _ => Some(Reply::new(error.to_string()).ephemeral()),
+            _ => Some(error.reply().ephemeral()),
         },
     }
 }

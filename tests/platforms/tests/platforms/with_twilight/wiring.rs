@@ -42,7 +42,7 @@ pub async fn answer(
     if !interaction.is_for(&view) {
         return Ok(false);
     }
-    if let Some(suggestions) = interaction.suggest(&view) {
+    if let Some(suggestions) = interaction.complete(&view).await {
         return send(http, &suggestions).await.map(|()| true);
     }
     let mut running = std::pin::pin!(interaction.run(&view));

@@ -2,7 +2,7 @@
 
 use crate::value::attachment::Attachment;
 
-/// A link preview or a rich card under a [`Message`](crate::Message).
+/// A link preview or a rich card under a [`Message`](crate::Message) or a [`Reply`](crate::Reply).
 ///
 /// ```
 /// use selfknow::{Embed, Message};
@@ -12,11 +12,12 @@ use crate::value::attachment::Attachment;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Embed {
-    pub(super) title: String,
-    pub(super) url: String,
-    pub(super) description: String,
-    pub(super) fields: Vec<(String, String)>,
-    pub(super) images: Vec<Attachment>,
+    pub(crate) title: String,
+    pub(crate) url: String,
+    pub(crate) description: String,
+    pub(crate) fields: Vec<(String, String)>,
+    pub(crate) images: Vec<Attachment>,
+    pub(crate) colour: Option<u32>,
 }
 
 impl Embed {
@@ -58,6 +59,17 @@ impl Embed {
         self
     }
 
+    /// Sets the colour of its edge, as `0xRRGGBB`.
+    #[must_use]
+    pub fn with_colour(self, colour: u32) -> Self {
+        Self { colour: Some(colour & 0xff_ffff), ..self }
+    }
+
+    /// The colour of its edge, if it has one.
+    pub fn colour(&self) -> Option<u32> {
+        self.colour
+    }
+
     /// The title; empty if it has none.
     pub fn title(&self) -> &str {
         &self.title
@@ -84,7 +96,7 @@ impl Embed {
     }
 
     /// All its words, a line or more for each thing that is set.
-    pub(super) fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let heading =
             [&self.title, &self.url, &self.description].into_iter().filter(|text| !text.is_empty());
         let fields = self.fields.iter().map(|(name, value)| format!("{name}: {value}"));

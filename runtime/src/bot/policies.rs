@@ -1,0 +1,109 @@
+//! What the builder lays over all of a bot's entries: approval, middleware, observers and the store.
+
+use super::builder::Builder;
+use crate::dispatch::middleware::Next;
+use crate::dispatch::observe::Event;
+use crate::dispatch::policy::{Layer, Picks};
+use crate::dispatch::store::Store;
+use crate::entry::Entry;
+use crate::entry::call::Call;
+use crate::entry::restriction::Restriction;
+use crate::value::error::Error;
+use crate::value::problem::{Code, Location};
+use crate::value::reply::Reply;
+use std::sync::Arc;
+use std::time::Duration;
+
+impl Builder {
+    /// Has the person approve each call that a model makes to a `destructive` tool, also to those
+    /// that are added later. A command that they type themselves still runs at once.
+    pub fn confirm_destructive(self) -> Self {
+        self.confirm_tools(Entry::is_destructive)
+    }
+
+    /// The same for the tools that `picks` chooses.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Entry};
+    ///
+    /// let deploy = Entry::tool("deploy", "Put the site online.").with_handler(async |_| ());
+    /// let bot = Bot::builder().entry(deploy).confirm_tools(|tool| !tool.is_read_only()).build()?;
+    /// assert!(bot.view(&Caller::in_dm("ada")).about().contains("asks for approval"));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn confirm_tools(mut self, picks: impl Fn(&Entry) -> bool + Send + Sync + 'static) -> Self {
+        self.blueprint.policy.confirmed.push(Arc::new(picks));
+        self
+    }
+
+    /// Sets how long a call waits for approval. The default is ten minutes.
+    #[track_caller]
+    pub fn approval_time(mut self, time: Duration) -> Self {
+        let (fault, location) = (selfknow_common::time::fault(time), Location::caller());
+        self.problems.extend(fault.map(|fault| location.problem(Code::Definition, fault)));
+        self.blueprint.policy.approval_time = time;
+        self
+    }
+
+    /// Keeps counts and waiting calls here, and not in this process's memory.
+    pub fn store(mut self, store: impl Store) -> Self {
+        self.blueprint.policy.store = Arc::new(store);
+        self
+    }
+
+    /// Wraps every handler. It runs once access, the arguments and the guards have let the call
+    /// through. The first that is given is the outermost.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Call, Caller, Next};
+    ///
+    /// let bot = Bot::builder().middleware(async |call: Call, next: Next| {
+    ///     Ok(next.run(call).await?.with_note("This bot is in beta."))
+    /// });
+    /// let view = bot.build()?.view(&Caller::in_dm("ada"));
+    /// assert!(pollster::block_on(view.run("/help"))?.text().ends_with("[This bot is in beta.]"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn middleware<F>(self, middleware: impl Fn(Call, Next) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Reply, Error>> + Send + 'static,
+    {
+        self.layer(Arc::new(|_| true), None, middleware)
+    }
+
+    /// The same for the entries that `picks` chooses, with the other half of a `#[command(tool)]`.
+    /// They are described with `condition`, such as "costs one credit", so use this for middleware
+    /// that refuses or changes anything.
+    pub fn middleware_for<F>(
+        self,
+        picks: impl Fn(&Entry) -> bool + Send + Sync + 'static,
+        condition: &str,
+        middleware: impl Fn(Call, Next) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Reply, Error>> + Send + 'static,
+    {
+        self.layer(Arc::new(picks), Some(Restriction::described(condition)), middleware)
+    }
+
+    /// Calls `observer` with the outcome of every command, tool call and attachment: also those
+    /// that are unknown, refused, declined or waiting. It runs on the call's thread, so keep it quick.
+    pub fn observe(mut self, observer: impl Fn(&Event<'_>) + Send + Sync + 'static) -> Self {
+        self.blueprint.policy.observers.push(Arc::new(observer));
+        self
+    }
+
+    fn layer<F>(
+        mut self,
+        picks: Picks,
+        condition: Option<Restriction>,
+        run: impl Fn(Call, Next) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Reply, Error>> + Send + 'static,
+    {
+        let middleware = Arc::new(move |call, next| Box::pin(run(call, next)) as _);
+        self.blueprint.policy.layers.push(Layer { picks, condition, middleware });
+        self
+    }
+}

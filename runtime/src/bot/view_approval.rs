@@ -1,0 +1,112 @@
+//! The person's answer to a call that waits.
+
+use super::view::View;
+use super::view_dispatch::traced;
+use super::view_guards::Consent;
+use crate::dispatch::bind::bind;
+use crate::dispatch::cooldown::store_failed;
+use crate::dispatch::execute::meet_conditions;
+use crate::dispatch::waiting::{Waiting, damaged};
+use crate::entry::EntryKind;
+use crate::value::confirmation::{APPROVE, is_token};
+use crate::value::error::Error;
+use crate::value::reply::Reply;
+use std::future::ready;
+
+const UNKNOWN_TOKEN: &str =
+    "That question has expired, has been answered, or was put to someone else.";
+
+impl View {
+    /// Runs a call that [waits](Error::confirmation). Access and cooldowns are checked again.
+    ///
+    /// It is refused if the token has expired, has been used, or is for another caller or place.
+    /// The Approve button does the same; to have a paused turn go on too, use
+    /// [`Turn::approve`](crate::Turn::approve).
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller};
+    ///
+    /// /// Delete recent messages.
+    /// #[selfknow::tool(confirm)]
+    /// fn purge() -> &'static str { "Gone." }
+    ///
+    /// # pollster::block_on(async {
+    /// let view = Bot::builder().include(selfknow::module!()).build()?.view(&Caller::in_dm("ada"));
+    /// let waiting = view.call("purge", "{}").await.unwrap_err();
+    /// let token = waiting.confirmation().unwrap().token();
+    /// assert_eq!(view.approve(token).await?.text(), "Gone.");
+    /// assert!(view.approve(token).await.is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # }).unwrap();
+    /// ```
+    pub async fn approve(&self, token: &str) -> Result<Reply, Error> {
+        self.run_approved(self.claim(token).await?).await
+    }
+
+    /// Drops a call that waits, and gives the words that say so. It is refused as
+    /// [`approve`](Self::approve) is.
+    pub async fn decline(&self, token: &str) -> Result<Reply, Error> {
+        Ok(self.drop_call(&self.claim(token).await?))
+    }
+
+    pub(crate) fn drop_call(&self, waiting: &Waiting) -> Reply {
+        self.report_declined(waiting);
+        Reply::new(format!("`{}` was not run.", waiting.label))
+    }
+
+    /// Uses the token up.
+    pub(crate) async fn claim(&self, token: &str) -> Result<Waiting, Error> {
+        let stored = match is_token(token) {
+            true => self.policy().store.take(&Waiting::key(token, self.caller())).await,
+            false => Ok(None),
+        };
+        let stored = stored
+            .map_err(store_failed)
+            .and_then(|it| it.ok_or_else(|| Error::refused(UNKNOWN_TOKEN)));
+        stored.and_then(|stored| Waiting::read(&stored)).inspect_err(|error| {
+            self.report(
+                &self.watch(EntryKind::Command, &format!("/{APPROVE}")),
+                &Err(error.clone()),
+            );
+        })
+    }
+
+    pub(crate) async fn run_approved(&self, waiting: Waiting) -> Result<Reply, Error> {
+        let view = waiting.agent.iter().fold(self.clone(), View::with_agent);
+        let mut watch = view.watch(waiting.kind(), &waiting.label);
+        let outcome = traced("approve", async {
+            let entry = view.admit(view.place_of(&waiting).ok_or_else(damaged)?, &mut watch)?;
+            let (shown, mut arguments) =
+                (waiting.arguments.clone(), waiting.into_arguments(entry)?);
+            bind(entry, &mut arguments).map_err(|_| damaged())?;
+            let call =
+                Some(view.prepare(entry, arguments)).filter(|call| call.arguments() == shown);
+            let call = call.ok_or_else(damaged)?;
+            watch.bound(&call);
+            meet_conditions(entry, &view.context).await?;
+            view.run_guarded(entry, Consent::Given, ready(Ok(call))).await
+        });
+        let outcome = outcome.await;
+        view.report(&watch, &outcome);
+        outcome
+    }
+
+    /// Gives the error that the observers have been told of.
+    pub(crate) fn report_declined(&self, waiting: &Waiting) -> Error {
+        let mut watch = self.watch(waiting.kind(), &waiting.label);
+        self.place_of(waiting)
+            .into_iter()
+            .for_each(|at| watch.found(&self.snapshot.catalog.entries[at]));
+        let error = Error::refused(format_args!(
+            "The person declined `{}`, so it was not run.",
+            waiting.label
+        ));
+        self.report(&watch, &Err(error.clone()));
+        error
+    }
+
+    fn place_of(&self, waiting: &Waiting) -> Option<usize> {
+        let catalog = &self.snapshot.catalog;
+        catalog.range(waiting.kind()).find(|at| catalog.entries[*at].label() == waiting.label)
+    }
+}

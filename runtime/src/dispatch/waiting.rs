@@ -1,0 +1,100 @@
+//! A call that waits for approval: what the person is asked, and what the store keeps.
+
+use crate::entry::call::{Arguments, Call};
+use crate::entry::param::ParamKind;
+use crate::entry::{Entry, EntryKind};
+use crate::text::{duration, exposed, inert, sentence};
+use crate::value::caller::Caller;
+use crate::value::confirmation::Confirmation;
+use crate::value::error::Error;
+use crate::value::stored::StoredFile;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Waiting {
+    version: u32,
+    is_tool: bool,
+    pub(crate) label: String,
+    pub(crate) agent: Option<String>,
+    pub(crate) arguments: Value,
+    files: BTreeMap<String, StoredFile>,
+    /// The saved turn that goes on after it.
+    pub(crate) turn: Option<String>,
+}
+
+impl Waiting {
+    /// Another caller's key differs, so their click finds nothing and uses nothing up.
+    pub(crate) fn key(token: &str, caller: &Caller) -> String {
+        json!(["waiting", token, caller.id(), caller.guild(), caller.channel()]).to_string()
+    }
+
+    pub(crate) fn read(stored: &str) -> Result<Self, Error> {
+        let waiting = serde_json::from_str(stored).ok().filter(|it: &Self| it.version == VERSION);
+        waiting.ok_or_else(damaged)
+    }
+
+    pub(crate) fn write(&self) -> String {
+        json!(self).to_string()
+    }
+
+    pub(crate) fn kind(&self) -> EntryKind {
+        if self.is_tool { EntryKind::Tool } else { EntryKind::Command }
+    }
+
+    /// Not yet bound, as the entry may have changed.
+    pub(crate) fn into_arguments(self, entry: &Entry) -> Result<Arguments, Error> {
+        let mut arguments = Arguments::empty(&entry.signature);
+        arguments.set_object(&entry.signature, self.arguments);
+        for (name, file) in self.files {
+            let slot = entry.signature.position(&name).ok_or_else(damaged)?;
+            arguments.slots[slot] = Some(arguments.files.len().into());
+            arguments.files.push(file.restore().ok_or_else(damaged)?);
+        }
+        Ok(arguments)
+    }
+}
+
+pub(crate) fn damaged() -> Error {
+    Error::refused("The bot has changed since that was asked, so it was not run; ask for it again.")
+}
+
+pub(crate) fn confirmation(call: &Call, lifetime: Duration) -> Confirmation {
+    let (entry, arguments) = (call.entry(), call.arguments());
+    let params = entry.params().iter().filter(|param| param.kind == ParamKind::File);
+    let files = params.filter_map(|param| Some((&param.name, call.file(&param.name)?)));
+
+    // As JSON, each value keeps to its line and inside its quotes.
+    let values =
+        arguments.as_object().into_iter().flatten().map(|(name, value)| (name, value.clone()));
+    let sent =
+        files.clone().map(|(name, it)| (name, json!({ "bytes": it.size(), "file": it.name() })));
+    let line = |(name, value): (&String, Value)| {
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        exposed(&format!(
+            "{}: {value}",
+            if is_plain { name.clone() } else { json!(name).to_string() }
+        ))
+    };
+    let lines: Vec<String> = values.chain(sent).map(line).collect();
+    let heading = format!("Run `{}`? {}", entry.label(), sentence(&inert(&entry.summary)));
+    let block =
+        if lines.is_empty() { String::new() } else { format!("\n```\n{}\n```", lines.join("\n")) };
+    let question =
+        format!("{}{block}\nThis expires in {}.", heading.trim_end(), duration(lifetime));
+
+    let waiting = Waiting {
+        version: VERSION,
+        is_tool: entry.kind == EntryKind::Tool,
+        label: entry.label(),
+        agent: call.context.agent().map(str::to_owned),
+        files: files.map(|(name, file)| (name.clone(), StoredFile::of(file))).collect(),
+        arguments,
+        turn: None,
+    };
+    Confirmation::new(question, waiting.write())
+}

@@ -1,0 +1,119 @@
+//! The restrictions that hold a call back, count it, or stop it.
+
+use crate::entry::restriction::{Restriction, Rule};
+use crate::entry::{Entry, EntryKind};
+use crate::text::duration;
+use std::fmt;
+use std::time::Duration;
+
+/// Who shares the count of a [cooldown](Restriction::cooldown).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Per {
+    /// Each person has their own, wherever they are.
+    Person,
+    /// Those in one server. In a direct message, the person has their own.
+    Server,
+    /// Those in one channel, or in one server where the caller names no channel.
+    Channel,
+    /// All callers.
+    Everyone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Guard {
+    Confirm,
+    /// It stands on both halves of a `#[command(tool)]`, and holds only the tool back.
+    ConfirmForModels,
+    Cooldown {
+        times: u32,
+        period: Duration,
+        per: Per,
+    },
+    Timeout(Duration),
+}
+
+impl Restriction {
+    /// Each call waits until the person [approves](crate::View::approve) it.
+    pub fn confirm() -> Self {
+        Self::guard(Guard::Confirm)
+    }
+
+    /// At most `times` calls in any stretch of `period`. A command and its tool share one count,
+    /// and on a group each entry has its own. A call that is refused or invalid is not counted.
+    ///
+    /// ```
+    /// use selfknow::{Per, Restriction};
+    ///
+    /// let cooldown = Restriction::cooldown(2, std::time::Duration::from_secs(3600), Per::Server);
+    /// assert_eq!(cooldown.to_string(), "2 times every hour for each server");
+    /// ```
+    pub fn cooldown(times: u32, period: Duration, per: Per) -> Self {
+        Self::guard(Guard::Cooldown { times, period, per })
+    }
+
+    /// The handler, which must be async, is dropped at its next `await` once this time is up. It
+    /// works on any executor.
+    pub fn timeout(limit: Duration) -> Self {
+        Self::guard(Guard::Timeout(limit))
+    }
+
+    pub(crate) fn guard(guard: Guard) -> Self {
+        Self::new(Rule::Guard(guard))
+    }
+
+    pub(crate) fn as_guard(&self) -> Option<Guard> {
+        if let Rule::Guard(guard) = self.rule { Some(guard) } else { None }
+    }
+}
+
+impl Entry {
+    pub(crate) fn guards(&self) -> impl Iterator<Item = Guard> {
+        self.restrictions.iter().filter_map(Restriction::as_guard)
+    }
+
+    /// The restriction that holds each of its calls back, if it has one.
+    pub(crate) fn approval(&self) -> Option<&Restriction> {
+        self.restrictions.iter().find(|restriction| match restriction.as_guard() {
+            Some(Guard::ConfirmForModels) => self.kind == EntryKind::Tool,
+            guard => guard == Some(Guard::Confirm),
+        })
+    }
+
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        self.guards()
+            .filter_map(|it| if let Guard::Timeout(limit) = it { Some(limit) } else { None })
+            .min()
+    }
+
+    /// Whether a call goes straight from its arguments to its handler and back.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.layers.is_empty()
+            && self.buttons.is_empty()
+            && !self.restrictions.iter().any(Restriction::is_awaited)
+    }
+}
+
+impl fmt::Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Confirm => f.write_str("asks for approval before it runs"),
+            Self::ConfirmForModels => f.write_str("asks for approval when a model calls it"),
+            Self::Timeout(limit) => write!(f, "is stopped after {}", duration(limit)),
+            Self::Cooldown { times, period, per } => {
+                let times = if times == 1 { "once".to_owned() } else { format!("{times} times") };
+                let period = duration(period);
+                let period =
+                    period.strip_prefix("1 ").filter(|it| !it.contains(' ')).unwrap_or(&period);
+                let who = match per {
+                    Per::Person => "each person",
+                    Per::Server => "each server",
+                    Per::Channel => "each channel",
+                    Per::Everyone => "everyone together",
+                };
+                write!(f, "{times} every {period} for {who}")
+            }
+        }
+    }
+}

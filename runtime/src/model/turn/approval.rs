@@ -1,0 +1,108 @@
+//! A turn that waits for the person, and goes on after their answer.
+
+use super::Turn;
+use super::progress::Progress;
+use crate::dispatch::waiting::Waiting;
+use crate::model::provider::Stop;
+use crate::value::confirmation::Confirmation;
+use crate::value::error::Error;
+
+const DECLINED_BEFORE: &str =
+    "The person has already declined this call, so it was not run; do not make it again.";
+
+impl Turn {
+    /// Runs the call that the turn [waits on](Stop::Waiting). Then [`run`](Self::run) it again.
+    ///
+    /// The bot's store keeps a paused turn with its call, so this also works on a new turn for the
+    /// same caller, even in another process. It is refused as [`View::approve`](crate::View::approve)
+    /// is; a turn that was waiting then asks again when it is run.
+    ///
+    /// ```
+    /// # use selfknow::{Error, Outcome, Turn};
+    /// # use serde_json::Value;
+    /// # async fn model(request: Value) -> Result<Value, Error> { Ok(request) }
+    /// # fn person_agrees(_: &str) -> bool { true }
+    /// async fn answer(mut turn: Turn) -> Result<Outcome, Error> {
+    ///     loop {
+    ///         let outcome = turn.run(model).await?;
+    ///         match outcome.confirmation() {
+    ///             Some(asked) if person_agrees(asked.question()) => turn.approve(asked.token()).await?,
+    ///             Some(asked) => turn.decline(asked.token()).await?,
+    ///             None => return Ok(outcome),
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    pub async fn approve(&mut self, token: &str) -> Result<(), Error> {
+        self.go_on(token, true).await
+    }
+
+    /// The same for a no. The model is told, and that call is not asked again in this turn.
+    pub async fn decline(&mut self, token: &str) -> Result<(), Error> {
+        self.go_on(token, false).await
+    }
+
+    /// Does one of those if `line` is that of an Approve or a Decline button, and says whether it was.
+    pub async fn decide(&mut self, line: &str) -> Result<bool, Error> {
+        let found = self.view.scene().find_command(line).ok();
+        match found.and_then(|(entry, token)| Some((token.trim(), entry.approves?))) {
+            Some((token, approves)) => self.go_on(token, approves).await.map(|()| true),
+            None => Ok(false),
+        }
+    }
+
+    async fn go_on(&mut self, token: &str, approves: bool) -> Result<(), Error> {
+        if self.opening.is_none() {
+            if self.progress.waiting.take_if(|waiting| waiting.token() == token).is_none() {
+                return Err(Error::invalid("This turn does not wait on that question."));
+            }
+            self.progress.stop = None;
+        }
+        let mut waiting = self.view.claim(token).await?;
+        if self.opening.is_some() {
+            // With no turn to go on with, the person's yes still holds.
+            let Some(Ok(())) = waiting.turn.take().map(|saved| self.restore(&saved)) else {
+                return self.answer_alone(waiting, approves).await;
+            };
+        }
+        let question = std::mem::take(&mut self.progress.question);
+        (self.progress.waiting, self.progress.stop) = (None, None);
+        let outcome = if approves {
+            self.progress.is_calling = true;
+            self.view.run_approved(waiting).await
+        } else {
+            self.progress.declined.push(question);
+            Err(self.view.report_declined(&waiting))
+        };
+        self.progress.is_calling = false;
+        self.settle_all(vec![outcome]).await;
+        self.check_reply();
+        Ok(())
+    }
+
+    async fn answer_alone(&mut self, waiting: Waiting, approves: bool) -> Result<(), Error> {
+        let reply = if approves {
+            self.view.run_approved(waiting).await?
+        } else {
+            self.view.drop_call(&waiting)
+        };
+        self.opening = None;
+        self.progress =
+            Progress { kept: reply, stop: Some(Stop::EndedByTool), ..Progress::default() };
+        Ok(())
+    }
+
+    /// Stops at the first open call. An error is that call's result.
+    pub(super) async fn pause(&mut self, confirmation: &Confirmation) -> Result<(), Error> {
+        if self.progress.declined.iter().any(|question| question == confirmation.question()) {
+            return Err(Error::refused(DECLINED_BEFORE));
+        }
+        self.progress.question = confirmation.question().to_owned();
+        let mut waiting = Waiting::read(&confirmation.call)?;
+        waiting.turn = Some(self.save());
+        self.view.hold(confirmation, waiting.write()).await?;
+        (self.progress.waiting, self.progress.stop) =
+            (Some(confirmation.clone()), Some(Stop::Waiting));
+        Ok(())
+    }
+}

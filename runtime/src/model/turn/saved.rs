@@ -1,0 +1,137 @@
+//! A turn as JSON. Every version that was released must go on being read.
+
+use super::Turn;
+use super::progress::Progress;
+use crate::model::provider::{Stop, ToolCall, Written};
+use crate::text::quoted;
+use crate::value::confirmation::Confirmation;
+use crate::value::error::Error;
+use crate::value::stored::StoredGifts;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    version: u64,
+    provider: String,
+    caller: String,
+    /// Whether the model is still to be heard, or a call to be run.
+    is_under_way: bool,
+    messages: Vec<Value>,
+    first_own: usize,
+    first_answer: usize,
+    asked: String,
+    sought: Vec<String>,
+    steps: usize,
+    /// Each call's ID, name and arguments.
+    open: Vec<(Option<String>, Value, Value)>,
+    written: Vec<Written>,
+    is_calling: bool,
+    text: String,
+    is_paused: bool,
+    was_mended: bool,
+    gifts: StoredGifts,
+    changes: BTreeSet<String>,
+    question: String,
+    token: Option<String>,
+    declined: Vec<String>,
+}
+
+impl Turn {
+    /// A turn that waits or has failed, as versioned JSON for [`restore`](Self::restore). It holds
+    /// the conversation and the token, so keep it as private as those.
+    pub fn save(&self) -> String {
+        let it = &self.progress;
+        let call = |call: &ToolCall| {
+            (call.id().map(str::to_owned), call.name().into(), call.arguments().into())
+        };
+        let mut saved = json!(Saved {
+            version: VERSION,
+            provider: self.provider.key().to_owned(),
+            caller: self.view.caller().id().to_owned(),
+            is_under_way: self.opening.is_none() && matches!(it.stop, None | Some(Stop::Waiting)),
+            messages: it.messages.clone(),
+            first_own: it.first_own,
+            first_answer: it.first_answer,
+            asked: it.asked.clone(),
+            sought: it.sought.clone(),
+            steps: it.steps,
+            open: it.open.iter().map(call).collect(),
+            written: it.written.clone(),
+            is_calling: it.is_calling,
+            text: it.text.clone(),
+            is_paused: it.is_paused,
+            was_mended: it.was_mended,
+            gifts: StoredGifts::of(&it.kept),
+            changes: it.changes.clone(),
+            question: it.question.clone(),
+            token: it.waiting.as_ref().map(|waiting| waiting.token().to_owned()),
+            declined: it.declined.clone(),
+        });
+        saved.sort_all_objects();
+        saved.to_string()
+    }
+
+    /// Puts a [saved](Self::save) turn in the place of this one's messages. The persona and the
+    /// other settings are not saved, so give them again. It must be for the same caller and provider.
+    pub fn restore(&mut self, saved: &str) -> Result<(), Error> {
+        let damaged = |cause: &dyn std::fmt::Display| {
+            Error::invalid(format!("That is not a saved turn: {cause}."))
+        };
+        let value: Value =
+            saved.trim_start_matches('\u{feff}').parse().map_err(|it| damaged(&it))?;
+        if let Some(version) = value["version"].as_u64().filter(|version| *version > VERSION) {
+            return Err(Error::invalid(format!(
+                "That turn has version {version}, and this selfknow reads up to {VERSION}; update it."
+            )));
+        }
+        let it: Saved = serde_json::from_value(value).map_err(|it| damaged(&it))?;
+        if (&*it.provider, &*it.caller) != (self.provider.key(), self.view.caller().id()) {
+            let (provider, caller) = (quoted(&it.provider), quoted(&it.caller));
+            return Err(Error::invalid(format!(
+                "That turn is for the provider {provider} and the caller {caller}; start one for those."
+            )));
+        } else if !it.is_under_way {
+            return Err(Error::invalid(
+                "That turn was over, or had not begun, when it was saved; start a new one.",
+            ));
+        } else if it.first_own > it.first_answer || it.first_answer > it.messages.len() {
+            return Err(damaged(&"some of its messages are missing"));
+        }
+        let waiting = it.token.map(|token| Confirmation {
+            token,
+            question: it.question.clone(),
+            call: String::new(),
+        });
+        self.progress = Progress {
+            kept: it.gifts.restore().ok_or_else(|| damaged(&"a file in it is damaged"))?,
+            stop: waiting.as_ref().map(|_| Stop::Waiting),
+            open: it
+                .open
+                .into_iter()
+                .map(|(id, name, arguments)| ToolCall::new(id, &name, &arguments))
+                .collect(),
+            messages: it.messages,
+            first_own: it.first_own,
+            first_answer: it.first_answer,
+            asked: it.asked,
+            sought: it.sought,
+            steps: it.steps,
+            written: it.written,
+            is_calling: it.is_calling,
+            text: it.text,
+            is_paused: it.is_paused,
+            was_mended: it.was_mended,
+            changes: it.changes,
+            question: it.question,
+            declined: it.declined,
+            waiting,
+            ..Progress::default()
+        };
+        self.opening = None;
+        Ok(())
+    }
+}

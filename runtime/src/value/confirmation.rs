@@ -1,0 +1,73 @@
+//! A call that waits for the person's word.
+
+use crate::value::button::Button;
+use crate::value::reply::Reply;
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+
+/// The hidden commands behind the two buttons.
+pub(crate) const APPROVE: &str = "approve-call";
+pub(crate) const DECLINE: &str = "decline-call";
+
+const TOKEN_LENGTH: usize = 32;
+
+/// A call that has not run, and waits for [approval](crate::View::approve). Get it from
+/// [`Error::confirmation`](crate::Error::confirmation). Show it to the person, and never to a model.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Confirmation {
+    pub(crate) token: String,
+    pub(crate) question: String,
+    /// The call, as the store keeps it.
+    pub(crate) call: String,
+}
+
+impl Confirmation {
+    pub(crate) fn new(question: String, call: String) -> Self {
+        // Each state has a key from the system's source of randomness.
+        let [high, low] = [0_u8, 1].map(|half| RandomState::new().hash_one(half));
+        Self { token: format!("{high:016x}{low:016x}"), question, call }
+    }
+
+    /// It is for this caller in this place and for exactly these arguments, works once, and expires.
+    pub fn token(&self) -> &str {
+        &self.token
+    }
+
+    /// What will run, with every argument, in words that no argument can disguise.
+    pub fn question(&self) -> &str {
+        &self.question
+    }
+
+    /// The question, with the buttons Approve and Decline.
+    pub fn reply(&self) -> Reply {
+        let button = |label, command| Button::new(label, format!("/{command} {}", self.token));
+        Reply::new(&self.question)
+            .with_button(button("Approve", APPROVE))
+            .with_button(button("Decline", DECLINE))
+    }
+}
+
+/// Where the buttons were text, their tokens stand in the chat, which a model reads.
+pub(crate) fn without_tokens(text: &str) -> String {
+    let mut pieces = text.split_inclusive("-call ");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| {
+        let is_answer = [APPROVE, DECLINE].iter().any(|name| text.trim_end().ends_with(name));
+        match piece.split_at_checked(TOKEN_LENGTH).filter(|(token, _)| is_answer && is_token(token))
+        {
+            Some((_, rest)) => text + "…" + rest,
+            None => text + piece,
+        }
+    })
+}
+
+pub(crate) fn is_token(text: &str) -> bool {
+    text.len() == TOKEN_LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Leaves out the token.
+impl fmt::Debug for Confirmation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Confirmation").field("question", &self.question).finish_non_exhaustive()
+    }
+}

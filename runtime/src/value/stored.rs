@@ -1,0 +1,110 @@
+//! Values in the form in which a waiting call and a saved turn keep them. This form is for good.
+
+use crate::value::attachment::Attachment;
+use crate::value::button::Button;
+use crate::value::embed::Embed;
+use crate::value::reply::Reply;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredFile {
+    name: String,
+    mime: Option<String>,
+    size: u64,
+    url: Option<String>,
+    hex: Option<String>,
+}
+
+impl StoredFile {
+    pub(crate) fn of(file: &Attachment) -> Self {
+        let digits = file.bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        let hex = digits.filter_map(|digit| char::from_digit(digit.into(), 16));
+        Self {
+            name: file.name().to_owned(),
+            mime: file.mime().map(str::to_owned),
+            size: file.size(),
+            url: file.url().map(str::to_owned),
+            hex: file.is_downloaded().then(|| hex.collect()),
+        }
+    }
+
+    /// `None` if its content is damaged.
+    pub(crate) fn restore(self) -> Option<Attachment> {
+        let file = Attachment::remote(self.name, self.size, self.url.unwrap_or_default());
+        let file = self.mime.into_iter().fold(file, Attachment::with_mime);
+        let Some(hex) = self.hex else { return Some(file) };
+        let byte = |at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
+        Some(file.with_bytes((0..hex.len()).step_by(2).map(byte).collect::<Option<Vec<u8>>>()?))
+    }
+}
+
+/// What tools have made for the person.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredGifts {
+    files: Vec<StoredFile>,
+    embeds: Vec<StoredEmbed>,
+    buttons: Vec<StoredButton>,
+    ephemeral: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredEmbed {
+    title: String,
+    url: String,
+    description: String,
+    fields: Vec<(String, String)>,
+    images: Vec<StoredFile>,
+    colour: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredButton {
+    Command(String, String),
+    Link(String, String),
+}
+
+impl StoredGifts {
+    pub(crate) fn of(reply: &Reply) -> Self {
+        let embed = |embed: &Embed| {
+            let Embed { title, url, description, fields, images, colour } = embed.clone();
+            StoredEmbed {
+                title,
+                url,
+                description,
+                fields,
+                images: images.iter().map(StoredFile::of).collect(),
+                colour,
+            }
+        };
+        let button = |button: &Button| match (button.label().to_owned(), button.url()) {
+            (label, Some(url)) => StoredButton::Link(label, url.to_owned()),
+            (label, None) => {
+                StoredButton::Command(label, button.command().unwrap_or_default().to_owned())
+            }
+        };
+        Self {
+            files: reply.files().iter().map(StoredFile::of).collect(),
+            embeds: reply.embeds().iter().map(embed).collect(),
+            buttons: reply.buttons().iter().map(button).collect(),
+            ephemeral: reply.is_ephemeral(),
+        }
+    }
+
+    pub(crate) fn restore(self) -> Option<Reply> {
+        let mut reply =
+            if self.ephemeral { Reply::default().ephemeral() } else { Reply::default() };
+        for file in self.files {
+            reply = reply.with_file(file.restore()?);
+        }
+        for StoredEmbed { title, url, description, fields, images, colour } in self.embeds {
+            let images = images.into_iter().map(StoredFile::restore).collect::<Option<_>>()?;
+            reply = reply.with_embed(Embed { title, url, description, fields, images, colour });
+        }
+        let buttons = self.buttons.into_iter().map(|button| match button {
+            StoredButton::Command(label, command) => Button::new(&label, command),
+            StoredButton::Link(label, url) => Button::link(&label, url),
+        });
+        Some(buttons.fold(reply, Reply::with_button))
+    }
+}
