@@ -37,6 +37,7 @@
 /// | `tool`, `tool = "name"` | Also a tool, under the same restrictions; takes the options of [`tool`] |
 /// | `keywords("song", ..)` | Words by which the guide finds it |
 /// | `blocking` | Runs a plain function [off the executor](crate::Builder::offload), so that it may be slow |
+/// | `buttons("Skip" = "/skip", ..)` | [`Button`](crate::Button)s under each of its replies, which the guide names |
 /// | `group = Music` | A [`group`] other than the enclosing one |
 /// | `description = TEXT` | A constant in place of the doc comment |
 /// | `crate = path` | Where `selfknow` is, if you renamed it |
@@ -55,6 +56,16 @@
 /// | `async_check(function, "who")` | The same for an `async fn`. Run at dispatch, and described as a condition |
 /// | `hidden` | Anyone who knows the name: it is described nowhere |
 ///
+/// # Guards
+///
+/// These go on commands, tools and groups, and all but `confirm` on attachment kinds.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `confirm` | Each call waits until the person [approves](crate::View::approve) it |
+/// | `cooldown(2, "1h")` | Each person has that many calls in that time. `per = server`, `channel` or `everyone` shares the count |
+/// | `timeout = "10s"` | An `async` handler is stopped after that time |
+///
 /// # On parameters
 ///
 /// | Attribute | Meaning |
@@ -63,6 +74,7 @@
 /// | `#[range(1, 10)]`, `#[range(min = 1)]`, `#[range(max = 10)]` | Bounds a number, ends included |
 /// | `#[length(..)]` | The same for the characters of a text or the items of a list |
 /// | `#[choices("a", "b")]` | Allows only these strings or numbers. With `"ja_JP" = "日本語"`, people see the label |
+/// | `#[autocomplete(function)]` | A command [suggests](crate::View::autocomplete) what an `async fn(&Context, &str)` returns |
 /// | `#[parse]` | Reads any `FromStr` type whose error is `Display` from text. A default is text too |
 /// | `#[rest]` | This text takes the rest of a typed line. Without it, the last text parameter does |
 pub use selfknow_macros::command;
@@ -92,7 +104,7 @@ pub use selfknow_macros::command;
 /// | `read_only`, `destructive` | Hints for clients that ask before they call |
 /// | `toolbox` | It is about the tools themselves, so it is not listed as an ability |
 ///
-/// It also takes `name`, `keywords`, `blocking`, `group`, `description`, `crate`, the restrictions and the
+/// It also takes `name`, `keywords`, `blocking`, `buttons`, `group`, `description`, `crate`, the restrictions, the guards and the
 /// parameter attributes of [`command`].
 pub use selfknow_macros::tool;
 
@@ -123,7 +135,7 @@ pub use selfknow_macros::tool;
 /// | `extensions("srt", ..)` | For files with no type or a generic one; with no `mime`, for all files |
 /// | `passes_on` | It gives the model the file itself, so a [`Turn`](crate::Turn) promises only the types that its provider takes |
 ///
-/// It also takes `name`, `group`, `description`, `crate` and the restrictions of [`command`].
+/// It also takes `name`, `group`, `description`, `crate`, `cooldown`, `timeout` and the restrictions of [`command`].
 pub use selfknow_macros::attachment;
 
 /// Declares a group, on a struct. Entries in the same module and below belong to it, and take on
@@ -141,7 +153,7 @@ pub use selfknow_macros::attachment;
 /// }
 /// ```
 ///
-/// It takes `name`, `keywords`, `description`, `crate` and the restrictions of [`command`]. With no
+/// It takes `name`, `keywords`, `description`, `crate`, and the restrictions and guards of [`command`]. With no
 /// group, the module's name is a label: `music_tools` and `music::tools` give `music`.
 pub use selfknow_macros::group;
 

@@ -30,7 +30,10 @@ impl StoredFile {
 
     /// `None` if its content is damaged.
     pub(crate) fn restore(self) -> Option<Attachment> {
-        let file = Attachment::remote(self.name, self.size, self.url.unwrap_or_default());
+        let file = match (self.url, &self.hex) {
+            (None, Some(_)) => Attachment::new(self.name, []),
+            (url, _) => Attachment::remote(self.name, self.size, url.unwrap_or_default()),
+        };
         let file = self.mime.into_iter().fold(file, Attachment::with_mime);
         let Some(hex) = self.hex else { return Some(file) };
         let byte = |at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();

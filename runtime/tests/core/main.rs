@@ -2,6 +2,7 @@
 
 mod about;
 mod aliases;
+mod approval;
 mod attachments;
 mod building;
 mod check;
@@ -10,6 +11,7 @@ mod concurrency;
 mod declarations;
 mod errors;
 mod groups;
+mod guards;
 mod guide;
 mod hostile_text;
 mod imports;
@@ -18,6 +20,7 @@ mod manifest;
 mod own_types;
 mod prose;
 mod reading;
+mod rich;
 mod settings;
 mod spans;
 mod tools;

@@ -6,6 +6,7 @@ mod annotated;
 mod doing;
 mod draw;
 mod files;
+mod guards;
 mod routes;
 mod rules;
 mod saying;

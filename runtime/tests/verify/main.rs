@@ -50,10 +50,10 @@ fn score(lines: &str) -> Score {
 
 #[test]
 fn the_labelled_replies_score_as_the_manual_says() {
-    let development = Score { invented: (267, 268), unparsable: (39, 40), innocent: (0, 280) };
-    let held_out = Score { invented: (181, 188), unparsable: (28, 30), innocent: (8, 200) };
-    assert_eq!(score(include_str!("development.jsonl")), development);
-    assert_eq!(score(include_str!("held_out.jsonl")), held_out);
+    let development = Score { invented: (455, 456), unparsable: (67, 70), innocent: (0, 480) };
+    let held_out = Score { invented: (196, 202), unparsable: (26, 30), innocent: (6, 200) };
+    let scores = [include_str!("development.jsonl"), include_str!("held_out.jsonl")].map(score);
+    assert_eq!(scores, [development, held_out]);
 }
 
 #[test]

@@ -63,6 +63,22 @@ fn commands_run_without_the_model_on_the_same_state() {
 }
 
 #[test]
+fn a_call_that_needs_approval_is_put_to_the_person() {
+    for (flags, input, result) in [
+        (&[][..], "Stop\nn\n", "declined"),
+        (&[], "Stop\nY\n", "Stopped"),
+        (&["--yes"], "Stop\n", "Stopped"),
+    ] {
+        let flags = [&["--role", "DJ"], flags].concat();
+        let session =
+            chat(&flags, input, vec![calls(&[("stop_music", "{}")]), says("As you wish.")]);
+        assert!(
+            session.stderr.contains("Run `stop_music`?") && session.contents(1)[2].contains(result)
+        );
+    }
+}
+
+#[test]
 fn attachments_are_opened_or_explained() {
     let folder = tempfile::tempdir().unwrap();
     let [film, program] = ["my film.srt", "a.exe"].map(|name| folder.path().join(name));

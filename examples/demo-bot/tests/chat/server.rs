@@ -71,7 +71,8 @@ pub fn chat(flags: &[&str], input: &str, script: Vec<Response>) -> Session {
     listener.set_nonblocking(true).unwrap();
     let url = format!("http://{}/v1/", listener.local_addr().unwrap());
     let mut command = bot();
-    command.args(["chat", "--url", &url]).args(flags);
+    let (roles, flags) = flags.split_at(if flags.starts_with(&["--role"]) { 2 } else { 0 });
+    command.args(roles).args(["chat", "--url", &url]).args(flags);
     command.envs([("OPENAI_MODEL", "scripted"), ("OPENAI_API_KEY", "sk-test\n")]);
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();

@@ -19,8 +19,6 @@ pub(super) enum Sense {
 /// What an exchange as a whole is about.
 pub(super) struct Subject {
     is_another_program: bool,
-    /// Whether the reply itself does. Few programs have a prefix other than the slash.
-    names_program: bool,
     /// The prefixes that have another meaning in it, as `/` has where it speaks of folders.
     ambiguous: Vec<&'static str>,
     has_code: bool,
@@ -37,7 +35,6 @@ impl Subject {
             reply.split(FENCE).skip(1).step_by(2).filter_map(|block| block.lines().next());
         Self {
             is_another_program: PROGRAMS.is_in(&text),
-            names_program: PROGRAMS.is_in(&folded(reply)),
             ambiguous: fields.map(|(prefix, _)| *prefix).collect(),
             has_code: languages.any(|it| {
                 !it.is_empty()
@@ -79,7 +76,7 @@ impl Subject {
             !SELF.is_in(&sentence)
         } else if is_standard(mention) || is_place || (mention.prefix == "." && is_noun) {
             !is_called_one
-        } else if self.is_another_program && (mention.prefix == "/" || self.names_program) {
+        } else if self.is_another_program {
             !is_own
         } else {
             (self.has_code || self.ambiguous.contains(&mention.prefix)) && !is_own && !is_called_one

@@ -1,10 +1,21 @@
 //! Every client here is pointed at a stand-in on loopback, and at nothing else.
 
+#[path = "../../../../examples/demo-bot/src"]
+mod demo {
+    pub mod music;
+
+    pub const ENTRIES: selfknow::Module = selfknow::module!();
+}
+#[path = "../../../../examples/demo-bot/src/shared.rs"]
+mod shared;
+
+mod clicks;
 mod commands;
 mod conversations;
 mod discord_fixtures;
 mod discord_interactions;
 mod discord_registration;
+mod several_processes;
 mod stand_in;
 mod telegram_names;
 mod with_serenity;

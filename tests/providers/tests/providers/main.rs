@@ -1,5 +1,6 @@
 //! Providers' formats, MCP and rig, judged by other people's validators, types and clients.
 
+mod approvals;
 mod content;
 mod dialects;
 mod endpoint;

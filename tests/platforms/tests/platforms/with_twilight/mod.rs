@@ -17,7 +17,7 @@ fn client(discord: &StandIn) -> Client {
     Client::builder().token("token".to_owned()).proxy(discord.host(), true).build()
 }
 
-fn event(sent: &Value) -> interaction::Interaction {
+pub fn event(sent: &Value) -> interaction::Interaction {
     from_str(&sent.to_string()).unwrap()
 }
 

@@ -1,0 +1,167 @@
+//! Cooldowns and approvals that four processes share, through a Redis server on loopback.
+
+use selfknow::{Bot, Caller, Error, ErrorKind, Provider, RedisStore, View};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+/// Make a picture.
+#[selfknow::tool(cooldown(137, "1h", per = everyone), cooldown(200, "1d"))]
+fn draw(
+    /// Whether it can be done.
+    #[default(true)]
+    possible: bool,
+) -> Result<(), Error> {
+    if possible { Ok(()) } else { Err(Error::invalid("No.")) }
+}
+
+/// Ring the bell.
+#[selfknow::tool(cooldown(1, "50ms"))]
+fn ring() {}
+
+/// Erase everything.
+#[selfknow::tool(confirm)]
+fn wipe() {}
+
+fn view(port: u16) -> View {
+    let store = RedisStore::new(&format!("redis://127.0.0.1:{port}")).unwrap();
+    Bot::builder()
+        .include(selfknow::module!())
+        .store(store)
+        .build()
+        .unwrap()
+        .view(&Caller::in_dm("ada"))
+}
+
+struct Server(Child);
+
+impl Server {
+    fn start(port: u16) -> Self {
+        let mut command = Command::new("redis-server");
+        command.args(["--bind", "127.0.0.1", "--save", "", "--port", &port.to_string()]);
+        let mut server =
+            Self(command.current_dir(std::env::temp_dir()).stdout(Stdio::null()).spawn().unwrap());
+        while TcpStream::connect(("127.0.0.1", port)).is_err() {
+            assert_eq!(server.0.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        server
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+/// Each worker waits for the tokens, so that all start together. It prints what it got to run.
+async fn work(port: u16) {
+    println!("\nready");
+    let tokens = std::io::stdin().lines().next().unwrap().unwrap();
+    let (view, mut calls, mut turns) = (view(port), tokio::task::JoinSet::new(), 0);
+    for view in std::iter::repeat_n(view.clone(), 250) {
+        calls.spawn(async move { view.call("draw", "{}").await });
+    }
+    let outcomes = calls.join_all().await;
+    assert!(
+        outcomes
+            .iter()
+            .all(|it| it.as_ref().err().is_none_or(|error| error.retry_after().is_some()))
+    );
+    for token in tokens.split(' ') {
+        let mut turn = view.turn(Provider::OpenAiChat);
+        if turn.approve(token).await.is_ok() {
+            assert_eq!(turn.request().await.unwrap().unwrap()["messages"][3]["content"], "Done.");
+            turns += 1;
+        }
+    }
+    println!("ran {} {turns}", outcomes.iter().flatten().count());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs redis-server"]
+async fn of_racing_calls_exactly_the_allowed_number_run() {
+    if let Ok(port) = std::env::var("SELFKNOW_REDIS_WORKER") {
+        return work(port.parse().unwrap()).await;
+    }
+    let port = free_port();
+    let (_server, view, mut tokens) = (Server::start(port), view(port), Vec::new());
+    for _ in 0..50 {
+        assert_eq!(
+            view.call("draw", r#"{"possible": false}"#).await.unwrap_err().kind(),
+            ErrorKind::Invalid
+        );
+        let model = async |_: Value| {
+            Ok::<_, Error>(json!({ "tool_calls": [{ "function": { "name": "wipe" } }] }))
+        };
+        let outcome = view.turn(Provider::OpenAiChat).run(model).await.unwrap();
+        tokens.push(outcome.confirmation().unwrap().token().to_owned());
+    }
+    let mut workers = [(); 4].map(|()| {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command
+            .args(["--ignored", "--nocapture", "of_racing_calls"])
+            .env("SELFKNOW_REDIS_WORKER", port.to_string());
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        lines.find(|line| line == "ready").unwrap();
+        (child, lines)
+    });
+    for (child, _) in &mut workers {
+        writeln!(child.stdin.take().unwrap(), "{}", tokens.join(" ")).unwrap();
+    }
+    let mut totals = [0, 0];
+    for (child, lines) in &mut workers {
+        let counts = lines.find_map(|line| Some(line.strip_prefix("ran ")?.to_owned())).unwrap();
+        totals
+            .iter_mut()
+            .zip(counts.split(' '))
+            .for_each(|(total, count)| *total += count.parse::<u32>().unwrap());
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(totals, [137, 50]);
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn calls_are_refused_while_the_server_is_away_and_work_when_it_returns() {
+    let port = free_port();
+    let view = view(port);
+    for is_called_meanwhile in [true, false, true] {
+        let server = Server::start(port);
+        // The refusal's own wait is enough.
+        for _ in 0..3 {
+            if let Err(refusal) = view.call("ring", "{}").await {
+                tokio::time::sleep(refusal.retry_after().unwrap()).await;
+                view.call("ring", "{}").await.unwrap();
+            }
+        }
+        drop(server);
+        for tool in ["ring", "wipe"].into_iter().filter(|_| is_called_meanwhile) {
+            let error = view.call(tool, "{}").await.unwrap_err();
+            assert!(
+                error.kind() == ErrorKind::Refused
+                    && error.to_string().contains("store failed: Connection refused"),
+                "{error}"
+            );
+        }
+        view.call("get_bot_guide", "{}").await.unwrap();
+    }
+}
+
+#[test]
+fn a_password_is_never_repeated() {
+    let (bad, good) = (
+        RedisStore::new("rdis://:hunter2@localhost"),
+        RedisStore::new("redis://:hunter2@localhost"),
+    );
+    assert!(bad.is_err() && !format!("{bad:?} {good:?}").contains("hunter2"));
+}
