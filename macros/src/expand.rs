@@ -1,6 +1,7 @@
 //! Prints a checked handler or group: one static, and one thin adapter.
 
 use crate::description::Description;
+use crate::example::Example;
 use crate::guards::{Button, Cooldown};
 use crate::handler::Handler;
 use crate::options::{Check, Macro, Options};
@@ -256,6 +257,10 @@ fn option_list(options: &Options) -> Vec<TokenStream> {
             options.buttons.iter().map(|Button { label, command }| quote!((#label, #command)));
         list.push(quote!(__sk::Opt::Buttons(&[#(#buttons),*])));
     }
+    list.extend(options.examples.iter().map(|Example { text, span }| {
+        let line = quote_spanned!(*span=> ::core::line!());
+        quote!(__sk::Opt::Example(#text, ::core::file!(), #line))
+    }));
     if options.permissions != 0 {
         let bits = options.permissions;
         list.push(quote!(__sk::Opt::Requires(#bits)));

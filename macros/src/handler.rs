@@ -2,6 +2,7 @@
 
 use crate::description::{Description, Subject};
 use crate::errors::Errors;
+use crate::example;
 use crate::function::Function;
 use crate::options::{Macro, Options, TOOL_OPTIONS};
 use crate::parameter::{Parameter, Value};
@@ -43,7 +44,8 @@ impl Handler {
         in_impl: bool,
         errors: &mut Errors,
     ) -> Self {
-        let options = Options::parse(options, kind, errors);
+        let mut options = Options::parse(options, kind, errors);
+        options.examples = example::take(&mut function.attributes, errors);
         for second in take_attributes(&mut function.attributes, |a| handler_attribute(a).is_some())
         {
             errors.add(

@@ -6,6 +6,7 @@ mod description;
 #[cfg(feature = "skills")]
 mod embed;
 mod errors;
+mod example;
 mod expand;
 mod function;
 mod group;

@@ -1,6 +1,7 @@
 //! Parses what stands between the parentheses of an attribute.
 
 use crate::errors::Errors;
+use crate::example::Example;
 use crate::guards::{Button, Cooldown, Millis, millis};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
@@ -75,6 +76,8 @@ pub(crate) struct Options {
     pub(crate) cooldowns: Vec<Cooldown>,
     pub(crate) timeout: Option<Millis>,
     pub(crate) buttons: Vec<Button>,
+    /// From the `#[example]` attributes below.
+    pub(crate) examples: Vec<Example>,
     lists: Vec<(String, Vec<LitStr>)>,
 }
 

@@ -45,6 +45,7 @@
 //! | `tracing` | A span for each dispatch |
 //! | `endpoint` | An HTTP client for a model's API |
 //! | `redis` | Cooldowns and approvals that several processes share |
+//! | `embeddings` | A local model, so that search finds paraphrases |
 //! | `image`, `pdf`, `video`, `text` | Ready attachment kinds |
 //! | `skills` | Folders of knowledge that the model loads |
 //! | `workspace` | File tools confined to a project |
@@ -98,6 +99,8 @@ pub use adapters::rmcp3;
 pub use adapters::serenity012;
 #[cfg(feature = "teloxide017")]
 pub use adapters::teloxide017;
+#[cfg(feature = "embeddings")]
+pub use extensions::embeddings::LocalEmbedder;
 #[cfg(feature = "skills")]
 pub use extensions::skills;
 #[cfg(feature = "workspace")]
@@ -107,6 +110,7 @@ pub use access::Status;
 pub use access::switch::Switch;
 pub use bot::Bot;
 pub use bot::builder::Builder;
+pub use bot::embedder::Embedder;
 pub use bot::view::View;
 pub use catalog::review::Platform;
 pub use dispatch::middleware::Next;

@@ -42,6 +42,9 @@
 /// | `description = TEXT` | A constant in place of the doc comment |
 /// | `crate = path` | Where `selfknow` is, if you renamed it |
 ///
+/// Below it, each `#[example("/play blue train")]` adds a line that the guide shows. The bot does not
+/// build if the line does not fit the parameters.
+///
 /// # Restrictions
 ///
 /// These go on commands, tools, attachment kinds and groups.
@@ -105,7 +108,7 @@ pub use selfknow_macros::command;
 /// | `toolbox` | It is about the tools themselves, so it is not listed as an ability |
 ///
 /// It also takes `name`, `keywords`, `blocking`, `buttons`, `group`, `description`, `crate`, the restrictions, the guards and the
-/// parameter attributes of [`command`].
+/// parameter attributes of [`command`]. Its examples are JSON: `#[example({"query": "naima"})]`.
 pub use selfknow_macros::tool;
 
 /// Makes a function open one kind of attachment for the model.

@@ -1,7 +1,9 @@
 //! A community bot on in-memory state. Each run starts afresh, with three songs in the queue.
 
+mod bot;
 mod chat;
 mod dice;
+mod meaning;
 mod memory;
 mod moderation;
 mod music;
@@ -12,7 +14,7 @@ mod subtitles;
 mod workspace;
 
 use clap::{CommandFactory, Parser};
-use selfknow::{Bot, Builder, Settings, Topic};
+use selfknow::Builder;
 use std::process::ExitCode;
 
 /// A community bot to try from a terminal. With no command, it describes itself.
@@ -24,28 +26,14 @@ struct Arguments {
     skills: skills::Flags,
     #[command(flatten)]
     workspace: workspace::Flags,
+    #[command(flatten)]
+    meaning: meaning::Flags,
     #[command(subcommand)]
     chat: Option<chat::Command>,
 }
 
 fn builder() -> Builder {
-    Bot::builder()
-        .include(selfknow::module!())
-        .state(music::Player::with_queue(["Clair de lune", "Maple Leaf Rag", "Gymnopédie No. 1"]))
-        .state(reminders::Agenda::default())
-        .state(memory::Notebook::default())
-        .state(moderation::Records::default())
-        .open_images()
-        .open_pdfs()
-        .open_text()
-        .open_videos()
-        .settings(Settings::new().with("short_term_limit", 20))
-        .limitation("Cannot browse the web or make phone calls.")
-        .topic(Topic::new(
-            "Privacy",
-            "What is stored about you.\n\nYour notes, reminders and warnings are kept until the \
-             bot restarts. `/memory show` lists your notes, and `/memory forget` erases one.",
-        ))
+    bot::builder(selfknow::module!())
 }
 
 /// Given a global flag on both sides of the subcommand, clap would drop the earlier values.
@@ -71,6 +59,13 @@ fn main() -> ExitCode {
     if let Some(workspace) = arguments.workspace.workspace() {
         builder = builder.workspace(workspace);
     }
+    let builder = match arguments.meaning.join(builder) {
+        Ok(builder) => builder,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
     match arguments.chat {
         Some(chat) => chat.run(arguments.cli.view(builder)),
         None => pollster::block_on(arguments.cli.run(builder)),

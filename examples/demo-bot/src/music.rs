@@ -50,6 +50,7 @@ async fn titles(_: &Context, typed: &str) -> Vec<&'static str> {
 
 /// Play a song, or add it to the queue.
 #[command(tool = "play_song", aliases("p"), keywords("播放"))]
+#[example("/play blue train")]
 fn play(
     player: &Player,
     /// A link, or words to search for.

@@ -3,7 +3,7 @@
 //! A catalog gathered from elsewhere need not keep our rules for names and descriptions, so what
 //! the builder would refuse is mended here, in ways that add no word to search for.
 
-use selfknow::{Bot, Entry, Group, Invocation, Param, ParamKind, Problems, Switch};
+use selfknow::{Bot, Builder, Entry, Group, Invocation, Param, ParamKind, Problems, Switch};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -56,9 +56,8 @@ impl Catalog {
         Ok(catalog)
     }
 
-    /// A bot with the catalog's entries and no others.
-    pub fn bot(&self) -> Result<(Bot, Names), Problems> {
-        let mut builder = Bot::builder();
+    /// Builds a bot with the catalog's entries, and without the built-in ones.
+    pub fn join(&self, mut builder: Builder) -> Result<(Bot, Names), Problems> {
         for group in &self.groups {
             let notes = group.notes.as_deref().unwrap_or_default();
             let description = format!("{}\n\n{notes}", group.description());

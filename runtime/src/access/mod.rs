@@ -5,7 +5,7 @@ mod route;
 mod status;
 pub(crate) mod switch;
 
-pub(crate) use route::Route;
+pub(crate) use route::{Route, SEARCH_TOOL};
 pub use status::Status;
 
 use crate::catalog::Catalog;
@@ -152,6 +152,13 @@ impl Scene {
 
     pub(crate) fn tool_status(&self, name: &str) -> Option<&Status> {
         self.catalog.tools.get(name).map(|at| &self.statuses[*at])
+    }
+
+    /// The other half of a `#[command(tool)]`.
+    pub(crate) fn twin(&self, entry: &Entry) -> Option<(&Entry, &Status)> {
+        let name = entry.twin.as_ref()?;
+        let kind = if entry.kind == EntryKind::Tool { EntryKind::Command } else { EntryKind::Tool };
+        self.entries(kind).find(|(it, _)| it.name == *name).map(|(it, status)| (&**it, status))
     }
 
     /// A tool's material is for those who may use the tool.

@@ -8,9 +8,19 @@ pub(crate) struct Route {
     /// Types such as `application/pdf`, or families such as `audio/*`.
     pub(crate) media: Vec<String>,
     pub(crate) max_tools: usize,
+    /// Whether tools are loaded in the provider's own way.
+    pub(crate) defers: bool,
 }
 
+/// The tool that a turn adds when the bot has more than a request may carry.
+pub(crate) const SEARCH_TOOL: &str = "search_more_tools";
+
 impl Route {
+    /// Whether a bot with this many tools sends only some, with [`SEARCH_TOOL`] for the rest.
+    pub(crate) fn searches(&self, tools: usize) -> bool {
+        self.max_tools > 1 && tools > self.max_tools
+    }
+
     pub(crate) fn carries(&self, mime: &str) -> bool {
         file_type::is_text(mime) || self.media.iter().any(|known| file_type::matches(known, mime))
     }

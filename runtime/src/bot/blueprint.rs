@@ -1,6 +1,7 @@
 //! All that the host has given, from which each snapshot is made.
 
 use super::extension::Extension;
+use super::meanings::Meanings;
 use crate::access::switch::Switch;
 use crate::catalog::Parts;
 use crate::catalog::agents::Agents;
@@ -32,6 +33,7 @@ pub(crate) struct Blueprint {
     pub(super) findings: Vec<Problem>,
     pub(crate) offload: Offload,
     pub(crate) policy: Policy,
+    pub(super) meanings: Option<Arc<Meanings>>,
 }
 
 impl Blueprint {

@@ -115,8 +115,9 @@ fn answering(entry: Entry) -> Entry {
     let private = entry.kind == EntryKind::Command;
     entry.with_handler(move |call: Call| async move {
         let topic: Option<String> = call.arg("topic")?;
-        let text = host::<View>(&call)?
-            .guide_within(&topic.unwrap_or_default(), &Budget::tokens(ANSWER_TOKENS));
+        let mut guide = host::<View>(&call)?.guide_by_meaning(&topic.unwrap_or_default()).await;
+        guide.is_for_model = !private;
+        let text = guide.within(&Budget::tokens(ANSWER_TOKENS));
         Ok::<_, Error>(if private { Reply::new(text).ephemeral() } else { Reply::new(text) })
     })
 }

@@ -10,6 +10,7 @@ use crate::entry::Entry;
 use crate::render::{manifest, reference};
 use crate::settings::Settings;
 use crate::value::caller::Caller;
+use crate::value::error::Error;
 use crate::value::problem::{Location, Problem, Problems};
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
@@ -136,6 +137,17 @@ impl Bot {
     /// A Markdown reference for the bot's users.
     pub fn docs(&self) -> String {
         reference::reference(self.snapshot().unrestricted())
+    }
+
+    /// Embeds whatever of the catalog has no vector yet, and fails if the [`Embedder`](crate::Embedder) does, or is
+    /// too slow to be used. Call it at the start: a search would do the same work, but it waits only
+    /// two seconds, and hides a failure by answering from words. With no embedder it does nothing.
+    pub async fn warm_up(&self) -> Result<(), Error> {
+        let snapshot = self.snapshot();
+        match &snapshot.blueprint.meanings {
+            Some(meanings) => meanings.warm_up(&snapshot.catalog, &snapshot.space).await,
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {

@@ -1,7 +1,9 @@
 //! The bot, and the views of it.
 
 // Each module uses only those above it in this list.
+pub(crate) mod embedder;
 pub(crate) mod extension;
+mod meanings;
 
 pub(crate) mod blueprint;
 
@@ -14,6 +16,7 @@ pub(crate) mod builtin;
 mod view_approval;
 pub(crate) mod view_dispatch;
 pub(crate) mod view_guards;
+mod view_meaning;
 mod view_search;
 
 mod handle;

@@ -1,6 +1,9 @@
-//! What the builder lays over all of a bot's entries: approval, middleware, observers and the store.
+//! What the builder lays over all of a bot's entries: approval, middleware, observers, the store and
+//! the embedder.
 
 use super::builder::Builder;
+use super::embedder::Embedder;
+use super::meanings::Meanings;
 use crate::dispatch::middleware::Next;
 use crate::dispatch::observe::Event;
 use crate::dispatch::policy::{Layer, Picks};
@@ -48,6 +51,14 @@ impl Builder {
     /// Keeps counts and waiting calls here, and not in this process's memory.
     pub fn store(mut self, store: impl Store) -> Self {
         self.blueprint.policy.store = Arc::new(store);
+        self
+    }
+
+    /// Lets `/help`, `get_bot_guide`, turns and the `_by_meaning` methods of a [`View`](crate::View) find
+    /// paraphrases. The embedder is given the descriptions of all but hidden entries, the topics,
+    /// the limitations, and what people ask.
+    pub fn embedder(mut self, embedder: impl Embedder) -> Self {
+        self.blueprint.meanings = Some(Arc::new(Meanings::new(embedder)));
         self
     }
 

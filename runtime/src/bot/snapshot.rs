@@ -4,9 +4,11 @@ use super::blueprint::Blueprint;
 use super::extension::Section;
 use crate::access::{Scene, Standpoint};
 use crate::catalog::Catalog;
+use crate::dispatch::example;
 use crate::entry::{Entry, EntryKind};
-use crate::render::finder::{self, Finder};
-use crate::search::Index;
+use crate::render::documents;
+use crate::render::finder::Finder;
+use crate::search::{Index, Space};
 use crate::settings::reader::SettingsReader;
 use crate::settings::resolved::Resolved;
 use crate::value::attachment::Attachment;
@@ -30,6 +32,7 @@ pub(crate) struct Snapshot {
     /// For `check()`.
     pub(super) findings: Vec<Problem>,
     index: OnceLock<Arc<Index>>,
+    pub(super) space: OnceLock<Space>,
     unrestricted: OnceLock<Scene>,
     scenes: RwLock<HashMap<Standpoint, Arc<Cached>>>,
 }
@@ -86,6 +89,8 @@ impl Snapshot {
         problems.extend(live.flat_map(|entry| unmet_needs(entry, &given)));
         problems.extend(verify(&catalog));
         Problems::check(problems)?;
+        // Only now are the parameters known to be sound.
+        Problems::check(catalog.entries.iter().flat_map(|entry| example::faults(entry)).collect())?;
         warnings.sort();
         warnings.dedup();
         Ok(Self {
@@ -97,13 +102,14 @@ impl Snapshot {
             warnings,
             findings,
             index: OnceLock::new(),
+            space: OnceLock::new(),
             unrestricted: OnceLock::new(),
             scenes: RwLock::default(),
         })
     }
 
     pub(super) fn index(&self) -> Arc<Index> {
-        self.index.get_or_init(|| Arc::new(finder::index(&self.catalog))).clone()
+        self.index.get_or_init(|| Arc::new(documents::index(&self.catalog))).clone()
     }
 
     /// What the bot offers as a whole, for menus and documents.

@@ -6,7 +6,7 @@ use crate::access::{Route, Scene, Standpoint};
 use crate::entry::{Entry, EntryKind};
 use crate::render::about;
 use crate::render::budget::Budget;
-use crate::render::finder::Finder;
+use crate::render::finder::{Finder, Query};
 use crate::render::guide::Guide;
 use crate::value::caller::Caller;
 use crate::value::context::Context;
@@ -137,9 +137,13 @@ impl View {
 
     /// The same, as data.
     pub fn guide_data(&self, topic: &str) -> Guide {
-        match topic.trim() {
+        self.guide_for(&Query::words(topic.trim()))
+    }
+
+    pub(super) fn guide_for(&self, topic: &Query) -> Guide {
+        match topic.text {
             "" | "/" => Guide::overview(self.scene()),
-            topic => Guide::search(self.scene(), self.finder(), topic),
+            _ => Guide::search(self.scene(), self.finder(), topic),
         }
     }
 
@@ -148,7 +152,7 @@ impl View {
         self.scene().available(EntryKind::Tool).cloned().collect()
     }
 
-    pub(super) fn finder(&self) -> &Finder {
+    pub(crate) fn finder(&self) -> &Finder {
         let Cached { scene, finder, .. } = &**self.cached();
         finder.get_or_init(|| Finder::new(self.snapshot.index(), scene))
     }

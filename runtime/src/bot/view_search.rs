@@ -3,6 +3,7 @@
 use super::view::View;
 use crate::dispatch::execute::{meet_conditions, survive};
 use crate::entry::Entry;
+use crate::render::finder::Query;
 use std::sync::Arc;
 
 impl View {
@@ -21,7 +22,7 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn search(&self, query: &str) -> Vec<Arc<Entry>> {
-        self.finder().search(query)
+        self.finder().search(&Query::words(query))
     }
 
     /// Names of commands and titles of topics for half-typed text, best first, for autocomplete.
@@ -100,6 +101,10 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn tools_for(&self, message: &str, limit: usize) -> Vec<Arc<Entry>> {
+        self.pick_tools(&Query::words(message), limit)
+    }
+
+    pub(crate) fn pick_tools(&self, message: &Query, limit: usize) -> Vec<Arc<Entry>> {
         let mut toolbox = self.tools();
         if toolbox.len() <= limit {
             return toolbox;

@@ -286,6 +286,9 @@ fn apply(entry: Entry, option: &Opt) -> Entry {
             .iter()
             .map(|(label, line)| Button::new(label, *line))
             .fold(entry, Entry::with_button),
+        Opt::Example(text, file, line) => {
+            entry.with_example_at(text, Location::source(file, *line))
+        }
         Opt::Toolbox => entry.toolbox(),
         Opt::Aliases(names) => entry.with_aliases(names.iter().copied()),
         Opt::Keywords(words) => entry.with_keywords(words.iter().copied()),

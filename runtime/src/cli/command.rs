@@ -23,6 +23,12 @@ pub(super) enum Command {
         #[arg(long, value_name = "TOKENS")]
         budget: Option<usize>,
     },
+    /// Print the facts that a model would be given beside a message
+    Brief {
+        /// What a person wrote
+        #[arg(required = true)]
+        message: Vec<String>,
+    },
     /// Run a command as a person would type it
     Run {
         /// Such as "/play blue train"
@@ -105,13 +111,20 @@ impl Command {
     }
 
     pub(super) async fn run(&self, bot: &Bot, view: View) -> Outcome {
+        if matches!(
+            self,
+            Self::Guide { .. } | Self::Brief { .. } | Self::Run { .. } | Self::Call { .. }
+        ) {
+            bot.warm_up().await?;
+        }
         Ok(match self {
             Self::About { budget: None } => view.about(),
             Self::About { budget: Some(tokens) } => view.about_within(&Budget::tokens(*tokens)),
-            Self::Guide { topic, budget: None } => view.guide(&topic.join(" ")),
-            Self::Guide { topic, budget: Some(tokens) } => {
-                view.guide_within(&topic.join(" "), &Budget::tokens(*tokens))
+            Self::Guide { topic, budget } => {
+                let guide = view.guide_by_meaning(&topic.join(" ")).await;
+                budget.map_or_else(|| guide.to_string(), |it| guide.within(&Budget::tokens(it)))
             }
+            Self::Brief { message } => view.brief(&message.join(" ")).await,
             Self::Run { text, attach, yes } => {
                 let files =
                     attach.iter().map(|path| read(path, &view)).collect::<Result<_, _>>()?;

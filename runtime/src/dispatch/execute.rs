@@ -10,8 +10,9 @@ use crate::value::context::Context;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::task::{self, Poll};
+use std::time::Duration;
 
 type Outcome = Result<Reply, Error>;
 
@@ -122,6 +123,18 @@ pub(crate) async fn survive<T>(start: impl FnOnce() -> BoxFuture<T>) -> Option<T
             Ok(poll) => poll.map(Some),
             Err(_) => Poll::Ready(None),
         }
+    })
+    .await
+}
+
+/// `None` if the work is not done in time.
+pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Option<T> {
+    // The timer has a thread of its own. If that cannot start, time is up at once.
+    let (mut work, mut timer) =
+        (pin!(work), pin!(survive(|| Box::pin(futures_timer::Delay::new(limit)))));
+    std::future::poll_fn(|context| match work.as_mut().poll(context) {
+        Poll::Pending => timer.as_mut().poll(context).map(|_| None),
+        ready => ready.map(Some),
     })
     .await
 }

@@ -1,16 +1,13 @@
 //! The host's code around a handler, and the time limit inside that.
 
-use super::execute::{crashed, execute, survive};
+use super::execute::{crashed, execute, survive, within};
 use super::offload::Offload;
 use crate::entry::call::{BoxFuture, Call};
 use crate::text::duration;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use std::fmt;
-use std::future::poll_fn;
-use std::pin::pin;
 use std::sync::Arc;
-use std::task::Poll;
 
 pub(crate) type Middleware =
     Arc<dyn Fn(Call, Next) -> BoxFuture<Result<Reply, Error>> + Send + Sync>;
@@ -36,25 +33,16 @@ impl Next {
         if let Some(layer) = self.layers.pop() {
             return survive(|| layer(call, self)).await.unwrap_or_else(|| Err(crashed(&entry)));
         }
-        let mut running = execute(&entry, &mut call, &self.offload);
+        let running = execute(&entry, &mut call, &self.offload);
         let outcome = match entry.time_limit() {
             None => running.await,
-            Some(limit) => {
-                // The timer has a thread of its own. If that cannot start, time is up at once.
-                let mut timer = pin!(survive(|| Box::pin(futures_timer::Delay::new(limit))));
-                let late = || {
-                    let (label, limit) = (entry.label(), duration(limit));
-                    let message = format!(
-                        "`{label}` was stopped after {limit}; it may have done part of its work."
-                    );
-                    Err(Error::new(ErrorKind::TimedOut, message))
-                };
-                poll_fn(|context| match pin!(&mut running).poll(context) {
-                    Poll::Pending => timer.as_mut().poll(context).map(|_| late()),
-                    ready => ready,
-                })
-                .await
-            }
+            Some(limit) => within(limit, running).await.unwrap_or_else(|| {
+                let (label, limit) = (entry.label(), duration(limit));
+                let message = format!(
+                    "`{label}` was stopped after {limit}; it may have done part of its work."
+                );
+                Err(Error::new(ErrorKind::TimedOut, message))
+            }),
         };
         outcome.map(|reply| entry.buttons.iter().cloned().fold(reply, Reply::with_button))
     }

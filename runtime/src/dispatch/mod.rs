@@ -2,6 +2,7 @@
 
 pub(crate) mod bind;
 pub(crate) mod cooldown;
+pub(crate) mod example;
 pub(crate) mod execute;
 pub(crate) mod files;
 mod fit;

@@ -2,6 +2,7 @@
 
 use crate::entry::adapter::Adapter;
 use crate::entry::call::{Call, Handler};
+use crate::entry::example::Example;
 use crate::entry::invocation::Invocation;
 use crate::entry::membership::Membership;
 use crate::entry::param::Param;
@@ -88,6 +89,7 @@ pub struct Entry {
     /// The places of its middleware among the bot's.
     pub(crate) layers: Vec<usize>,
     pub(crate) buttons: Vec<Button>,
+    pub(crate) examples: Vec<Example>,
     /// `None` for a closure, whose needs are unknown.
     pub(crate) needs: Option<&'static [fn() -> Need]>,
     pub(crate) handler: Option<Handler>,
@@ -151,6 +153,7 @@ impl Entry {
             approves: None,
             layers: Vec::new(),
             buttons: Vec::new(),
+            examples: Vec::new(),
             needs: None,
             handler: None,
             location: Location::caller(),
@@ -254,6 +257,28 @@ impl Entry {
     #[must_use]
     pub fn with_button(mut self, button: Button) -> Self {
         self.buttons.push(button);
+        self
+    }
+
+    /// Adds an example: a whole line for a command, or the JSON arguments of a tool. The bot does
+    /// not build if it does not fit the parameters.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Entry, Param, ParamKind};
+    ///
+    /// let sides = Param::new("sides", ParamKind::Integer, "How many it has.");
+    /// let roll = Entry::command("roll", "Roll a die.").with_param(sides);
+    /// assert!(Bot::builder().entry(roll.clone().with_example("/roll 20")).build().is_ok());
+    /// assert!(Bot::builder().entry(roll.with_example("/roll many")).build().is_err());
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn with_example(self, example: &str) -> Self {
+        self.with_example_at(example, Location::caller())
+    }
+
+    pub(crate) fn with_example_at(mut self, example: &str, location: Location) -> Self {
+        self.examples.push(Example { text: example.trim().to_owned(), location });
         self
     }
 

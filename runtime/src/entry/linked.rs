@@ -89,6 +89,8 @@ pub enum Opt {
     Timeout(u64),
     /// Each label with its command line.
     Buttons(&'static [(&'static str, &'static str)]),
+    /// Its text, file and line.
+    Example(&'static str, &'static str, u32),
     Hidden,
     Group(GroupId),
     Aliases(&'static [&'static str]),

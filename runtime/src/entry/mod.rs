@@ -4,6 +4,7 @@ pub(crate) mod adapter;
 pub(crate) mod arg;
 pub(crate) mod call;
 mod definition;
+pub(crate) mod example;
 pub(crate) mod group;
 pub(crate) mod guard;
 mod import;

@@ -98,6 +98,11 @@ impl Entry {
         self.groups.iter()
     }
 
+    /// Its examples, as they were written.
+    pub fn examples(&self) -> impl Iterator<Item = &str> {
+        self.examples.iter().map(|example| example.text.as_str())
+    }
+
     /// The buttons that each of its replies has.
     pub fn buttons(&self) -> &[Button] {
         &self.buttons

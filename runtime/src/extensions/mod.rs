@@ -1,5 +1,7 @@
-//! What a bot can be given beyond the host's own entries. Each joins as an `Extension`.
+//! What a bot can be given beyond the host's own entries. All but the embedder join as an `Extension`.
 
+#[cfg(feature = "embeddings")]
+pub(crate) mod embeddings;
 #[cfg(any(feature = "image", feature = "pdf", feature = "text", feature = "video"))]
 mod readers;
 #[cfg(feature = "skills")]

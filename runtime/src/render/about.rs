@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::outline::{self, Depth, Remark, section};
 use super::senses;
 use crate::access::switch::Switch;
-use crate::access::{Scene, Status, reasons};
+use crate::access::{SEARCH_TOOL, Scene, Status, reasons};
 use crate::entry::{Entry, EntryKind};
 use crate::text::{clipped, counted, inert};
 use selfknow_common::rules::MAX_SUMMARY;
@@ -95,17 +95,14 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
         _ => "These lists were shortened to save room: never guess at what they leave out.",
     }
     .to_owned();
-    let has_guide = scene.lists_tool(GUIDE_TOOL);
-    if has_guide {
+    if scene.lists_tool(GUIDE_TOOL) {
         closing += &format!(" Call {GUIDE_TOOL} for details.");
     }
     let count = scene.available(EntryKind::Tool).count();
     if let Some(route) = scene.route.as_ref().filter(|route| route.max_tools < count) {
-        let most = counted(route.max_tools, "tool");
-        closing +=
-            &format!("\nYou are sent at most {most} at a time, those that suit the message.");
-        if has_guide && route.max_tools > 1 {
-            closing += &format!(" To be sent another, call {GUIDE_TOOL} with its name.");
+        closing += "\nAt first you are sent only the tools that suit the message.";
+        if route.searches(count) {
+            closing += &format!(" To load any other, call {SEARCH_TOOL}.");
         }
     }
     text.push(closing);

@@ -10,12 +10,19 @@ use selfknow_common::rules::LINE_BREAKS;
 pub(super) fn headline(listing: &Listing) -> String {
     let entry = &listing.entry;
     let name = if entry.kind == EntryKind::Command { entry.usage() } else { entry.label() };
-    let summary = if entry.summary.is_empty() {
-        String::new()
-    } else {
-        format!(": {}", inert(&entry.summary))
+    let summary = match summary(entry) {
+        "" => String::new(),
+        summary => format!(": {}", inert(summary)),
     };
     format!("- {}{summary}{}", code(&name), unavailable(listing))
+}
+
+/// A Python docstring may run on into its sections with no blank line.
+pub(super) fn summary(entry: &Entry) -> &str {
+    let sections = [" Args:", " Arguments:", " Parameters:", " Returns:"];
+    let starts = sections.iter().filter_map(|section| entry.summary.find(section));
+    let end = starts.min().filter(|_| matches!(entry.origin, Origin::Imported(_)));
+    &entry.summary[..end.unwrap_or(entry.summary.len())]
 }
 
 pub(super) fn unavailable(listing: &Listing) -> String {
@@ -28,6 +35,10 @@ pub(super) fn unavailable(listing: &Listing) -> String {
 
 /// All that there is to say of one entry.
 pub(super) fn described(listing: &Listing) -> Vec<String> {
+    [without_detail(listing), detail(&listing.entry)].concat()
+}
+
+pub(super) fn without_detail(listing: &Listing) -> Vec<String> {
     let entry = &listing.entry;
     let mut lines = vec![headline(listing)];
     lines.extend(
@@ -37,7 +48,8 @@ pub(super) fn described(listing: &Listing) -> Vec<String> {
     lines.extend(restrictions(listing));
     let labels: Vec<String> = entry.buttons.iter().map(|it| inert(it.label())).collect();
     lines.extend((!labels.is_empty()).then(|| format!("  - Buttons: {}.", labels.join(", "))));
-    lines.extend(detail(entry));
+    let examples = entry.examples.iter().filter_map(|example| example.shown(entry));
+    lines.extend(examples.map(|example| format!("  - Example: {}", code(&example))));
     lines
 }
 

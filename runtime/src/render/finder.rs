@@ -1,42 +1,31 @@
 //! Searches a catalog, showing only what one scene may see.
 
+use super::documents::{self, Found};
 use crate::access::{Scene, Status};
 use crate::catalog::Catalog;
-use crate::entry::group::Group;
-use crate::entry::param::plain;
 use crate::entry::{Entry, EntryKind};
-use crate::search::{Document, Hit, Index, Shared, Visible};
-use std::collections::HashMap;
-use std::rc::Rc;
+use crate::search::{Fit, Hit, Index, Nearness, Subject, Visible};
 use std::sync::Arc;
 
-/// What the lines on what the bot can and cannot see speak of.
-const SENSES: &str = "see hear attachments images pictures photos videos sound audio voice PDFs \
-                      stickers embeds reactions history";
+/// The nearness from which a question is taken for one about the bot itself.
+const SAME_QUESTION: f32 = 0.6;
 
-/// Its documents are the catalog's entries, its topics, its limitations, and one for [`SENSES`].
-pub(crate) fn index(catalog: &Catalog) -> Index {
-    let groups: HashMap<&str, Rc<Shared>> =
-        catalog.groups.values().map(|group| (group.name(), shared(group))).collect();
-    let entries = catalog.entries.iter().map(|entry| {
-        let group = groups.get(entry.group()).filter(|_| entry.kind != EntryKind::Attachment);
-        document(entry, group.cloned().unwrap_or_default())
-    });
-    let topics = catalog.topics.iter().map(|topic| Document {
-        names: vec![topic.title.clone()],
-        keywords: topic.keywords.clone(),
-        shared: Rc::new(Shared {
-            notes: if topic.is_index { String::new() } else { topic.text.clone() },
-            ..Shared::default()
-        }),
-        ..Document::default()
-    });
-    let limitations = catalog
-        .limitations
-        .iter()
-        .map(|(text, _)| Document { summary: text.clone(), ..Document::default() });
-    let senses = Document { summary: SENSES.to_owned(), ..Document::default() };
-    Index::new(entries.chain(topics).chain(limitations).chain([senses]))
+/// The share of such a question that an entry must explain, to stand beside the fact.
+const BESIDE_A_FACT: f32 = 0.7;
+
+/// People are shown only the guesses that score this share of the best.
+const SHOWN_GUESS: f32 = 0.75;
+
+/// Some text, with its meaning if an embedder gave one.
+pub(crate) struct Query<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) nearness: Option<Nearness>,
+}
+
+impl<'a> Query<'a> {
+    pub(crate) fn words(text: &'a str) -> Self {
+        Self { text, nearness: None }
+    }
 }
 
 /// The bot's one index, with what each kind of search may find in one scene.
@@ -44,45 +33,34 @@ pub(crate) struct Finder {
     catalog: Arc<Catalog>,
     index: Arc<Index>,
     in_guide: Visible,
+    /// The guide's commands and tools alone.
+    abilities: Visible,
     /// As the guide, less what is switched off: only the guide can give the reason for that.
     searchable: Visible,
     completions: Visible,
     tools: Visible,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Found {
-    Entry(usize),
-    Topic(usize),
-    Limitation,
-}
-
-impl Found {
-    fn new(catalog: &Catalog, document: usize) -> Self {
-        match document.checked_sub(catalog.entries.len()) {
-            None => Self::Entry(document),
-            Some(topic) if topic < catalog.topics.len() => Self::Topic(topic),
-            Some(_) => Self::Limitation,
-        }
-    }
-}
-
 impl Finder {
     pub(crate) fn new(index: Arc<Index>, scene: &Scene) -> Self {
         let Scene { catalog, statuses, .. } = scene;
-        let documents = catalog.entries.len() + catalog.topics.len() + catalog.limitations.len();
         let visible = |entry: fn(&Entry, &Status) -> bool,
                        [topics, limitations, senses]: [bool; 3]| {
             let is_visible = |document| match Found::new(catalog, document) {
                 Found::Entry(at) => entry(&catalog.entries[at], &statuses[at]),
                 Found::Topic(at) => topics && scene.shows_topic(&catalog.topics[at]),
-                Found::Limitation => limitations,
+                Found::Limitation(_) => limitations,
+                Found::Senses => senses,
             };
-            (0..documents).map(is_visible).chain([senses]).collect()
+            (0..documents::count(catalog)).map(is_visible).collect()
         };
         let knows_senses = scene.settings.knows_senses();
         Self {
             in_guide: visible(|_, status| status.is_described(), [true, true, knows_senses]),
+            abilities: visible(
+                |entry, status| entry.kind != EntryKind::Attachment && status.is_described(),
+                [false; 3],
+            ),
             searchable: visible(|_, status| is_on(status), [true, true, false]),
             completions: visible(
                 |entry, status| entry.kind == EntryKind::Command && is_on(status),
@@ -97,14 +75,41 @@ impl Finder {
         }
     }
 
-    /// All that the guide may show for a topic, best first.
-    pub(crate) fn for_guide(&self, topic: &str) -> Vec<Found> {
-        let hits = self.index.search(topic, &self.in_guide);
-        hits.into_iter().map(|hit| Found::new(&self.catalog, hit.document)).collect()
+    /// What the query asks of the bot itself, if anything.
+    pub(super) fn subject(&self, query: &Query) -> Option<Subject> {
+        Subject::of(query.text).or_else(|| {
+            let nearness = query.nearness.as_ref()?;
+            let least = nearness.best(&self.in_guide).unwrap_or_default().max(SAME_QUESTION);
+            let all = Subject::ASKED.iter().zip(documents::count(&self.catalog)..);
+            let near = all.filter_map(|((subject, _), at)| Some((*subject, nearness.of(at)?)));
+            Some(near.filter(|(_, it)| *it > least).max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+        })
     }
 
-    pub(crate) fn search(&self, query: &str) -> Vec<Arc<Entry>> {
-        let hits = self.index.search(query, &self.searchable);
+    /// All that the guide may show, best first. `has_fact` is whether a fact answers the query.
+    pub(super) fn for_guide(&self, query: &Query, has_fact: bool) -> Vec<(Found, Hit)> {
+        let is_ability = |hit: &Hit| {
+            self.catalog
+                .entries
+                .get(hit.document)
+                .is_some_and(|it| it.kind != EntryKind::Attachment)
+        };
+        let mut hits = self.answers(query, &self.in_guide);
+        let least = hits.first().map_or(0.0, |best| best.score * SHOWN_GUESS);
+        hits.retain(|hit| hit.fit >= Fit::Match || hit.score >= least);
+        // A word that names a kind of file must not drown the tool that makes such files.
+        if hits.first().is_some_and(|best| !is_ability(best)) {
+            let mut more = self.index.search(query.text, &self.abilities);
+            more.retain(|more| hits.iter().all(|hit| hit.document != more.document));
+            hits.extend(more.into_iter().filter(|hit| has_fact || hit.coverage >= 0.5));
+        }
+        let is_strong = |hit: &Hit| hit.fit == Fit::Name || hit.coverage > BESIDE_A_FACT;
+        hits.retain(|hit| !has_fact || is_strong(hit) || !is_ability(hit));
+        hits.into_iter().map(|hit| (Found::new(&self.catalog, hit.document), hit)).collect()
+    }
+
+    pub(crate) fn search(&self, query: &Query) -> Vec<Arc<Entry>> {
+        let hits = self.answers(query, &self.searchable);
         let mut found = Vec::with_capacity(hits.len());
         found.extend(
             self.entries(hits).filter(|entry| entry.kind != EntryKind::Attachment).cloned(),
@@ -117,14 +122,29 @@ impl Finder {
         let name = |hit: Hit| match Found::new(&self.catalog, hit.document) {
             Found::Entry(at) => Some(self.catalog.entries[at].name.clone()),
             Found::Topic(at) => Some(self.catalog.topics[at].title.clone()),
-            Found::Limitation => None,
+            Found::Limitation(_) | Found::Senses => None,
         };
         self.index.complete(partial, &self.completions).into_iter().filter_map(name).collect()
     }
 
     /// The listed tools that have to do with a message, best first.
-    pub(crate) fn tools_for(&self, message: &str) -> impl Iterator<Item = &Arc<Entry>> {
-        self.entries(self.index.related(message, &self.tools))
+    pub(crate) fn tools_for(&self, message: &Query) -> impl Iterator<Item = &Arc<Entry>> + use<'_> {
+        self.entries(self.related(message, &self.tools))
+    }
+
+    fn answers(&self, query: &Query, visible: &Visible) -> Vec<Hit> {
+        if query.nearness.is_none() {
+            return self.index.search(query.text, visible);
+        }
+        self.related(query, visible).into_iter().filter(|hit| hit.fit > Fit::Related).collect()
+    }
+
+    fn related(&self, query: &Query, visible: &Visible) -> Vec<Hit> {
+        let by_words = self.index.related(query.text, visible);
+        match &query.nearness {
+            Some(nearness) => nearness.join(by_words, visible),
+            None => by_words,
+        }
     }
 
     fn entries(&self, hits: Vec<Hit>) -> impl Iterator<Item = &Arc<Entry>> {
@@ -134,28 +154,4 @@ impl Finder {
 
 fn is_on(status: &Status) -> bool {
     status.is_described() && !status.is_off()
-}
-
-fn shared(group: &Group) -> Rc<Shared> {
-    Rc::new(Shared {
-        labels: [&group.name].into_iter().chain(&group.keywords).cloned().collect(),
-        summary: group.summary.clone(),
-        notes: group.notes.clone(),
-    })
-}
-
-fn document(entry: &Entry, shared: Rc<Shared>) -> Document {
-    let params = entry.params().iter().filter(|_| entry.kind != EntryKind::Attachment);
-    let values = params.clone().flat_map(|param| param.choices()).map(plain);
-    let summaries = params.clone().flat_map(|param| &param.choices).map(|choice| choice.meaning());
-    let sort = (entry.kind == EntryKind::Attachment).then(|| "attachment".to_owned());
-    Document {
-        names: [&entry.name].into_iter().chain(&entry.aliases).cloned().collect(),
-        keywords: entry.keywords.iter().chain(&entry.extensions).cloned().chain(sort).collect(),
-        summary: entry.summary.clone(),
-        detail: entry.detail.clone(),
-        parameters: params.map(|param| format!("{} {}\n", param.name, param.summary)).collect(),
-        choices: values.chain(summaries).collect::<Vec<_>>().join("\n"),
-        shared,
-    }
 }

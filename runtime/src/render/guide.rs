@@ -1,11 +1,14 @@
 //! The guide's answer, as data.
 
-use super::finder::{Finder, Found};
+use super::documents::Found;
+use super::facts::fact;
+use super::finder::{Finder, Query};
 use super::senses;
 use crate::access::{Scene, Status};
 use crate::entry::group::Group;
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
+use crate::search::{Fit, Subject};
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -30,7 +33,8 @@ const MAX_TOPICS_SHOWN: usize = 3;
 pub struct Guide {
     /// Whether the lists hold matches, or everything.
     pub kind: GuideKind,
-    /// Lines on what the bot can and cannot see or do. Among matches, only if one is about that.
+    /// Lines on what the bot can and cannot see or do. Among matches, only if one is about that,
+    /// and the line that answers the question comes first.
     pub senses: Vec<String>,
     /// Matching commands, best first and six at most; or all of them, by group.
     pub commands: Vec<Listing>,
@@ -47,20 +51,31 @@ pub struct Guide {
     /// How many more topics match.
     pub more_topics: usize,
     pub(super) asked: String,
-    /// The best match is a command or a tool, and not a topic or something that the bot cannot do.
-    pub(super) entry_leads: bool,
+    pub(super) lead: Lead,
+    pub(crate) is_for_model: bool,
+}
+
+/// What the best match is, and so what is printed first.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Lead {
+    Entry,
+    Topic,
+    Senses,
 }
 
 /// What a [`Guide`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GuideKind {
-    /// No topic was given, so it holds everything.
+    /// No topic was given, or the question is what the bot can do, so it holds everything.
     Overview,
     /// It holds what matches the topic.
     Matches,
     /// Nothing matches the topic, so it holds everything.
     NoMatch,
+    /// It holds what comes nearest in meaning, though that is not near. Only
+    /// [`View::guide_by_meaning`](crate::View::guide_by_meaning) guesses.
+    Guess,
 }
 
 /// A command or tool in the guide.
@@ -103,22 +118,41 @@ impl Guide {
         .with_groups(scene)
     }
 
-    pub(crate) fn search(scene: &Scene, finder: &Finder, topic: &str) -> Self {
-        let found = finder.for_guide(topic);
-        if found.is_empty() {
-            return Self {
-                kind: GuideKind::NoMatch,
-                asked: crate::text::quoted(topic),
-                ..Self::overview(scene)
-            };
-        }
-        let mut guide = Self::empty(GuideKind::Matches, topic);
-        let can_lead = |at: usize| scene.catalog.entries[at].kind != EntryKind::Attachment;
-        guide.entry_leads = matches!(found[0], Found::Entry(at) if can_lead(at));
-        let (mut about_senses, mut kind_details) = (false, Vec::new());
-        for found in found {
+    pub(crate) fn search(scene: &Scene, finder: &Finder, query: &Query) -> Self {
+        let subject = finder.subject(query);
+        let fact = subject.and_then(|subject| fact(scene, subject, "I"));
+        let found = finder.for_guide(query, fact.is_some());
+        let surest = found.iter().map(|(_, hit)| hit.fit).max();
+        let kind = match surest {
+            Some(Fit::Name) => GuideKind::Matches,
+            _ if subject == Some(Subject::Overview) => return Self::overview(scene),
+            _ if fact.is_some() => GuideKind::Matches,
+            Some(Fit::Match) => GuideKind::Matches,
+            Some(Fit::Guess) => GuideKind::Guess,
+            _ => {
+                let asked = crate::text::quoted(query.text);
+                return Self { kind: GuideKind::NoMatch, asked, ..Self::overview(scene) };
+            }
+        };
+        let mut guide = Self::empty(kind, query.text);
+        let is_kind = |at: usize| scene.catalog.entries[at].kind == EntryKind::Attachment;
+        // What the bot sees comes first only if that is what was asked.
+        let lead = found.iter().find_map(|(found, hit)| match *found {
+            Found::Entry(at) if is_kind(at) => (hit.fit == Fit::Name).then_some(Lead::Senses),
+            Found::Entry(_) => Some(Lead::Entry),
+            Found::Topic(_) => Some(Lead::Topic),
+            Found::Limitation(_) => Some(Lead::Senses),
+            Found::Senses => None,
+        });
+        guide.lead = lead.filter(|_| fact.is_none() || surest == Some(Fit::Name)).unwrap_or(Lead::Senses);
+        // The whole list says it better than one line does.
+        let mut about_senses = subject == Some(Subject::Files) && fact.is_some();
+        guide.senses.extend(fact.filter(|_| !about_senses));
+        let mut kind_details = Vec::new();
+        for (found, _) in found {
             match found {
-                Found::Limitation => about_senses = true,
+                Found::Senses => about_senses = true,
+                Found::Limitation(at) => guide.senses.push(format!("- {}", scene.catalog.limitations[at].0)),
                 Found::Topic(at) => {
                     keep(&mut guide.topics, MAX_TOPICS_SHOWN, &mut guide.more_topics, || {
                         scene.catalog.topics[at].clone()
@@ -155,7 +189,9 @@ impl Guide {
             }
         }
         if about_senses {
-            guide.senses = [senses::lines(scene, "I"), kind_details].concat();
+            let mut rest = senses::without_limitations(scene, "I");
+            rest.retain(|line| !guide.senses.contains(line));
+            guide.senses.extend(rest.into_iter().chain(kind_details));
         }
         guide.with_groups(scene)
     }
@@ -174,7 +210,8 @@ impl Guide {
             topics,
             more_topics: 0,
             asked,
-            entry_leads: true,
+            lead: Lead::Entry,
+            is_for_model: false,
         }
     }
 

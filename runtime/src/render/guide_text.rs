@@ -1,8 +1,8 @@
 //! The guide's answer, as Markdown that also reads well as plain text.
 
 use super::budget::Budget;
-use super::entry_text::{described, headline, restrictions, unavailable};
-use super::guide::{Guide, GuideKind, Listing};
+use super::entry_text::{described, headline, restrictions, unavailable, without_detail};
+use super::guide::{Guide, GuideKind, Lead, Listing};
 use super::outline::{self, Depth, Remark, section};
 use super::pages::pages;
 use crate::entry::group::Group;
@@ -31,7 +31,7 @@ enum Detail {
 impl fmt::Display for Guide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match self.kind {
-            GuideKind::Matches => self.matches(Detail::Full(MAX_TOPIC_CHARS)),
+            GuideKind::Matches | GuideKind::Guess => self.matches(Detail::Full(MAX_TOPIC_CHARS)),
             _ => self.everything(Depth::Described),
         })
     }
@@ -40,7 +40,7 @@ impl fmt::Display for Guide {
 impl Guide {
     pub(crate) fn within(&self, budget: &Budget) -> String {
         match self.kind {
-            GuideKind::Matches => {
+            GuideKind::Matches | GuideKind::Guess => {
                 let longest = self.topics.iter().map(|topic| topic.text.len()).max().unwrap_or(0);
                 let lengths = std::iter::successors(Some(longest.min(MAX_TOPIC_CHARS)), |length| {
                     Some(length * 2 / 3).filter(|length| *length >= MIN_TOPIC_CHARS)
@@ -137,7 +137,9 @@ impl Guide {
                 ));
                 let notes_belong_here =
                     first.entry.kind == EntryKind::Command || !has_commands(group);
-                lines.extend(members.into_iter().flat_map(|listing| entry_lines(listing, detail)));
+                lines.extend(
+                    members.into_iter().flat_map(|listing| self.entry_lines(listing, detail)),
+                );
                 if is_full && notes_belong_here && !group.notes.is_empty() {
                     lines.push(format!("Notes: {}", group.notes));
                 }
@@ -161,12 +163,36 @@ impl Guide {
             (self.more_topics > 0)
                 .then(|| format!("…and {}.", counted(self.more_topics, "more topic"))),
         );
+        let before_senses = blocks.len();
         block(&mut blocks, "## What I can see", self.senses.clone());
-        if !self.entry_leads {
-            blocks.rotate_left(after_entries);
+        match self.lead {
+            Lead::Entry => {}
+            Lead::Topic => blocks.rotate_left(after_entries),
+            Lead::Senses => blocks.rotate_left(before_senses),
+        }
+        if self.kind == GuideKind::Guess {
+            blocks.insert(
+                0,
+                format!("I am not sure what {} means. This is my best guess.", self.asked),
+            );
         }
         blocks.extend((!is_full).then(|| SHORTENED.to_owned()));
         blocks.join("\n\n")
+    }
+
+    fn entry_lines(&self, listing: &Listing, detail: Detail) -> Vec<String> {
+        let entry = &listing.entry;
+        let mut lines = match detail {
+            // The rest of a tool's description is written for the model.
+            Detail::Full(_) if entry.kind == EntryKind::Tool && !self.is_for_model => {
+                return without_detail(listing);
+            }
+            Detail::Full(_) => return described(listing),
+            Detail::Summaries => vec![headline(listing)],
+            Detail::Names => vec![format!("- `{}`{}", entry.label(), unavailable(listing))],
+        };
+        lines.extend(restrictions(listing));
+        lines
     }
 }
 
@@ -186,15 +212,4 @@ fn block(blocks: &mut Vec<String>, heading: &str, lines: Vec<String>) {
 
 fn title(group: &str, summary: &str) -> String {
     if summary.is_empty() { format!("### {group}") } else { format!("### {group}: {summary}") }
-}
-
-fn entry_lines(listing: &Listing, detail: Detail) -> Vec<String> {
-    let entry = &listing.entry;
-    let mut lines = match detail {
-        Detail::Full(_) => return described(listing),
-        Detail::Summaries => vec![headline(listing)],
-        Detail::Names => vec![format!("- `{}`{}", entry.label(), unavailable(listing))],
-    };
-    lines.extend(restrictions(listing));
-    lines
 }

@@ -52,6 +52,7 @@ fn describe(scene: &Scene, entry: &Entry, status: &Status) -> Value {
         "keywords": entry.keywords,
         "restrictions": entry.restrictions.iter().map(ToString::to_string).collect::<Value>(),
         "buttons": entry.buttons.iter().map(ToString::to_string).collect::<Value>(),
+        "examples": entry.examples().collect::<Value>(),
         "hidden": entry.hidden,
         "switched_off": status.is_off(),
         "handled_elsewhere": entry.handler.is_none(),

@@ -1,8 +1,11 @@
 //! Words about the bot, made from a scene.
 
 pub(crate) mod about;
+pub(crate) mod brief;
 pub(crate) mod budget;
+pub(crate) mod documents;
 mod entry_text;
+mod facts;
 pub(crate) mod finder;
 pub(crate) mod guide;
 mod guide_text;

@@ -7,27 +7,7 @@ use crate::text::{byte_size, counted, listed};
 
 /// `who` is "You" for the model, and "I" where the bot speaks.
 pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
-    let sight = Sight::new(scene);
-    let mut lines: Vec<String> = history(scene, &sight, who).into_iter().collect();
-    let listed = sight.kinds().filter(|kind| !kind.hidden);
-    let listed: Vec<String> = listed.map(|kind| describe(scene, &sight, kind)).collect();
-    if !listed.is_empty() {
-        let limit = byte_size(scene.settings.max_download_bytes);
-        lines.push(format!("{who} can open these attachments, up to {limit} each:"));
-        lines.extend(listed);
-    } else if scene.settings.knows_senses() && sight.kinds().next().is_none() {
-        lines.push(format!("{who} cannot open any file that people attach, be it a picture, a video, sound or a document."));
-    }
-    let unseen = unseen(scene, &sight);
-    if !unseen.is_empty() {
-        lines.push(format!("{who} cannot see or hear: {}.", unseen.join(", ")));
-    }
-    for (kind, status) in scene.entries(EntryKind::Attachment) {
-        if let Some(reason) = status.unavailable().filter(|_| !sight.does_without(kind)) {
-            let state = if status.is_off() { "unavailable" } else { "restricted" };
-            lines.push(format!("Opening {} files is {state}: {reason}.", kind.name));
-        }
-    }
+    let mut lines = without_limitations(scene, who);
     if !scene.catalog.limitations.is_empty() {
         lines.push("Limitations:".to_owned());
         lines.extend(
@@ -37,17 +17,56 @@ pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
     lines
 }
 
-fn describe(scene: &Scene, sight: &Sight, kind: &Entry) -> String {
+pub(super) fn without_limitations(scene: &Scene, who: &str) -> Vec<String> {
+    let sight = Sight::new(scene);
+    let mut lines: Vec<String> = history(scene, &sight, who).into_iter().collect();
+    let listed = sight.kinds().filter(|kind| !kind.hidden);
+    let listed: Vec<String> =
+        listed.map(|kind| format!("- {}", describe(scene, &sight, kind))).collect();
+    if !listed.is_empty() {
+        let limit = byte_size(scene.settings.max_download_bytes);
+        lines.push(format!("{who} can open these attachments, up to {limit} each:"));
+        lines.extend(listed);
+    } else if scene.settings.knows_senses() && sight.kinds().next().is_none() {
+        lines.push(no_files(who));
+    }
+    let unseen = unseen(scene, &sight);
+    if !unseen.is_empty() {
+        lines.push(format!("{who} cannot see or hear: {}.", unseen.join(", ")));
+    }
+    lines.extend(withheld(scene, &sight).map(|(_, line)| line));
+    lines
+}
+
+pub(super) fn no_files(who: &str) -> String {
+    format!(
+        "{who} cannot open any file that people attach, be it a picture, a video, sound or a document."
+    )
+}
+
+/// The kinds that would open more for someone else or at another time, each with a line on why not.
+pub(super) fn withheld<'a>(
+    scene: &'a Scene,
+    sight: &Sight,
+) -> impl Iterator<Item = (&'a Entry, String)> {
+    scene.entries(EntryKind::Attachment).filter_map(|(kind, status)| {
+        let reason = status.unavailable().filter(|_| !sight.does_without(kind))?;
+        let state = if status.is_off() { "unavailable" } else { "restricted" };
+        Some((&**kind, format!("Opening {} files is {state}: {reason}.", kind.name)))
+    })
+}
+
+pub(super) fn describe(scene: &Scene, sight: &Sight, kind: &Entry) -> String {
     let summary = scene.settings.kinds.get(&kind.name).map_or("", |settings| &settings.summary);
     let mut remarks = sight.formats(kind, summary);
     remarks.extend(reasons(kind.restrictions.iter().filter(|it| it.is_condition())));
     match remarks.is_empty() {
-        true => format!("- {summary}"),
-        false => format!("- {summary} ({})", remarks.join("; ")),
+        true => summary.to_owned(),
+        false => format!("{summary} ({})", remarks.join("; ")),
     }
 }
 
-fn history(scene: &Scene, sight: &Sight, who: &str) -> Option<String> {
+pub(super) fn history(scene: &Scene, sight: &Sight, who: &str) -> Option<String> {
     let history = &scene.settings.history;
     if history.account.is_some() {
         return history.account.clone();
@@ -69,7 +88,7 @@ fn history(scene: &Scene, sight: &Sight, who: &str) -> Option<String> {
 }
 
 /// Each part of a message of which something sure can be said, and whether it is read.
-fn message_parts(scene: &Scene, sight: &Sight) -> Vec<(&'static str, bool)> {
+pub(super) fn message_parts(scene: &Scene, sight: &Sight) -> Vec<(&'static str, bool)> {
     let history = &scene.settings.history;
     let mut parts = vec![
         ("replies", history.replies),

@@ -113,14 +113,33 @@ impl<'a> Sight<'a> {
         lines.collect()
     }
 
-    fn reach_of(&self, family: &str) -> Reach {
+    /// The kinds that open any file whose type starts so.
+    pub(super) fn openers_of_sort(&self, family: &str) -> Vec<&'a Entry> {
+        self.openers_of_any(self.samples_of_sort(family))
+    }
+
+    /// The kinds that open files with this extension, whether they come with one of `types` or none.
+    pub(super) fn openers_of_format(&self, extension: &str, types: &[&str]) -> Vec<&'a Entry> {
+        let typed = types.iter().map(|mime| (format!("a.{extension}"), Some((*mime).to_owned())));
+        self.openers_of_any(samples_of(extension).chain(typed).collect())
+    }
+
+    fn openers_of_any(&self, samples: Vec<Sample>) -> Vec<&'a Entry> {
+        let openers: Vec<&Entry> = samples.iter().flat_map(|it| self.openers(it)).collect();
+        self.kinds().filter(|kind| openers.iter().any(|it| it.name == kind.name)).collect()
+    }
+
+    fn samples_of_sort(&self, family: &str) -> Vec<Sample> {
         let common = COMMON.iter().filter(|(mime, _)| mime.starts_with(family));
         let formats = common.flat_map(|(_, names)| *names).flat_map(|format| samples_of(format));
         let claimed = self.kinds().flat_map(|kind| &kind.mime).filter(|it| it.starts_with(family));
         let rare = family.ends_with('/').then(|| format!("{family}*"));
-        let samples = formats.chain(claimed.chain(&rare).map(|pattern| of_pattern(pattern)));
+        formats.chain(claimed.chain(&rare).map(|pattern| of_pattern(pattern))).collect()
+    }
+
+    fn reach_of(&self, family: &str) -> Reach {
         let (mut opened, mut refused) = (false, false);
-        for sample in samples {
+        for sample in self.samples_of_sort(family) {
             match &self.openers(&sample)[..] {
                 [] => refused = true,
                 openers if openers.iter().all(|kind| kind.hidden) => return Reach::Untold,

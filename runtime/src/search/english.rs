@@ -89,10 +89,13 @@ const IRREGULAR: &str = "\
     child children,foot feet,index indices,knife knives,man men,mouse mice,\
     shelf shelves,thief thieves,tooth teeth,wolf wolves,woman women";
 
+/// What people send to any bot goes by several names, which count as forms of one word.
+const MEDIA: &str = "image picture pictures pic pics photo photos photograph photographs";
+
 /// What "reminder", "reminders" and "reminding" have in common, or "sell" and "sold".
 pub(super) fn stem(word: &str) -> Cow<'_, str> {
     static PLAIN: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-        let words = IRREGULAR.split(',').filter_map(|forms| forms.split_once(' '));
+        let words = IRREGULAR.split(',').chain([MEDIA]).filter_map(|forms| forms.split_once(' '));
         words.flat_map(|(plain, forms)| forms.split(' ').map(move |form| (form, plain))).collect()
     });
     if word.is_ascii() {

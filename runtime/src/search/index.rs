@@ -127,6 +127,10 @@ impl Words {
         let mut add = |text: &str, field| self.add(text, field, id, |all| &mut all.groups);
         for label in &shared.labels {
             add(label, GROUP);
+            // The type `YTMusic` names the group `yt_music`.
+            if label.contains(['_', '-']) {
+                add(&label.replace(['_', '-'], ""), GROUP);
+            }
         }
         add(&shared.summary, GROUP_SUMMARY);
         add(&shared.notes, NOTES);

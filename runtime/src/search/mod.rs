@@ -1,15 +1,18 @@
-//! Ranks documents for what a person or a model typed, with no model of its own.
+//! Ranks documents for what a person or a model typed: by its words and, given vectors, its meaning.
 //!
 //! The score is BM25F: a word counts for more the rarer it is and the more prominent the field that
 //! holds it. Every statistic is taken at query time over the visible documents alone, so a search
 //! gives exactly what it would give if the others had never been indexed.
 
 mod english;
+mod han;
 mod index;
 mod lexicon;
+mod meaning;
 mod names;
 mod query;
 mod rank;
+mod subject;
 mod tally;
 mod text;
 mod typos;
@@ -20,6 +23,9 @@ mod tests;
 use std::rc::Rc;
 
 pub(crate) use index::Index;
+pub(crate) use meaning::{Nearness, Space, Vector, YARDSTICKS};
+pub(crate) use subject::Subject;
+pub(crate) use text::{head, spelled_out};
 
 /// A query is read up to this many characters.
 pub(crate) const MAX_QUERY_CHARS: usize = 1_000;
@@ -57,6 +63,16 @@ pub(crate) struct Visible {
     count: usize,
 }
 
+impl Visible {
+    fn has(&self, document: usize) -> bool {
+        self.documents.get(document) == Some(&true)
+    }
+
+    fn places(&self) -> impl Iterator<Item = usize> {
+        (0..self.documents.len()).filter(|document| self.documents[*document])
+    }
+}
+
 impl FromIterator<bool> for Visible {
     /// Takes one answer for each document of the index.
     fn from_iter<I: IntoIterator<Item = bool>>(documents: I) -> Self {
@@ -72,4 +88,19 @@ pub(crate) struct Hit {
     pub document: usize,
     /// Positive, and comparable only with the other scores of the same query.
     pub score: f32,
+    /// The share of the query that it explains, from 0 to 1.
+    pub coverage: f32,
+    pub fit: Fit,
+}
+
+/// How well a document answers a query, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    /// It has something to do with the query, but is no answer.
+    Related,
+    /// It may be what was meant.
+    Guess,
+    Match,
+    /// The query is its name.
+    Name,
 }

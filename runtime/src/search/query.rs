@@ -211,6 +211,8 @@ impl<'a> VisibleIndex<'a> {
         if length < MIN_PREFIX_CHARS && !unfinished {
             return;
         }
+        // A letter or two start a word in almost any description.
+        let reach = if length < MIN_PREFIX_CHARS { Reach::Label } else { Reach::Loose };
         let forms = meanings.len();
         for id in self.index.lexicon.starting_with(text::head(word, MIN_ROOT_CHARS)) {
             let other = self.index.lexicon.word(id);
@@ -226,7 +228,7 @@ impl<'a> VisibleIndex<'a> {
                 continue;
             };
             if meanings[..forms].iter().all(|form| form.word != id) {
-                meanings.push(Meaning { word: id, confidence, reach: Reach::Loose });
+                meanings.push(Meaning { word: id, confidence, reach });
             }
         }
     }

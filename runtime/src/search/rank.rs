@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::index::Index;
 use super::query::VisibleIndex;
 use super::tally::{Row, Tally};
-use super::{Hit, MAX_QUERY_CHARS, Visible, text};
+use super::{Fit, Hit, MAX_QUERY_CHARS, Visible, text};
 
 /// What matching the whole query adds, as a share of the score.
 const COVERAGE: f32 = 1.0;
@@ -77,18 +77,24 @@ impl Index {
             row.score *= if row.has_synonym { SYNONYM } else { 1.0 };
         }
         let best = rows.iter().fold(0.0, |best, row| row.score.max(best));
-        if purpose != Purpose::Related {
-            let fits = rows.iter().any(|row| row.score >= best * CONTENDER && fits(row, demand));
-            // Notes that mention `/ban` must not bring a whole group along with it.
-            let is_named = rows.iter().any(|row| row.name.is_some());
-            let counts = |row: &Row| row.score >= best * TAIL && (row.is_beyond_notes || !is_named);
-            rows.retain(|row| row.name.is_some() || (fits && counts(row)));
-        }
+        let fits = rows.iter().any(|row| row.score >= best * CONTENDER && fits(row, demand));
+        // Notes that mention `/ban` must not bring a whole group along with it.
+        let is_named = rows.iter().any(|row| row.name.is_some());
+        let counts = |row: &Row| row.score >= best * TAIL && (row.is_beyond_notes || !is_named);
         let hit = |row: &Row| {
+            let fit = match row.name {
+                Some(_) => Fit::Name,
+                None if fits && counts(row) => Fit::Match,
+                None if purpose == Purpose::Related => Fit::Related,
+                None => return None,
+            };
             let tier = row.name.map_or(0, |closeness| closeness as u8);
-            Hit { document: row.document, score: row.score + (best + 1.0) * f32::from(tier) }
+            let score = row.score + (best + 1.0) * f32::from(tier);
+            let coverage = if demand > 0.0 { row.met / demand } else { 0.0 };
+            Some(Hit { document: row.document, score, coverage, fit })
         };
-        let mut hits: Vec<Hit> = rows.iter().map(hit).collect();
+        let mut hits = Vec::with_capacity(rows.len());
+        hits.extend(rows.iter().filter_map(hit));
         // Positive floats sort as their bits do.
         hits.sort_unstable_by_key(|hit| (Reverse(hit.score.to_bits()), hit.document));
         hits

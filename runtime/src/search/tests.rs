@@ -65,7 +65,7 @@ fn completion_starts_at_the_first_letter() {
         document("queue purge", ""),
     ]);
     assert_eq!(found(index.complete("", &all(3))), [0, 1, 2]);
-    assert_eq!(found(index.complete("/p", &all(3))), [1, 2, 0]);
+    assert_eq!(found(index.complete("/p", &all(3))), [1, 2]);
     assert_eq!(found(index.complete("queue p", &all(3)))[0], 2);
     assert_eq!(index.complete("z", &all(3)), []);
 }

@@ -29,7 +29,7 @@ enum Class {
 }
 
 /// The first `limit` characters of `text`.
-pub(super) fn head(text: &str, limit: usize) -> &str {
+pub(crate) fn head(text: &str, limit: usize) -> &str {
     if text.len() <= limit {
         return text;
     }
@@ -138,6 +138,7 @@ pub(super) fn fold(word: &str) -> Cow<'_, str> {
             'ı' => folded.push('i'),
             'ς' => folded.push('σ'),
             _ if is_hiragana(c) => folded.extend(char::from_u32(u32::from(c) + 0x60)), // as katakana
+            _ if is_ideograph(c) => folded.push(super::han::simplified(c)),
             _ => folded.push(c),
         }
     }
@@ -167,6 +168,14 @@ pub(super) fn parts(word: &str) -> Vec<&str> {
         parts.push(&word[start..]);
     }
     parts
+}
+
+/// An identifier as words: `getStock_quote` gives "get Stock quote".
+pub(crate) fn spelled_out(name: &str) -> String {
+    let words = name.split(['_', '-', ' ']).filter(|word| !word.is_empty());
+    let words =
+        words.flat_map(|word| Some(parts(word)).filter(|it| !it.is_empty()).unwrap_or(vec![word]));
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// Each character of an unspaced run, and each pair of neighbours: with no dictionary to say where
@@ -233,6 +242,7 @@ mod tests {
             ("bot’s", "bot"),
             ("ｶﾞﾁｬ", "ガチャ"),
             ("がちゃ", "ガチャ"),
+            ("隨機", "随机"),
         ] {
             assert_eq!(squash(&normalize(typed), usize::MAX), plain);
         }

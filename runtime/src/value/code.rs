@@ -28,6 +28,7 @@ codes! {
     Description "description"
     Definition "definition"
     Duplicate "duplicate"
+    Example "example"
     MissingState "missing-state"
     Module "module"
     UnknownName "unknown-name"

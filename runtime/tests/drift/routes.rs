@@ -64,14 +64,13 @@ fn a_turn_names_a_tool_only_if_it_is_sent_or_can_be_asked_for() {
         let mut turn = case.view.turn(Anthropic).with_max_tools(limit);
         let request = block_on(turn.request()).unwrap().unwrap();
         let about = request["system"][0]["text"].as_str().unwrap();
-        let sent = request["tools"].as_array().map_or(0, Vec::len);
-        assert!(sent <= limit && (sent == all.len() || limit < all.len()), "seed {}", case.seed);
-        assert_eq!(
-            about.contains("at most 2 tools at a time"),
-            limit == 2 && all.len() > 2,
-            "seed {}",
-            case.seed
-        );
+        let tools = request["tools"].as_array().cloned().unwrap_or_default();
+        let searches = tools.first().is_some_and(|tool| tool["name"] == "search_more_tools");
+        let shown = tools.iter().filter(|tool| tool["defer_loading"] != true).count();
+        let reachable = tools.len() - usize::from(searches);
+        assert!(shown <= limit && (reachable == all.len() || limit == 0), "seed {}", case.seed);
+        assert_eq!(about.contains("search_more_tools"), searches, "seed {}", case.seed);
+        assert_eq!(searches, limit == 2 && all.len() > 2, "seed {}", case.seed);
         assert!(
             limit > 0 || all.iter().all(|tool| !names(about, tool.name())),
             "seed {}\n{about}",

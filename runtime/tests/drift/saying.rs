@@ -103,6 +103,31 @@ fn the_guide_lists_an_entry_with_the_reason_that_dispatch_gives() {
 }
 
 #[test]
+fn the_briefing_says_can_of_what_runs_and_cannot_of_what_is_refused() {
+    for_each_view(|case| {
+        // Either half of a pair stands for both.
+        let plain =
+            case.entries().filter(|(plan, _)| plan.name != "help" && plan.name != "get_bot_guide");
+        for (plan, state) in plain.filter(|(plan, _)| plan.twin.is_none()) {
+            let brief = block_on(case.view.brief(&plan.name));
+            let line = brief.lines().find(|line| names(line, &plan.name));
+            let is_true = match state {
+                State::Available => line.is_some_and(|line| line.starts_with("- You can:")),
+                State::Restricted(_) | State::Off { has_reason: true } => {
+                    line.is_some_and(|line| {
+                        line.starts_with("- You cannot")
+                            && line.contains(&dispatch(case, plan).unwrap_err())
+                    })
+                }
+                State::Elsewhere => brief.contains("no tool for it"),
+                State::Off { .. } | State::Hidden { .. } => line.is_none(),
+            };
+            assert!(is_true, "seed {}, {plan:?}, {state:?}\n{brief}", case.seed);
+        }
+    });
+}
+
+#[test]
 fn suggestions_hold_what_runs() {
     for_each_view(|case| {
         for (plan, state) in case.entries().filter(|(plan, _)| plan.name != "help") {

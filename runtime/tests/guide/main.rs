@@ -1,6 +1,12 @@
 //! Search, topics, limitations, budgets and pages, through the public API.
 
+mod briefing;
 mod budgets;
+mod examples;
+mod facts;
+#[cfg(feature = "embeddings")]
+mod local_model;
+mod meaning;
 mod pages;
 mod quality;
 mod ranking;

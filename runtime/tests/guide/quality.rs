@@ -1,11 +1,13 @@
-//! Floors under the scores in `docs/guide.md`, so that a change to the ranking cannot lower them unseen.
+//! Floors under the scores in `docs/guide.md` and `docs/answers.md`, so that a change to the ranking cannot lower them unseen.
 
 #[path = "../../examples/catalog/mod.rs"]
 mod catalog;
 
 use catalog::{Catalog, read_queries};
-use selfknow::Caller;
+use pollster::block_on;
+use selfknow::{Bot, Builder, Caller, Entry};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(serde::Deserialize)]
 struct Query {
@@ -16,23 +18,30 @@ struct Query {
 /// `floors` are in percent: hit@1, hit@5 and, where the set has such queries, correct "no match".
 #[track_caller]
 fn assert_scores(set: &Path, floors: &[f64]) {
-    let (bot, names) = Catalog::read(&set.join("catalog.json")).unwrap().bot().unwrap();
+    assert_scores_of(Bot::builder(), set, floors);
+}
+
+#[track_caller]
+fn assert_scores_of(builder: Builder, set: &Path, floors: &[f64]) {
+    let (bot, names) = Catalog::read(&set.join("catalog.json")).unwrap().join(builder).unwrap();
+    block_on(bot.warm_up()).unwrap();
     let view = bot.view(&Caller::in_dm("ada"));
     let queries: Vec<Query> = read_queries(&set.join("queries.jsonl")).unwrap();
+    let place = |Query { query, expect }: &Query| {
+        let found = block_on(view.search_by_meaning(query));
+        let is_right = |entry: &Arc<Entry>| expect.iter().any(|name| name == names.of(entry));
+        (found.iter().position(is_right), found.is_empty())
+    };
     let (unanswerable, answerable): (Vec<_>, Vec<_>) =
         queries.iter().partition(|query| query.expect.is_empty());
-    let hits = |depth| {
-        percent(&answerable, |Query { query, expect }| {
-            let found = view.search(query);
-            found.iter().take(depth).any(|entry| expect.iter().any(|name| name == names.of(entry)))
-        })
-    };
-    let scores = [hits(1), hits(5), percent(&unanswerable, |q| view.search(&q.query).is_empty())];
+    let places: Vec<_> = answerable.into_iter().map(|query| place(query).0).collect();
+    let hits = |depth| percent(&places, |place| place.is_some_and(|place| place < depth));
+    let scores = [hits(1), hits(5), percent(&unanswerable, |query| place(query).1)];
     println!("{}: {scores:.1?}", set.display());
     assert!(scores.iter().zip(floors).all(|(score, floor)| score >= floor), "{scores:.1?}");
 }
 
-fn percent(queries: &[&Query], is_right: impl Fn(&Query) -> bool) -> f64 {
+fn percent<T>(queries: &[T], is_right: impl Fn(&T) -> bool) -> f64 {
     100.0 * queries.iter().filter(|query| is_right(query)).count() as f64 / queries.len() as f64
 }
 
@@ -62,6 +71,21 @@ fn toole() {
     assert_scores(&Path::new(&shared).join("guide-search/toole"), &[45.0, 66.0]);
 }
 
+#[cfg(feature = "embeddings")]
+#[test]
+#[ignore = "downloads all-MiniLM-L6-v2 from Hugging Face"]
+fn by_meaning() {
+    let embedder = selfknow::LocalEmbedder::from_hub("all-MiniLM-L6-v2").unwrap();
+    let floors = [
+        ("community", [87.0, 95.0, 70.0]),
+        ("office", [0.0, 0.0, 0.0]),
+        ("tavern", [0.0, 0.0, 0.0]),
+    ];
+    for (set, floors) in floors {
+        assert_scores_of(Bot::builder().embedder(embedder.clone()), &own(set), &floors);
+    }
+}
+
 #[test]
 fn a_catalog_that_breaks_our_rules_keeps_its_own_names() {
     let catalog = serde_json::json!({
@@ -72,7 +96,8 @@ fn a_catalog_that_breaks_our_rules_keeps_its_own_names() {
             {"name": "3D 模型", "params": [{"name": "riddle-size", "choices": [1, 2]}]},
         ],
     });
-    let (bot, names) = serde_json::from_value::<Catalog>(catalog).unwrap().bot().unwrap();
+    let (bot, names) =
+        serde_json::from_value::<Catalog>(catalog).unwrap().join(Bot::builder()).unwrap();
     let found = bot.view(&Caller::in_dm("ada")).search("riddle");
     let mut found: Vec<&str> = found.iter().map(|entry| names.of(entry)).collect();
     found.sort_unstable();

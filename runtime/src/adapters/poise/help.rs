@@ -34,9 +34,9 @@ pub(super) struct Book {
 
 impl Book {
     /// `id` is that of the interaction or message that asked.
-    pub(super) fn new(view: &View, topic: &str, id: u64) -> Self {
+    pub(super) async fn new(view: &View, topic: &str, id: u64) -> Self {
         Self {
-            pages: pages(&view.guide(topic), MESSAGE_CODE_LIMIT),
+            pages: pages(&view.guide_by_meaning(topic).await.to_string(), MESSAGE_CODE_LIMIT),
             tag: format!("selfknow-help:{id}:"),
         }
     }

@@ -9,7 +9,7 @@
 //! | Get the list for `FrameworkOptions`, with `/help` | [`Bot::poise_commands`] |
 //! | Get the About block or the tools inside a command | [`Bot::poise_view`] |
 //!
-//! ```
+//! ```standalone_crate
 //! # #[cfg(feature = "poise07")] extern crate poise07 as poise;
 //! # #[cfg(not(feature = "poise07"))] extern crate poise06 as poise;
 //! # type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -63,7 +63,7 @@ use roster::{Listed, Roster};
 /// parameter as `#[description]` does. [`Builder::include`] collects the command, and
 /// [`Bot::poise_commands`] hands it to poise, under its parent if it has one.
 ///
-/// ```
+/// ```standalone_crate
 /// # #[cfg(feature = "poise07")] extern crate poise07 as poise;
 /// # #[cfg(not(feature = "poise07"))] extern crate poise06 as poise;
 /// # type Error = Box<dyn std::error::Error + Send + Sync>;

@@ -30,7 +30,10 @@ impl Selection {
         };
         let with_original = reader.copied().filter(|at| {
             let has_more = |it: &Message| settings.reply_chain || it.has_more_than_text();
-            messages[*at].reply_to().is_some_and(has_more)
+            // With no IDs to go by, an equal message is the original.
+            let is_read =
+                |it: &Message| it.id().is_none() && places.iter().any(|at| messages[*at] == *it);
+            messages[*at].reply_to().is_some_and(|it| has_more(it) && !is_read(it))
                 && original_of(at).is_none_or(|original| !places.contains(&original))
         });
         places.reverse();

@@ -30,7 +30,7 @@ impl Provider {
     ///
     /// This fails, with the provider's reason, if the generation failed or `reply` holds no message.
     pub async fn answer(self, view: &View, reply: &Value) -> Result<Answer, Error> {
-        let said = self.read(reply, &mut CallIds::default())?.unless_void()?;
+        let said = self.read(reply, &mut CallIds::default(), false)?.unless_void()?;
         let (mut calls, mut objection) = (Vec::new(), said.ending.objection());
         for call in said.calls {
             let outcome = match objection {

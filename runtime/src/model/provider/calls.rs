@@ -59,7 +59,7 @@ impl Provider {
     /// It refuses the replies that [`answer`](Self::answer) does, and also one with calls that was
     /// cut off or filtered, as those must not run.
     pub fn calls(self, reply: &Value) -> Result<Vec<ToolCall>, Error> {
-        let said = self.read(reply, &mut CallIds::default())?.unless_void()?;
+        let said = self.read(reply, &mut CallIds::default(), false)?.unless_void()?;
         match said.ending {
             ending if ending == Ending::Whole || said.calls.is_empty() => Ok(said.calls),
             _ => Err(Error::failed(format_args!(

@@ -98,7 +98,11 @@ impl Provider {
             Self::Gemini => &["image/heic", "image/heif", "audio/*", "video/*"],
         };
         let media = ["image/png", "image/jpeg", "image/webp", "application/pdf"].iter().chain(more);
-        Route { media: strings(media.copied()).collect(), max_tools: self.max_tools() }
+        Route {
+            media: strings(media.copied()).collect(),
+            max_tools: self.max_tools(),
+            defers: false,
+        }
     }
 
     fn media(self, media: &Media) -> Value {

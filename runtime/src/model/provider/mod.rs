@@ -4,6 +4,7 @@ mod answer;
 mod calls;
 mod content;
 mod ending;
+mod loading;
 mod request;
 mod results;
 mod said;

@@ -1,5 +1,6 @@
 //! The body of a request.
 
+use super::loading::drop_stale_references;
 use super::{Provider, sorted};
 use serde_json::{Map, Value, json};
 
@@ -18,6 +19,9 @@ impl Provider {
         let mut body = fields.clone();
         if let Some(Value::Array(more)) = body.remove("tools") {
             tools.extend(more);
+        }
+        if self == Self::Anthropic {
+            drop_stale_references(&mut messages, &tools);
         }
         body.extend((!tools.is_empty()).then(|| ("tools".to_owned(), tools.into())));
         let (prompt, key) = match self {

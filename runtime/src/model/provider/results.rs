@@ -21,6 +21,12 @@ pub(crate) struct Written {
     media: Vec<Value>,
 }
 
+impl Written {
+    pub(super) fn new(result: Value) -> Self {
+        Self { result, media: Vec::new() }
+    }
+}
+
 impl Provider {
     /// The messages that carry these outcomes back, to follow the model's own message. Providers
     /// want one outcome for every call in it.

@@ -3,6 +3,7 @@
 use super::calls::{CallIds, ToolCall};
 use super::ending::Ending;
 use super::{Provider, sorted};
+use crate::access::SEARCH_TOOL;
 use crate::text::{clipped, one_line};
 use crate::value::error::Error;
 use serde_json::{Value, json};
@@ -34,12 +35,18 @@ impl Said {
 }
 
 impl Provider {
-    pub(crate) fn read(self, reply: &Value, ids: &mut CallIds) -> Result<Said, Error> {
+    /// `searches` is whether the request had our search in the provider's own form.
+    pub(crate) fn read(
+        self,
+        reply: &Value,
+        ids: &mut CallIds,
+        searches: bool,
+    ) -> Result<Said, Error> {
         let at = |place| reply.pointer(place).unwrap_or(reply);
         let said = match self {
             _ if !reply["error"].is_null() => return Err(self.unreadable(reply)),
             Self::OpenAiChat => chat(at("/choices/0/message"), ids),
-            Self::OpenAiResponses => responses(at("/output"), ids),
+            Self::OpenAiResponses => responses(at("/output"), ids, searches),
             Self::Anthropic => anthropic(reply, ids),
             Self::Gemini => gemini(at("/candidates/0/content"), ids),
         };
@@ -114,15 +121,22 @@ fn chat(message: &Value, ids: &mut CallIds) -> Option<Said> {
     Some(said)
 }
 
-fn responses(output: &Value, ids: &mut CallIds) -> Option<Said> {
+fn responses(output: &Value, ids: &mut CallIds, searches: bool) -> Option<Said> {
     let mut items = output.as_array()?.clone();
     let call = |item: &mut Value| {
         let id = ids.settle(&mut item["call_id"]);
+        if item["type"] != "function_call" {
+            return ToolCall::new(Some(id), &SEARCH_TOOL.into(), &item["arguments"]);
+        }
         let call = ToolCall::new(Some(id), &item["name"], &item["arguments"]);
         item["arguments"] = call.repeatable().into();
         call
     };
-    let calls = of_type(&mut items, "function_call").map(call).collect();
+    let is_call = |item: &&mut Value| {
+        item["type"] == "function_call"
+            || (searches && item["type"] == "tool_search_call" && item["execution"] != "server")
+    };
+    let calls = items.iter_mut().filter(is_call).map(call).collect();
     let text = |message: &mut Value| {
         let parts = list(&message["content"]).iter();
         joined(parts.map(|part| part.get("text").unwrap_or(&part["refusal"])))

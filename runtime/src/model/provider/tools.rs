@@ -1,6 +1,7 @@
 //! Tool definitions, and the limits that providers put on a list of them.
 
 use super::{Provider, sorted};
+use crate::dispatch::example;
 use crate::entry::{Entry, EntryKind};
 use crate::model::dialect::Dialect;
 use crate::model::dialect::size::Size;
@@ -101,6 +102,9 @@ impl Provider {
         if let Some(description) = Some(tool.description()).filter(|text| !text.is_empty()) {
             definition["description"] = description.into();
         }
+        if self == Self::Anthropic && !tool.examples.is_empty() {
+            definition["input_examples"] = example::inputs(tool).into();
+        }
         // Responses tries strict mode unless it is told not to. Elsewhere the field is left out, as
         // some compatible servers do not know it.
         if strict || self == Self::OpenAiResponses {
@@ -114,7 +118,7 @@ impl Provider {
         sorted(definition)
     }
 
-    pub(super) fn max_tools(self) -> usize {
+    pub(crate) fn max_tools(self) -> usize {
         match self {
             Self::OpenAiChat => 128,
             Self::Gemini => 512,

@@ -1,9 +1,9 @@
 //! Runs the calls of one reply.
 
 use super::{Step, Turn};
+use crate::access::SEARCH_TOOL;
 use crate::bot::view_guards::Consent;
-use crate::entry::EntryKind;
-use crate::model::provider::{AFTER_THE_END, Stop, ToolCall};
+use crate::model::provider::{AFTER_THE_END, Stop, ToolCall, Written};
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use serde_json::Value;
@@ -12,9 +12,6 @@ use std::task::Poll;
 
 /// The most read-only calls that run at one time.
 const MAX_SIDE_BY_SIDE: usize = 8;
-
-/// The tools that one search of the guide adds to the request.
-const MAX_SOUGHT: usize = 5;
 
 const INTERRUPTED: &str =
     "The turn was interrupted, so it is not known whether this call took effect.";
@@ -27,6 +24,11 @@ impl Turn {
             self.settle(Err(Error::failed(INTERRUPTED)));
         }
         while !self.progress.open.is_empty() && self.progress.waiting.is_none() {
+            if let Some(call) = self.progress.open.front().filter(|it| self.is_search(it)).cloned()
+            {
+                self.search(&call).await;
+                continue;
+            }
             let is_free = |call: &&ToolCall| {
                 self.view
                     .find_tool(call.name())
@@ -73,16 +75,32 @@ impl Turn {
             let was_begun = at == 0 && self.progress.is_calling;
             let error =
                 if was_begun { INTERRUPTED } else { "The turn ended before this call was run." };
-            self.provider.write(call, &Err(Error::failed(error)), &self.route)
+            self.write(call, &Err(Error::failed(error)))
         });
         self.provider.bundle(self.progress.written.iter().cloned().chain(unrun))
     }
 
+    fn is_search(&self, call: &ToolCall) -> bool {
+        call.name() == SEARCH_TOOL && self.searches()
+    }
+
+    fn write(&self, call: &ToolCall, outcome: &Result<Reply, Error>) -> Written {
+        // Responses takes no other answer to its own kind of search, even for an error.
+        let is_own = self.is_search(call) && self.defers();
+        let nothing = is_own.then(|| self.provider.loading(call, &[])).flatten();
+        nothing.unwrap_or_else(|| self.provider.write(call, outcome, &self.route))
+    }
+
     /// Gives the first open call its outcome.
-    fn settle(&mut self, outcome: Result<Reply, Error>) {
+    pub(super) fn settle(&mut self, outcome: Result<Reply, Error>) {
+        self.settle_as(outcome, None);
+    }
+
+    /// `written` is the result for the model, if it is not just the outcome.
+    pub(super) fn settle_as(&mut self, outcome: Result<Reply, Error>, written: Option<Written>) {
         let Some(call) = self.progress.open.pop_front() else { return };
         self.report(Step::Called(&call, &outcome));
-        self.note_what_was_sought(&call);
+        let written = written.unwrap_or_else(|| self.write(&call, &outcome));
         let progress = &mut self.progress;
         if let Ok(reply) = &outcome {
             let tool = self.view.find_tool(call.name()).ok();
@@ -95,21 +113,10 @@ impl Turn {
                 .fold(std::mem::take(&mut progress.kept), Reply::with_part)
                 .with_gifts_of(reply);
         }
-        progress.written.push(self.provider.write(&call, &outcome, &self.route));
+        progress.written.push(written);
         progress.calls.push((call, outcome));
         if progress.open.is_empty() {
             progress.messages.extend(self.provider.bundle(progress.written.drain(..)));
-        }
-    }
-
-    fn note_what_was_sought(&mut self, call: &ToolCall) {
-        if self.view.find_tool(call.name()).is_ok_and(|tool| tool.is_guide) {
-            let arguments: Value = call.arguments().parse().unwrap_or_default();
-            let found = self.view.search(arguments["topic"].as_str().unwrap_or_default());
-            let tools = found.iter().filter_map(|it| {
-                if it.kind == EntryKind::Tool { Some(it.name()) } else { it.twin() }
-            });
-            self.progress.sought.splice(..0, tools.take(MAX_SOUGHT).map(str::to_owned));
         }
     }
 }

@@ -1,13 +1,11 @@
 //! Requests out, responses in.
 
 use super::{Model, Outcome, Step, Turn};
-use crate::entry::Entry;
 use crate::model::provider::{CallIds, Ending, Said, Stop};
 use crate::model::verify::Finding;
 use crate::value::error::Error;
 use crate::value::reply::Part;
 use serde_json::Value;
-use std::sync::Arc;
 
 impl Turn {
     /// Asks the model and runs its tools until the turn is over.
@@ -53,7 +51,7 @@ impl Turn {
         if self.progress.stop.is_some() {
             return Ok(None);
         }
-        let tools = self.provider.tools(&self.tools()).map_err(Error::failed)?;
+        let tools = self.definitions().map_err(Error::failed)?;
         let about =
             self.budget.as_ref().map_or_else(|| self.view.about(), |it| self.view.about_within(it));
         let system = format!("{}\n\n{about}", self.persona.trim_end());
@@ -71,7 +69,11 @@ impl Turn {
             return Err(Error::invalid("The turn expects no response; call `request` first."));
         }
         self.report(Step::Answered(response));
-        let said = self.provider.read(response, &mut CallIds::of(&self.progress.messages))?;
+        let said = self.provider.read(
+            response,
+            &mut CallIds::of(&self.progress.messages),
+            self.defers(),
+        )?;
         let Said { messages, text, calls, ending, .. } = said;
         let is_silent = ending == Ending::Whole && calls.is_empty() && text.trim().is_empty();
         if is_silent && !self.may_end_in_silence() {
@@ -128,26 +130,6 @@ impl Turn {
         progress.messages.push(message);
         (progress.was_mended, progress.stop) = (true, None);
         progress.text.clear();
-    }
-
-    /// All the tools if they fit, and so the same ones each time.
-    fn tools(&self) -> Vec<Arc<Entry>> {
-        let (all, limit) = (self.view.tools(), self.route.max_tools);
-        if all.len() <= limit {
-            return all;
-        }
-        let mut tools = self.view.tools_for(&self.progress.asked, limit);
-        // What is about the toolbox stays, as it leads to the rest.
-        let toolbox: Vec<_> = tools.extract_if(.., |tool| tool.toolbox).collect();
-        let sought =
-            self.progress.sought.iter().filter_map(|name| all.iter().find(|it| it.name == *name));
-        let mut chosen: Vec<Arc<Entry>> = Vec::new();
-        for tool in toolbox.iter().chain(sought).chain(&tools) {
-            if chosen.len() < limit && !chosen.iter().any(|other| Arc::ptr_eq(other, tool)) {
-                chosen.push(tool.clone());
-            }
-        }
-        chosen
     }
 }
 

@@ -8,6 +8,7 @@ mod opening;
 mod outcome;
 mod progress;
 mod saved;
+mod toolbox;
 
 pub use model::Model;
 pub use outcome::Outcome;
@@ -70,6 +71,7 @@ pub struct Turn {
     budget: Option<Budget>,
     fields: Map<String, Value>,
     max_steps: usize,
+    briefs: bool,
     followers: Vec<Follower>,
     /// Taken with the first request.
     opening: Option<Opening>,
@@ -99,7 +101,8 @@ pub enum Step<'a> {
 impl View {
     /// Starts a [`Turn`] in this provider's format.
     pub fn turn(&self, provider: Provider) -> Turn {
-        let route = Arc::new(provider.route());
+        let (max_tools, defers) = (toolbox::DEFAULT_MAX_TOOLS, provider.can_defer());
+        let route = Arc::new(Route { max_tools, defers, ..provider.route() });
         Turn {
             view: self.clone().on_route(route.clone()),
             provider,
@@ -108,6 +111,7 @@ impl View {
             budget: None,
             fields: Map::new(),
             max_steps: DEFAULT_MAX_STEPS,
+            briefs: true,
             followers: Vec::new(),
             opening: Some(Opening::default()),
             progress: Progress::default(),
@@ -175,11 +179,24 @@ impl Turn {
         Self { budget: Some(budget), ..self }
     }
 
-    /// Sets the most tools in a request, in place of the provider's own limit. If the bot has more,
-    /// those that [suit the message](View::tools_for) are sent, and then those that the model looks
-    /// up in the guide. Give 0 for a model that cannot call tools. The About block says so.
+    /// Sends no [briefing](View::brief) beside the person's message.
+    pub fn without_brief(self) -> Self {
+        Self { briefs: false, ..self }
+    }
+
+    /// Sets the most tools that are sent all at once. The default is 40, and the provider's own
+    /// limit still holds. If the bot has more, up to nine that [suit the message](View::tools_by_meaning)
+    /// are sent, with one that searches for the others. Give 0 for a model that cannot call tools.
+    /// The About block says which it is.
     pub fn with_max_tools(self, max_tools: usize) -> Self {
+        let max_tools = max_tools.min(self.provider.max_tools());
         self.reroute(|route| route.max_tools = max_tools)
+    }
+
+    /// Loads the tools that a search finds by adding them to the next request. Otherwise Anthropic's
+    /// and OpenAI Responses' deferred loading is used, which older models and compatible servers lack.
+    pub fn without_deferred_loading(self) -> Self {
+        self.reroute(|route| route.defers = false)
     }
 
     /// Adds types of file that this model takes though its provider does not list them, such as

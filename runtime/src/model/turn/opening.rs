@@ -51,11 +51,17 @@ impl Turn {
             parts.extend(self.view.annotate(message, &fetch).await);
         }
         parts.extend_from_slice(own_parts);
-        messages.push(theirs(&parts));
 
         let last = history.last().into_iter().flat_map(|it| [it].into_iter().chain(it.reply_to()));
         let written = last.filter(|it| it.author().is_some()).map(|it| it.text().to_owned());
         let asked: Vec<String> = written.chain(own_parts.iter().map(Part::to_string)).collect();
-        Progress::new(earlier, messages, asked.join("\n"))
+        let picks = self.view.tools().len() > self.route.max_tools;
+        let message = asked.iter().find(|text| (self.briefs || picks) && !text.trim().is_empty());
+        let message = self.view.query(message.map_or("", String::as_str)).await;
+        let brief = self.briefs.then(|| self.view.brief_for(&message));
+        parts.extend(brief.filter(|brief| !brief.is_empty()).map(Part::text));
+        messages.push(theirs(&parts));
+        let tools = if picks { self.first_tools(&message) } else { Vec::new() };
+        Progress { tools, ..Progress::new(earlier, messages, asked.join("\n")) }
     }
 }

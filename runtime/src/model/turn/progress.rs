@@ -17,8 +17,8 @@ pub(super) struct Progress {
     pub(super) first_answer: usize,
     /// What the person wrote.
     pub(super) asked: String,
-    /// The tools that the model has looked up, latest first.
-    pub(super) sought: Vec<String>,
+    /// The tools to send if not all fit: those that were loaded, latest first, then the first ones.
+    pub(super) tools: Vec<String>,
     pub(super) steps: usize,
     /// The calls of the last reply that have no result yet, and the results of those before them.
     pub(super) open: VecDeque<ToolCall>,

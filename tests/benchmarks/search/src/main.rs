@@ -75,7 +75,7 @@ fn measure(name: &str, catalog: &Catalog, queries: &[String]) -> Result<Times, B
     );
     let mut least = [f64::INFINITY; 4];
     for _ in 0..ROUNDS {
-        let (bot, _) = catalog.bot()?;
+        let (bot, _) = catalog.join(selfknow::Bot::builder())?;
         let view = bot.view(&Caller::in_guild("member", "server"));
         let documents = documents.clone();
         // The first search builds the index.

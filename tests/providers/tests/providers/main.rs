@@ -5,6 +5,7 @@ mod content;
 mod dialects;
 mod endpoint;
 mod import;
+mod large_toolbox;
 mod limits;
 mod llama;
 mod mcp;

@@ -325,27 +325,27 @@ async fn the_block_promises_the_sound_that_the_route_carries() {
 }
 
 #[tokio::test]
-async fn a_large_toolbox_is_sent_in_part_and_the_guide_fetches_the_rest() {
-    let names = |request: &Value| -> Vec<String> {
-        let tools = request["tools"].as_array().into_iter().flatten();
-        tools.map(|it| it["function"]["name"].as_str().unwrap().to_owned()).collect()
-    };
-    let mut turn = asking(OpenAiChat, "Draw a chart").with_max_tools(2);
-    let (_, requests) = play(
-        OpenAiChat,
-        &mut turn,
-        &[calls(&[("get_bot_guide", r#"{"topic": "wipe"}"#)]), says("OK.")],
-    )
-    .await;
-    assert_eq!(
-        [names(&requests[0]), names(&requests[1])],
-        [["get_bot_guide", "chart"], ["get_bot_guide", "wipe"]]
-    );
-    assert!(
-        system(&requests[0]).contains("at most 2 tools at a time")
-            && system(&requests[0]) == system(&requests[1])
-    );
+async fn the_briefing_stands_beside_the_message_and_not_in_the_prompt() {
+    for provider in PROVIDERS {
+        let mut turn = asking(provider, "Can you draw a chart?");
+        let (_, with) = play(provider, &mut turn, &[says("Yes.")]).await;
+        let brief = turn.view().brief("Can you draw a chart?").await;
+        let (_, without) = play(
+            provider,
+            &mut asking(provider, "Can you draw a chart?").without_brief(),
+            &[says("Yes.")],
+        )
+        .await;
+        let has_it = |request: &Value| {
+            messages(request)[0].to_string().contains(json!(brief).to_string().trim_matches('"'))
+        };
+        assert!(brief.contains("(chart)") && has_it(&with[0]) && !has_it(&without[0]), "{brief}");
+        assert_eq!(system(&with[0]), system(&without[0]));
+    }
+}
 
+#[tokio::test]
+async fn a_model_that_is_sent_no_tools_is_told_of_none() {
     let mut turn = asking(OpenAiChat, "Tidy up").with_max_tools(0);
     let (outcome, requests) =
         play(OpenAiChat, &mut turn, &[calls(&[WIPE]), says("I cannot.")]).await;

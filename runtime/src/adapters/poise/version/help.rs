@@ -69,7 +69,7 @@ fn answer<'a, U: Send + Sync, E>(
 ) -> BoxFuture<'a, Result<(), FrameworkError<'a, U, E>>> {
     Box::pin(async move {
         let Some(bot) = bot(ctx) else { return Ok(()) };
-        let book = Book::new(&asker(ctx).view(bot).await, topic, id);
+        let book = Book::new(&asker(ctx).view(bot).await, topic, id).await;
         let presses = book.has_buttons().then(|| book.presses(ctx.serenity_context()));
         let sent = logged(ctx.send(quiet(book.page(0)).components(book.buttons(0))).await);
         if let (Some(sent), Some(presses)) = (sent, presses) {

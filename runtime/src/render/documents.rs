@@ -1,0 +1,111 @@
+//! What is searched of a catalog: its entries, its topics, its limitations, and one for [`SENSES`].
+
+use crate::catalog::Catalog;
+use crate::entry::group::Group;
+use crate::entry::param::plain;
+use crate::entry::{Entry, EntryKind};
+use crate::search::{Document, Index, MAX_QUERY_CHARS, Shared, Subject, head, spelled_out};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Found {
+    Entry(usize),
+    Topic(usize),
+    Limitation(usize),
+    Senses,
+}
+
+impl Found {
+    pub(super) fn new(catalog: &Catalog, document: usize) -> Self {
+        let (entries, topics) = (catalog.entries.len(), catalog.topics.len());
+        match document {
+            _ if document < entries => Self::Entry(document),
+            _ if document < entries + topics => Self::Topic(document - entries),
+            _ if document + 1 < count(catalog) => Self::Limitation(document - entries - topics),
+            _ => Self::Senses,
+        }
+    }
+}
+
+pub(super) fn count(catalog: &Catalog) -> usize {
+    catalog.entries.len() + catalog.topics.len() + catalog.limitations.len() + 1
+}
+
+/// What the lines on what the bot can and cannot see speak of.
+const SENSES: &str = "see hear attachments images pictures photos videos sound audio voice PDFs \
+                      stickers embeds reactions history";
+
+pub(crate) fn index(catalog: &Catalog) -> Index {
+    let groups: HashMap<&str, Rc<Shared>> =
+        catalog.groups.values().map(|group| (group.name(), shared(group))).collect();
+    let entries = catalog.entries.iter().map(|entry| {
+        let group = groups.get(entry.group()).filter(|_| entry.kind != EntryKind::Attachment);
+        document(entry, group.cloned().unwrap_or_default())
+    });
+    let topics = catalog.topics.iter().map(|topic| Document {
+        names: vec![topic.title.clone()],
+        keywords: topic.keywords.clone(),
+        shared: Rc::new(Shared {
+            notes: if topic.is_index { String::new() } else { topic.text.clone() },
+            ..Shared::default()
+        }),
+        ..Document::default()
+    });
+    let limitations = catalog
+        .limitations
+        .iter()
+        .map(|(text, _)| Document { summary: text.clone(), ..Document::default() });
+    let senses = Document { summary: SENSES.to_owned(), ..Document::default() };
+    Index::new(entries.chain(topics).chain(limitations).chain([senses]))
+}
+
+/// What to embed for each document, and then for each of [`Subject::ASKED`]. An embedder may be a
+/// stranger's, so it gets nothing of a hidden entry.
+pub(crate) fn texts(catalog: &Catalog) -> Vec<Vec<String>> {
+    // A name can say all, or be a brand that only blurs the description.
+    let both = |name: &str, text: &str| {
+        let text = head(text, MAX_QUERY_CHARS);
+        let alone = Some(text.to_owned()).filter(|text| !text.is_empty());
+        [format!("{name}: {text}")].into_iter().chain(alone).collect()
+    };
+    let entries = catalog.entries.iter().map(|entry| {
+        match entry.hidden || entry.kind == EntryKind::Attachment {
+            true => Vec::new(),
+            false => both(
+                &spelled_out(&entry.name),
+                format!("{} {}", entry.summary, entry.detail).trim(),
+            ),
+        }
+    });
+    let topics =
+        catalog.topics.iter().map(|it| both(&it.title, if it.is_index { "" } else { &it.text }));
+    let limitations =
+        catalog.limitations.iter().map(|(text, _)| vec![head(text, MAX_QUERY_CHARS).to_owned()]);
+    let subjects = Subject::ASKED.map(|(_, question)| vec![question.to_owned()]);
+    entries.chain(topics).chain(limitations).chain([Vec::new()]).chain(subjects).collect()
+}
+
+fn shared(group: &Group) -> Rc<Shared> {
+    Rc::new(Shared {
+        labels: [&group.name].into_iter().chain(&group.keywords).cloned().collect(),
+        summary: group.summary.clone(),
+        notes: group.notes.clone(),
+    })
+}
+
+fn document(entry: &Entry, shared: Rc<Shared>) -> Document {
+    let params = entry.params().iter().filter(|_| entry.kind != EntryKind::Attachment);
+    let values = params.clone().flat_map(|param| param.choices()).map(plain);
+    let summaries = params.clone().flat_map(|param| &param.choices).map(|choice| choice.meaning());
+    let sort = (entry.kind == EntryKind::Attachment).then(|| "attachment".to_owned());
+    Document {
+        names: [&entry.name].into_iter().chain(&entry.aliases).cloned().collect(),
+        keywords: entry.keywords.iter().chain(&entry.extensions).cloned().chain(sort).collect(),
+        summary: entry.summary.clone(),
+        detail: entry.detail.clone(),
+        parameters: params.map(|param| format!("{} {}\n", param.name, param.summary)).collect(),
+        choices: values.chain(summaries).collect::<Vec<_>>().join("\n"),
+        shared,
+    }
+}

@@ -1,0 +1,144 @@
+//! Joins nearness in meaning to the ranking by words.
+
+use super::{Fit, Hit, Visible};
+use std::sync::Arc;
+
+/// Sentences that have nothing to do with each other. Models differ in the cosine that they give
+/// such a pair, and the first six measure it. The rest show whether a model can read a script at
+/// all: if it cannot, any two texts in that script look alike to it.
+pub(crate) const YARDSTICKS: [&str; 12] = [
+    "The train leaves at nine.",
+    "She planted tulips by the fence.",
+    "Copper conducts electricity well.",
+    "How tall is that mountain?",
+    "Fry the onions until golden.",
+    "Why do cats purr?",
+    "昨天的湯太鹹了",
+    "河邊有三棵柳樹",
+    "窓の外で猫が寝ている",
+    "할머니가 김치를 담근다",
+    "แมวนอนอยู่บนหลังคา",
+    "Кошка спит на крыше",
+];
+const ENGLISH: usize = 6;
+
+/// The nearness from which a document is a guess, and a match. Unrelated texts have 0.
+const GUESS: f32 = 0.29;
+const MATCH: f32 = 0.4;
+/// Past this many words, a query is a message whose context dilutes it, so less will do for a guess.
+const BRIEF_QUERY: f32 = 6.0;
+
+/// What being first by words adds to a nearness, and what it adds if they explain the whole query.
+const FIRST_BY_WORDS: f32 = 0.13;
+const ALL_THE_WORDS: f32 = 0.55;
+
+/// A guess that scores less than this share of the best is noise.
+const TAIL: f32 = 0.35;
+
+/// A direction: its length is 1.
+#[derive(Clone)]
+pub(crate) struct Vector(Arc<[f32]>);
+
+impl Vector {
+    /// `None` if the numbers point nowhere.
+    pub(crate) fn new(numbers: &[f32]) -> Option<Self> {
+        let length = numbers.iter().map(|number| number * number).sum::<f32>().sqrt();
+        length.is_normal().then(|| Self(numbers.iter().map(|number| number / length).collect()))
+    }
+
+    pub(crate) fn dimensions(&self) -> usize {
+        self.0.len()
+    }
+
+    fn cosine(&self, other: &Self) -> f32 {
+        self.0.iter().zip(&*other.0).map(|(a, b)| a * b).sum()
+    }
+}
+
+/// The vectors of some documents.
+pub(crate) struct Space {
+    /// Each has any number, and is as near as its nearest.
+    documents: Vec<Vec<Vector>>,
+    foreign: Vec<Vector>,
+    /// The cosine of unrelated texts.
+    unrelated: f32,
+}
+
+/// How near one query is to each document, from about 0 to 1.
+pub(crate) struct Nearness {
+    documents: Vec<f32>,
+    /// Nothing that is only this near says anything.
+    noise: f32,
+    guess: f32,
+}
+
+impl Space {
+    /// `yardsticks` are the vectors of [`YARDSTICKS`].
+    pub(crate) fn new(documents: Vec<Vec<Vector>>, yardsticks: &[Vector]) -> Self {
+        let (english, foreign) = yardsticks.split_at(ENGLISH.min(yardsticks.len()));
+        let pairs = english
+            .iter()
+            .enumerate()
+            .flat_map(|(at, a)| english[..at].iter().map(|b| a.cosine(b)));
+        let unrelated = pairs.sum::<f32>() / (ENGLISH * (ENGLISH - 1) / 2) as f32;
+        Self { documents, foreign: foreign.to_vec(), unrelated }
+    }
+
+    pub(crate) fn nearness(&self, query: &str, vector: &Vector) -> Nearness {
+        let nearest = |others: &Vec<Vector>| {
+            let cosine = others.iter().map(|other| vector.cosine(other)).fold(-1.0, f32::max);
+            (cosine - self.unrelated) / (1.0 - self.unrelated).max(0.01)
+        };
+        let words = query.split_whitespace().count() as f32;
+        Nearness {
+            documents: self.documents.iter().map(nearest).collect(),
+            noise: nearest(&self.foreign),
+            guess: GUESS * (BRIEF_QUERY / words).clamp(0.5, 1.0),
+        }
+    }
+}
+
+impl Nearness {
+    /// That of one document, if it says anything.
+    pub(crate) fn of(&self, document: usize) -> Option<f32> {
+        self.documents.get(document).copied().filter(|nearness| *nearness > self.noise)
+    }
+
+    /// That of the nearest visible document.
+    pub(crate) fn best(&self, visible: &Visible) -> Option<f32> {
+        visible.places().filter_map(|document| self.of(document)).reduce(f32::max)
+    }
+
+    /// Ranks the visible documents, given all those that are related by their words, best first.
+    pub(crate) fn join(&self, by_words: Vec<Hit>, visible: &Visible) -> Vec<Hit> {
+        let Some(nearest) = self.best(visible) else { return by_words };
+        let is_answerable =
+            nearest >= self.guess || by_words.iter().any(|hit| hit.fit >= Fit::Match);
+        let explained = by_words.iter().map(|hit| hit.coverage).fold(0.0, f32::max);
+        let top = by_words.first().map_or(1.0, |hit| hit.score);
+
+        let hit = |(document, &nearness): (usize, &f32)| {
+            let fit = if nearness >= MATCH.max(self.noise) { Fit::Match } else { Fit::Related };
+            Hit { document, score: nearness, coverage: nearness, fit }
+        };
+        let mut hits: Vec<Hit> = self.documents.iter().enumerate().map(hit).collect();
+        for (place, words) in by_words.iter().enumerate() {
+            let Some(hit) = hits.get_mut(words.document) else { continue };
+            // A document with no vector is judged by its words alone.
+            hit.score = hit.score.max(0.0)
+                + FIRST_BY_WORDS * 3.0 / (3.0 + place as f32)
+                + ALL_THE_WORDS * explained.powi(3) * words.score / top;
+            if words.fit == Fit::Name {
+                hit.score = 2.0 + (by_words.len() - place) as f32;
+            }
+            (hit.fit, hit.coverage) = (hit.fit.max(words.fit), hit.coverage.max(words.coverage));
+        }
+        hits.retain(|hit| visible.has(hit.document) && hit.score > 0.0);
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let least = hits.first().map_or(0.0, |best| best.score * TAIL);
+        for hit in hits.iter_mut().filter(|hit| is_answerable && hit.score >= least) {
+            hit.fit = hit.fit.max(Fit::Guess);
+        }
+        hits
+    }
+}

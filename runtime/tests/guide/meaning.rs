@@ -1,0 +1,147 @@
+//! Search by meaning, with an embedder whose every meaning the tests choose.
+
+use crate::facts::seeing;
+use crate::{assert_has, found};
+use pollster::block_on;
+use selfknow::{Bot, Builder, Caller, Embedder, Entry, Error, GuideKind, Settings, View};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex};
+
+/// The words of each meaning. A text has as much of it as its word's share says.
+const MEANINGS: [&[(&str, f32)]; 3] = [
+    &[("loudness", 1.0), ("ears", 0.9), ("neighbours", 0.33)],
+    &[("internet", 1.0), ("google", 0.9)],
+    &[("hear my voice", 1.0), ("sprachnachricht", 0.9)],
+];
+
+type Fault = fn(&mut Vec<Vec<f32>>) -> Result<(), Error>;
+
+#[derive(Clone, Default)]
+struct Toy {
+    given: Arc<Mutex<Vec<String>>>,
+    fault: Arc<Mutex<Option<Fault>>>,
+    /// How much all its vectors have in common, as those of some models do.
+    bias: f32,
+}
+
+impl Embedder for Toy {
+    async fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
+        assert!(texts.len() <= 32 && texts.iter().all(|text| !text.is_empty()));
+        self.given.lock().unwrap().extend_from_slice(texts);
+        let vector = |text: &String| {
+            let share = |words: &[(&str, f32)]| {
+                words
+                    .iter()
+                    .find(|(word, _)| text.to_lowercase().contains(word))
+                    .map_or(0.0, |it| it.1)
+            };
+            let mut vector = [&MEANINGS.map(share)[..], &[self.bias], &[0.0; 4000]].concat();
+            let mut hasher = DefaultHasher::new();
+            text.hash(&mut hasher);
+            let rest = 1.0 - vector[..3].iter().map(|it| it * it).sum::<f32>();
+            vector[4 + hasher.finish() as usize % 4000] = rest.max(0.0).sqrt();
+            vector
+        };
+        let (mut vectors, fault) =
+            (texts.iter().map(vector).collect(), *self.fault.lock().unwrap());
+        fault.map_or(Ok(()), |fault| fault(&mut vectors)).map(|()| vectors)
+    }
+}
+
+fn with(toy: &Toy, builder: Builder) -> (Bot, View) {
+    let bot = builder.embedder(toy.clone()).build().unwrap();
+    let view = bot.view(&Caller::in_guild("ada", "1"));
+    (bot, view)
+}
+
+fn meant(view: &View, query: &str) -> Vec<String> {
+    block_on(view.search_by_meaning(query)).iter().map(|entry| entry.label()).collect()
+}
+
+#[test]
+fn a_paraphrase_is_found_everywhere_but_in_the_synchronous_methods_whatever_the_models_scale() {
+    for bias in [0.0, 1.5] {
+        let (_, view) = with(&Toy { bias, ..Toy::default() }, seeing());
+        assert_eq!(meant(&view, "my ears hurt"), ["/volume"]);
+        assert!(
+            found(&view, "my ears hurt").is_empty() && meant(&view, "order a pizza").is_empty()
+        );
+        assert!(
+            block_on(view.run("/help my ears hurt")).unwrap().text().starts_with("## Commands")
+        );
+        let answer =
+            block_on(view.call("get_bot_guide", r#"{"topic": "google it"}"#)).unwrap().text();
+        assert!(answer.contains("web_search") && !answer.contains("/play"), "{answer}");
+        assert_eq!(block_on(view.tools_by_meaning("google it", 2))[0].name(), "web_search");
+        assert_has(&block_on(view.brief("my ears hurt")), "/volume");
+        assert_has(&block_on(view.brief("Sprachnachricht")), "You cannot hear sound");
+    }
+}
+
+#[test]
+fn a_name_wins_and_an_unsure_result_is_a_guess() {
+    let (_, view) = with(&Toy::default(), seeing().entry(Entry::command("ears", "Show a rabbit.")));
+    assert_eq!(meant(&view, "ears")[0], "/ears");
+    let (_, view) = with(&Toy::default(), seeing());
+    let guide = block_on(view.guide_by_meaning("the neighbours complain"));
+    assert_eq!((guide.kind, guide.commands[0].entry.name()), (GuideKind::Guess, "volume"));
+    assert!(guide.to_string().starts_with("I am not sure"));
+    assert_eq!(block_on(view.guide_by_meaning("order a pizza")).kind, GuideKind::NoMatch);
+}
+
+#[test]
+fn only_what_changed_is_embedded_and_nothing_hidden() {
+    let toy = Toy::default();
+    let (bot, view) =
+        with(&toy, seeing().entry(Entry::tool("vault", "Raise the secret loudness.").hidden()));
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(meant(&view, "ears"), ["/volume"]));
+        }
+    });
+    let taken = || std::mem::take(&mut *toy.given.lock().unwrap());
+    let first = taken();
+    assert_eq!(first.iter().filter(|text| *text == "Set the loudness.").count(), 1);
+    assert!(first.iter().all(|text| !text.contains("secret")));
+
+    bot.reload(Settings::new()).unwrap();
+    bot.add([Entry::tool("mute", "Cover your ears.")]).unwrap();
+    assert!(meant(&bot.view(&Caller::in_dm("ada")), "loudness").contains(&"mute".to_owned()));
+    assert_eq!(taken(), ["Cover your ears.", "mute: Cover your ears.", "loudness"]);
+}
+
+#[test]
+fn words_answer_when_the_embedder_fails_and_warming_up_says_why() {
+    #[expect(clippy::unit_arg)]
+    let faults: [(Fault, &str); 6] = [
+        (|_| Err(Error::failed("No credit.")), "No credit."),
+        (|_| panic!("on purpose"), "panicked"),
+        (|vectors| Ok(vectors.clear()), "gave 0 vectors for 1 text"),
+        (|vectors| Ok(vectors[0][0] = f32::NAN), "not finite"),
+        (|vectors| Ok(vectors[0].fill(0.0)), "all zeros"),
+        (|vectors| Ok(vectors[0].push(1.0)), "4005 dimensions after one of 4004"),
+    ];
+    let toy = Toy::default();
+    let (bot, view) = with(&toy, seeing());
+    block_on(bot.warm_up()).unwrap();
+    for (fault, message) in faults {
+        *toy.fault.lock().unwrap() = Some(fault);
+        assert_has(&block_on(bot.warm_up()).unwrap_err().to_string(), message);
+        assert_eq!(meant(&view, "stop the song"), found(&view, "stop the song"));
+        assert!(meant(&view, "my ears hurt").is_empty());
+    }
+    *toy.fault.lock().unwrap() = None;
+    assert_eq!(meant(&view, "my ears hurt"), ["/volume"]);
+}
+
+#[test]
+fn words_answer_when_the_embedder_never_does() {
+    struct Silent;
+    impl Embedder for Silent {
+        async fn embed(&self, _: &[String]) -> Result<Vec<Vec<f32>>, Error> {
+            std::future::pending().await
+        }
+    }
+    let view = crate::view(seeing().embedder(Silent));
+    assert_eq!(meant(&view, "quieter"), ["/volume"]);
+}
