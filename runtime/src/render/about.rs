@@ -80,7 +80,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     );
     let heading = match commands.iter().any(|command| tool_of(command).is_some()) {
         true => "Commands that people type (some are also your tools):",
-        false => "Commands that people type (you cannot run them):",
+        false => "Commands that people type to have you do more (you cannot run them):",
     };
     section(&mut text, heading, outline::lines(&commands, command_depth, summary, Entry::label));
     remarks(&mut text, &known, command_depth);

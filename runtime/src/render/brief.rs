@@ -4,28 +4,45 @@ use super::documents::Found;
 use super::entry_text::summary;
 use super::facts::fact;
 use super::finder::{Finder, Query};
+use super::senses::describe;
+use super::sight::Sight;
 use super::tokens::estimate;
 use crate::access::{Scene, Status, reasons};
 use crate::entry::{Entry, EntryKind};
-use crate::search::{Fit, Subject};
+use crate::search::{Fit, Hit, Subject};
 use crate::text::{clipped, inert, sentence};
 use selfknow_common::rules::split_description;
 
 /// What the lines may take. The first is given whatever it takes.
 const MAX_TOKENS: usize = 70;
-const MAX_LINES: usize = 3;
+const MAX_LINES: usize = 2;
 const MAX_LINE_CHARS: usize = 300;
 const MAX_SUMMARY_CHARS: usize = 120;
 
 const HEADING: &str = "Facts about you, from the bot and not from the person:";
-const NOTHING_FOUND: &str = "A search of your abilities found no match for this.";
+
+/// A search can miss, so this leaves the last word to the About block.
+const NOTHING_FOUND: &str =
+    "No command or tool of yours was found for this. Do not claim one that your lists lack.";
+
+/// A match that scores less than this share of the best would only mislead.
+const CONTENDER: f32 = 0.7;
 
 pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
     let subject = finder.subject(message);
     let fact = subject.and_then(|subject| fact(scene, subject, "You"));
-    let found = finder.for_guide(message, fact.is_some());
-    let sure = found.iter().filter(|(_, hit)| hit.fit >= Fit::Match);
-    let mut all = fact.into_iter().chain(sure.filter_map(|(found, _)| line(scene, *found)));
+    let mut found = finder.for_guide(message, fact.is_some());
+    let is_read = fact.is_none() && Subject::is_perceiving_in(message.text);
+    found.retain(|(found, hit)| {
+        hit.fit >= Fit::Match && bears_on(scene, message, *found, hit, is_read)
+    });
+    let best = found.iter().map(|(_, hit)| hit.score).fold(0.0, f32::max);
+    // What the bot cannot do is what a model most often gets wrong, so it goes first.
+    let (limitations, mut others): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|(found, _)| matches!(found, Found::Limitation(_)));
+    others.retain(|(_, hit)| hit.score >= best * CONTENDER);
+    let found = limitations.into_iter().chain(others);
+    let mut all = fact.into_iter().chain(found.filter_map(|(found, _)| line(scene, found)));
 
     let mut lines: Vec<String> = Vec::new();
     while lines.len() < MAX_LINES
@@ -44,10 +61,32 @@ pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
     if lines.is_empty() { String::new() } else { format!("[{HEADING}{}]", lines.concat()) }
 }
 
+/// `is_read` is whether the message speaks of seeing or reading something.
+fn bears_on(scene: &Scene, message: &Query, found: Found, hit: &Hit, is_read: bool) -> bool {
+    let entry = match found {
+        Found::Entry(at) => &scene.catalog.entries[at],
+        other => return other != Found::Senses,
+    };
+    if entry.kind == EntryKind::Attachment {
+        return is_read;
+    }
+    // "Book a flight" shares a word with `/room book`, and nothing else.
+    let is_far = message.nearness.as_ref().is_some_and(|it| it.rules_out(hit.document));
+    let is_meant = hit.fit == Fit::Name
+        || hit.coverage > 0.9
+        || message.text.to_lowercase().contains(&entry.name);
+    !entry.is_guide && !entry.toolbox && (is_meant || !is_far)
+}
+
 fn line(scene: &Scene, found: Found) -> Option<String> {
     let catalog = &scene.catalog;
     match found {
-        Found::Entry(at) => ability(scene, &catalog.entries[at], &scene.statuses[at]),
+        Found::Entry(at) if catalog.entries[at].kind == EntryKind::Attachment => {
+            let sight = Sight::new(scene);
+            let kind = sight.kinds().find(|kind| kind.name == catalog.entries[at].name)?;
+            Some(format!("You can open these when attached: {}.", describe(scene, &sight, kind)))
+        }
+        Found::Entry(at) => Some(ability(scene, &catalog.entries[at], &scene.statuses[at])),
         Found::Limitation(at) => Some(inert(&catalog.limitations[at].0)),
         Found::Topic(at) => {
             let topic = &catalog.topics[at];
@@ -59,10 +98,7 @@ fn line(scene: &Scene, found: Found) -> Option<String> {
 }
 
 /// The two halves of a `#[command(tool)]` give the same line.
-fn ability(scene: &Scene, entry: &Entry, status: &Status) -> Option<String> {
-    if entry.kind == EntryKind::Attachment || entry.is_guide || entry.toolbox {
-        return None;
-    }
+fn ability(scene: &Scene, entry: &Entry, status: &Status) -> String {
     let twin = scene.twin(entry);
     let (tool, command) = match entry.kind {
         EntryKind::Tool => (Some((entry, status)), twin),
@@ -73,7 +109,7 @@ fn ability(scene: &Scene, entry: &Entry, status: &Status) -> Option<String> {
     let what = short(summary(entry));
     let conditions = reasons(entry.restrictions.iter().filter(|it| it.is_condition()));
     let conditions = conditions.map(|it| format!("; {it}")).unwrap_or_default();
-    Some(match (usable(tool), usable(command), status.unavailable()) {
+    match (usable(tool), usable(command), status.unavailable()) {
         (Some(tool), Some(command), _) => {
             format!("You can: {what} ({tool} or {command}{conditions})")
         }
@@ -87,7 +123,7 @@ fn ability(scene: &Scene, entry: &Entry, status: &Status) -> Option<String> {
         (None, None, None) => {
             format!("This bot does this elsewhere, but you have no tool for it: {what}")
         }
-    })
+    }
 }
 
 fn short(text: &str) -> String {

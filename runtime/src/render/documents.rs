@@ -72,10 +72,7 @@ pub(crate) fn texts(catalog: &Catalog) -> Vec<Vec<String>> {
     let entries = catalog.entries.iter().map(|entry| {
         match entry.hidden || entry.kind == EntryKind::Attachment {
             true => Vec::new(),
-            false => both(
-                &spelled_out(&entry.name),
-                format!("{} {}", entry.summary, entry.detail).trim(),
-            ),
+            false => both(&labels(entry), format!("{} {}", entry.summary, entry.detail).trim()),
         }
     });
     let topics =
@@ -84,6 +81,10 @@ pub(crate) fn texts(catalog: &Catalog) -> Vec<Vec<String>> {
         catalog.limitations.iter().map(|(text, _)| vec![head(text, MAX_QUERY_CHARS).to_owned()]);
     let subjects = Subject::ASKED.map(|(_, question)| vec![question.to_owned()]);
     entries.chain(topics).chain(limitations).chain([Vec::new()]).chain(subjects).collect()
+}
+
+fn labels(entry: &Entry) -> String {
+    [&[spelled_out(&entry.name)], &entry.keywords[..]].concat().join(", ")
 }
 
 fn shared(group: &Group) -> Rc<Shared> {

@@ -144,7 +144,8 @@ impl Guide {
             Found::Limitation(_) => Some(Lead::Senses),
             Found::Senses => None,
         });
-        guide.lead = lead.filter(|_| fact.is_none() || surest == Some(Fit::Name)).unwrap_or(Lead::Senses);
+        guide.lead =
+            lead.filter(|_| fact.is_none() || surest == Some(Fit::Name)).unwrap_or(Lead::Senses);
         // The whole list says it better than one line does.
         let mut about_senses = subject == Some(Subject::Files) && fact.is_some();
         guide.senses.extend(fact.filter(|_| !about_senses));
@@ -152,7 +153,9 @@ impl Guide {
         for (found, _) in found {
             match found {
                 Found::Senses => about_senses = true,
-                Found::Limitation(at) => guide.senses.push(format!("- {}", scene.catalog.limitations[at].0)),
+                Found::Limitation(at) => {
+                    guide.senses.push(format!("- {}", scene.catalog.limitations[at].0))
+                }
                 Found::Topic(at) => {
                     keep(&mut guide.topics, MAX_TOPICS_SHOWN, &mut guide.more_topics, || {
                         scene.catalog.topics[at].clone()

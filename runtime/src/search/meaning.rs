@@ -25,6 +25,8 @@ const ENGLISH: usize = 6;
 /// The nearness from which a document is a guess, and a match. Unrelated texts have 0.
 const GUESS: f32 = 0.29;
 const MATCH: f32 = 0.4;
+/// Below this, a word in common is chance.
+const FAR: f32 = 0.15;
 /// Past this many words, a query is a message whose context dilutes it, so less will do for a guess.
 const BRIEF_QUERY: f32 = 6.0;
 
@@ -102,6 +104,11 @@ impl Nearness {
     /// That of one document, if it says anything.
     pub(crate) fn of(&self, document: usize) -> Option<f32> {
         self.documents.get(document).copied().filter(|nearness| *nearness > self.noise)
+    }
+
+    /// Whether the model can read the query, and finds it to be about something else.
+    pub(crate) fn rules_out(&self, document: usize) -> bool {
+        self.noise < MATCH && self.documents.get(document).is_some_and(|nearness| *nearness < FAR)
     }
 
     /// That of the nearest visible document.

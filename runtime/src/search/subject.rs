@@ -127,6 +127,11 @@ impl Subject {
         }
     }
 
+    /// Whether an English message speaks of seeing, hearing or reading.
+    pub(crate) fn is_perceiving_in(message: &str) -> bool {
+        Words::of(message).has(PERCEIVING)
+    }
+
     /// Whether an English message asks what the bot can do, or how to have it done.
     pub(crate) fn is_sought_in(message: &str) -> bool {
         Words::of(message)

@@ -40,7 +40,7 @@ Your abilities, with your tools for them:
 - music (Listen together): queue_song, skip_song
 This bot also does these elsewhere, but you have no tool for them:
 - plans (Draw up a schedule)
-Commands that people type (you cannot run them):
+Commands that people type to have you do more (you cannot run them):
 - help: /help
 - music: /play
 You also have these, but not for this person or place:

@@ -17,6 +17,7 @@ fn the_model_gets_the_about_block_the_tools_and_the_history() {
         first["messages"][0]["content"].as_str().unwrap().ends_with(printed("about").trim_end())
     );
     assert_eq!(first["tools"], printed("tools").parse::<serde_json::Value>().unwrap());
+    assert!(first["messages"][1]["content"].as_str().unwrap().contains("You can: "));
     let result = "Skipped Clair de lune. Now playing: Maple Leaf Rag";
     assert_eq!(session.contents(2), ["Next song", "", result, "Skipped it.", "Thanks"]);
 }

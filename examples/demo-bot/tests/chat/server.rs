@@ -43,11 +43,13 @@ pub struct Session {
 
 impl Session {
     /// The content of each message after the system prompt.
+    /// Without the briefings.
     pub fn contents(&self, request: usize) -> Vec<&str> {
         let messages = self.requests[request]["messages"].as_array().unwrap();
         messages[1..]
             .iter()
             .map(|message| message["content"].as_str().unwrap_or_default())
+            .map(|text| text.split_once("\n[Facts about you").map_or(text, |(own, _)| own))
             .collect()
     }
 }

@@ -267,7 +267,7 @@ async fn the_history_has_ids_and_times_and_the_bots_own_turns() {
         by("4", "71", "Who was first?").with_reply_to(by("2", "70", "Hi")),
     ];
     for provider in PROVIDERS {
-        let mut turn = turn_of(builder(), provider).with_history(history.clone());
+        let mut turn = turn_of(builder(), provider).with_history(history.clone()).without_brief();
         let sent = messages(&play(provider, &mut turn, &[says("Ada.")]).await.1[0]);
         assert!(sent.iter().map(|it| it["role"] == "user").eq([true, false, true, false, true]));
         if provider == OpenAiChat {
