@@ -31,18 +31,8 @@ const CONTENDER: f32 = 0.7;
 pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
     let subject = finder.subject(message);
     let fact = subject.and_then(|subject| fact(scene, subject, "You"));
-    let mut found = finder.for_guide(message, fact.is_some());
-    let is_read = fact.is_none() && Subject::is_perceiving_in(message.text);
-    found.retain(|(found, hit)| {
-        hit.fit >= Fit::Match && bears_on(scene, message, *found, hit, is_read)
-    });
-    let best = found.iter().map(|(_, hit)| hit.score).fold(0.0, f32::max);
-    // What the bot cannot do is what a model most often gets wrong, so it goes first.
-    let (limitations, mut others): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|(found, _)| matches!(found, Found::Limitation(_)));
-    others.retain(|(_, hit)| hit.score >= best * CONTENDER);
-    let found = limitations.into_iter().chain(others);
-    let mut all = fact.into_iter().chain(found.filter_map(|(found, _)| line(scene, found)));
+    let found = bearing_on(scene, finder, message, fact.is_some());
+    let mut all = fact.into_iter().chain(found.into_iter().filter_map(|found| line(scene, found)));
 
     let mut lines: Vec<String> = Vec::new();
     while lines.len() < MAX_LINES
@@ -61,21 +51,32 @@ pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
     if lines.is_empty() { String::new() } else { format!("[{HEADING}{}]", lines.concat()) }
 }
 
-/// `is_read` is whether the message speaks of seeing or reading something.
-fn bears_on(scene: &Scene, message: &Query, found: Found, hit: &Hit, is_read: bool) -> bool {
-    let entry = match found {
-        Found::Entry(at) => &scene.catalog.entries[at],
-        other => return other != Found::Senses,
-    };
-    if entry.kind == EntryKind::Attachment {
-        return is_read;
+/// What the bot cannot do goes first, as models get that wrong most often.
+fn bearing_on(scene: &Scene, finder: &Finder, message: &Query, has_fact: bool) -> Vec<Found> {
+    let is_read = !has_fact && Subject::is_perceiving_in(message.text);
+    let (mut first, mut others) = (finder.limitations(message), Vec::new());
+    for (found, hit) in finder.for_guide(message, has_fact) {
+        match found {
+            Found::Entry(at) => match &*scene.catalog.entries[at] {
+                kind if kind.kind == EntryKind::Attachment => {
+                    first.extend(is_read.then_some(found))
+                }
+                entry => others.extend(is_meant(entry, &hit, message).then_some((found, hit))),
+            },
+            Found::Topic(_) => others.push((found, hit)),
+            Found::Limitation(_) | Found::Senses => {}
+        }
     }
+    let least = others.first().map_or(0.0, |(_, best)| best.score * CONTENDER);
+    first.extend(others.into_iter().filter(|(_, hit)| hit.score >= least).map(|(found, _)| found));
+    first
+}
+
+fn is_meant(entry: &Entry, hit: &Hit, message: &Query) -> bool {
     // "Book a flight" shares a word with `/room book`, and nothing else.
     let is_far = message.nearness.as_ref().is_some_and(|it| it.rules_out(hit.document));
-    let is_meant = hit.fit == Fit::Name
-        || hit.coverage > 0.9
-        || message.text.to_lowercase().contains(&entry.name);
-    !entry.is_guide && !entry.toolbox && (is_meant || !is_far)
+    let is_named = hit.fit == Fit::Name || message.text.to_lowercase().contains(&entry.name);
+    !entry.is_guide && !entry.toolbox && (is_named || hit.coverage > 0.9 || !is_far)
 }
 
 fn line(scene: &Scene, found: Found) -> Option<String> {

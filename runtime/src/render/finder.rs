@@ -13,6 +13,9 @@ const SAME_QUESTION: f32 = 0.6;
 /// The share of such a question that an entry must explain, to stand beside the fact.
 const BESIDE_A_FACT: f32 = 0.7;
 
+/// The share of a message that a limitation must explain, to be worth a reminder.
+const TOUCHED: f32 = 0.24;
+
 /// People are shown only the guesses that score this share of the best.
 const SHOWN_GUESS: f32 = 0.75;
 
@@ -106,6 +109,15 @@ impl Finder {
         let is_strong = |hit: &Hit| hit.fit == Fit::Name || hit.coverage > BESIDE_A_FACT;
         hits.retain(|hit| !has_fact || is_strong(hit) || !is_ability(hit));
         hits.into_iter().map(|hit| (Found::new(&self.catalog, hit.document), hit)).collect()
+    }
+
+    /// The limitations that have anything to do with a message, best first.
+    pub(super) fn limitations(&self, message: &Query) -> Vec<Found> {
+        let hits = self.related(message, &self.in_guide).into_iter();
+        let found = hits
+            .filter(|hit| hit.coverage >= TOUCHED)
+            .map(|hit| Found::new(&self.catalog, hit.document));
+        found.filter(|found| matches!(found, Found::Limitation(_))).collect()
     }
 
     pub(crate) fn search(&self, query: &Query) -> Vec<Arc<Entry>> {

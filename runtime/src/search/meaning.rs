@@ -26,7 +26,7 @@ const ENGLISH: usize = 6;
 const GUESS: f32 = 0.29;
 const MATCH: f32 = 0.4;
 /// Below this, a word in common is chance.
-const FAR: f32 = 0.15;
+const FAR: f32 = 0.28;
 /// Past this many words, a query is a message whose context dilutes it, so less will do for a guess.
 const BRIEF_QUERY: f32 = 6.0;
 

@@ -64,7 +64,7 @@ const NAMES: [(Subject, &str); 14] = [
 
 const PERCEIVING: &str = "see,hear,listen,read,open,watch,look at,view,understand,analyze,analyse,\
     process,handle,accept,support,recognize,recognise,describe,transcribe,summarize,summarise,\
-    attach,upload,send you,show you,give you";
+    attach,upload,send you,show you,give you,in this";
 const THE_BOT: &str = "you,your,u,bot";
 
 const RECALLING: &str = "remember,recall,read,see,know,keep,access";
