@@ -53,13 +53,13 @@ pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
 
 /// What the bot cannot do goes first, as models get that wrong most often.
 fn bearing_on(scene: &Scene, finder: &Finder, message: &Query, has_fact: bool) -> Vec<Found> {
-    let is_read = !has_fact && Subject::is_perceiving_in(message.text);
+    let mut wants_kind = !has_fact && Subject::is_perceiving_in(message.text);
     let (mut first, mut others) = (finder.limitations(message), Vec::new());
     for (found, hit) in finder.for_guide(message, has_fact) {
         match found {
             Found::Entry(at) => match &*scene.catalog.entries[at] {
                 kind if kind.kind == EntryKind::Attachment => {
-                    first.extend(is_read.then_some(found))
+                    first.extend(std::mem::take(&mut wants_kind).then_some(found))
                 }
                 entry => others.extend(is_meant(entry, &hit, message).then_some((found, hit))),
             },

@@ -42,8 +42,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// The content of each message after the system prompt.
-    /// Without the briefings.
+    /// The content of each message after the system prompt, without its briefing.
     pub fn contents(&self, request: usize) -> Vec<&str> {
         let messages = self.requests[request]["messages"].as_array().unwrap();
         messages[1..]
