@@ -31,7 +31,12 @@ const CONTENDER: f32 = 0.7;
 pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
     let subject = finder.subject(message);
     let fact = subject.and_then(|subject| fact(scene, subject, "You"));
-    let found = bearing_on(scene, finder, message, fact.is_some());
+    let is_answered = fact.is_some() && subject.is_some_and(|it| it.is_all_of(message.text));
+    // A kind of the host's own has a name that no subject knows.
+    let wants_kind = !is_answered
+        && subject
+            .map_or_else(|| Subject::is_perceiving_in(message.text), |it| it == Subject::Files);
+    let found = bearing_on(scene, finder, message, is_answered, wants_kind);
     let mut all = fact.into_iter().chain(found.into_iter().filter_map(|found| line(scene, found)));
 
     let mut lines: Vec<String> = Vec::new();
@@ -52,10 +57,15 @@ pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
 }
 
 /// What the bot cannot do goes first, as models get that wrong most often.
-fn bearing_on(scene: &Scene, finder: &Finder, message: &Query, has_fact: bool) -> Vec<Found> {
-    let mut wants_kind = !has_fact && Subject::is_perceiving_in(message.text);
+fn bearing_on(
+    scene: &Scene,
+    finder: &Finder,
+    message: &Query,
+    is_answered: bool,
+    mut wants_kind: bool,
+) -> Vec<Found> {
     let (mut first, mut others) = (finder.limitations(message), Vec::new());
-    for (found, hit) in finder.for_guide(message, has_fact) {
+    for (found, hit) in finder.for_guide(message, is_answered) {
         match found {
             Found::Entry(at) => match &*scene.catalog.entries[at] {
                 kind if kind.kind == EntryKind::Attachment => {

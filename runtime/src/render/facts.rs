@@ -1,11 +1,11 @@
 //! The one line that answers a question about what the bot sees.
 
-use super::senses::{describe, history, message_parts, no_files, withheld};
+use super::senses::{describe, history, message_parts, no_files, unseen, withheld};
 use super::sight::Sight;
 use crate::access::Scene;
 use crate::entry::Entry;
 use crate::search::Subject;
-use crate::text::byte_size;
+use crate::text::{byte_size, listed};
 use crate::value::file_type;
 
 /// `None` where the host has not said, or a hidden kind has a part in it. `who` is "You" or "I".
@@ -15,8 +15,8 @@ pub(super) fn fact(scene: &Scene, subject: Subject, who: &str) -> Option<String>
     }
     let sight = Sight::new(scene);
     let can = |what: &str, kinds: Vec<&Entry>| {
-        let listed = kinds.iter().filter(|kind| !kind.hidden);
-        let how: Vec<String> = listed.map(|kind| describe(scene, &sight, kind)).collect();
+        let shown = kinds.iter().filter(|kind| !kind.hidden);
+        let how: Vec<String> = shown.map(|kind| describe(scene, &sight, kind)).collect();
         (!how.is_empty()).then(|| format!("{who} can {what}: {}.", how.join("; ")))
     };
     let opening = |what: &str, kinds: Vec<&Entry>, family: &str| {
@@ -52,7 +52,16 @@ pub(super) fn fact(scene: &Scene, subject: Subject, who: &str) -> Option<String>
             Some(format!("{who} {} see {part}.", if is_seen { "can" } else { "cannot" }))
         }
         Subject::Files | Subject::FileSize if sight.kinds().next().is_none() => Some(no_files(who)),
-        Subject::Files => can("open these attachments", sight.kinds().collect()),
+        Subject::Files => {
+            let names =
+                Vec::from_iter(sight.kinds().filter(|kind| !kind.hidden).map(|it| &it.name));
+            let unseen = Some(unseen(scene, &sight).join(", ")).filter(|it| !it.is_empty());
+            let unseen =
+                unseen.map(|it| format!(" {who} cannot see or hear: {it}.")).unwrap_or_default();
+            (!names.is_empty()).then(|| {
+                format!("{who} can open attached {} files.{unseen}", listed(&names, "and"))
+            })
+        }
         Subject::FileSize => sight.kinds().find(|kind| !kind.hidden).map(|_| {
             let limit = byte_size(scene.settings.max_download_bytes);
             format!(

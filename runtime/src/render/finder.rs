@@ -89,7 +89,7 @@ impl Finder {
         })
     }
 
-    /// All that the guide may show, best first. `has_fact` is whether a fact answers the query.
+    /// All that the guide may show, best first. `has_fact` is whether a fact answers all of it.
     pub(super) fn for_guide(&self, query: &Query, has_fact: bool) -> Vec<(Found, Hit)> {
         let is_ability = |hit: &Hit| {
             self.catalog

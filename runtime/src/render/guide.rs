@@ -121,7 +121,8 @@ impl Guide {
     pub(crate) fn search(scene: &Scene, finder: &Finder, query: &Query) -> Self {
         let subject = finder.subject(query);
         let fact = subject.and_then(|subject| fact(scene, subject, "I"));
-        let found = finder.for_guide(query, fact.is_some());
+        let is_answered = fact.is_some() && subject.is_some_and(|it| it.is_all_of(query.text));
+        let found = finder.for_guide(query, is_answered);
         let surest = found.iter().map(|(_, hit)| hit.fit).max();
         let kind = match surest {
             Some(Fit::Name) => GuideKind::Matches,

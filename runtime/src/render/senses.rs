@@ -108,7 +108,7 @@ pub(super) fn message_parts(scene: &Scene, sight: &Sight) -> Vec<(&'static str, 
 }
 
 /// What is left over once the kinds and the settings have had their say.
-fn unseen(scene: &Scene, sight: &Sight) -> Vec<String> {
+pub(super) fn unseen(scene: &Scene, sight: &Sight) -> Vec<String> {
     let (history, mut unseen) = (&scene.settings.history, Vec::new());
     let knows_attachments = scene.settings.knows_attachments;
     unseen.extend(sight.unseen().filter(|_| knows_attachments));

@@ -24,7 +24,7 @@ pub(crate) enum Subject {
 }
 
 /// The phrases that name each subject, the more particular first.
-const NAMES: [(Subject, &str); 14] = [
+const NAMES: [(Subject, &str); 15] = [
     (Subject::VoiceMessages, "voice message,voice note,voice memo,voice clip,my voice"),
     (
         Subject::Format(
@@ -48,6 +48,7 @@ const NAMES: [(Subject, &str); 14] = [
         "pptx,powerpoint",
     ),
     (Subject::Format("zip", &["application/zip", "application/x-zip-compressed"]), "zip"),
+    (Subject::PartOfMessage("pictures in embeds"), "image in embed,image in an embed,embed image"),
     (Subject::PartOfMessage("reactions"), "reaction"),
     (Subject::PartOfMessage("stickers"), "sticker"),
     (Subject::PartOfMessage("embeds"), "embed"),
@@ -56,15 +57,15 @@ const NAMES: [(Subject, &str); 14] = [
     (Subject::Sort("image/"), "image,screenshot,selfie,meme"),
     (Subject::Sort("application/pdf"), "pdf"),
     (Subject::Sort("text/"), "text file,code file,log file,source file"),
-    (
-        Subject::Files,
-        "attachment,file type,file format,type of file,kind of file,sort of file,what file,which file",
-    ),
+    (Subject::Files, "attachment,file,document"),
 ];
 
 const PERCEIVING: &str = "see,hear,listen,read,open,watch,look at,view,understand,analyze,analyse,\
     process,handle,accept,support,recognize,recognise,describe,transcribe,summarize,summarise,\
     attach,upload,send you,show you,give you,in this";
+/// These ask for a file to be made or fetched.
+const NOT_ATTACHED: &str = "you upload,you attach,link,url,http,https,youtube,website";
+const FILLER_OF_FILES: &str = "file,type,format,kind,sort,message,send,post,tell,bot";
 const THE_BOT: &str = "you,your,u,bot";
 
 const RECALLING: &str = "remember,recall,read,see,know,keep,access";
@@ -106,9 +107,10 @@ impl Subject {
                 || words.are_all("size,limit,max,maximum"))
         {
             Some(Self::FileSize)
-        } else if let Some((subject, phrases)) = named {
-            let is_bare = words.are_all(&format!("{},file", phrases.replace(' ', ",")));
-            (is_bare || (words.has(PERCEIVING) && is_of_bot)).then_some(subject)
+        } else if let Some(subject) = named {
+            let is_asked = words.has(PERCEIVING) && is_of_bot;
+            let is_bare = !words.has("you,u,i,make,get") && words.are_all(&file_words());
+            ((is_asked || is_bare) && !words.has(NOT_ATTACHED)).then_some(subject)
         } else if words.has(HISTORY)
             || (words.has(THE_BOT)
                 && (words.has("far back") || (words.has(RECALLING) && words.has(THE_PAST))))
@@ -127,6 +129,12 @@ impl Subject {
         }
     }
 
+    /// Whether the question asks for nothing else, as "remind me to watch the video" does.
+    pub(crate) fn is_all_of(self, question: &str) -> bool {
+        matches!(self, Self::Overview | Self::History | Self::FileSize)
+            || Words::of(question).are_all(&format!("{},{PERCEIVING}", file_words()))
+    }
+
     /// Whether an English message speaks of seeing, hearing or reading.
     pub(crate) fn is_perceiving_in(message: &str) -> bool {
         Words::of(message).has(PERCEIVING)
@@ -137,6 +145,17 @@ impl Subject {
         Words::of(message)
             .has("can you,can u,could you,you able,how do i,how can i,is there a command")
     }
+}
+
+fn extensions() -> impl Iterator<Item = &'static str> {
+    let all = COMMON.iter().flat_map(|(_, extensions)| *extensions).copied();
+    // These are ordinary words too, or a sort by themselves.
+    all.filter(|it| !["log", "opus", "pdf"].contains(it))
+}
+
+fn file_words() -> String {
+    let names = NAMES.iter().map(|(_, phrases)| *phrases);
+    names.chain(extensions()).chain([FILLER_OF_FILES]).collect::<Vec<_>>().join(",")
 }
 
 /// Each word as it was written, and its stem.
@@ -154,12 +173,15 @@ impl Words {
         Self(words.map(word).collect())
     }
 
-    fn subject(&self) -> Option<(Subject, &'static str)> {
-        let extensions = COMMON.iter().flat_map(|(_, extensions)| *extensions);
-        // These are ordinary words too, or a sort by themselves.
-        let mut formats = extensions.filter(|it| !["log", "opus", "pdf"].contains(it));
-        let format = formats.find(|it| self.has(it)).map(|it| (Subject::Format(it, &[]), *it));
-        format.or_else(|| NAMES.into_iter().find(|(_, phrases)| self.has(phrases)))
+    fn subject(&self) -> Option<Subject> {
+        let formats = extensions().map(|it| (Subject::Format(it, &[]), it));
+        let mut named =
+            formats.chain(NAMES).filter(|(_, phrases)| self.has(phrases)).map(|it| it.0);
+        let first = named.next()?;
+        // No one line answers for two sorts of file.
+        let is_one = matches!(first, Subject::PartOfMessage(_) | Subject::VoiceMessages)
+            || named.all(|other| other == Subject::Files);
+        Some(if is_one { first } else { Subject::Files })
     }
 
     /// `phrases` have commas between them.

@@ -44,3 +44,23 @@ fn it_is_short_and_a_strangers_words_stay_on_their_line() {
         "{brief}"
     );
 }
+
+#[test]
+fn a_file_in_passing_hides_no_ability_and_makes_no_false_promise() {
+    let view = view(seeing());
+    let brief = |message| block_on(view.brief(message));
+    assert_has(&brief("can you add a reminder to watch the video?"), "/remind add");
+    for message in [
+        "can you make an image?",
+        "can you upload an image?",
+        "can you see the image at this link?",
+    ] {
+        assert!(!brief(message).contains("You can see"), "{message}");
+    }
+    for message in ["can you read files?", "can you open a zip of png files?"] {
+        assert_has(
+            &brief(message),
+            "You can open attached image files. You cannot see or hear: videos",
+        );
+    }
+}

@@ -42,6 +42,7 @@ fn the_fact_that_was_asked_for_comes_first_and_weak_matches_stay_out() {
         (&["can you open a PNG"], "I can open attached PNG files"),
         (&["will you read my Word document"], "I cannot open attached DOCX files"),
         (&["do you watch videos", "PDFs"], "I cannot "),
+        (&["can you see images in embeds?"], "I cannot see pictures in embeds"),
         (&["can you see stickers?"], "I cannot see stickers"),
         (&["can you see my reactions?"], "I can see reactions"),
         (&["can you phone my mum?"], "Cannot make phone calls."),

@@ -2,6 +2,7 @@
 
 use super::Turn;
 use super::progress::Progress;
+use crate::bot::view::View;
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::text::quoted;
 use crate::value::confirmation::Confirmation;
@@ -18,6 +19,8 @@ struct Saved {
     version: u64,
     provider: String,
     caller: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<String>,
     /// Whether the model is still to be heard, or a call to be run.
     is_under_way: bool,
     messages: Vec<Value>,
@@ -52,6 +55,7 @@ impl Turn {
             version: VERSION,
             provider: self.provider.key().to_owned(),
             caller: self.view.caller().id().to_owned(),
+            agent: self.view.context.agent().map(str::to_owned),
             is_under_way: self.opening.is_none() && matches!(it.stop, None | Some(Stop::Waiting)),
             messages: it.messages.clone(),
             first_own: it.first_own,
@@ -76,7 +80,8 @@ impl Turn {
     }
 
     /// Puts a [saved](Self::save) turn in the place of this one's messages. The persona and the
-    /// other settings are not saved, so give them again. It must be for the same caller and provider.
+    /// other settings are not saved, so give them again. It must be for the same caller and provider,
+    /// and goes on as the same agent.
     pub fn restore(&mut self, saved: &str) -> Result<(), Error> {
         let damaged = |cause: &dyn std::fmt::Display| {
             Error::invalid(format!("That is not a saved turn: {cause}."))
@@ -131,6 +136,7 @@ impl Turn {
             waiting,
             ..Progress::default()
         };
+        self.view = it.agent.into_iter().fold(self.view.clone(), View::with_agent);
         self.opening = None;
         Ok(())
     }

@@ -164,3 +164,16 @@ async fn a_request_carries_at_most_a_tenth_of_the_tool_tokens_of_toole() {
     );
     assert!(most <= 0.1);
 }
+
+#[tokio::test]
+async fn a_restored_turn_keeps_its_agent_and_its_tools() {
+    let other = Entry::tool("weather_map", "Draw the weather.").with_agents(["painter"]);
+    let tools = (0..50).map(|n| Entry::tool(format!("weather{n}"), "Fetch some figures."));
+    let view =
+        Bot::builder().entries(tools).entry(other).build().unwrap().view(&Caller::in_dm("ada"));
+    let mut turn = asking(&view.clone().with_agent("clerk"), OpenAiChat);
+    let request = turn.request().await.unwrap();
+    let mut restored = view.turn(OpenAiChat);
+    restored.restore(&turn.save()).unwrap();
+    assert_eq!(restored.request().await.unwrap(), request);
+}
