@@ -155,7 +155,8 @@ impl Guide {
             match found {
                 Found::Senses => about_senses = true,
                 Found::Limitation(at) => {
-                    guide.senses.push(format!("- {}", scene.catalog.limitations[at].0))
+                    about_senses = true;
+                    guide.senses.push(format!("- {}", scene.catalog.limitations[at].0));
                 }
                 Found::Topic(at) => {
                     keep(&mut guide.topics, MAX_TOPICS_SHOWN, &mut guide.more_topics, || {
@@ -193,8 +194,9 @@ impl Guide {
             }
         }
         if about_senses {
-            let mut rest = senses::without_limitations(scene, "I");
+            let mut rest = senses::lines(scene, "I");
             rest.retain(|line| !guide.senses.contains(line));
+            rest.pop_if(|line| line == senses::LIMITATIONS);
             guide.senses.extend(rest.into_iter().chain(kind_details));
         }
         guide.with_groups(scene)

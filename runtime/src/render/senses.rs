@@ -5,11 +5,13 @@ use crate::access::{Scene, reasons};
 use crate::entry::{Entry, EntryKind};
 use crate::text::{byte_size, counted, listed};
 
+pub(super) const LIMITATIONS: &str = "Limitations:";
+
 /// `who` is "You" for the model, and "I" where the bot speaks.
 pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
     let mut lines = without_limitations(scene, who);
     if !scene.catalog.limitations.is_empty() {
-        lines.push("Limitations:".to_owned());
+        lines.push(LIMITATIONS.to_owned());
         lines.extend(
             scene.catalog.limitations.iter().map(|(limitation, _)| format!("- {limitation}")),
         );
@@ -17,7 +19,7 @@ pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
     lines
 }
 
-pub(super) fn without_limitations(scene: &Scene, who: &str) -> Vec<String> {
+fn without_limitations(scene: &Scene, who: &str) -> Vec<String> {
     let sight = Sight::new(scene);
     let mut lines: Vec<String> = history(scene, &sight, who).into_iter().collect();
     let listed = sight.kinds().filter(|kind| !kind.hidden);

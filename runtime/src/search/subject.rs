@@ -167,7 +167,10 @@ impl Words {
         let words = text::runs(&question).filter(|run| !matches!(run, Run::Symbol(_)));
         let word = |(Run::Word(word) | Run::Unspaced(word) | Run::Symbol(word))| {
             let word = text::fold(word).into_owned();
-            let stem = english::stem(&word).into_owned();
+            // The stemmer leaves a word with no vowel, such as "pdfs", as it is.
+            let initials =
+                word.strip_suffix('s').filter(|it| !it.contains(['a', 'e', 'i', 'o', 'u']));
+            let stem = english::stem(initials.unwrap_or(&word)).into_owned();
             (word, stem)
         };
         Self(words.map(word).collect())
