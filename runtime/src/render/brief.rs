@@ -2,7 +2,7 @@
 
 use super::documents::Found;
 use super::entry_text::summary;
-use super::facts::fact;
+use super::facts::Asked;
 use super::finder::{Finder, Query};
 use super::senses::describe;
 use super::sight::Sight;
@@ -29,9 +29,7 @@ const NOTHING_FOUND: &str =
 const CONTENDER: f32 = 0.7;
 
 pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
-    let subject = finder.subject(message);
-    let fact = subject.and_then(|subject| fact(scene, subject, "You"));
-    let is_answered = fact.is_some() && subject.is_some_and(|it| it.is_all_of(message.text));
+    let Asked { subject, fact, is_answered } = Asked::by(message, scene, finder, "You");
     // A kind of the host's own has a name that no subject knows.
     let wants_kind = !is_answered
         && subject

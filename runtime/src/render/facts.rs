@@ -1,5 +1,6 @@
 //! The one line that answers a question about what the bot sees.
 
+use super::finder::{Finder, Query};
 use super::senses::{describe, history, message_parts, no_files, unseen, withheld};
 use super::sight::Sight;
 use crate::access::Scene;
@@ -8,8 +9,26 @@ use crate::search::Subject;
 use crate::text::{byte_size, listed};
 use crate::value::file_type;
 
-/// `None` where the host has not said, or a hidden kind has a part in it. `who` is "You" or "I".
-pub(super) fn fact(scene: &Scene, subject: Subject, who: &str) -> Option<String> {
+/// What a query asks of the bot itself.
+pub(super) struct Asked {
+    pub(super) subject: Option<Subject>,
+    pub(super) fact: Option<String>,
+    /// Whether the fact answers all of the query.
+    pub(super) is_answered: bool,
+}
+
+impl Asked {
+    /// `who` is "You" for the model, and "I" where the bot speaks.
+    pub(super) fn by(query: &Query, scene: &Scene, finder: &Finder, who: &str) -> Self {
+        let subject = finder.subject(query);
+        let fact = subject.and_then(|subject| fact(scene, subject, who));
+        let is_answered = fact.is_some() && subject.is_some_and(|it| it.is_all_of(query.text));
+        Self { subject, fact, is_answered }
+    }
+}
+
+/// `None` where the host has not said, or a hidden kind has a part in it.
+fn fact(scene: &Scene, subject: Subject, who: &str) -> Option<String> {
     if !scene.settings.knows_senses() {
         return None;
     }

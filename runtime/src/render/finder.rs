@@ -113,6 +113,9 @@ impl Finder {
 
     /// The limitations that have anything to do with a message, best first.
     pub(super) fn limitations(&self, message: &Query) -> Vec<Found> {
+        if self.catalog.limitations.is_empty() {
+            return Vec::new();
+        }
         let hits = self.related(message, &self.in_guide).into_iter();
         let found = hits
             .filter(|hit| hit.coverage >= TOUCHED)

@@ -1,7 +1,7 @@
 //! The guide's answer, as data.
 
 use super::documents::Found;
-use super::facts::fact;
+use super::facts::Asked;
 use super::finder::{Finder, Query};
 use super::senses;
 use crate::access::{Scene, Status};
@@ -119,9 +119,7 @@ impl Guide {
     }
 
     pub(crate) fn search(scene: &Scene, finder: &Finder, query: &Query) -> Self {
-        let subject = finder.subject(query);
-        let fact = subject.and_then(|subject| fact(scene, subject, "I"));
-        let is_answered = fact.is_some() && subject.is_some_and(|it| it.is_all_of(query.text));
+        let Asked { subject, fact, is_answered } = Asked::by(query, scene, finder, "I");
         let found = finder.for_guide(query, is_answered);
         let surest = found.iter().map(|(_, hit)| hit.fit).max();
         let kind = match surest {

@@ -76,14 +76,12 @@ impl Turn {
             }
             lines => format!("You can now call these:{lines}"),
         });
-        let tools = &self.progress.tools;
-        let (sent, new): (Vec<_>, Vec<_>) =
-            found.iter().cloned().partition(|it| tools.contains(&it.name));
         if self.defers() {
-            let written = self.provider.loading(call, &new);
+            let new = found.into_iter().filter(|tool| !self.progress.tools.contains(&tool.name));
+            let written = self.provider.loading(call, &Vec::from_iter(new));
             return self.settle_as(Ok(reply), written);
         }
-        self.progress.tools.retain(|name| sent.iter().all(|tool| tool.name != *name));
+        self.progress.tools.retain(|name| found.iter().all(|tool| tool.name != *name));
         self.progress.tools.splice(..0, found.iter().map(|tool| tool.name.clone()));
         self.settle(Ok(reply));
     }
