@@ -42,6 +42,7 @@
 //! |---|---|
 //! | `yaml` | Settings from YAML files |
 //! | `cli` | A command line for any bot |
+//! | `translations` | Each member's language, from gettext PO files |
 //! | `tracing` | A span for each dispatch |
 //! | `endpoint` | An HTTP client for a model's API |
 //! | `redis` | Cooldowns and approvals that several processes share |
@@ -103,6 +104,8 @@ pub use adapters::teloxide017;
 pub use extensions::embeddings::LocalEmbedder;
 #[cfg(feature = "skills")]
 pub use extensions::skills;
+#[cfg(feature = "translations")]
+pub use extensions::translations::Translations;
 #[cfg(feature = "workspace")]
 pub use extensions::workspace;
 

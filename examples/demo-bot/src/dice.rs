@@ -1,8 +1,11 @@
 //! A module with no `#[group]`: its name is the label.
 
+use crate::shared::say;
+
 /// Roll dice and add them up.
 #[selfknow::command(tool = "roll_dice", keywords("random"))]
 fn roll(
+    view: &selfknow::View,
     /// The sides of each die.
     #[default(6)]
     #[range(2, 1000)]
@@ -13,5 +16,6 @@ fn roll(
     count: usize,
 ) -> String {
     let rolls: Vec<u32> = (0..count).map(|_| fastrand::u32(1..=sides)).collect();
-    format!("Rolled {rolls:?}: {} in all.", rolls.iter().sum::<u32>())
+    let (sum, rolls) = (rolls.iter().sum::<u32>(), format!("{rolls:?}"));
+    say!(view, "Rolled {rolls}: {sum} in all.", rolls, sum)
 }

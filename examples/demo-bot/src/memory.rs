@@ -1,7 +1,7 @@
 //! Commands and tools on the same state, with files going in and out.
 
-use crate::shared::{Shared, numbered, take};
-use selfknow::{Attachment, Caller, Json, Reply, command, group, tool};
+use crate::shared::{Shared, numbered, say, take};
+use selfknow::{Attachment, Caller, Json, Reply, View, command, group, tool};
 use std::collections::HashMap;
 
 /// Remember facts about each person.
@@ -24,13 +24,14 @@ impl Notebook {
 #[command(name = "memory save", tool = "remember")]
 fn save(
     notebook: &Notebook,
-    caller: &Caller,
+    view: &View,
     /// What to remember.
     #[length(1, 500)]
     fact: String,
 ) -> Reply {
-    let saved = notebook.edit(caller, |notes| {
-        let saved = format!("Saved as note {}: {fact}", notes.len() + 1);
+    let saved = notebook.edit(view.caller(), |notes| {
+        let number = notes.len() + 1;
+        let saved = say!(view, "Saved as note {number}: {fact}", number, fact);
         notes.push(fact);
         saved
     });
@@ -39,44 +40,53 @@ fn save(
 
 /// List your notes.
 #[command(name = "memory show")]
-fn show(notebook: &Notebook, caller: &Caller) -> Reply {
-    Reply::new(notebook.edit(caller, |notes| numbered(notes, "You have no notes."))).ephemeral()
+fn show(notebook: &Notebook, view: &View) -> Reply {
+    Reply::new(
+        notebook.edit(view.caller(), |notes| numbered(notes, &say!(view, "You have no notes."))),
+    )
+    .ephemeral()
 }
 
 /// Erase a note.
 #[command(name = "memory forget", tool = "forget", destructive, keywords("delete"))]
 fn forget(
     notebook: &Notebook,
-    caller: &Caller,
+    view: &View,
     /// The number of the note.
     #[range(min = 1)]
     number: usize,
 ) -> Result<String, String> {
-    let erased = notebook.edit(caller, |notes| take(notes, number));
-    erased.map(|_| format!("Erased note {number}.")).ok_or(format!("You have no note {number}."))
+    let erased = notebook.edit(view.caller(), |notes| take(notes, number));
+    erased.map(|_| say!(view, "Erased note {number}.", number)).ok_or(say!(
+        view,
+        "You have no note {number}.",
+        number
+    ))
 }
 
 /// Save each line of a text file as a note.
 #[command(name = "memory import")]
 fn import(
     notebook: &Notebook,
-    caller: &Caller,
+    view: &View,
     /// A text file.
     file: Attachment,
-) -> Result<String, &'static str> {
-    let text = str::from_utf8(file.bytes()).map_err(|_| "That is not UTF-8 text.")?;
+) -> Result<String, String> {
+    let text = str::from_utf8(file.bytes()).map_err(|_| say!(view, "That is not UTF-8 text."))?;
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
     let facts: Vec<_> = lines.filter(|line| !line.is_empty()).map(str::to_owned).collect();
-    let saved = format!("Notes saved: {}.", facts.len());
-    notebook.edit(caller, |notes| notes.extend(facts));
-    Ok(saved)
+    let count = facts.len();
+    notebook.edit(view.caller(), |notes| notes.extend(facts));
+    Ok(say!(view, "Notes saved: {count}.", count))
 }
 
 /// Send the person their notes as a file.
 #[command(name = "memory export", tool = "export_notes", dm_only)]
-fn export(notebook: &Notebook, caller: &Caller) -> Reply {
-    let file = Attachment::new("notes.txt", notebook.edit(caller, |notes| notes.join("\n")));
-    Reply::new("Here are your notes.").with_file(file.with_mime("text/plain")).end_turn()
+fn export(notebook: &Notebook, view: &View) -> Reply {
+    let file = Attachment::new("notes.txt", notebook.edit(view.caller(), |notes| notes.join("\n")));
+    Reply::new(say!(view, "Here are your notes."))
+        .with_file(file.with_mime("text/plain"))
+        .end_turn()
 }
 
 #[derive(serde::Serialize)]
@@ -102,9 +112,9 @@ fn recall(
 
 #[test]
 fn imported_notes_can_be_recalled() {
-    let (notebook, caller) = (Notebook::default(), Caller::in_dm("1"));
+    let (notebook, view) = (Notebook::default(), crate::shared::any_view());
     let file = Attachment::new("notes.txt", "\u{feff}Likes tea\r\n\r\nPlays the cello\r\n");
-    assert_eq!(import(&notebook, &caller, file).unwrap(), "Notes saved: 2.");
-    let Json(found) = recall(&notebook, &caller, Some(vec!["CELLO".into()]));
+    assert_eq!(import(&notebook, &view, file).unwrap(), "Notes saved: 2.");
+    let Json(found) = recall(&notebook, view.caller(), Some(vec!["CELLO".into()]));
     assert_eq!(found.iter().map(|note| note.number).collect::<Vec<_>>(), [2]);
 }

@@ -1,7 +1,7 @@
 //! Free functions that take their state by reference.
 
-use crate::shared::{Shared, numbered, take};
-use selfknow::{Choice, Context, Embed, Json, Reply, command, group, tool};
+use crate::shared::{Shared, numbered, say, take};
+use selfknow::{Choice, Context, Embed, Json, Reply, View, command, group, tool};
 use serde::Serialize;
 
 /// Listen together.
@@ -53,6 +53,7 @@ async fn titles(_: &Context, typed: &str) -> Vec<&'static str> {
 #[example("/play blue train")]
 fn play(
     player: &Player,
+    view: &View,
     /// A link, or words to search for.
     #[length(1, 200)]
     #[autocomplete(titles)]
@@ -61,105 +62,110 @@ fn play(
     #[default(false)]
     next: bool,
 ) -> String {
-    let songs = &mut player.0.lock().songs;
+    let (songs, song) = (&mut player.0.lock().songs, query);
     let place = if next { songs.len().min(1) } else { songs.len() };
     songs.insert(place, query.to_owned());
     match place {
-        0 => format!("Now playing: {query}"),
-        _ => format!("Queued at place {place}: {query}"),
+        0 => say!(view, "Now playing: {song}", song),
+        _ => say!(view, "Queued at place {place}: {song}", place, song),
     }
 }
 
 /// Skip the current song.
 #[command(tool = "skip_song", cooldown(3, "1m"))]
-fn skip(player: &Player) -> Result<String, &'static str> {
+fn skip(player: &Player, view: &View) -> Result<String, String> {
     let mut deck = player.0.lock();
-    let skipped = take(&mut deck.songs, 1).ok_or("Nothing is playing.")?;
+    let skipped = take(&mut deck.songs, 1).ok_or_else(|| say!(view, "Nothing is playing."))?;
     match deck.repeat {
         Repeat::Off => {}
         Repeat::Song => deck.songs.insert(0, skipped.clone()),
         Repeat::Queue => deck.songs.push(skipped.clone()),
     }
     Ok(match deck.songs.first() {
-        Some(song) => format!("Skipped {skipped}. Now playing: {song}"),
-        None => format!("Skipped {skipped}. The queue is empty."),
+        Some(song) => say!(view, "Skipped {skipped}. Now playing: {song}", skipped, song),
+        None => say!(view, "Skipped {skipped}. The queue is empty.", skipped),
     })
 }
 
 /// Pause the music, or start it again.
 #[command(aliases("resume"))]
-fn pause(player: &Player) -> &'static str {
+fn pause(player: &Player, view: &View) -> String {
     let mut deck = player.0.lock();
     deck.paused = !deck.paused;
-    if deck.paused { "Paused." } else { "Playing again." }
+    if deck.paused { say!(view, "Paused.") } else { say!(view, "Playing again.") }
 }
 
 /// Stop the music and empty the queue.
 #[command(tool = "stop_music", roles("DJ"), destructive, confirm)]
-fn stop(player: &Player) -> String {
-    let songs = std::mem::take(&mut player.0.lock().songs);
-    format!("Stopped. Songs removed: {}.", songs.len())
+fn stop(player: &Player, view: &View) -> String {
+    let count = std::mem::take(&mut player.0.lock().songs).len();
+    say!(view, "Stopped. Songs removed: {count}.", count)
 }
 
 /// Set how loud the music is.
 #[command(tool = "set_volume", keywords("louder", "quieter"))]
 fn volume(
     player: &Player,
+    view: &View,
     /// From silent to full.
     #[range(0, 100)]
     percent: u8,
 ) -> String {
     let before = std::mem::replace(&mut player.0.lock().volume, percent);
-    format!("Volume is {percent}%, from {before}%.")
+    say!(view, "Volume is {percent}%, from {before}%.", percent, before)
 }
 
 /// Choose what starts again when it ends.
 #[command(aliases("loop"))]
 fn repeat(
     player: &Player,
+    view: &View,
     /// What to repeat.
     #[default(Repeat::Song)]
     mode: Repeat,
-) -> &'static str {
+) -> String {
     player.0.lock().repeat = mode;
     match mode {
-        Repeat::Off => "Nothing repeats.",
-        Repeat::Song => "The song repeats.",
-        Repeat::Queue => "The queue repeats.",
+        Repeat::Off => say!(view, "Nothing repeats."),
+        Repeat::Song => say!(view, "The song repeats."),
+        Repeat::Queue => say!(view, "The queue repeats."),
     }
 }
 
 /// List what is playing and what is next.
 #[command(name = "queue show")]
-fn show_queue(player: &Player) -> String {
+fn show_queue(player: &Player, view: &View) -> String {
     match player.0.lock().songs.split_first() {
-        Some((playing, next)) => {
-            format!("Now playing: {playing}\n{}", numbered(next, "Nothing is next."))
+        Some((song, next)) => {
+            let next = numbered(next, &say!(view, "Nothing is next."));
+            say!(view, "Now playing: {song}", song) + "\n" + &next
         }
-        None => "Nothing is playing.".to_owned(),
+        None => say!(view, "Nothing is playing."),
     }
 }
 
 /// Show the player, with its controls.
 #[command(buttons("Pause" = "/pause", "Skip" = "/skip", "Stop" = "/stop"))]
-fn player(player: &Player) -> Reply {
+fn player(player: &Player, view: &View) -> Reply {
     let deck = player.0.lock();
-    let card =
-        Embed::new().with_title(deck.songs.first().map_or("Nothing is playing", String::as_str));
-    Reply::default().with_embed(card.with_field("Volume", format!("{}%", deck.volume)))
+    let card = Embed::new().with_title(
+        deck.songs.first().cloned().unwrap_or_else(|| say!(view, "Nothing is playing")),
+    );
+    Reply::default().with_embed(card.with_field(say!(view, "Volume"), format!("{}%", deck.volume)))
 }
 
 /// Take a song out of the queue.
 #[command(name = "queue remove", requires(MANAGE_MESSAGES))]
 fn remove(
     player: &Player,
+    view: &View,
     /// Its place in the queue.
     #[range(1, 500)]
     position: usize,
 ) -> Result<String, String> {
     let song = take(&mut player.0.lock().songs, position + 1);
-    song.map(|song| format!("Removed {song}."))
-        .ok_or_else(|| format!("No song is at place {position}; see `/queue show`."))
+    song.map(|song| say!(view, "Removed {song}.", song))
+        .ok_or_else(|| say!(view, "No song is at place {position}; see `/queue show`.", position))
 }
 
 /// Get the queue, the volume and whether the music is paused.
@@ -170,9 +176,9 @@ fn get_queue(player: &Player) -> Json<Deck> {
 
 #[test]
 fn a_handler_is_an_ordinary_function() {
-    let player = Player::with_queue(["Air", "Bolero"]);
-    assert_eq!(play(&player, "Canon", true), "Queued at place 1: Canon");
-    assert_eq!(skip(&player).unwrap(), "Skipped Air. Now playing: Canon");
-    assert_eq!(remove(&player, 1).unwrap(), "Removed Bolero.");
-    assert_eq!(show_queue(&player), "Now playing: Canon\nNothing is next.");
+    let (player, view) = (Player::with_queue(["Air", "Bolero"]), &crate::shared::any_view());
+    assert_eq!(play(&player, view, "Canon", true), "Queued at place 1: Canon");
+    assert_eq!(skip(&player, view).unwrap(), "Skipped Air. Now playing: Canon");
+    assert_eq!(remove(&player, view, 1).unwrap(), "Removed Bolero.");
+    assert_eq!(show_queue(&player, view), "Now playing: Canon\nNothing is next.");
 }

@@ -1,7 +1,7 @@
 //! Methods, with `&self` as the state.
 
-use crate::shared::{Shared, numbered, take};
-use selfknow::{Caller, Choice, group, handlers};
+use crate::shared::{Shared, numbered, say, take};
+use selfknow::{Choice, View, group, handlers};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
@@ -29,7 +29,7 @@ impl Agenda {
     #[command(tool = "set_reminder")]
     fn remind(
         &self,
-        caller: &Caller,
+        view: &View,
         /// How long from now.
         #[range(1, 1000)]
         amount: u64,
@@ -45,49 +45,55 @@ impl Agenda {
             Unit::Days => amount * 60 * 24,
         };
         let due = Instant::now() + Duration::from_mins(minutes);
-        let confirmation = format!("Reminder set: {}", line(due, &text));
+        let reminder = line(view, due, &text);
         let mut all = self.0.lock();
-        let own = all.entry(caller.id().to_owned()).or_default();
+        let own = all.entry(view.caller().id().to_owned()).or_default();
         own.push((due, text));
         own.sort();
-        confirmation
+        say!(view, "Reminder set: {reminder}", reminder)
     }
 
     /// List your reminders, soonest first.
     #[command(name = "reminders list", tool = "list_reminders", read_only)]
-    fn list(&self, caller: &Caller) -> String {
+    fn list(&self, view: &View) -> String {
         let all = self.0.lock();
-        let own = all.get(caller.id()).into_iter().flatten();
-        numbered(own.map(|(due, text)| line(*due, text)), "You have no reminders.")
+        let own = all.get(view.caller().id()).into_iter().flatten();
+        numbered(
+            own.map(|(due, text)| line(view, *due, text)),
+            &say!(view, "You have no reminders."),
+        )
     }
 
     /// Cancel a reminder.
     #[command(name = "reminders cancel", tool = "cancel_reminder", destructive)]
     fn cancel(
         &self,
-        caller: &Caller,
+        view: &View,
         /// Its number in the list.
         #[range(min = 1)]
         number: usize,
     ) -> Result<String, String> {
-        let cancelled = self.0.lock().get_mut(caller.id()).and_then(|own| take(own, number));
+        let cancelled = self.0.lock().get_mut(view.caller().id()).and_then(|own| take(own, number));
         cancelled
-            .map(|(_, text)| format!("Cancelled: {text}"))
-            .ok_or_else(|| format!("You have no reminder {number}."))
+            .map(|(_, text)| say!(view, "Cancelled: {text}", text))
+            .ok_or_else(|| say!(view, "You have no reminder {number}.", number))
     }
 }
 
-fn line(due: Instant, text: &str) -> String {
+fn line(view: &View, due: Instant, text: &str) -> String {
     match due.saturating_duration_since(Instant::now()).as_millis().div_ceil(60_000) {
-        0 => format!("{text} (due)"),
-        minutes @ ..120 => format!("{text} (in {minutes} min)"),
-        minutes => format!("{text} (in {} h)", minutes / 60),
+        0 => say!(view, "{text} (due)", text),
+        minutes @ ..120 => say!(view, "{text} (in {minutes} min)", text, minutes),
+        minutes => {
+            view.translate("{text} (in {hours} h)", &[("text", &text), ("hours", &(minutes / 60))])
+        }
     }
 }
 
 #[test]
 fn reminders_are_private_and_sorted() {
-    let (agenda, first, second) = (Agenda::default(), Caller::in_dm("1"), Caller::in_dm("2"));
+    let (agenda, bot) = (Agenda::default(), selfknow::Bot::builder().build().unwrap());
+    let [first, second] = ["1", "2"].map(|id| bot.view(&selfknow::Caller::in_dm(id)));
     agenda.remind(&first, 1, Unit::Days, "water the plants".into());
     agenda.remind(&first, 5, Unit::Minutes, "tea".into());
     assert_eq!(agenda.list(&second), "You have no reminders.");

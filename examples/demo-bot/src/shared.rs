@@ -24,3 +24,16 @@ pub fn take<T>(items: &mut Vec<T>, number: usize) -> Option<T> {
     let at = number.checked_sub(1).filter(|at| *at < items.len())?;
     Some(items.remove(at))
 }
+
+/// A reply in the caller's language, from `po/replies.*.po`. It is written as for `format!`.
+macro_rules! say {
+    ($view:expr, $text:literal $(, $name:ident)*) => {
+        $view.translate($text, &[$((stringify!($name), &$name)),*])
+    };
+}
+pub(crate) use say;
+
+#[cfg(test)]
+pub fn any_view() -> selfknow::View {
+    selfknow::Bot::builder().build().unwrap().view(&selfknow::Caller::in_dm("1"))
+}

@@ -13,6 +13,8 @@ use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
 use crate::settings::resolved::Resolved;
+use crate::text::language::say;
+use crate::text::one_line;
 use crate::value::context::Context;
 use status::Barrier;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -29,6 +31,10 @@ pub(crate) struct Standpoint {
     route: Option<Arc<Route>>,
     /// Whether nobody is there to approve a call.
     pub(crate) is_unattended: bool,
+    /// The place of the edition that the caller reads.
+    pub(crate) edition: Option<usize>,
+    /// The digest of the server's own settings.
+    pub(crate) server: Option<u128>,
 }
 
 impl Standpoint {
@@ -43,7 +49,7 @@ impl Standpoint {
             agent: context.agent().map(str::to_owned),
             switches: switches.to_vec(),
             route,
-            is_unattended: false,
+            ..Self::default()
         }
     }
 
@@ -79,14 +85,14 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// `switches` are those of the whole bot.
+    /// `switches` are those of the whole bot, and of the server.
     pub(crate) fn new(
         catalog: Arc<Catalog>,
         settings: Arc<Resolved>,
         switches: &[Switch],
         from: &Standpoint,
     ) -> Self {
-        let route = from.route.as_deref();
+        let (route, language) = (from.route.as_deref(), &catalog.language);
         let has_no_tools = route.is_some_and(|route| route.max_tools == 0);
         let barrier = |entry: &Entry, guards: &[(usize, usize)]| {
             let disabled = entry.kind == EntryKind::Attachment
@@ -96,7 +102,13 @@ impl Scene {
             let mut off = switches.filter(|switch| switch.covers(entry)).peekable();
             if disabled || off.peek().is_some() {
                 let explaining = off.find(|switch| switch.reason.is_some() && !entry.hidden);
-                return Some(Barrier::Off(explaining.cloned()));
+                let reason = match explaining.and_then(|switch| switch.reason.as_ref()) {
+                    Some(reason) => {
+                        one_line(language.text("", reason).trim_end_matches(['.', '。']))
+                    }
+                    None => say!(language, "it is switched off"),
+                };
+                return Some(Barrier::Off { explaining: explaining.cloned(), reason });
             }
             let unmet = guards.iter().filter(|(_, test)| !from.passed[*test]);
             let restrictions: Vec<_> =
@@ -108,7 +120,7 @@ impl Scene {
                 {
                     Some(Barrier::Unmet {
                         restrictions: vec![approval.clone()],
-                        reason: "it needs approval, and nobody can be asked here".to_owned(),
+                        reason: say!(language, "it needs approval, and nobody can be asked here"),
                     })
                 }
                 None if has_no_tools && entry.kind == EntryKind::Tool => Some(Barrier::OtherAgent),
@@ -141,8 +153,12 @@ impl Scene {
 
     /// The available entries of every kind.
     pub(crate) fn offered(&self) -> Vec<&Entry> {
-        let entries = self.catalog.entries.iter().zip(&self.statuses);
-        entries.filter(|(_, status)| status.is_available()).map(|(entry, _)| &**entry).collect()
+        self.catalog.at(&self.offered_places())
+    }
+
+    /// Their places, which are the same in every language.
+    pub(crate) fn offered_places(&self) -> Vec<usize> {
+        (0..self.statuses.len()).filter(|at| self.statuses[*at].is_available()).collect()
     }
 
     /// Whether the tool list has this tool.

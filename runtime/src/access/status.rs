@@ -25,8 +25,11 @@ pub struct Status {
 /// What keeps an entry from running. The first that applies wins.
 #[derive(Clone, Debug)]
 pub(super) enum Barrier {
-    /// With the switch that gives a reason, if there is one that may be told.
-    Off(Option<Switch>),
+    Off {
+        /// The switch that gives a reason, if there is one that may be told.
+        explaining: Option<Switch>,
+        reason: String,
+    },
     Unmet {
         restrictions: Vec<Restriction>,
         reason: String,
@@ -40,11 +43,11 @@ impl Status {
         !self.hidden && self.barrier.is_none()
     }
 
-    /// Why dispatch refuses it; `None` if it runs, as far as that is known before a call.
+    /// Why dispatch refuses it; `None` if it runs, as far as that is known before a call. It is
+    /// in the view's language.
     pub fn refusal(&self) -> Option<&str> {
         Some(match self.barrier.as_ref()? {
-            Barrier::Off(_) => self.reason_for_being_off().unwrap_or("it is switched off"),
-            Barrier::Unmet { reason, .. } => reason,
+            Barrier::Off { reason, .. } | Barrier::Unmet { reason, .. } => reason,
             Barrier::OtherAgent => "another agent does this",
         })
     }
@@ -52,12 +55,12 @@ impl Status {
     /// Whether the guide and the About block speak of it. They never do of what is hidden, or
     /// switched off with no reason.
     pub fn is_described(&self) -> bool {
-        !self.hidden && !matches!(self.barrier, Some(Barrier::Off(None)))
+        !self.hidden && !matches!(self.barrier, Some(Barrier::Off { explaining: None, .. }))
     }
 
     /// Whether a switch or a setting has turned it off.
     pub fn is_off(&self) -> bool {
-        matches!(self.barrier, Some(Barrier::Off(_)))
+        matches!(self.barrier, Some(Barrier::Off { .. }))
     }
 
     /// Whether it is refused only as it is meant for another agent.
@@ -80,12 +83,8 @@ impl Status {
 
     pub(crate) fn explaining_switch(&self) -> Option<&Switch> {
         match &self.barrier {
-            Some(Barrier::Off(switch)) => switch.as_ref(),
+            Some(Barrier::Off { explaining, .. }) => explaining.as_ref(),
             _ => None,
         }
-    }
-
-    fn reason_for_being_off(&self) -> Option<&str> {
-        self.explaining_switch()?.reason.as_deref()
     }
 }

@@ -9,10 +9,13 @@ use crate::catalog::review::Standards;
 use crate::dispatch::offload::Offload;
 use crate::dispatch::policy::Policy;
 use crate::settings::Settings;
+use crate::value::caller::Caller;
 use crate::value::context::Values;
 use crate::value::problem::Problem;
 use std::any::{Any, TypeId};
 use std::sync::Arc;
+
+pub(crate) type SettingsFor = Arc<dyn Fn(&Caller) -> Option<Settings> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Blueprint {
@@ -21,6 +24,7 @@ pub(crate) struct Blueprint {
     /// The types that arrive with a call.
     pub(crate) per_call: Vec<TypeId>,
     pub(crate) settings: Settings,
+    pub(crate) settings_for: Option<SettingsFor>,
     pub(crate) history_account: Option<String>,
     pub(crate) switches: Vec<Switch>,
     pub(super) agents: Agents,

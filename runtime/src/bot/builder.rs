@@ -174,6 +174,27 @@ impl Builder {
         self
     }
 
+    /// Gives each view its server's own settings, as [`View::with_settings`] does, in every adapter.
+    /// It runs for each view, so keep the settings in memory; their clones are cheap. Where they
+    /// are bad, the bot's own stand, and the cause is among its [warnings](Bot::warnings).
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Settings};
+    /// use std::collections::HashMap;
+    ///
+    /// let servers = HashMap::from([("42", Settings::new().with("short_term_limit", 5))]);
+    /// let bot = Bot::builder().settings_for(move |caller| servers.get(caller.guild()?).cloned()).build()?;
+    /// assert_eq!(bot.view(&Caller::in_guild("ada", "42")).history_limit(), Some(5));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn settings_for(
+        mut self,
+        overrides: impl Fn(&Caller) -> Option<Settings> + Send + Sync + 'static,
+    ) -> Self {
+        self.blueprint.settings_for = Some(Arc::new(overrides));
+        self
+    }
+
     /// Says in your own words what the bot reads, for a host that gathers history its own way:
     /// "Only the chain of replies is read." It replaces the sentences made from the settings. The
     /// model and people both see it, so write it without "you" or "I".

@@ -1,7 +1,7 @@
 //! `get_bot_guide`, `/help`, and the commands that answer a confirmation.
 
 use super::extension::{Contribution, Extension};
-use super::view::View;
+use super::view::{Reader, View};
 use crate::access::Scene;
 use crate::catalog::Parts;
 use crate::dispatch::bind::bind;
@@ -115,7 +115,9 @@ fn answering(entry: Entry) -> Entry {
     let private = entry.kind == EntryKind::Command;
     entry.with_handler(move |call: Call| async move {
         let topic: Option<String> = call.arg("topic")?;
-        let mut guide = host::<View>(&call)?.guide_by_meaning(&topic.unwrap_or_default()).await;
+        let (view, topic) = (host::<View>(&call)?, topic.unwrap_or_default());
+        let reader = if private { Reader::Person } else { Reader::Model };
+        let mut guide = view.guide_for(reader, &view.query(&topic).await);
         guide.is_for_model = !private;
         let text = guide.within(&Budget::tokens(ANSWER_TOKENS));
         Ok::<_, Error>(if private { Reply::new(text).ephemeral() } else { Reply::new(text) })

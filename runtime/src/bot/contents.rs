@@ -40,7 +40,7 @@ impl Bot {
 }
 
 impl View {
-    /// Every entry, by kind, group and name, with how it stands here. Show only those that
+    /// Every entry, by kind, group and name, in the caller's language and with how it stands here. Show only those that
     /// [are described](Status::is_described).
     ///
     /// ```
@@ -53,7 +53,7 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn entries(&self) -> impl Iterator<Item = (&Arc<Entry>, &Status)> {
-        let scene = self.scene();
+        let scene = self.spoken();
         scene.catalog.entries.iter().zip(&scene.statuses)
     }
 
@@ -62,19 +62,19 @@ impl View {
         fn key(entry: &Entry) -> impl Ord {
             (entry.kind, entry.group(), &entry.name)
         }
-        let (scene, entries) = (self.scene(), &self.snapshot.catalog.entries);
+        let (scene, entries) = (self.spoken(), &self.snapshot.catalog.entries);
         let first = entries.partition_point(|other| key(other) < key(entry));
         let named = (first..entries.len()).take_while(|at| key(&entries[*at]) == key(entry));
         // Commands that are reached in different ways may share a name.
         named
-            .min_by_key(|at| entries[*at].invocations != entry.invocations)
+            .min_by_key(|at| entries[*at].invocations != entry.source().invocations)
             .map(|at| &scene.statuses[at])
     }
 
     /// The command that [`run`](Self::run) would run for this text, or the error that it would give
     /// before it read the arguments.
     pub fn find_command(&self, text: &str) -> Result<&Arc<Entry>, Error> {
-        self.scene().find_command(text).map(|(entry, _)| entry)
+        self.spoken().find_command(text).map(|(entry, _)| entry)
     }
 
     /// The same for [`call`](Self::call) and a tool's name.
@@ -84,6 +84,6 @@ impl View {
 
     /// The `attachments.max_download_bytes` setting: where to stop a download.
     pub fn max_download_bytes(&self) -> u64 {
-        self.snapshot.settings.max_download_bytes
+        self.settings().max_download_bytes
     }
 }

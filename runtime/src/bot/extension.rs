@@ -1,5 +1,5 @@
 //! The one seam through which anything but the host's own entries joins a bot: the guide, the
-//! ready attachment kinds, skills, the workspace and poise's commands.
+//! ready attachment kinds, skills, the workspace, translations and poise's commands.
 
 #![cfg_attr(
     not(all(feature = "skills", feature = "workspace", feature = "poise07")),
@@ -7,7 +7,8 @@
 )]
 
 use crate::access::Scene;
-use crate::catalog::Parts;
+use crate::catalog::edition::Edition;
+use crate::catalog::{Catalog, Parts};
 use crate::entry::Entry;
 use crate::entry::group::Group;
 use crate::entry::linked::{Body, Item, Module};
@@ -28,6 +29,11 @@ pub(crate) trait Extension: Any + Send + Sync {
     /// reader's lists.
     fn contribute(&self, _so_far: &Parts, _settings: &mut SettingsReader) -> Contribution {
         Contribution::default()
+    }
+
+    /// The other languages of a snapshot's catalog, which it gives their names of commands.
+    fn editions(&self, _catalog: &mut Catalog) -> Vec<Edition> {
+        Vec::new()
     }
 
     /// Findings for `Bot::check`, from the scene of a caller who meets every restriction.

@@ -4,8 +4,8 @@ use super::blueprint::Blueprint;
 use super::snapshot::Snapshot;
 use super::view::View;
 use crate::access::switch::Switch;
-use crate::catalog::Catalog;
-use crate::catalog::review::review;
+use crate::catalog::review::{Platform, review};
+use crate::catalog::{Catalog, discord};
 use crate::entry::Entry;
 use crate::render::{manifest, reference};
 use crate::settings::Settings;
@@ -107,7 +107,7 @@ impl Bot {
 
     /// What was passed over in the current settings and sources, such as an unknown key. Log these.
     pub fn warnings(&self) -> Vec<Problem> {
-        self.snapshot().warnings.clone()
+        self.snapshot().warnings()
     }
 
     /// Finds what no macro can see: an undescribed field in an argument type, text that mentions a
@@ -125,7 +125,11 @@ impl Bot {
         found.extend(
             snapshot.blueprint.extensions.iter().flat_map(|extension| extension.review(scene)),
         );
-        Problems::check([found, snapshot.findings.clone(), snapshot.warnings.clone()].concat())
+        if snapshot.blueprint.standards.include(Platform::Discord) {
+            let places = scene.offered_places();
+            found.extend(discord::translated_faults(&scene.catalog, &snapshot.editions, &places));
+        }
+        Problems::check([found, snapshot.findings.clone(), snapshot.warnings()].concat())
     }
 
     /// The bot's whole surface as stable, versioned JSON, hidden entries included. Commit it, and

@@ -6,7 +6,8 @@ use crate::dispatch::execute::{survive, within};
 use crate::entry::call::BoxFuture;
 use crate::render::documents;
 use crate::search::{Nearness, Space, Vector, YARDSTICKS};
-use crate::text::{counted, duration};
+use crate::text::counted;
+use crate::text::language::AS_WRITTEN;
 use crate::value::error::Error;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -159,6 +160,6 @@ fn too_slow() -> Error {
     Error::failed(format_args!(
         "The embedder took over {}, and searches do not wait longer. If it runs in this process, \
          build it with optimisation: `--release`, or `opt-level = 3` under `[profile.dev.package.\"*\"]`.",
-        duration(PATIENCE)
+        AS_WRITTEN.duration(PATIENCE)
     ))
 }

@@ -1,6 +1,7 @@
 //! The bot, and the views of it.
 
 // Each module uses only those above it in this list.
+mod cache;
 pub(crate) mod embedder;
 pub(crate) mod extension;
 mod meanings;
@@ -8,6 +9,7 @@ mod meanings;
 pub(crate) mod blueprint;
 
 mod policies;
+mod server;
 pub(crate) mod snapshot;
 
 pub(crate) mod view;
@@ -16,6 +18,7 @@ pub(crate) mod builtin;
 mod view_approval;
 pub(crate) mod view_dispatch;
 pub(crate) mod view_guards;
+mod view_language;
 mod view_meaning;
 mod view_search;
 

@@ -1,46 +1,65 @@
 //! One consistent state of a bot. Any change makes a new snapshot, which replaces the old at once.
 
 use super::blueprint::Blueprint;
+use super::cache::Cache;
 use super::extension::Section;
+use super::server::{self, Server};
 use crate::access::{Scene, Standpoint};
 use crate::catalog::Catalog;
+use crate::catalog::edition::Editions;
 use crate::dispatch::example;
 use crate::entry::{Entry, EntryKind};
 use crate::render::documents;
 use crate::render::finder::Finder;
 use crate::search::{Index, Space};
+use crate::settings::Settings;
 use crate::settings::reader::SettingsReader;
 use crate::settings::resolved::Resolved;
 use crate::value::attachment::Attachment;
 use crate::value::context::Values;
 use crate::value::problem::{Code, Problem, Problems};
 use std::any::TypeId;
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-/// Different kinds of caller remembered at a time.
-const MAX_CACHED_SCENES: usize = 128;
+/// Different sets of overrides remembered at a time.
+const MAX_CACHED_SERVERS: usize = 1024;
+
+/// The scenes that are remembered hold about this many statuses together, within these counts.
+const MAX_CACHED_STATUSES: usize = 1 << 17;
+const CACHED_SCENES: (usize, usize) = (512, 2048);
 
 pub(crate) struct Snapshot {
     pub(crate) blueprint: Blueprint,
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) settings: Arc<Resolved>,
+    pub(crate) editions: Editions,
+    pub(super) default_edition: Option<usize>,
     /// The host's state and that of the extensions.
     pub(crate) state: Arc<Values>,
     pub(super) sections: Vec<Section>,
-    pub(super) warnings: Vec<Problem>,
+    warnings: Vec<Problem>,
+    /// The last overrides that were bad where no error could be returned.
+    refused: Mutex<Option<Problems>>,
     /// For `check()`.
     pub(super) findings: Vec<Problem>,
     index: OnceLock<Arc<Index>>,
     pub(super) space: OnceLock<Space>,
     unrestricted: OnceLock<Scene>,
-    scenes: RwLock<HashMap<Standpoint, Arc<Cached>>>,
+    scenes: Cache<Standpoint, Cached>,
+    servers: Cache<u128, Server>,
 }
 
-/// A scene, with what has been rendered from it.
+/// The bot from one standpoint, with what has been rendered from it.
 pub(super) struct Cached {
-    pub(super) scene: Scene,
+    pub(super) for_model: Face,
+    /// For a bot with translations. It has the same statuses, in the caller's language.
+    pub(super) for_people: Option<Face>,
+    pub(super) edition: Option<usize>,
     pub(super) about: OnceLock<String>,
+}
+
+pub(super) struct Face {
+    pub(super) scene: Scene,
     pub(super) finder: OnceLock<Finder>,
 }
 
@@ -73,7 +92,12 @@ impl Snapshot {
         let findings =
             [blueprint.findings.clone(), blueprint.agents.assign(&mut parts.entries)].concat();
         blueprint.policy.apply(&mut parts.entries);
-        let catalog = Catalog::new(parts, &mut reader.problems);
+        let mut catalog = Catalog::new(parts, &mut reader.problems);
+        let editions = blueprint.extensions.iter().flat_map(|it| it.editions(&mut catalog));
+        let editions = Editions(editions.collect());
+        // With no translations, the key is the host's.
+        let default_edition = (!editions.0.is_empty())
+            .then(|| server::default_edition(&mut reader, &editions).unwrap_or(0));
         let settings = Resolved::new(
             &mut reader,
             catalog.of_kind(EntryKind::Attachment),
@@ -93,7 +117,11 @@ impl Snapshot {
         Problems::check(catalog.entries.iter().flat_map(|entry| example::faults(entry)).collect())?;
         warnings.sort();
         warnings.dedup();
+        let scenes = MAX_CACHED_STATUSES / catalog.entries.len().max(1);
         Ok(Self {
+            editions,
+            default_edition,
+            refused: Mutex::default(),
             catalog: Arc::new(catalog),
             settings: Arc::new(settings),
             state: Arc::new(state),
@@ -104,45 +132,67 @@ impl Snapshot {
             index: OnceLock::new(),
             space: OnceLock::new(),
             unrestricted: OnceLock::new(),
-            scenes: RwLock::default(),
+            scenes: Cache::new(scenes.clamp(CACHED_SCENES.0, CACHED_SCENES.1)),
+            servers: Cache::new(MAX_CACHED_SERVERS),
         })
     }
 
-    pub(super) fn index(&self) -> Arc<Index> {
-        self.index.get_or_init(|| Arc::new(documents::index(&self.catalog))).clone()
+    pub(super) fn index(&self, edition: Option<usize>) -> Arc<Index> {
+        let edition = edition.map(|at| &self.editions.0[at]);
+        let make = || {
+            let translated =
+                edition.map(|it| (&it.locale, &*it.catalogs(&self.catalog).for_people));
+            Arc::new(documents::index(&self.catalog, translated))
+        };
+        edition.map_or(&self.index, |it| &it.index).get_or_init(make).clone()
     }
 
     /// What the bot offers as a whole, for menus and documents.
     pub(crate) fn unrestricted(&self) -> &Scene {
-        self.unrestricted.get_or_init(|| self.scene(&Standpoint::unrestricted(&self.catalog)))
+        let make = || self.scene(&self.catalog, None, &Standpoint::unrestricted(&self.catalog));
+        self.unrestricted.get_or_init(make)
     }
 
-    fn scene(&self, standpoint: &Standpoint) -> Scene {
-        Scene::new(
-            self.catalog.clone(),
-            self.settings.clone(),
-            &self.blueprint.switches,
-            standpoint,
-        )
+    fn scene(&self, catalog: &Arc<Catalog>, server: Option<&Server>, from: &Standpoint) -> Scene {
+        let (settings, switches) = match server {
+            Some(server) => (&server.settings, &server.switches),
+            None => (&self.settings, &self.blueprint.switches),
+        };
+        Scene::new(catalog.clone(), settings.clone(), switches, from)
     }
 
-    pub(super) fn cached(&self, standpoint: Standpoint) -> Arc<Cached> {
-        if let Some(cached) =
-            self.scenes.read().unwrap_or_else(PoisonError::into_inner).get(&standpoint)
-        {
-            return cached.clone();
+    pub(super) fn cached(&self, standpoint: Standpoint, server: Option<&Server>) -> Arc<Cached> {
+        self.scenes.get(&standpoint).unwrap_or_else(|| {
+            let face = |catalog| Face {
+                scene: self.scene(catalog, server, &standpoint),
+                finder: OnceLock::new(),
+            };
+            let edition = standpoint.edition;
+            let catalogs = edition.map(|at| self.editions.0[at].catalogs(&self.catalog));
+            let for_model = face(catalogs.map_or(&self.catalog, |it| &it.for_model));
+            let for_people = catalogs.map(|it| face(&it.for_people));
+            let cached = Cached { for_model, for_people, edition, about: OnceLock::new() };
+            self.scenes.keep(standpoint, cached)
+        })
+    }
+
+    pub(super) fn server(&self, overrides: &Settings) -> Result<Arc<Server>, Problems> {
+        if let Some(server) = self.servers.get(&overrides.digest()) {
+            return Ok(server);
         }
-        let cached = Arc::new(Cached {
-            scene: self.scene(&standpoint),
-            about: OnceLock::new(),
-            finder: OnceLock::new(),
-        });
-        let mut scenes = self.scenes.write().unwrap_or_else(PoisonError::into_inner);
-        if scenes.len() >= MAX_CACHED_SCENES {
-            scenes.clear();
-        }
-        scenes.insert(standpoint, cached.clone());
-        cached
+        let server = Server::new(overrides, &self.blueprint, &self.catalog, &self.editions)?;
+        Ok(self.servers.keep(overrides.digest(), server))
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Problem> {
+        let refused = self.refused.lock().unwrap_or_else(PoisonError::into_inner);
+        self.warnings.iter().chain(refused.iter().flatten()).cloned().collect()
+    }
+
+    pub(super) fn warn_of(&self, overrides: Problems) {
+        #[cfg(feature = "tracing")]
+        tracing::warn!(target: "selfknow", %overrides, "a server's settings were passed over");
+        *self.refused.lock().unwrap_or_else(PoisonError::into_inner) = Some(overrides);
     }
 }
 

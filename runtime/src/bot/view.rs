@@ -1,6 +1,8 @@
 //! The bot as one caller meets it: making a view, and what it says.
 
-use super::snapshot::{Cached, Snapshot};
+use super::blueprint::SettingsFor;
+use super::server::Server;
+use super::snapshot::{Cached, Face, Snapshot};
 use crate::access::switch::Switch;
 use crate::access::{Route, Scene, Standpoint};
 use crate::entry::{Entry, EntryKind};
@@ -8,10 +10,15 @@ use crate::render::about;
 use crate::render::budget::Budget;
 use crate::render::finder::{Finder, Query};
 use crate::render::guide::Guide;
+use crate::settings::Settings;
+use crate::settings::resolved::Resolved;
 use crate::value::caller::Caller;
 use crate::value::context::Context;
 use crate::value::problem::{Location, Problems};
+use std::any::{Any, TypeId};
+use std::borrow::Borrow;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 /// The bot as one caller meets it, in one place, through one agent.
@@ -39,31 +46,94 @@ pub struct View {
     pub(crate) snapshot: Arc<Snapshot>,
     pub(crate) context: Context,
     switches: Vec<Switch>,
+    server: Option<Arc<Server>>,
     route: Option<Arc<Route>>,
     is_unattended: bool,
     /// Settled on first use, when the agent and the attached values are known.
     cached: OnceLock<Arc<Cached>>,
 }
 
+/// Who reads some words.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    Model,
+    Person,
+}
+
 impl View {
     pub(crate) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
+        let ask =
+            |overrides: &SettingsFor| catch_unwind(AssertUnwindSafe(|| overrides(&caller))).ok()?;
+        let overrides = snapshot.blueprint.settings_for.as_ref().and_then(ask);
         let context = Context::new(caller, snapshot.state.clone());
-        Self {
+        let mut view = Self {
             snapshot,
             context,
             switches: Vec::new(),
+            server: None,
             route: None,
             is_unattended: false,
             cached: OnceLock::new(),
-        }
+        };
+        overrides.iter().for_each(|overrides| view.lay_over_or_warn(overrides));
+        view
     }
 
     /// Attaches a value for handlers and checks to take as `&T`, such as the message being
     /// answered. Declare its type with [`Builder::per_call`](crate::Builder::per_call).
+    ///
+    /// [`Settings`] that nobody has declared can only be meant for
+    /// [`with_settings`](Self::with_settings), so they act as there. If they are bad, the cause is
+    /// among the bot's [warnings](crate::Bot::warnings).
     #[must_use]
     pub fn with<T: Send + Sync + 'static>(mut self, value: T) -> Self {
+        if let Some(overrides) = (&value as &dyn Any).downcast_ref::<Settings>()
+            && !self.snapshot.blueprint.per_call.contains(&TypeId::of::<Settings>())
+            && self.snapshot.state.get::<Settings>().is_none()
+        {
+            self.lay_over_or_warn(overrides);
+        }
         self.context.attach(value);
         Self { cached: OnceLock::new(), ..self }
+    }
+
+    /// Lays one server's settings over the bot's, for all that the view says and does. Besides
+    /// history, attachments and `locale`, they may switch things off under `switches.groups`,
+    /// `switches.commands` and `switches.tools`: with `false`, or with the reason.
+    ///
+    /// It fails if a value is bad or a key is unknown, and `workspace` is no key of a server's.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Settings};
+    ///
+    /// let view = Bot::builder().build()?.view(&Caller::in_guild("ada", "42"));
+    /// let overrides = Settings::new().with("short_term_limit", 5).with("switches.commands.help", false);
+    /// let here = view.with_settings(&overrides)?;
+    /// assert!(here.about().contains("the last 5 messages") && !here.about().contains("/help"));
+    /// assert!(view.with_settings(Settings::new().with("short_term_limit", "many")).is_err());
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn with_settings(&self, overrides: impl Borrow<Settings>) -> Result<Self, Problems> {
+        let server = Some(self.laid_over(overrides.borrow())?);
+        Ok(Self { server, cached: OnceLock::new(), ..self.clone() })
+    }
+
+    fn laid_over(&self, overrides: &Settings) -> Result<Arc<Server>, Problems> {
+        match &self.server {
+            Some(under) => self.snapshot.server(&under.overrides.clone().merge(overrides.clone())),
+            None => self.snapshot.server(overrides),
+        }
+    }
+
+    fn lay_over_or_warn(&mut self, overrides: &Settings) {
+        match self.laid_over(overrides) {
+            Ok(server) => self.server = Some(server),
+            Err(problems) => self.snapshot.warn_of(problems),
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &Resolved {
+        self.server.as_ref().map_or(&self.snapshot.settings, |server| &server.settings)
     }
 
     /// Looks through one agent, named in any letter case: tools meant for others leave the tool
@@ -108,8 +178,8 @@ impl View {
     /// The "About yourself" block, to end a system prompt with. Equal views give equal bytes, so
     /// providers' prompt caches hold.
     pub fn about(&self) -> String {
-        let Cached { scene, about, .. } = &**self.cached();
-        [about.get_or_init(|| about::whole(scene)).as_str(), &self.sections(None)].concat()
+        let lists = self.cached().about.get_or_init(|| about::whole(self.scene()));
+        [lists.as_str(), &self.sections(None)].concat()
     }
 
     /// The same, within a budget.
@@ -137,13 +207,14 @@ impl View {
 
     /// The same, as data.
     pub fn guide_data(&self, topic: &str) -> Guide {
-        self.guide_for(&Query::words(topic.trim()))
+        self.guide_for(Reader::Person, &Query::words(topic.trim()))
     }
 
-    pub(super) fn guide_for(&self, topic: &Query) -> Guide {
+    pub(super) fn guide_for(&self, reader: Reader, topic: &Query) -> Guide {
+        let scene = &self.face(reader).scene;
         match topic.text {
-            "" | "/" => Guide::overview(self.scene()),
-            _ => Guide::search(self.scene(), self.finder(), topic),
+            "" | "/" => Guide::overview(scene),
+            _ => Guide::search(scene, self.finder(reader), topic),
         }
     }
 
@@ -152,13 +223,30 @@ impl View {
         self.scene().available(EntryKind::Tool).cloned().collect()
     }
 
-    pub(crate) fn finder(&self) -> &Finder {
-        let Cached { scene, finder, .. } = &**self.cached();
-        finder.get_or_init(|| Finder::new(self.snapshot.index(), scene))
+    pub(crate) fn finder(&self, reader: Reader) -> &Finder {
+        let Face { scene, finder } = self.face(reader);
+        finder.get_or_init(|| Finder::new(self.snapshot.index(self.cached().edition), scene))
     }
 
+    /// In the words that the model gets.
     pub(crate) fn scene(&self) -> &Scene {
-        &self.cached().scene
+        &self.cached().for_model.scene
+    }
+
+    /// The same, in the caller's language.
+    pub(crate) fn spoken(&self) -> &Scene {
+        &self.face(Reader::Person).scene
+    }
+
+    fn face(&self, reader: Reader) -> &Face {
+        let Cached { for_model, for_people, .. } = &**self.cached();
+        for_people.as_ref().filter(|_| reader == Reader::Person).unwrap_or(for_model)
+    }
+
+    /// The caller's language if the bot has it, or else the server's, or else the bot's.
+    pub(super) fn edition(&self) -> Option<usize> {
+        let own = self.caller().locale().and_then(|locale| self.snapshot.editions.find(locale));
+        own.or_else(|| self.server.as_ref()?.default_edition).or(self.snapshot.default_edition)
     }
 
     fn cached(&self) -> &Arc<Cached> {
@@ -166,7 +254,9 @@ impl View {
             let (catalog, route) = (&self.snapshot.catalog, self.route.clone());
             let mut standpoint = Standpoint::new(catalog, &self.context, &self.switches, route);
             standpoint.is_unattended = self.is_unattended;
-            self.snapshot.cached(standpoint)
+            standpoint.edition = self.edition();
+            standpoint.server = self.server.as_ref().map(|server| server.overrides.digest());
+            self.snapshot.cached(standpoint, self.server.as_deref())
         })
     }
 

@@ -7,14 +7,12 @@ use crate::dispatch::bind::bind;
 use crate::dispatch::cooldown::store_failed;
 use crate::dispatch::execute::meet_conditions;
 use crate::dispatch::waiting::{Waiting, damaged};
-use crate::entry::EntryKind;
+use crate::entry::{Entry, EntryKind};
+use crate::text::language::say;
 use crate::value::confirmation::{APPROVE, is_token};
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use std::future::ready;
-
-const UNKNOWN_TOKEN: &str =
-    "That question has expired, has been answered, or was put to someone else.";
 
 impl View {
     /// Runs a call that [waits](Error::confirmation). Access and cooldowns are checked again.
@@ -51,7 +49,9 @@ impl View {
 
     pub(crate) fn drop_call(&self, waiting: &Waiting) -> Reply {
         self.report_declined(waiting);
-        Reply::new(format!("`{}` was not run.", waiting.label))
+        let name =
+            self.shown(waiting.kind(), &waiting.label).map_or(waiting.label.clone(), Entry::label);
+        Reply::new(say!(self.language(), "`{name}` was not run.", name))
     }
 
     /// Uses the token up.
@@ -60,10 +60,16 @@ impl View {
             true => self.policy().store.take(&Waiting::key(token, self.caller())).await,
             false => Ok(None),
         };
-        let stored = stored
-            .map_err(store_failed)
-            .and_then(|it| it.ok_or_else(|| Error::refused(UNKNOWN_TOKEN)));
-        stored.and_then(|stored| Waiting::read(&stored)).inspect_err(|error| {
+        let language = self.language();
+        let waiting = match stored {
+            Ok(Some(stored)) => Waiting::read(&stored).ok_or_else(|| damaged(language)),
+            Ok(None) => Err(Error::refused(say!(
+                language,
+                "That question has expired, has been answered, or was put to someone else."
+            ))),
+            Err(cause) => Err(store_failed(language, cause)),
+        };
+        waiting.inspect_err(|error| {
             self.report(
                 &self.watch(EntryKind::Command, &format!("/{APPROVE}")),
                 &Err(error.clone()),
@@ -75,9 +81,11 @@ impl View {
         let view = waiting.agent.iter().fold(self.clone(), View::with_agent);
         let mut watch = view.watch(waiting.kind(), &waiting.label);
         let outcome = traced("approve", async {
-            let entry = view.admit(view.place_of(&waiting).ok_or_else(damaged)?, &mut watch)?;
+            let damaged = || damaged(view.language());
+            let at = view.place_of(waiting.kind(), &waiting.label);
+            let entry = view.admit(at.ok_or_else(damaged)?, &mut watch)?;
             let (shown, mut arguments) =
-                (waiting.arguments.clone(), waiting.into_arguments(entry)?);
+                (waiting.arguments.clone(), waiting.into_arguments(entry).ok_or_else(damaged)?);
             bind(entry, &mut arguments).map_err(|_| damaged())?;
             let call =
                 Some(view.prepare(entry, arguments)).filter(|call| call.arguments() == shown);
@@ -94,7 +102,7 @@ impl View {
     /// Gives the error that the observers have been told of.
     pub(crate) fn report_declined(&self, waiting: &Waiting) -> Error {
         let mut watch = self.watch(waiting.kind(), &waiting.label);
-        self.place_of(waiting)
+        self.place_of(waiting.kind(), &waiting.label)
             .into_iter()
             .for_each(|at| watch.found(&self.snapshot.catalog.entries[at]));
         let error = Error::refused(format_args!(
@@ -103,10 +111,5 @@ impl View {
         ));
         self.report(&watch, &Err(error.clone()));
         error
-    }
-
-    fn place_of(&self, waiting: &Waiting) -> Option<usize> {
-        let catalog = &self.snapshot.catalog;
-        catalog.range(waiting.kind()).find(|at| catalog.entries[*at].label() == waiting.label)
     }
 }

@@ -120,8 +120,9 @@ impl View {
         F: Future<Output = Result<Vec<u8>, E>>,
         E: Display,
     {
-        let limit = self.snapshot.settings.max_download_bytes;
-        self.run_typed(text, files, |file| files::fetch(file, limit, &download)).await
+        let limit = self.settings().max_download_bytes;
+        self.run_typed(text, files, |file| files::fetch(self.language(), file, limit, &download))
+            .await
     }
 
     async fn run_typed<F: Future<Output = Result<Attachment, Error>>>(
@@ -133,7 +134,7 @@ impl View {
         let mut watch =
             self.watch(EntryKind::Command, text.split_whitespace().next().unwrap_or_default());
         let outcome = traced("run", async {
-            let (at, rest) = self.scene().locate_command(text)?;
+            let (at, rest) = self.spoken().locate_command(text)?;
             let entry = self.admit(at, &mut watch)?;
             self.run_command(entry, || typed::read(entry, rest, files), fetch, &mut watch).await
         });
@@ -245,7 +246,7 @@ impl View {
             return Err(Error::invalid("it was not downloaded."));
         }
         let limits =
-            self.snapshot.settings.kinds.get(&kind.name).into_iter().flat_map(|kind| &kind.limits);
+            self.settings().kinds.get(&kind.name).into_iter().flat_map(|kind| &kind.limits);
         let mut call = self.prepare(
             kind,
             Arguments { slots: limits.cloned().map(Some).collect(), ..Arguments::default() },

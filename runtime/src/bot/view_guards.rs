@@ -8,6 +8,7 @@ use crate::dispatch::policy::Policy;
 use crate::dispatch::waiting::{self, Waiting};
 use crate::entry::call::Call;
 use crate::entry::{Entry, EntryKind};
+use crate::text::language::say;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
@@ -58,14 +59,17 @@ impl View {
     }
 
     async fn ask(&self, call: Call, consent: Consent) -> Error {
-        let confirmation = waiting::confirmation(&call, self.policy().approval_time);
+        let (kind, label) = (call.entry.kind, call.entry.source().label());
+        let shown = self.shown(kind, &label).unwrap_or(&call.entry);
+        let confirmation = waiting::confirmation(&call, shown, self.policy().approval_time);
         if consent == Consent::ToAsk
             && let Err(error) = self.hold(&confirmation, confirmation.call.clone()).await
         {
             return error;
         }
+        let (language, name) = (call.entry.language(), call.entry.label());
         let message =
-            format!("`{}` has not run, as it needs the person's approval.", call.entry.label());
+            say!(language, "`{name}` has not run, as it needs the person's approval.", name);
         Error::new(ErrorKind::NeedsApproval, message).with_confirmation(confirmation)
     }
 
@@ -75,7 +79,19 @@ impl View {
         stored: String,
     ) -> Result<(), Error> {
         let (policy, key) = (self.policy(), Waiting::key(confirmation.token(), self.caller()));
-        policy.store.put(&key, stored, policy.approval_time).await.map_err(store_failed)
+        let put = policy.store.put(&key, stored, policy.approval_time).await;
+        put.map_err(|cause| store_failed(self.language(), cause))
+    }
+
+    /// The place of the entry that has this label in the source.
+    pub(super) fn place_of(&self, kind: EntryKind, label: &str) -> Option<usize> {
+        let catalog = &self.snapshot.catalog;
+        catalog.range(kind).find(|at| catalog.entries[*at].label() == label)
+    }
+
+    /// That entry, in the caller's language.
+    pub(super) fn shown(&self, kind: EntryKind, label: &str) -> Option<&Entry> {
+        Some(&self.spoken().catalog.entries[self.place_of(kind, label)?])
     }
 
     #[inline]
@@ -96,6 +112,10 @@ impl View {
     #[inline]
     pub(crate) fn admit(&self, at: usize, watch: &mut Watch) -> Result<&Arc<Entry>, Error> {
         watch.found(&self.snapshot.catalog.entries[at]);
-        self.scene().admit(at)
+        // A person reads what comes of a command, and the model what comes of the rest.
+        match self.snapshot.catalog.entries[at].kind {
+            EntryKind::Command => self.spoken().admit(at),
+            _ => self.scene().admit(at),
+        }
     }
 }

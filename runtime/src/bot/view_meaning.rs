@@ -1,6 +1,6 @@
 //! The searches that go by meaning too, and the briefing.
 
-use super::view::View;
+use super::view::{Reader, View};
 use crate::entry::Entry;
 use crate::render::brief::brief;
 use crate::render::finder::Query;
@@ -12,12 +12,12 @@ impl View {
     /// As [`guide_data`](Self::guide_data), with what the bot's [`Embedder`](crate::Embedder) finds. With none, or
     /// if it fails, the two are the same.
     pub async fn guide_by_meaning(&self, topic: &str) -> Guide {
-        self.guide_for(&self.query(topic).await)
+        self.guide_for(Reader::Person, &self.query(topic).await)
     }
 
     /// The same for [`search`](Self::search). It has the guesses too, in their places.
     pub async fn search_by_meaning(&self, query: &str) -> Vec<Arc<Entry>> {
-        self.finder().search(&self.query(query).await)
+        self.finder(Reader::Person).search(&self.query(query).await)
     }
 
     /// The same for [`tools_for`](Self::tools_for).
@@ -49,7 +49,7 @@ impl View {
     }
 
     pub(crate) fn brief_for(&self, message: &Query) -> String {
-        brief(self.scene(), self.finder(), message)
+        brief(self.scene(), self.finder(Reader::Model), message)
     }
 
     pub(crate) async fn query<'a>(&self, text: &'a str) -> Query<'a> {

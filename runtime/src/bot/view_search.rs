@@ -1,6 +1,6 @@
 //! The guide's ranking, for the host's own uses.
 
-use super::view::View;
+use super::view::{Reader, View};
 use crate::dispatch::execute::{meet_conditions, survive};
 use crate::entry::Entry;
 use crate::render::finder::Query;
@@ -22,7 +22,7 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn search(&self, query: &str) -> Vec<Arc<Entry>> {
-        self.finder().search(&Query::words(query))
+        self.finder(Reader::Person).search(&Query::words(query))
     }
 
     /// Names of commands and titles of topics for half-typed text, best first, for autocomplete.
@@ -36,7 +36,7 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn complete(&self, partial: &str) -> Vec<String> {
-        self.finder().complete(partial)
+        self.finder(Reader::Person).complete(partial)
     }
 
     /// What a command's parameter [suggests](crate::Param::with_autocomplete) for half-typed text:
@@ -65,8 +65,8 @@ impl View {
     /// ```
     pub async fn autocomplete(&self, command: &Entry, param: &str, typed: &str) -> Vec<String> {
         // The bot's own entry has the restrictions of its groups too.
-        let own =
-            self.entries().find(|(it, _)| (it.kind, it.label()) == (command.kind, command.label()));
+        let key = |entry: &Entry| (entry.kind, entry.source().label());
+        let own = self.entries().find(|(it, _)| it.name == command.name && key(it) == key(command));
         let Some((entry, _)) = own.filter(|(_, status)| status.refusal().is_none()) else {
             return Vec::new();
         };
@@ -111,7 +111,8 @@ impl View {
         }
         toolbox.retain(|tool| tool.toolbox);
         let places = limit - toolbox.len().min(limit / 2);
-        let mut best: Vec<_> = self.finder().tools_for(message).take(places).cloned().collect();
+        let mut best: Vec<_> =
+            self.finder(Reader::Model).tools_for(message).take(places).cloned().collect();
         toolbox.retain(|tool| !best.iter().any(|chosen| Arc::ptr_eq(chosen, tool)));
         best.extend(toolbox);
         best.truncate(limit);

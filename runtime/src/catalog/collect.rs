@@ -266,9 +266,8 @@ fn param(linked: &linked::Param) -> Param {
     }
     if param.choices.is_empty() {
         let choice = |(name, label, docs): &Variant| Offered {
-            value: Value::from(*name),
-            label: (!label.is_empty()).then(|| (*label).to_owned()),
             summary: rules::split_description(&joined(docs)).0,
+            ..Offered::new(Value::from(*name), (!label.is_empty()).then(|| (*label).to_owned()))
         };
         param.choices = linked.ty.choices.iter().map(choice).collect();
     }

@@ -1,5 +1,6 @@
 //! Commands as Discord arranges them, and the limits that bind them all together.
 
+use super::edition::Editions;
 use super::{Catalog, too_many};
 use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
@@ -12,9 +13,16 @@ use std::collections::BTreeMap;
 
 const MAX_COMMANDS: usize = 100;
 const MAX_MENU_ITEMS: usize = 15;
-const MAX_MENU_TITLE: usize = 32;
+pub(crate) const MAX_MENU_TITLE: usize = 32;
 /// The characters in the names, descriptions and choices under one top-level command.
 const MAX_TREE_TEXT: usize = 8000;
+
+/// The locales that Discord has.
+pub(crate) const LOCALES: [&str; 32] = [
+    "bg", "cs", "da", "de", "el", "en-GB", "en-US", "es-419", "es-ES", "fi", "fr", "hi", "hr",
+    "hu", "id", "it", "ja", "ko", "lt", "nl", "no", "pl", "pt-BR", "ro", "ru", "sv-SE", "th", "tr",
+    "uk", "vi", "zh-CN", "zh-TW",
+];
 
 /// One word of a slash command's name, with the words that may follow it.
 #[derive(Default)]
@@ -51,20 +59,44 @@ impl<'a> Node<'a> {
         match self.entry.map(|entry| &entry.summary).or_else(of_group) {
             Some(summary) if !summary.is_empty() => clipped(summary, MAX_SUMMARY),
             _ => {
-                clipped(&self.children.keys().copied().collect::<Vec<_>>().join(", "), MAX_SUMMARY)
+                let words = self.children.iter().map(|(word, child)| child.typed(word));
+                clipped(&words.collect::<Vec<_>>().join(", "), MAX_SUMMARY)
             }
         }
     }
 
-    fn characters(&self, word: &str, catalog: &Catalog) -> usize {
+    /// Its word, in the language of its entries.
+    pub(crate) fn typed<'w>(&self, word: &'w str) -> &'w str
+    where
+        'a: 'w,
+    {
+        let (mut node, mut depth) = (self, 0);
+        while let (None, Some(child)) = (node.entry, node.children.values().next()) {
+            (node, depth) = (child, depth + 1);
+        }
+        node.entry.and_then(|entry| entry.typed_name().rsplit(' ').nth(depth)).unwrap_or(word)
+    }
+
+    /// The length of each text at or below it.
+    fn lengths(&self, word: &str, catalog: &Catalog) -> Vec<usize> {
         let params = self.entry.filter(|_| self.children.is_empty()).map_or(&[][..], Entry::params);
         let params = params.iter().flat_map(|param| {
             let choices = choices(param).flat_map(|(name, value)| [name, plain(value)]);
-            [param.name.clone(), param.summary.clone()].into_iter().chain(choices)
+            [param.label().to_owned(), param.summary.clone()].into_iter().chain(choices)
         });
-        let own = [word.to_owned(), self.description(word, catalog)].into_iter().chain(params);
-        let below = self.children.iter().map(|(word, child)| child.characters(word, catalog));
-        own.map(|text| text.chars().count()).chain(below).sum()
+        let own = [self.typed(word).to_owned(), self.description(word, catalog)]
+            .into_iter()
+            .chain(params);
+        let below = self.children.iter().flat_map(|(word, child)| child.lengths(word, catalog));
+        own.map(|text| text.chars().count()).chain(below).collect()
+    }
+
+    fn size_fault(&self, word: &str, lengths: &[usize], counting: &str) -> Option<Problem> {
+        let size = Some(lengths.iter().sum::<usize>()).filter(|size| *size > MAX_TREE_TEXT)?;
+        Some(self.leaves().first()?.location.problem(Code::Discord, format!(
+            "the names, descriptions and choices under `/{word}` have {size} characters{counting} \
+             and Discord allows {MAX_TREE_TEXT}; shorten them, or split the command"
+        )))
     }
 
     fn shape_faults(&self, path: &str, faults: &mut Vec<Problem>) {
@@ -127,19 +159,34 @@ pub(super) fn unreadable_permissions(catalog: &Catalog) -> impl Iterator<Item = 
     })
 }
 
+/// The commands that their translations take past Discord's limit. `places` are the entries'.
+pub(crate) fn translated_faults(
+    source: &Catalog,
+    editions: &Editions,
+    places: &[usize],
+) -> Vec<Problem> {
+    let local = LOCALES.iter().filter_map(|locale| editions.for_people(locale, source));
+    let trees: Vec<_> = local.map(|it| (Node::root(&it.at(places)), it)).collect();
+    let fault = |(word, node): (&&str, &Node)| {
+        let mut longest = node.lengths(word, source);
+        // What is too long as it was written has been reported.
+        node.size_fault(word, &longest, "").is_none().then_some(())?;
+        for (tree, catalog) in &trees {
+            let lengths = tree.children.get(word)?.lengths(word, catalog);
+            longest.iter_mut().zip(lengths).for_each(|(most, it)| *most = it.max(*most));
+        }
+        node.size_fault(word, &longest, ", each in its longest language,")
+    };
+    Node::root(&source.at(places)).children.iter().filter_map(fault).collect()
+}
+
 /// Why Discord would refuse these entries, or leave one out of reach.
 pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
     let mut faults = Vec::new();
     let root = Node::root(offered);
     for (word, node) in &root.children {
         node.shape_faults(word, &mut faults);
-        let size = node.characters(word, catalog);
-        faults.extend(node.leaves().first().filter(|_| size > MAX_TREE_TEXT).map(|entry| {
-            entry.location.problem(Code::Discord, format!(
-                "the names, descriptions and choices under `/{word}` have {size} characters and \
-                 Discord allows {MAX_TREE_TEXT}; shorten them, or split the command"
-            ))
-        }));
+        faults.extend(node.size_fault(word, &node.lengths(word, catalog), ""));
     }
     let (count, mend) = (root.children.len(), "gather some as subcommands");
     faults.extend(too_many(

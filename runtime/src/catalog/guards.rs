@@ -4,6 +4,7 @@ use crate::entry::adapter::Adapter;
 use crate::entry::call::Handler;
 use crate::entry::guard::Guard;
 use crate::entry::param::ParamKind;
+use crate::entry::restriction::Restriction;
 use crate::entry::{Entry, EntryKind};
 use selfknow_common::{rules, time};
 
@@ -11,8 +12,9 @@ pub(super) fn faults(entry: &Entry) -> impl Iterator<Item = String> {
     let guards = entry.guards().filter_map(|guard| {
         let fault = guard_fault(entry, guard)?;
         Some(format!(
-            "{} has the guard \"{guard}\", counting its groups, but {fault}",
-            entry.subject()
+            "{} has the guard \"{}\", counting its groups, but {fault}",
+            entry.subject(),
+            Restriction::guard(guard)
         ))
     });
     let has_no_reply = entry.handler.is_none() || entry.kind == EntryKind::Attachment;

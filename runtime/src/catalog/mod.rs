@@ -3,6 +3,7 @@
 pub(crate) mod agents;
 pub(crate) mod collect;
 pub(crate) mod discord;
+pub(crate) mod edition;
 mod guards;
 pub(crate) mod review;
 pub(crate) mod telegram;
@@ -13,6 +14,7 @@ use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::text::keyboard::folded;
+use crate::text::language::Language;
 use crate::text::quoted;
 use crate::value::problem::{Code, Location, Problem};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -28,7 +30,7 @@ pub(crate) struct Parts {
     pub(crate) limitations: Vec<(String, Location)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Catalog {
     /// Sorted by kind, group and name, so that nothing depends on link order.
     pub(crate) entries: Vec<Arc<Entry>>,
@@ -43,6 +45,11 @@ pub(crate) struct Catalog {
     pub(crate) tools: rustc_hash::FxHashMap<String, usize>,
     /// By every form that can be typed, such as `/queue show`, as [`typed_form`] folds it.
     pub(crate) commands: BTreeMap<String, usize>,
+    /// The translated names of commands in every language. They run for anyone, and are shown to
+    /// those who speak that language alone.
+    pub(crate) translated_names: Arc<BTreeMap<String, usize>>,
+    /// That of its words.
+    pub(crate) language: Language,
     pub(crate) prefixes: BTreeSet<String>,
     /// The words in the longest typed form.
     pub(crate) longest_command: usize,
@@ -110,8 +117,24 @@ impl Catalog {
         &self.entries[self.range(kind)]
     }
 
+    pub(crate) fn at(&self, places: &[usize]) -> Vec<&Entry> {
+        places.iter().map(|at| &*self.entries[*at]).collect()
+    }
+
     pub(crate) fn tool(&self, name: &str) -> Option<&Arc<Entry>> {
         self.tools.get(name).map(|at| &self.entries[*at])
+    }
+
+    /// The place of the command that a [`typed_form`] names in any language.
+    pub(crate) fn command(&self, form: &str) -> Option<usize> {
+        let translated = || {
+            self.prefixes.iter().find_map(|prefix| {
+                let at = self.translated_names.get(form.strip_prefix(prefix)?.trim_start())?;
+                let mut own = self.entries[*at].invocations.iter().filter_map(|it| it.prefix());
+                own.any(|own| typed_form(own) == *prefix).then_some(at)
+            })
+        };
+        self.commands.get(form).or_else(translated).copied()
     }
 
     /// Gives the entry what its groups impose.

@@ -31,6 +31,12 @@ pub(crate) struct Standards {
     pub(crate) names_providers: bool,
 }
 
+impl Standards {
+    pub(crate) fn include(&self, platform: Platform) -> bool {
+        self.platforms.as_ref().is_none_or(|all| all.contains(&platform))
+    }
+}
+
 /// `offered` are the entries that are neither hidden nor switched off.
 pub(crate) fn review(catalog: &Catalog, offered: &[&Entry], standards: &Standards) -> Vec<Problem> {
     let mut findings = catalog.clashes.clone();
@@ -55,11 +61,9 @@ pub(crate) fn review(catalog: &Catalog, offered: &[&Entry], standards: &Standard
     findings.extend(telegram::faults(catalog, offered));
     findings.extend(tool_count(offered).filter(|_| !standards.names_providers));
 
-    let is_held_to =
-        |platform| standards.platforms.as_ref().is_none_or(|all| all.contains(&platform));
     findings.retain(|finding| match finding.code {
-        Code::Discord | Code::UnreadablePermission => is_held_to(Platform::Discord),
-        Code::Telegram => is_held_to(Platform::Telegram),
+        Code::Discord | Code::UnreadablePermission => standards.include(Platform::Discord),
+        Code::Telegram => standards.include(Platform::Telegram),
         _ => true,
     });
     findings

@@ -84,6 +84,10 @@ pub(super) enum Command {
     #[cfg(feature = "skills")]
     #[command(subcommand)]
     Skills(super::skills::Command),
+    /// Write the template for translators
+    #[cfg(feature = "translations")]
+    #[command(subcommand)]
+    Translations(super::translations::Command),
     /// Print where the bot may read and write
     #[cfg(feature = "workspace")]
     Workspace {
@@ -97,7 +101,7 @@ pub(super) enum Command {
 pub(super) enum Platform {
     /// The bulk overwrite of application commands
     Discord,
-    /// setMyCommands
+    /// setMyCommands, in the caller's language
     Telegram,
 }
 
@@ -140,7 +144,14 @@ impl Command {
             }
             Self::Commands { format } => serde_json::to_string_pretty(&match format {
                 Platform::Discord => crate::discord::commands(bot)?,
-                Platform::Telegram => crate::telegram::commands(bot)?,
+                Platform::Telegram => {
+                    let (mut menus, locale) = (crate::telegram::menus(bot)?, view.locale());
+                    let code =
+                        locale.as_ref().and_then(|it| it.split('-').next()).unwrap_or_default();
+                    menus.swap_remove(
+                        menus.iter().position(|it| it["language_code"] == code).unwrap_or(0),
+                    )
+                }
             })?,
             Self::Tools(tools) => tools.run(&view)?,
             #[cfg(feature = "rmcp3")]
@@ -154,6 +165,8 @@ impl Command {
             Self::Docs { check: Some(file) } => compare(file, &bot.docs())?,
             #[cfg(feature = "skills")]
             Self::Skills(command) => command.run(bot, &view)?,
+            #[cfg(feature = "translations")]
+            Self::Translations(command) => command.run(bot),
             #[cfg(feature = "workspace")]
             Self::Workspace { full } => {
                 let places = bot.places().ok_or("this bot was given no workspace")?;
@@ -179,7 +192,7 @@ fn read(path: &Path, view: &View) -> Result<Attachment, String> {
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut file = Attachment::remote(name, metadata.len(), path.display().to_string());
-    if metadata.len() <= view.snapshot.settings.max_download_bytes {
+    if metadata.len() <= view.settings().max_download_bytes {
         file = file.with_bytes(std::fs::read(path).map_err(unreadable)?);
     }
     // A kind that lists the extension knows better than the table, to which `.ts` is a video.

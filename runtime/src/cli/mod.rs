@@ -16,6 +16,8 @@ mod lists;
 #[cfg(feature = "skills")]
 mod skills;
 mod tools;
+#[cfg(feature = "translations")]
+mod translations;
 
 use crate::{Bot, Builder, Caller, Permissions, Problems, Settings, View};
 use clap::{Args, FromArgMatches, ValueEnum};
@@ -71,6 +73,10 @@ pub struct Cli {
     /// Look through this agent
     #[arg(long, value_name = "NAME", global = true)]
     agent: Option<String>,
+    /// The language that they read, such as ja or zh-TW
+    #[cfg(feature = "translations")]
+    #[arg(long, global = true)]
+    locale: Option<String>,
     #[command(subcommand)]
     chosen: Option<Chosen>,
 }
@@ -134,6 +140,14 @@ impl Cli {
         {
             diagnose(&format!("warning: {warning}"));
         }
+        #[cfg(feature = "translations")]
+        if let Some(locale) =
+            self.locale.as_ref().filter(|it| bot.snapshot().editions.find(it).is_none())
+        {
+            diagnose(&format!(
+                "warning: the bot does not speak {locale:?}, so it uses its default"
+            ));
+        }
         Ok(bot)
     }
 
@@ -144,6 +158,8 @@ impl Cli {
         let permissions = self.lists().flat_map(|lists| lists.permission.iter().copied());
         let caller = permissions.chain(standing).fold(caller, Caller::with_permissions);
         let caller = caller.with_roles(self.lists().flat_map(|lists| &lists.role));
+        #[cfg(feature = "translations")]
+        let caller = self.locale.iter().fold(caller, Caller::with_locale);
         let view = bot.view(&caller.with_owner(self.standing == Standing::Owner));
         self.agent.iter().fold(view, View::with_agent)
     }

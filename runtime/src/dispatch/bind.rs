@@ -5,7 +5,8 @@ use crate::entry::param::{Offered, Param, ParamKind};
 use crate::entry::{Entry, EntryKind, Signature};
 use crate::schema::{Shape, show};
 use crate::text::keyboard::folded;
-use crate::text::{clipped, code, one_line, quoted, suggestion};
+use crate::text::language::{Language, say};
+use crate::text::{clipped, code, nearest, one_line, quoted};
 use crate::value::error::Error;
 use crate::value::mention::{Channel, Role, User, sort_of};
 use serde_json::Value;
@@ -71,10 +72,11 @@ fn bind_as_named(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> 
         }
         match slot {
             Some(value) => faults.extend(check(entry, param, shape, value).err()),
-            None if param.required => faults.push(format!(
-                "{} is missing; it must be {}",
-                code(&param.name),
-                expected(param, shape)
+            None if param.required => faults.push(say!(
+                entry.language(),
+                "{subject} is missing; it must be {expected}",
+                subject = code(param.label()),
+                expected = expected(entry.language(), param, shape)
             )),
             None => slot.clone_from(&param.default),
         }
@@ -84,11 +86,9 @@ fn bind_as_named(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> 
         faults.extend(whole.conform("", &mut object).err());
         arguments.set_object(signature, object);
     }
-    if faults.is_empty() {
-        Ok(())
-    } else {
-        Err(entry.bad_arguments(&faults.join(".\n").replace("?.\n", "?\n")))
-    }
+    let Some(last) = faults.pop() else { return Ok(()) };
+    let earlier: String = faults.iter().map(|it| entry.language().ended(it) + "\n").collect();
+    Err(entry.bad_arguments(&(earlier + &last)))
 }
 
 #[inline]
@@ -106,6 +106,7 @@ fn is_left_out(param: &Param, shape: &Shape, value: &Value) -> bool {
 }
 
 fn check(entry: &Entry, param: &Param, shape: &Shape, value: &mut Value) -> Result<(), String> {
+    let language = entry.language();
     let valid = match param.kind {
         ParamKind::File => true,
         ParamKind::User | ParamKind::Channel | ParamKind::Role
@@ -118,57 +119,65 @@ fn check(entry: &Entry, param: &Param, shape: &Shape, value: &mut Value) -> Resu
         ParamKind::Channel => Channel::read(value).is_some(),
         ParamKind::Role => Role::read(value).is_some(),
         _ if param.choices.is_empty() && !param.is_parsed() => {
-            return shape.conform(&param.name, value);
+            return shape.conform_in(language, param.label(), value);
         }
-        _ => return check_own_words(param, shape, value),
+        _ => return check_own_words(language, param, shape, value),
     };
     if valid {
-        Ok(())
-    } else {
-        let sort = value.as_str().and_then(sort_of).filter(|sort| *sort != param.kind.name());
-        let sort = sort.map(|sort| format!(", which is a {sort}")).unwrap_or_default();
-        Err(format!(
-            "`{}` must be {}, not {}{sort}",
-            param.name,
-            expected(param, shape),
-            show(value)
-        ))
+        return Ok(());
     }
+    let given = show(value);
+    let got = match value.as_str().and_then(sort_of).filter(|sort| *sort != param.kind.name()) {
+        Some("user") => say!(language, "{given}, which is a user", given),
+        Some("role") => say!(language, "{given}, which is a role", given),
+        Some(_) => say!(language, "{given}, which is a channel", given),
+        None => given,
+    };
+    let (subject, expected) = (code(param.label()), expected(language, param, shape));
+    Err(say!(language, "{subject} must be {expected}, not {got}", subject, expected, got))
 }
 
 /// For a parameter with labels or a parser.
-fn check_own_words(param: &Param, shape: &Shape, value: &mut Value) -> Result<(), String> {
-    if let Err(fault) = shape.conform(&param.name, value) {
+fn check_own_words(
+    language: &Language,
+    param: &Param,
+    shape: &Shape,
+    value: &mut Value,
+) -> Result<(), String> {
+    if let Err(fault) = shape.conform_in(language, param.label(), value) {
         let typed = value.as_str().map(|text| folded(text.trim()));
-        let is_it =
-            |choice: &&Offered| typed.is_some() && choice.label.as_deref().map(folded) == typed;
+        let is_it = |choice: &&Offered| choice.labels().any(|label| Some(folded(label)) == typed);
         value.clone_from(&param.choices.iter().find(is_it).ok_or(fault)?.value);
     }
     let Some(cause) = value.as_str().and_then(|text| param.parse_fault(text)) else {
         return Ok(());
     };
     let cause = clipped(&one_line(&cause), MAX_CAUSE);
-    Err(format!("`{}` cannot be {}: {}", param.name, show(value), cause.trim_end_matches('.')))
+    let (subject, got, cause) = (code(param.label()), show(value), cause.trim_end_matches('.'));
+    Err(say!(language, "{subject} cannot be {got}: {cause}", subject, got, cause))
 }
 
-fn expected(param: &Param, shape: &Shape) -> String {
+fn expected(language: &Language, param: &Param, shape: &Shape) -> String {
     match param.kind {
-        ParamKind::User => User::EXPECTED.to_owned(),
-        ParamKind::Channel => Channel::EXPECTED.to_owned(),
-        ParamKind::Role => Role::EXPECTED.to_owned(),
-        ParamKind::File => "an attached file".to_owned(),
-        _ => shape.expected(),
+        ParamKind::User => say!(language, "a user (a mention, a name or an ID)"),
+        ParamKind::Channel => say!(language, "a channel (a mention, a name or an ID)"),
+        ParamKind::Role => say!(language, "a role (a mention, a name or an ID)"),
+        ParamKind::File => say!(language, "an attached file"),
+        _ => shape.expected(language),
     }
 }
 
 pub(super) fn unknown(entry: &Entry, name: &str) -> String {
-    let names: Vec<&str> = entry.params().iter().map(Param::name).collect();
-    let mend = suggestion(name, names.iter().copied()).unwrap_or_else(|| match names[..] {
-        [] => "it takes none".to_owned(),
-        _ => format!(
-            "it takes {}",
-            names.iter().map(|name| code(name)).collect::<Vec<_>>().join(", ")
-        ),
-    });
-    format!("there is no parameter {}; {mend}", quoted(name))
+    let (language, labels) = (entry.language(), entry.params().iter().map(Param::label));
+    let (near, name) = (nearest(name, labels.clone()), quoted(name));
+    let names = language.joined(&labels.map(code).collect::<Vec<_>>());
+    match near {
+        Some(near) => {
+            say!(language, "there is no parameter {name}; did you mean {near}?", name, near)
+        }
+        None if names.is_empty() => {
+            say!(language, "there is no parameter {name}; it takes none", name)
+        }
+        None => say!(language, "there is no parameter {name}; it takes {names}", name, names),
+    }
 }

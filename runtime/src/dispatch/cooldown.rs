@@ -3,7 +3,8 @@
 use super::store::{AnyStore, Limit};
 use crate::entry::guard::{Guard, Per};
 use crate::entry::{Entry, EntryKind};
-use crate::text::{duration, one_line};
+use crate::text::language::{Language, say};
+use crate::text::one_line;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
 use serde_json::json;
@@ -19,14 +20,18 @@ pub(crate) async fn spend(
 ) -> Result<Spent, Error> {
     let limits = limits(entry, caller);
     let wait = if limits.is_empty() { Ok(None) } else { store.spend(&limits).await };
-    let Some(wait) = wait.map_err(store_failed)? else { return Ok(Spent(limits)) };
+    let language = entry.language();
+    let Some(wait) = wait.map_err(|cause| store_failed(language, cause))? else {
+        return Ok(Spent(limits));
+    };
     let rules = entry.guards().filter(|it| matches!(it, Guard::Cooldown { .. }));
-    let rules = rules.map(|rule| rule.to_string()).collect::<Vec<_>>().join(", and ");
+    let rules = language.all_of(&rules.map(|rule| rule.words(language)).collect::<Vec<_>>());
     // Rounded up, so that whoever waits as they are told finds room.
     let step = if wait.as_secs() < 600 { 1000 } else { 60_000 };
     let told = Duration::from_millis((wait.as_millis().div_ceil(step).max(1) * step) as u64);
+    let (name, time) = (entry.label(), language.duration(told));
     let message =
-        format!("`{}` can be used {rules}; try again in {}.", entry.label(), duration(told));
+        say!(language, "`{name}` can be used {rules}; try again in {time}.", name, rules, time);
     Err(Error::refused(message).with_retry_after(wait))
 }
 
@@ -39,10 +44,16 @@ impl Spent {
     }
 }
 
-pub(crate) fn store_failed(cause: Box<dyn std::error::Error + Send + Sync>) -> Error {
+pub(crate) fn store_failed(
+    language: &Language,
+    cause: Box<dyn std::error::Error + Send + Sync>,
+) -> Error {
     let shown = one_line(&cause.to_string());
-    let message =
-        format!("That cannot run now, as the bot's store failed: {}.", shown.trim_end_matches('.'));
+    let message = say!(
+        language,
+        "That cannot run now, as the bot's store failed: {cause}.",
+        cause = shown.trim_end_matches('.')
+    );
     Error::refused(message).with_source(cause)
 }
 

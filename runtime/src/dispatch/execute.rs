@@ -6,6 +6,7 @@ use crate::entry::Entry;
 use crate::entry::adapter::{Adapter, Running};
 use crate::entry::call::{BoxFuture, Call, Handler};
 use crate::entry::restriction::Rule;
+use crate::text::language::say;
 use crate::value::context::Context;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
@@ -46,7 +47,7 @@ fn start<'a>(entry: &'a Entry, call: &'a mut Call, offload: &'a Offload) -> Prog
     let begin = move || match (&entry.handler, call) {
         (None, _) => Progress::Done(Some(Err(Error::new(
             ErrorKind::HandledElsewhere,
-            format!("`{}` cannot be run from here.", entry.label()),
+            say!(entry.language(), "`{name}` cannot be run from here.", name = entry.label()),
         )))),
         (Some(Handler::Linked(Adapter::Sync(adapter))), call) => {
             Progress::Done(Some(adapter(call)))
@@ -99,7 +100,11 @@ impl Future for Execution<'_> {
 pub(super) fn crashed(entry: &Entry) -> Error {
     Error::new(
         ErrorKind::Panicked,
-        format!("`{}` crashed before it finished; the bot's log has the cause.", entry.label()),
+        say!(
+            entry.language(),
+            "`{name}` crashed before it finished; the bot's log has the cause.",
+            name = entry.label()
+        ),
     )
 }
 

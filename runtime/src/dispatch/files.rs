@@ -2,6 +2,7 @@
 
 use crate::access::Scene;
 use crate::entry::Entry;
+use crate::text::language::{Language, say};
 use crate::text::{byte_size, fenced, one_line, quoted};
 use crate::value::attachment::Attachment;
 use crate::value::error::{Error, ErrorKind};
@@ -46,11 +47,12 @@ impl Scene {
 }
 
 /// Gives a command's file its content.
-pub(crate) fn fetch<F, E, D>(
+pub(crate) fn fetch<'a, F, E, D>(
+    language: &'a Language,
     file: Attachment,
     limit: u64,
     download: &D,
-) -> impl Future<Output = Result<Attachment, Error>> + use<F, E, D>
+) -> impl Future<Output = Result<Attachment, Error>> + use<'a, F, E, D>
 where
     D: Fn(Attachment) -> F,
     F: Future<Output = Result<Vec<u8>, E>>,
@@ -59,7 +61,13 @@ where
     let within = move |file: Attachment| match file.size() {
         size if size > limit => {
             let (name, size, limit) = (quoted(file.name()), byte_size(size), byte_size(limit));
-            Err(Error::invalid(format!("{name} has {size}, and the limit is {limit}.")))
+            Err(Error::invalid(say!(
+                language,
+                "{name} has {size}, and the limit is {limit}.",
+                name,
+                size,
+                limit
+            )))
         }
         _ => Ok(file),
     };
@@ -70,7 +78,7 @@ where
         let Some(download) = download else { return Ok(file) };
         let bytes = download.await.map_err(|cause| {
             let (name, cause) = (quoted(file.name()), one_line(&cause.to_string()));
-            Error::failed(format_args!("{name} could not be downloaded: {cause}."))
+            Error::failed(say!(language, "{name} could not be downloaded: {cause}.", name, cause))
         })?;
         // The size that was stated may have been wrong.
         within(file.with_bytes(bytes))

@@ -3,7 +3,7 @@
 use super::execute::{crashed, execute, survive, within};
 use super::offload::Offload;
 use crate::entry::call::{BoxFuture, Call};
-use crate::text::duration;
+use crate::text::language::say;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use std::fmt;
@@ -37,9 +37,11 @@ impl Next {
         let outcome = match entry.time_limit() {
             None => running.await,
             Some(limit) => within(limit, running).await.unwrap_or_else(|| {
-                let (label, limit) = (entry.label(), duration(limit));
-                let message = format!(
-                    "`{label}` was stopped after {limit}; it may have done part of its work."
+                let message = say!(
+                    entry.language(),
+                    "`{name}` was stopped after {time}; it may have done part of its work.",
+                    name = entry.label(),
+                    time = entry.language().duration(limit)
                 );
                 Err(Error::new(ErrorKind::TimedOut, message))
             }),

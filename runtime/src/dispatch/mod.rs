@@ -21,7 +21,8 @@ use crate::access::Scene;
 use crate::catalog::typed_form;
 use crate::entry::{Entry, EntryKind};
 use crate::text::keyboard::{narrow, trimmed};
-use crate::text::{listed, quoted, suggestion};
+use crate::text::language::say;
+use crate::text::{nearest, quoted, suggestion};
 use crate::value::error::{Error, ErrorKind};
 use std::sync::Arc;
 
@@ -88,7 +89,7 @@ impl Scene {
                 text[word.clone()].match_indices(ARGUMENT_OPENERS).map(|(at, _)| word.start + at);
             flush.filter(|at| *at > word.start).take(1).chain([word.end])
         });
-        let find = |end: usize| Some((*self.catalog.commands.get(&typed_form(&text[..end]))?, end));
+        let find = |end: usize| Some((self.catalog.command(&typed_form(&text[..end]))?, end));
         match ends.filter_map(find).last() {
             Some((at, end)) => Ok((at, &text[end..])),
             // Sentences start with `？` and `！` too, so those count only before a real command.
@@ -105,6 +106,7 @@ impl Scene {
 
     /// `starts` are the first word, the first two words, and so on.
     fn unknown_command(&self, starts: &[String]) -> Error {
+        let language = &self.catalog.language;
         let longest = starts.last().map_or("", String::as_str);
         let prefixes = self.catalog.prefixes.iter().map(String::as_str).chain(["/"]);
         if !prefixes.filter_map(|prefix| longest.strip_prefix(prefix)).any(|name| !name.is_empty())
@@ -112,7 +114,7 @@ impl Scene {
             let prefix = self.catalog.prefixes.first().map_or("/", String::as_str);
             return Error::new(
                 ErrorKind::NotACommand,
-                format!("That is not a command; commands start with `{prefix}`."),
+                say!(language, "That is not a command; commands start with `{prefix}`.", prefix),
             );
         }
         let forms =
@@ -127,27 +129,34 @@ impl Scene {
             .iter()
             .skip(parent.map_or(0, |parent| parent + 1))
             .rev()
-            .find_map(|start| suggestion(start, usable()));
+            .find_map(|start| nearest(start, usable()));
         let message = match (parent.map(|parent| &starts[parent]), typed, near) {
             (_, Some(typed), Some(near)) => {
-                format!("There is no command {}; {near}", quoted(typed))
+                let name = quoted(typed);
+                say!(language, "There is no command {name}; did you mean {near}?", name, near)
             }
             (Some(parent), ..) => {
                 let children = usable()
                     .filter(|form| is_under(form, parent))
                     .take(selfknow_common::rules::MAX_OPTIONS);
-                format!(
-                    "`{parent}` needs a subcommand: {}.",
-                    listed(&children.map(|form| format!("`{form}`")).collect::<Vec<_>>(), "or")
-                )
+                let names = language.any_of(&Vec::from_iter(children.map(|it| format!("`{it}`"))));
+                say!(language, "`{parent}` needs a subcommand: {names}.", parent, names)
             }
             (None, ..) => {
-                let help =
-                    usable().find(|form| *form == "/help").map_or("", |_| " `/help` lists them.");
-                format!(
-                    "There is no command {}.{help}",
-                    quoted(starts.first().map_or("", String::as_str))
-                )
+                let name = quoted(starts.first().map_or("", String::as_str));
+                let help = self.catalog.commands.get("/help");
+                match help.filter(|at| self.statuses[**at].is_available()) {
+                    Some(at) => {
+                        let help = format!("/{}", self.catalog.entries[*at].typed_name());
+                        say!(
+                            language,
+                            "There is no command {name}. `{help}` lists them.",
+                            name,
+                            help
+                        )
+                    }
+                    None => say!(language, "There is no command {name}.", name),
+                }
             }
         };
         Error::new(ErrorKind::Unknown, message)
@@ -157,7 +166,12 @@ impl Scene {
 pub(crate) fn refused(entry: &Entry, reason: &str) -> Error {
     let message = match entry.kind {
         EntryKind::Attachment => format!("{} files are not opened here: {reason}.", entry.name),
-        _ => format!("`{}` is not available: {reason}.", entry.label()),
+        _ => say!(
+            entry.language(),
+            "`{name}` is not available: {reason}.",
+            name = entry.label(),
+            reason
+        ),
     };
     Error::new(ErrorKind::Refused, message)
 }

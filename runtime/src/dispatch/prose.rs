@@ -2,8 +2,10 @@
 
 use super::fit::{fits, is_free_text, is_mention};
 use super::words::Word;
+use crate::entry::Entry;
 use crate::entry::param::{Param, ParamKind};
 use crate::text::keyboard::folded;
+use crate::text::language::say;
 use crate::text::quoted;
 
 /// Of these parameters, the one that takes the rest of the line: the one marked so, or else the
@@ -28,11 +30,8 @@ enum Stage {
 }
 
 /// Takes the name off each word that is part of the prose.
-pub(super) fn keep<'a>(
-    text: &'a str,
-    params: &[Param],
-    words: &mut [Word<'a>],
-) -> Result<(), String> {
+pub(super) fn keep<'a>(text: &'a str, entry: &Entry, words: &mut [Word<'a>]) -> Result<(), String> {
+    let params = entry.params();
     let Some(prose) = taker(params.iter()) else { return Ok(()) };
     let line = Line::new(text, params, prose, words);
     let mut waiting: Vec<usize> =
@@ -43,7 +42,7 @@ pub(super) fn keep<'a>(
         let stage = begun.unwrap_or(if is_due { Stage::Due } else { Stage::Before });
         if let Some(slot) = word.slot {
             let names = line.names(slot, word, stage, by_position.contains(&slot));
-            if names.ok_or_else(|| unclear(text, word, &params[slot]))? {
+            if names.ok_or_else(|| unclear(entry, &text[word.start..word.span.end], slot))? {
                 waiting.retain(|other| *other != slot);
                 begun =
                     begun.or((slot == prose && !word.is_quoted()).then_some(Stage::BegunByName));
@@ -156,11 +155,11 @@ impl<'a> Line<'a> {
     }
 }
 
-fn unclear(text: &str, word: &Word, param: &Param) -> String {
-    format!(
-        "it is unclear whether {} gives `{}` or is part of the text; put quotes around the text, or \
-         name it too",
-        quoted(&text[word.start..word.span.end]),
-        param.name
+fn unclear(entry: &Entry, word: &str, slot: usize) -> String {
+    say!(
+        entry.language(),
+        "it is unclear whether {word} gives `{name}` or is part of the text; put quotes around the text, or name it too",
+        word = quoted(word),
+        name = entry.params()[slot].label()
     )
 }

@@ -7,6 +7,7 @@ use super::words::{self, Word};
 use crate::entry::Entry;
 use crate::entry::call::Arguments;
 use crate::entry::param::{Param, ParamKind};
+use crate::text::language::say;
 use crate::text::{quoted, suggestion};
 use crate::value::attachment::Attachment;
 use crate::value::error::Error;
@@ -17,7 +18,8 @@ const MAX_BYTES: usize = 64 << 10;
 /// `files` fill the file parameters in order.
 pub(crate) fn read(entry: &Entry, text: &str, files: Vec<Attachment>) -> Result<Arguments, Error> {
     if text.len() > MAX_BYTES {
-        return Err(entry.bad_arguments("they are over 64 KiB; send less at a time"));
+        let fault = say!(entry.language(), "they are over 64 KiB; send less at a time");
+        return Err(entry.bad_arguments(&fault));
     }
     let mut arguments = Arguments { files, ..Arguments::empty(&entry.signature) };
     let file_slots = arguments
@@ -31,8 +33,7 @@ pub(crate) fn read(entry: &Entry, text: &str, files: Vec<Attachment>) -> Result<
     arguments.files.truncate(arguments.slots.iter().flatten().count());
 
     let mut words = words::split(text, entry.params());
-    let shares =
-        prose::keep(text, entry.params(), &mut words).and_then(|()| share_out(entry, text, &words));
+    let shares = prose::keep(text, entry, &mut words).and_then(|()| share_out(entry, text, &words));
     let prose = prose::taker(entry.params().iter());
     for (slot, taken) in shares.map_err(|fault| entry.bad_arguments(&fault))? {
         let value = match taken[..] {
@@ -52,7 +53,7 @@ fn share_out(
     text: &str,
     words: &[Word],
 ) -> Result<Vec<(usize, Vec<usize>)>, String> {
-    let params = entry.params();
+    let (params, language) = (entry.params(), entry.language());
     let is_open = |slot: &usize| {
         params[*slot].kind != ParamKind::File && words.iter().all(|word| word.slot != Some(*slot))
     };
@@ -70,9 +71,10 @@ fn share_out(
         match (word.slot, shares.last_mut()) {
             (Some(slot), _) => {
                 if shares.iter().any(|(taken, _)| *taken == slot) {
-                    return Err(format!(
-                        "`{}` is given twice; put quotes around text that only looks like it",
-                        params[slot].name
+                    return Err(say!(
+                        language,
+                        "`{name}` is given twice; put quotes around text that only looks like it",
+                        name = params[slot].label()
                     ));
                 }
                 let others_served = rest.is_none() || !loose.is_empty();
@@ -94,8 +96,8 @@ fn share_out(
         let values = loose.iter().map(|at| words[*at].value);
         let length = fit::length(param, values.clone());
         let misspelt = misspelt_name(first).filter(|_| length.is_none());
-        let is_slip =
-            misspelt.is_some_and(|name| suggestion(name, params.iter().map(Param::name)).is_some());
+        let is_slip = misspelt
+            .is_some_and(|name| suggestion(name, params.iter().map(Param::label)).is_some());
         let passes_on = later.iter().any(|later| is_meant_for(&params[*later], param, first));
         if length.is_none() && !param.required && passes_on && !is_slip {
             continue;
@@ -104,9 +106,10 @@ fn share_out(
             && have_places(values.skip(1), later.iter().map(|slot| &params[*slot]));
         let takes_rest = rest == Some(place) && !is_quoted_off;
         if !takes_rest && first.has_open_quote() {
-            return Err(format!(
-                "the quotation that starts at {} is never closed",
-                quoted(first.value)
+            return Err(say!(
+                language,
+                "the quotation that starts at {word} is never closed",
+                word = quoted(first.value)
             ));
         }
         if let Some(name) = misspelt.filter(|_| is_slip || param.kind != ParamKind::Text) {
@@ -123,7 +126,7 @@ fn share_out(
         None => Ok(shares),
         Some(extra) => Err(match misspelt_name(extra) {
             Some(name) => unknown(entry, name),
-            None => format!("{} is one argument too many", quoted(extra.value)),
+            None => say!(language, "{word} is one argument too many", word = quoted(extra.value)),
         }),
     }
 }

@@ -1,9 +1,10 @@
 //! A call that waits for approval: what the person is asked, and what the store keeps.
 
 use crate::entry::call::{Arguments, Call};
-use crate::entry::param::ParamKind;
+use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
-use crate::text::{duration, exposed, inert, sentence};
+use crate::text::language::{Language, say};
+use crate::text::{exposed, inert, sentence};
 use crate::value::caller::Caller;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
@@ -33,9 +34,8 @@ impl Waiting {
         json!(["waiting", token, caller.id(), caller.guild(), caller.channel()]).to_string()
     }
 
-    pub(crate) fn read(stored: &str) -> Result<Self, Error> {
-        let waiting = serde_json::from_str(stored).ok().filter(|it: &Self| it.version == VERSION);
-        waiting.ok_or_else(damaged)
+    pub(crate) fn read(stored: &str) -> Option<Self> {
+        serde_json::from_str(stored).ok().filter(|it: &Self| it.version == VERSION)
     }
 
     pub(crate) fn write(&self) -> String {
@@ -47,23 +47,27 @@ impl Waiting {
     }
 
     /// Not yet bound, as the entry may have changed.
-    pub(crate) fn into_arguments(self, entry: &Entry) -> Result<Arguments, Error> {
+    pub(crate) fn into_arguments(self, entry: &Entry) -> Option<Arguments> {
         let mut arguments = Arguments::empty(&entry.signature);
         arguments.set_object(&entry.signature, self.arguments);
         for (name, file) in self.files {
-            let slot = entry.signature.position(&name).ok_or_else(damaged)?;
+            let slot = entry.signature.position(&name)?;
             arguments.slots[slot] = Some(arguments.files.len().into());
-            arguments.files.push(file.restore().ok_or_else(damaged)?);
+            arguments.files.push(file.restore()?);
         }
-        Ok(arguments)
+        Some(arguments)
     }
 }
 
-pub(crate) fn damaged() -> Error {
-    Error::refused("The bot has changed since that was asked, so it was not run; ask for it again.")
+pub(crate) fn damaged(language: &Language) -> Error {
+    Error::refused(say!(
+        language,
+        "The bot has changed since that was asked, so it was not run; ask for it again."
+    ))
 }
 
-pub(crate) fn confirmation(call: &Call, lifetime: Duration) -> Confirmation {
+/// `shown` is the call's entry in the person's language.
+pub(crate) fn confirmation(call: &Call, shown: &Entry, lifetime: Duration) -> Confirmation {
     let (entry, arguments) = (call.entry(), call.arguments());
     let params = entry.params().iter().filter(|param| param.kind == ParamKind::File);
     let files = params.filter_map(|param| Some((&param.name, call.file(&param.name)?)));
@@ -74,27 +78,29 @@ pub(crate) fn confirmation(call: &Call, lifetime: Duration) -> Confirmation {
     let sent =
         files.clone().map(|(name, it)| (name, json!({ "bytes": it.size(), "file": it.name() })));
     let line = |(name, value): (&String, Value)| {
+        let name = shown.params().iter().find(|it| it.name == *name).map_or(&**name, Param::label);
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
         exposed(&format!(
             "{}: {value}",
-            if is_plain { name.clone() } else { json!(name).to_string() }
+            if is_plain { name.to_owned() } else { json!(name).to_string() }
         ))
     };
     let lines: Vec<String> = values.chain(sent).map(line).collect();
-    let heading = format!("Run `{}`? {}", entry.label(), sentence(&inert(&entry.summary)));
+    let (language, summary) = (shown.language(), sentence(&inert(&shown.summary)));
+    let heading = say!(language, "Run `{name}`? {summary}", name = shown.label(), summary);
     let block =
         if lines.is_empty() { String::new() } else { format!("\n```\n{}\n```", lines.join("\n")) };
-    let question =
-        format!("{}{block}\nThis expires in {}.", heading.trim_end(), duration(lifetime));
+    let expiry = say!(language, "This expires in {time}.", time = language.duration(lifetime));
+    let question = format!("{}{block}\n{expiry}", heading.trim_end());
 
     let waiting = Waiting {
         version: VERSION,
         is_tool: entry.kind == EntryKind::Tool,
-        label: entry.label(),
+        label: entry.source().label(),
         agent: call.context.agent().map(str::to_owned),
         files: files.map(|(name, file)| (name.clone(), StoredFile::of(file))).collect(),
         arguments,
         turn: None,
     };
-    Confirmation::new(question, waiting.write())
+    Confirmation::new(question, waiting.write(), language)
 }

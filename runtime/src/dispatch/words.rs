@@ -145,9 +145,9 @@ fn named(word: &str, params: &[Param]) -> Option<(usize, usize)> {
         return None;
     }
     let name = folded(name);
-    let slot = params
-        .iter()
-        .position(|param| param.kind != ParamKind::File && folded(&param.name) == name)?;
+    let is_named =
+        |param: &Param| param.label.iter().chain([&param.name]).any(|it| folded(it) == name);
+    let slot = params.iter().position(|param| param.kind != ParamKind::File && is_named(param))?;
     Some((slot, word.len() - value.len()))
 }
 
@@ -186,7 +186,7 @@ pub(super) fn choice_length<'a>(
     let choices = param
         .choices
         .iter()
-        .flat_map(|choice| choice.value.as_str().into_iter().chain(choice.label.as_deref()));
+        .flat_map(|choice| choice.value.as_str().into_iter().chain(choice.labels()));
     let lengths = choices.flat_map(|choice| [(choice, 1), (choice, choice.split(' ').count())]);
     let fitting = lengths.filter(|(choice, length)| {
         folded(&words.clone().take(*length).collect::<Vec<_>>().join(" ")) == folded(choice)

@@ -4,6 +4,7 @@ use crate::entry::adapter::Adapter;
 use crate::entry::call::{Call, Handler};
 use crate::entry::example::Example;
 use crate::entry::invocation::Invocation;
+use crate::entry::local::{Local, Localisation};
 use crate::entry::membership::Membership;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
@@ -93,6 +94,9 @@ pub struct Entry {
     /// `None` for a closure, whose needs are unknown.
     pub(crate) needs: Option<&'static [fn() -> Need]>,
     pub(crate) handler: Option<Handler>,
+    pub(crate) local: Option<Arc<Local>>,
+    #[allow(dead_code, reason = "poise's commands have them, and translations read them")]
+    pub(crate) localisations: Vec<Localisation>,
     pub(crate) location: Location,
 }
 
@@ -156,6 +160,8 @@ impl Entry {
             examples: Vec::new(),
             needs: None,
             handler: None,
+            local: None,
+            localisations: Vec::new(),
             location: Location::caller(),
         }
     }

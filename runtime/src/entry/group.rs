@@ -19,6 +19,8 @@ use selfknow_common::rules::split_description;
 #[derive(Clone, Debug)]
 pub struct Group {
     pub(crate) name: String,
+    /// The translation of the name.
+    pub(crate) title: Option<String>,
     pub(crate) summary: String,
     pub(crate) notes: String,
     pub(crate) keywords: Vec<String>,
@@ -36,6 +38,7 @@ impl Group {
         let (summary, notes) = split_description(description);
         Self {
             name: name.into(),
+            title: None,
             summary,
             notes,
             keywords: Vec::new(),
@@ -69,6 +72,11 @@ impl Group {
     /// The name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name as people see it, which in another language may differ.
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.name)
     }
 
     /// The first paragraph of the description; empty for a group that is only a label.

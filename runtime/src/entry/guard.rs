@@ -2,8 +2,7 @@
 
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind};
-use crate::text::duration;
-use std::fmt;
+use crate::text::language::{AS_WRITTEN, Language, say, say_n};
 use std::time::Duration;
 
 /// Who shares the count of a [cooldown](Restriction::cooldown).
@@ -95,25 +94,28 @@ impl Entry {
     }
 }
 
-impl fmt::Display for Guard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Confirm => f.write_str("asks for approval before it runs"),
-            Self::ConfirmForModels => f.write_str("asks for approval when a model calls it"),
-            Self::Timeout(limit) => write!(f, "is stopped after {}", duration(limit)),
-            Self::Cooldown { times, period, per } => {
-                let times = if times == 1 { "once".to_owned() } else { format!("{times} times") };
-                let period = duration(period);
-                let period =
-                    period.strip_prefix("1 ").filter(|it| !it.contains(' ')).unwrap_or(&period);
-                let who = match per {
-                    Per::Person => "each person",
-                    Per::Server => "each server",
-                    Per::Channel => "each channel",
-                    Per::Everyone => "everyone together",
-                };
-                write!(f, "{times} every {period} for {who}")
+impl Guard {
+    pub(crate) fn words(self, language: &Language) -> String {
+        let (times, period, per) = match self {
+            Self::Confirm => return say!(language, "asks for approval before it runs"),
+            Self::ConfirmForModels => {
+                return say!(language, "asks for approval when a model calls it");
             }
+            Self::Timeout(limit) => {
+                return say!(language, "is stopped after {time}", time = language.duration(limit));
+            }
+            Self::Cooldown { times, period, per } => (times, period, per),
+        };
+        let (english, time) = (AS_WRITTEN.duration(period), language.duration(period));
+        // English says "every hour".
+        let bare = english.strip_prefix("1 ").filter(|it| time == english && !it.contains(' '));
+        let time = bare.unwrap_or(&time);
+        let rate = say_n!(language, "once every {time}", "{n} times every {time}", times, time);
+        match per {
+            Per::Person => say!(language, "{rate} for each person", rate),
+            Per::Server => say!(language, "{rate} for each server", rate),
+            Per::Channel => say!(language, "{rate} for each channel", rate),
+            Per::Everyone => say!(language, "{rate} for everyone together", rate),
         }
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod guard;
 mod import;
 pub(crate) mod invocation;
 pub(crate) mod linked;
+pub(crate) mod local;
 pub(crate) mod membership;
 pub(crate) mod param;
 mod reading;

@@ -73,11 +73,21 @@ pub(crate) struct Offered {
     pub(crate) value: Value,
     /// What people see and may type in place of the value.
     pub(crate) label: Option<String>,
+    /// The label that was translated, which may still be typed.
+    pub(crate) source_label: Option<String>,
     /// May be empty.
     pub(crate) summary: String,
 }
 
 impl Offered {
+    pub(crate) fn new(value: Value, label: Option<String>) -> Self {
+        Self { value, label, source_label: None, summary: String::new() }
+    }
+
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
+        self.label.iter().chain(&self.source_label).map(String::as_str)
+    }
+
     /// Its label and its summary together.
     pub(crate) fn meaning(&self) -> String {
         let words = self.label.iter().chain([&self.summary]).filter(|words| !words.is_empty());
@@ -96,6 +106,8 @@ impl Offered {
 #[derive(Clone, Debug)]
 pub struct Param {
     pub(crate) name: String,
+    /// The translation of the name.
+    pub(crate) label: Option<String>,
     pub(crate) summary: String,
     pub(crate) detail: String,
     pub(crate) kind: ParamKind,
@@ -125,6 +137,7 @@ impl Param {
         let (summary, detail) = split_description(description);
         Self {
             name: name.into(),
+            label: None,
             summary,
             detail,
             kind,
@@ -201,11 +214,7 @@ impl Param {
     /// Allows only these values.
     #[must_use]
     pub fn with_choices(mut self, choices: impl IntoIterator<Item = impl Into<Value>>) -> Self {
-        self.choices.extend(choices.into_iter().map(|choice| Offered {
-            value: choice.into(),
-            label: None,
-            summary: String::new(),
-        }));
+        self.choices.extend(choices.into_iter().map(|choice| Offered::new(choice.into(), None)));
         self
     }
 
@@ -216,11 +225,7 @@ impl Param {
         value: impl Into<Value>,
         label: impl Into<String>,
     ) -> Self {
-        self.choices.push(Offered {
-            value: value.into(),
-            label: Some(label.into()),
-            summary: String::new(),
-        });
+        self.choices.push(Offered::new(value.into(), Some(label.into())));
         self
     }
 
@@ -239,6 +244,11 @@ impl Param {
     /// The name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name as people see and type it, which in another language may differ.
+    pub fn label(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.name)
     }
 
     /// The first paragraph of the description.

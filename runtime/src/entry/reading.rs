@@ -6,6 +6,7 @@ use crate::entry::definition::{Entry, EntryKind, Origin, Output};
 use crate::entry::invocation::Invocation;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
+use crate::text::language::say;
 use crate::text::same_name;
 use crate::value::button::Button;
 use crate::value::error::Error;
@@ -24,19 +25,18 @@ impl Entry {
     }
 
     /// The name as it is used: `/play` or `?play` for a command, and the bare name otherwise.
+    /// From a view in another language, it is what that person types.
     pub fn label(&self) -> String {
-        self.invocations
-            .first()
-            .map_or_else(|| self.name.clone(), |invocation| invocation.form(&self.name))
+        self.invocations.first().map_or_else(|| self.name.clone(), |way| self.form(way))
     }
 
     /// The label with the parameters, such as `/play <query> [next]`.
     pub fn usage(&self) -> String {
         let typed = self.invocations.first().is_none_or(|invocation| invocation.prefix().is_some());
         let params = self.params().iter().filter(|_| typed);
-        params.fold(self.label(), |usage, Param { name, required, .. }| match required {
-            true => format!("{usage} <{name}>"),
-            false => format!("{usage} [{name}]"),
+        params.fold(self.label(), |usage, param| match param.required {
+            true => format!("{usage} <{}>", param.label()),
+            false => format!("{usage} [{}]", param.label()),
         })
     }
 
@@ -53,9 +53,10 @@ impl Entry {
     /// The description for a model: the summary, the detail, and any conditions that are checked
     /// only at dispatch.
     pub fn description(&self) -> String {
-        let conditions = self.restrictions.iter().filter(|restriction| restriction.is_condition());
+        let Self { restrictions, summary, detail, .. } = self.source();
+        let conditions = restrictions.iter().filter(|restriction| restriction.is_condition());
         let paragraphs =
-            [self.summary.clone(), self.detail.clone()].into_iter().filter(|text| !text.is_empty());
+            [summary.clone(), detail.clone()].into_iter().filter(|text| !text.is_empty());
         paragraphs
             .chain(conditions.map(|condition| format!("Condition: {condition}.")))
             .collect::<Vec<_>>()
@@ -191,11 +192,12 @@ impl Entry {
 
     /// The error for arguments that do not fit; for a command, with its usage line.
     pub(crate) fn bad_arguments(&self, fault: &str) -> Error {
+        let (language, name) = (self.language(), self.label());
         let gap = if fault.contains('\n') { '\n' } else { ' ' };
-        let stop = if fault.ends_with('?') { "" } else { "." };
-        let mut message = format!("Bad arguments for `{}`:{gap}{fault}{stop}", self.label());
+        let heading = say!(language, "Bad arguments for `{name}`:", name);
+        let mut message = format!("{heading}{gap}{}", language.ended(fault));
         if self.kind == EntryKind::Command {
-            message += &format!("\nUsage: `{}`", self.usage());
+            message = message + "\n" + &say!(language, "Usage: `{usage}`", usage = self.usage());
         }
         Error::invalid(message)
     }

@@ -2,12 +2,16 @@
 
 use crate::entry::call::BoxFuture;
 use crate::entry::guard::{Guard, Per};
-use crate::text::{listed, one_line, strings};
+use crate::text::language::{Language, PERMISSION, say, say_n};
+use crate::text::{one_line, strings};
 use crate::value::context::Context;
 use crate::value::permissions::Permissions;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
+
+/// The gettext context of the words of a check.
+pub(crate) const CONDITION: &str = "condition";
 
 /// A condition on using an entry or a group. `Display` gives the reason that the prompt, the guide
 /// and a refusal all print.
@@ -24,6 +28,8 @@ pub struct Restriction {
     /// Another framework enforces it in its own way, on the commands that it dispatches.
     #[cfg_attr(not(any(feature = "poise06", feature = "poise07")), allow(dead_code))]
     pub(crate) is_delegated: bool,
+    /// That in which it prints.
+    pub(crate) language: Language,
 }
 
 /// What a [`Restriction`] asks for. The words of a check are what the restriction prints.
@@ -87,7 +93,7 @@ type AsyncTest = Arc<dyn Fn(Context) -> BoxFuture<bool> + Send + Sync>;
 
 impl Restriction {
     pub(super) fn new(rule: Rule) -> Self {
-        Self { rule, is_delegated: false }
+        Self { rule, is_delegated: false, language: Language::default() }
     }
 
     /// Only in servers and group chats.
@@ -183,25 +189,31 @@ impl Restriction {
 
 impl fmt::Display for Restriction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.rule {
-            Rule::Guard(guard) => guard.fmt(f),
-            Rule::GuildOnly => f.write_str("servers only"),
-            Rule::DmOnly => f.write_str("direct messages only"),
-            Rule::OwnerOnly => f.write_str("the bot's owner only"),
+        let language = &self.language;
+        f.write_str(&match &self.rule {
+            Rule::Guard(guard) => guard.words(language),
+            Rule::GuildOnly => say!(language, "servers only"),
+            Rule::DmOnly => say!(language, "direct messages only"),
+            Rule::OwnerOnly => say!(language, "the bot's owner only"),
             Rule::Requires(permissions) => {
-                let titles = permissions.titles();
-                write!(
-                    f,
-                    "needs the {} permission{}",
-                    listed(&titles, "and"),
-                    if titles.len() == 1 { "" } else { "s" }
+                let local = |title: &String| language.text(PERMISSION, title).to_owned();
+                let titles: Vec<String> = permissions.titles().iter().map(local).collect();
+                let names = language.all_of(&titles);
+                say_n!(
+                    language,
+                    "needs the {names} permission",
+                    "needs the {names} permissions",
+                    titles.len(),
+                    names
                 )
             }
-            Rule::Roles(roles) => write!(f, "needs the {} role", one_line(&listed(roles, "or"))),
-            Rule::Check { description, .. } | Rule::Condition { description, .. } => {
-                f.write_str(description.trim_end_matches('.'))
+            Rule::Roles(roles) => {
+                say!(language, "needs the {names} role", names = one_line(&language.any_of(roles)))
             }
-        }
+            Rule::Check { description, .. } | Rule::Condition { description, .. } => {
+                one_line(language.text(CONDITION, description).trim_end_matches(['.', '。']))
+            }
+        })
     }
 }
 

@@ -15,6 +15,8 @@ pub(crate) struct Signature {
     pub(crate) flattened: Option<Flattened>,
     /// Why a schema could not be used, for `build()` to report.
     pub(crate) faults: Vec<String>,
+    /// For one whose words are translated: a schema is for models, and stays as it was written.
+    source: Option<Arc<Self>>,
     // Made on first use, so that starting a bot costs nothing for tools that are never called.
     schema: OnceLock<Value>,
     shapes: OnceLock<Vec<Shape>>,
@@ -34,13 +36,19 @@ impl Signature {
         &self.params
     }
 
+    #[cfg(feature = "translations")]
+    pub(crate) fn translated(self: &Arc<Self>, params: Vec<Param>) -> Self {
+        let (open, flattened) = (self.open.clone(), self.flattened.clone());
+        Self { params, open, flattened, source: Some(self.clone()), ..Self::default() }
+    }
+
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.params.iter().position(|param| param.name == name)
     }
 
     pub(crate) fn push(&mut self, param: Param) {
         self.params.push(param);
-        (self.schema, self.shapes, self.whole) = Default::default();
+        (self.source, self.schema, self.shapes, self.whole) = Default::default();
     }
 
     pub(crate) fn flatten(&mut self, schema: Arc<Value>, decoder: Decoder) {
@@ -51,7 +59,7 @@ impl Signature {
 
     /// Adds a parameter for each property of an object's schema, whose references are inlined.
     pub(crate) fn push_properties(&mut self, schema: Value) {
-        (self.schema, self.shapes, self.whole) = Default::default();
+        (self.source, self.schema, self.shapes, self.whole) = Default::default();
         let mut root = match schema {
             Value::Object(root) if root.get("type").is_none_or(|ty| ty == "object") => root,
             _ => {
@@ -110,6 +118,9 @@ impl Signature {
 
     /// In a schema that others wrote, null may mean something, so there it always stays.
     pub(crate) fn schema_with(&self, nulls: Nulls) -> Value {
+        if let Some(source) = &self.source {
+            return source.schema_with(nulls);
+        }
         let mut root = self
             .open
             .clone()

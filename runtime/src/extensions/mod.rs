@@ -6,5 +6,7 @@ pub(crate) mod embeddings;
 mod readers;
 #[cfg(feature = "skills")]
 pub mod skills;
+#[cfg(feature = "translations")]
+pub(crate) mod translations;
 #[cfg(feature = "workspace")]
 pub mod workspace;

@@ -8,6 +8,7 @@
 //! Split a long reply with [`pages(text, 4096)`](crate::pages).
 
 use crate::bot::Bot;
+use crate::catalog::Catalog;
 use crate::catalog::telegram::{faults, is_typed, names, spelling};
 use crate::dispatch::ARGUMENT_OPENERS;
 use crate::entry::Entry;
@@ -18,6 +19,7 @@ use crate::value::button::Button;
 use crate::value::problem::{Code, Problem, Problems};
 use crate::value::reply::Reply;
 use serde_json::{Value, json};
+use std::collections::{BTreeMap, HashSet};
 
 const MAX_NAME: usize = 32;
 const MAX_DESCRIPTION: usize = 256;
@@ -43,33 +45,60 @@ const BUTTONS_IN_A_ROW: usize = 3;
 /// # Ok::<(), selfknow::Problems>(())
 /// ```
 pub fn commands(bot: &Bot) -> Result<Value, Problems> {
-    let item = |(command, description)| json!({ "command": command, "description": description });
-    Ok(json!({ "commands": menu(bot)?.into_iter().map(item).collect::<Value>() }))
-}
-
-/// Each command with its description, in the order of the alphabet.
-fn menu(bot: &Bot) -> Result<Vec<(String, String)>, Problems> {
     let snapshot = bot.snapshot();
     let scene = snapshot.unrestricted();
     let offered = scene.offered();
-    let (mut menu, mut problems) = (Vec::new(), faults(&scene.catalog, &offered));
-    for entry in offered.into_iter().filter(|entry| is_typed(entry)) {
+    let mut problems = faults(&scene.catalog, &offered);
+    let typed = offered.into_iter().filter(|entry| is_typed(entry));
+    problems.extend(typed.filter(|entry| menu_name(entry).is_none()).map(unspellable));
+    Problems::check(problems)?;
+    Ok(json!({ "commands": menu(&scene.catalog, &scene.offered_places()) }))
+}
+
+/// The body of [`commands`], and then one with a `language_code` for each language of the bot's
+/// own translations. Send them all.
+///
+/// Telegram's menus know no regions or scripts. Chinese has one, which is Traditional if the bot
+/// has that. A translated name is used only where Telegram can spell it.
+///
+/// ```
+/// let bot = selfknow::Bot::builder().build()?;
+/// assert_eq!(selfknow::telegram::menus(&bot)?, [selfknow::telegram::commands(&bot)?]);
+/// # Ok::<(), selfknow::Problems>(())
+/// ```
+pub fn menus(bot: &Bot) -> Result<Vec<Value>, Problems> {
+    let (snapshot, default) = (bot.snapshot(), commands(bot)?);
+    let places = snapshot.unrestricted().offered_places();
+    let mut editions = Vec::from_iter(snapshot.editions.0.iter().filter(|it| it.is_authored));
+    editions
+        .retain(|it| it.locale.language().len() == 2 && it.locale == it.locale.without_region());
+    editions.sort_by_key(|it| it.locale.is_traditional_chinese());
+    let by_code = BTreeMap::from_iter(editions.into_iter().map(|it| (it.locale.language(), it)));
+    let translated = by_code.into_iter().map(|(code, edition)| {
+        let commands = menu(&edition.catalogs(&snapshot.catalog).for_people, &places);
+        json!({ "commands": commands, "language_code": code })
+    });
+    Ok([default].into_iter().chain(translated).collect())
+}
+
+/// Each command with its description, in the order of the alphabet.
+fn menu(catalog: &Catalog, places: &[usize]) -> Value {
+    let typed = catalog.at(places).into_iter().filter(|entry| is_typed(entry));
+    let items = typed.filter_map(|entry| {
         // teloxide allows a command with no description, and Telegram does not.
         let summary = if entry.summary.is_empty() { &entry.name } else { &entry.summary };
-        match menu_name(entry) {
-            Some(name) => menu.push((name, clipped(summary, MAX_DESCRIPTION))),
-            None => problems.push(unspellable(entry)),
-        }
-    }
-    menu.sort();
-    Problems::check(problems).map(|()| menu)
+        Some((menu_name(entry)?, clipped(summary, MAX_DESCRIPTION)))
+    });
+    let item = |(command, description)| json!({ "command": command, "description": description });
+    BTreeMap::from_iter(items).into_iter().map(item).collect()
 }
 
 fn menu_name(entry: &Entry) -> Option<String> {
     // Code other than ours would not know a name by its spelling.
     let spelled =
-        |name: &String| if entry.handler.is_some() { spelling(name) } else { name.clone() };
-    [&entry.name].into_iter().chain(&entry.aliases).map(spelled).find(|name| {
+        |name: &str| if entry.handler.is_some() { spelling(name) } else { name.to_owned() };
+    let names = [entry.typed_name(), &entry.name].into_iter();
+    names.chain(entry.aliases.iter().map(String::as_str)).map(spelled).find(|name| {
         name.len() <= MAX_NAME
             && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'_'))
     })
@@ -116,7 +145,12 @@ pub fn command_text(bot: &Bot, text: &str, username: &str) -> Option<String> {
     // A spelling that two commands share runs neither, unless it is the very name of one.
     let name = match matching.next() {
         Some((name, entry)) if matching.all(|(_, other)| std::ptr::eq(entry, other)) => name,
-        _ => word,
+        Some(_) => word,
+        None => {
+            let Catalog { translated_names, entries, .. } = &*snapshot.catalog;
+            let translated = translated_names.iter().find(|(name, _)| spelling(name) == typed);
+            translated.map_or(word, |(_, at)| &entries[*at].name)
+        }
     };
     Some(format!("/{name}{rest}"))
 }
@@ -148,19 +182,18 @@ fn split(text: &str) -> Option<(&str, Option<&str>, &str)> {
 pub fn respell(bot: &Bot, text: &str) -> String {
     let snapshot = bot.snapshot();
     let in_name = |c: char| c.is_alphanumeric() || "_-/".contains(c);
-    let mut own: Vec<&str> = names(&snapshot.catalog)
-        .filter(|(_, entry)| entry.handler.is_some())
-        .map(|(name, _)| name)
-        .collect();
-    own.sort_by_key(|name| std::cmp::Reverse(name.len()));
+    let own = names(&snapshot.catalog).filter(|(_, entry)| entry.handler.is_some());
+    let translated = snapshot.catalog.translated_names.keys().map(String::as_str);
+    let own: HashSet<&str> = own.map(|(name, _)| name).chain(translated).collect();
+    let longest = own.iter().map(|name| name.len()).max().unwrap_or(0);
 
     let (mut respelled, mut rest) = (String::with_capacity(text.len()), text);
     while let Some((before, after)) = rest.split_once('/') {
         respelled += before;
         let stands_alone = !respelled.ends_with(in_name);
-        let is_here =
-            |name: &&&str| after.strip_prefix(**name).is_some_and(|end| !end.starts_with(in_name));
-        let name = own.iter().filter(|_| stands_alone).find(is_here).copied().unwrap_or_default();
+        let ends = (1..=longest.min(after.len())).rev().filter_map(|at| after.split_at_checked(at));
+        let mut names = ends.filter(|(_, end)| !end.starts_with(in_name)).map(|(name, _)| name);
+        let name = names.find(|name| stands_alone && own.contains(name)).unwrap_or_default();
         respelled = respelled + "/" + &spelling(name);
         rest = &after[name.len()..];
     }

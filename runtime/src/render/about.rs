@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::outline::{self, Depth, Remark, section};
-use super::senses;
+use super::senses::{self, Voice};
 use crate::access::switch::Switch;
 use crate::access::{SEARCH_TOOL, Scene, Status, reasons};
 use crate::entry::{Entry, EntryKind};
@@ -50,7 +50,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     let summary = |group: &str| scene.catalog.groups.get(group).map_or("", |group| group.summary());
 
     let mut text = vec!["# About yourself".to_owned()];
-    text.extend(senses::lines(scene, "You"));
+    text.extend(senses::lines(scene, Voice::ToModel));
     // A command that is also a tool stands once, beside the tool, for as long as tools are named.
     let (tools, mut commands) = (available(EntryKind::Tool), available(EntryKind::Command));
     let tool_of = |command: &Entry| {

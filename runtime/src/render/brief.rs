@@ -4,7 +4,7 @@ use super::documents::Found;
 use super::entry_text::summary;
 use super::facts::Asked;
 use super::finder::{Finder, Query};
-use super::senses::describe;
+use super::senses::{Voice, describe};
 use super::sight::Sight;
 use super::tokens::estimate;
 use crate::access::{Scene, Status, reasons};
@@ -29,7 +29,7 @@ const NOTHING_FOUND: &str =
 const CONTENDER: f32 = 0.7;
 
 pub(crate) fn brief(scene: &Scene, finder: &Finder, message: &Query) -> String {
-    let Asked { subject, fact, is_answered } = Asked::by(message, scene, finder, "You");
+    let Asked { subject, fact, is_answered } = Asked::by(message, scene, finder, Voice::ToModel);
     // A kind of the host's own has a name that no subject knows.
     let wants_kind = !is_answered
         && subject

@@ -4,7 +4,11 @@ use crate::catalog::Catalog;
 use crate::entry::group::Group;
 use crate::entry::param::plain;
 use crate::entry::{Entry, EntryKind};
-use crate::search::{Document, Index, MAX_QUERY_CHARS, Shared, Subject, head, spelled_out};
+use crate::search::{
+    Document, Index, MAX_QUERY_CHARS, Shared, Subject, Vernacular, head, spelled_out,
+};
+use crate::text::language::SEARCH;
+use crate::text::locale::Locale;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -36,7 +40,15 @@ pub(super) fn count(catalog: &Catalog) -> usize {
 const SENSES: &str = "see hear attachments images pictures photos videos sound audio voice PDFs \
                       stickers embeds reactions history";
 
-pub(crate) fn index(catalog: &Catalog) -> Index {
+/// With a translation, a document is found by its words in both languages.
+pub(crate) fn index(source: &Catalog, translation: Option<(&Locale, &Catalog)>) -> Index {
+    let Some((locale, local)) = translation else { return Index::new(documents(source)) };
+    let vernacular =
+        Vernacular::new(locale.language(), |key| local.language.find(SEARCH, key, None));
+    Index::bilingual(documents(source).into_iter().zip(documents(local)), vernacular)
+}
+
+fn documents(catalog: &Catalog) -> Vec<Document> {
     let groups: HashMap<&str, Rc<Shared>> =
         catalog.groups.values().map(|group| (group.name(), shared(group))).collect();
     let entries = catalog.entries.iter().map(|entry| {
@@ -56,8 +68,9 @@ pub(crate) fn index(catalog: &Catalog) -> Index {
         .limitations
         .iter()
         .map(|(text, _)| Document { summary: text.clone(), ..Document::default() });
-    let senses = Document { summary: SENSES.to_owned(), ..Document::default() };
-    Index::new(entries.chain(topics).chain(limitations).chain([senses]))
+    let senses = catalog.language.text(SEARCH, SENSES).to_owned();
+    let senses = Document { summary: senses, ..Document::default() };
+    entries.chain(topics).chain(limitations).chain([senses]).collect()
 }
 
 /// What to embed for each document, and then for each of [`Subject::ASKED`]. An embedder may be a
@@ -89,7 +102,7 @@ fn labels(entry: &Entry) -> String {
 
 fn shared(group: &Group) -> Rc<Shared> {
     Rc::new(Shared {
-        labels: [&group.name].into_iter().chain(&group.keywords).cloned().collect(),
+        labels: [&[group.title().to_owned()], &group.keywords[..]].concat(),
         summary: group.summary.clone(),
         notes: group.notes.clone(),
     })
@@ -101,11 +114,11 @@ fn document(entry: &Entry, shared: Rc<Shared>) -> Document {
     let summaries = params.clone().flat_map(|param| &param.choices).map(|choice| choice.meaning());
     let sort = (entry.kind == EntryKind::Attachment).then(|| "attachment".to_owned());
     Document {
-        names: [&entry.name].into_iter().chain(&entry.aliases).cloned().collect(),
+        names: [&[entry.typed_name().to_owned()], &entry.aliases[..]].concat(),
         keywords: entry.keywords.iter().chain(&entry.extensions).cloned().chain(sort).collect(),
         summary: entry.summary.clone(),
         detail: entry.detail.clone(),
-        parameters: params.map(|param| format!("{} {}\n", param.name, param.summary)).collect(),
+        parameters: params.map(|param| format!("{} {}\n", param.label(), param.summary)).collect(),
         choices: values.chain(summaries).collect::<Vec<_>>().join("\n"),
         shared,
     }

@@ -2,9 +2,10 @@
 
 use super::guide::Listing;
 use crate::access::reasons;
-use crate::entry::param::{Offered, Param, ParamKind, plain};
+use crate::entry::param::{Ends, Offered, Param, ParamKind, plain};
 use crate::entry::{Entry, EntryKind, Origin};
-use crate::text::{code, inert, listed, sentence};
+use crate::text::language::{Language, say, say_n};
+use crate::text::{code, inert, sentence};
 use selfknow_common::rules::LINE_BREAKS;
 
 pub(super) fn headline(listing: &Listing) -> String {
@@ -29,7 +30,9 @@ pub(super) fn unavailable(listing: &Listing) -> String {
     listing
         .unavailable
         .as_ref()
-        .map(|reason| format!(" (unavailable: {reason})"))
+        .map(|reason| {
+            format!(" {}", say!(listing.entry.language(), "(unavailable: {reason})", reason))
+        })
         .unwrap_or_default()
 }
 
@@ -40,23 +43,29 @@ pub(super) fn described(listing: &Listing) -> Vec<String> {
 
 pub(super) fn without_detail(listing: &Listing) -> Vec<String> {
     let entry = &listing.entry;
-    let mut lines = vec![headline(listing)];
-    lines.extend(
-        entry.params().iter().map(|param| param_line(param, entry.kind == EntryKind::Command)),
-    );
+    let (language, mut lines) = (entry.language(), vec![headline(listing)]);
+    lines.extend(entry.params().iter().map(|param| param_line(entry, param)));
     lines.extend(other_forms(entry));
     lines.extend(restrictions(listing));
     let labels: Vec<String> = entry.buttons.iter().map(|it| inert(it.label())).collect();
-    lines.extend((!labels.is_empty()).then(|| format!("  - Buttons: {}.", labels.join(", "))));
+    if !labels.is_empty() {
+        lines.push(item(say!(language, "Buttons: {labels}.", labels = language.joined(&labels))));
+    }
     let examples = entry.examples.iter().filter_map(|example| example.shown(entry));
-    lines.extend(examples.map(|example| format!("  - Example: {}", code(&example))));
+    lines.extend(
+        examples.map(|example| item(say!(language, "Example: {line}", line = code(&example)))),
+    );
     lines
+}
+
+fn item(text: String) -> String {
+    format!("  - {text}")
 }
 
 /// The host's own text keeps its lines, with its headings below ours.
 fn detail(entry: &Entry) -> Vec<String> {
     if matches!(entry.origin, Origin::Imported(_)) && !entry.detail.is_empty() {
-        return vec![format!("  - Details: {}", inert(&entry.detail))];
+        return vec![item(say!(entry.language(), "Details: {text}", text = inert(&entry.detail)))];
     }
     let mut in_code = false;
     let line = |line: &str| {
@@ -75,60 +84,83 @@ fn detail(entry: &Entry) -> Vec<String> {
 pub(super) fn restrictions(listing: &Listing) -> Option<String> {
     let all = reasons(listing.entry.restrictions.iter())
         .filter(|all| Some(all) != listing.unavailable.as_ref())?;
-    Some(format!("  - Restrictions: {all}."))
+    Some(item(say!(listing.entry.language(), "Restrictions: {all}.", all)))
 }
 
 fn other_forms(entry: &Entry) -> Option<String> {
-    let own = entry.invocations.iter().skip(1).map(|invocation| invocation.form(&entry.name));
+    let own = entry.invocations.iter().skip(1).map(|way| entry.form(way));
     // Frameworks keep aliases for text commands, as Discord's menu has none.
     let typed = entry.invocations.iter().rfind(|invocation| invocation.prefix().is_some());
     let aliases = typed
         .into_iter()
         .flat_map(|invocation| entry.aliases.iter().map(|alias| invocation.form(alias)));
     let forms: Vec<String> = own.chain(aliases).map(|form| format!("`{form}`")).collect();
-    (!forms.is_empty()).then(|| format!("  - Also: {}.", forms.join(", ")))
+    let language = entry.language();
+    (!forms.is_empty()).then(|| item(say!(language, "Also: {all}.", all = language.joined(&forms))))
 }
 
-fn param_line(param: &Param, is_typed: bool) -> String {
-    let ends = |(min, max): (Option<f64>, Option<f64>), unit: &str| match (min, max) {
-        (Some(min), Some(max)) => Some(format!("{min} to {max}{unit}")),
-        (Some(min), None) => Some(format!("at least {min}{unit}")),
-        (None, max) => max.map(|max| format!("at most {max}{unit}")),
-    };
-    let kind = match param.kind {
-        ParamKind::Json if param.is_list() => "list",
-        ParamKind::Json => "JSON",
-        ParamKind::Integer => "whole number",
-        ParamKind::Boolean => "true or false",
-        other => other.name(),
-    };
+fn type_name(language: &Language, param: &Param) -> String {
+    match param.kind {
+        ParamKind::Json if param.is_list() => say!(language, "list"),
+        ParamKind::Json => "JSON".to_owned(),
+        ParamKind::Text => say!(language, "text"),
+        ParamKind::Integer => say!(language, "whole number"),
+        ParamKind::Number => say!(language, "number"),
+        ParamKind::Boolean => say!(language, "true or false"),
+        ParamKind::User => say!(language, "user"),
+        ParamKind::Channel => say!(language, "channel"),
+        ParamKind::Role => say!(language, "role"),
+        ParamKind::File => say!(language, "file"),
+    }
+}
+
+fn range(language: &Language, ends: Ends) -> Option<String> {
+    match ends {
+        (Some(min), Some(max)) => Some(say!(language, "{min} to {max}", min, max)),
+        (Some(min), None) => Some(say!(language, "at least {min}", min)),
+        (None, max) => max.map(|max| say!(language, "at most {max}", max)),
+    }
+}
+
+fn length(language: &Language, param: &Param) -> Option<String> {
+    let (range, last) = (range(language, param.length)?, param.length.1.or(param.length.0)?);
+    Some(match param.is_list() {
+        true => say_n!(language, "{range} item", "{range} items", last, range),
+        false => say_n!(language, "{range} character", "{range} characters", last, range),
+    })
+}
+
+fn param_line(entry: &Entry, param: &Param) -> String {
+    let (language, is_typed) = (entry.language(), entry.kind == EntryKind::Command);
     let choice =
         |value| match param.offered(value).map(Offered::meaning).filter(|it| !it.is_empty()) {
-            Some(meaning) => format!("{} ({})", code(&plain(value)), meaning.trim_end_matches('.')),
+            Some(meaning) => {
+                format!("{} ({})", code(&plain(value)), meaning.trim_end_matches(['.', '。']))
+            }
             None => code(&plain(value)),
         };
     let choices: Vec<String> = param.choices().into_iter().map(choice).collect();
     let default = param.default_value().map(|default| match plain(default) {
-        shown if shown.trim().is_empty() => "empty by default".to_owned(),
-        shown => format!("default {}", inert(&shown)),
+        shown if shown.trim().is_empty() => say!(language, "empty by default"),
+        shown => say!(language, "default {value}", value = inert(&shown)),
     });
     let facts = [
-        choices.is_empty().then(|| kind.to_owned()),
-        (param.rest && is_typed).then(|| "the rest of the line".to_owned()),
-        ends(param.range, ""),
-        ends(param.length, if param.is_list() { " items" } else { " characters" }),
-        default.or_else(|| (!param.required).then(|| "optional".to_owned())),
+        choices.is_empty().then(|| type_name(language, param)),
+        (param.rest && is_typed).then(|| say!(language, "the rest of the line")),
+        range(language, param.range),
+        length(language, param),
+        default.or_else(|| (!param.required).then(|| say!(language, "optional"))),
     ];
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let facts = language.joined(&facts.into_iter().flatten().collect::<Vec<_>>());
     let facts = if facts.is_empty() { facts } else { format!(" ({facts})") };
     let choices = if choices.is_empty() {
         String::new()
     } else {
-        format!("One of {}.", listed(&choices, "or"))
+        say!(language, "One of {choices}.", choices = language.any_of(&choices))
     };
     let mut text = inert(&param.summary);
     for more in [inert(&param.detail), inert(&choices)].iter().filter(|more| !more.is_empty()) {
         text = format!("{} {more}", sentence(&text)).trim_start().to_owned();
     }
-    format!("  - {}{facts}{}{text}", code(&param.name), if text.is_empty() { "" } else { ": " })
+    format!("  - {}{facts}{}{text}", code(param.label()), if text.is_empty() { "" } else { ": " })
 }

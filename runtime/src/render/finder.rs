@@ -80,7 +80,7 @@ impl Finder {
 
     /// What the query asks of the bot itself, if anything.
     pub(super) fn subject(&self, query: &Query) -> Option<Subject> {
-        Subject::of(query.text).or_else(|| {
+        Subject::of(query.text).or_else(|| self.index.subject(query.text)).or_else(|| {
             let nearness = query.nearness.as_ref()?;
             let least = nearness.best(&self.in_guide).unwrap_or_default().max(SAME_QUESTION);
             let all = Subject::ASKED.iter().zip(documents::count(&self.catalog)..);
@@ -135,7 +135,7 @@ impl Finder {
     /// The commands and topics that go with half-typed text.
     pub(crate) fn complete(&self, partial: &str) -> Vec<String> {
         let name = |hit: Hit| match Found::new(&self.catalog, hit.document) {
-            Found::Entry(at) => Some(self.catalog.entries[at].name.clone()),
+            Found::Entry(at) => Some(self.catalog.entries[at].typed_name().to_owned()),
             Found::Topic(at) => Some(self.catalog.topics[at].title.clone()),
             Found::Limitation(_) | Found::Senses => None,
         };

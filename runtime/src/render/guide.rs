@@ -3,12 +3,13 @@
 use super::documents::Found;
 use super::facts::Asked;
 use super::finder::{Finder, Query};
-use super::senses;
+use super::senses::{self, Voice};
 use crate::access::{Scene, Status};
 use crate::entry::group::Group;
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
 use crate::search::{Fit, Subject};
+use crate::text::language::Language;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -52,6 +53,7 @@ pub struct Guide {
     pub more_topics: usize,
     pub(super) asked: String,
     pub(super) lead: Lead,
+    pub(super) language: Language,
     pub(crate) is_for_model: bool,
 }
 
@@ -103,7 +105,7 @@ impl Guide {
             shown.map(|(entry, status)| Listing::new(entry, status)).collect()
         };
         Self {
-            senses: senses::lines(scene, "I"),
+            senses: senses::lines(scene, Voice::Own(scene)),
             commands: all(EntryKind::Command),
             abilities: all(EntryKind::Tool),
             topics: scene
@@ -113,13 +115,14 @@ impl Guide {
                 .filter(|topic| scene.shows_topic(topic))
                 .cloned()
                 .collect(),
-            ..Self::empty(GuideKind::Overview, "")
+            ..Self::empty(scene, GuideKind::Overview, "")
         }
         .with_groups(scene)
     }
 
     pub(crate) fn search(scene: &Scene, finder: &Finder, query: &Query) -> Self {
-        let Asked { subject, fact, is_answered } = Asked::by(query, scene, finder, "I");
+        let Asked { subject, fact, is_answered } =
+            Asked::by(query, scene, finder, Voice::Own(scene));
         let found = finder.for_guide(query, is_answered);
         let surest = found.iter().map(|(_, hit)| hit.fit).max();
         let kind = match surest {
@@ -133,7 +136,7 @@ impl Guide {
                 return Self { kind: GuideKind::NoMatch, asked, ..Self::overview(scene) };
             }
         };
-        let mut guide = Self::empty(kind, query.text);
+        let mut guide = Self::empty(scene, kind, query.text);
         let is_kind = |at: usize| scene.catalog.entries[at].kind == EntryKind::Attachment;
         // What the bot sees comes first only if that is what was asked.
         let lead = found.iter().find_map(|(found, hit)| match *found {
@@ -176,31 +179,24 @@ impl Guide {
                         ),
                         EntryKind::Attachment => {
                             about_senses = true;
-                            let settings = scene
-                                .settings
-                                .kinds
-                                .get(&entry.name)
-                                .filter(|_| status.is_available());
-                            kind_details.extend(
-                                settings
-                                    .map(|kind| kind.detail.clone())
-                                    .filter(|detail| !detail.is_empty()),
-                            );
+                            if status.is_available() && !entry.detail.is_empty() {
+                                kind_details.push(scene.settings.with_limits(entry, &entry.detail));
+                            }
                         }
                     }
                 }
             }
         }
         if about_senses {
-            let mut rest = senses::lines(scene, "I");
+            let mut rest = senses::lines(scene, Voice::Own(scene));
             rest.retain(|line| !guide.senses.contains(line));
-            rest.pop_if(|line| line == senses::LIMITATIONS);
+            rest.pop_if(|line| *line == senses::limitations_heading(scene));
             guide.senses.extend(rest.into_iter().chain(kind_details));
         }
         guide.with_groups(scene)
     }
 
-    fn empty(kind: GuideKind, topic: &str) -> Self {
+    fn empty(scene: &Scene, kind: GuideKind, topic: &str) -> Self {
         let (senses, commands, abilities, groups, topics) = Default::default();
         let asked = crate::text::quoted(topic);
         Self {
@@ -215,6 +211,7 @@ impl Guide {
             more_topics: 0,
             asked,
             lead: Lead::Entry,
+            language: scene.catalog.language.clone(),
             is_for_model: false,
         }
     }

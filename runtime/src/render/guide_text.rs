@@ -7,12 +7,9 @@ use super::outline::{self, Depth, Remark, section};
 use super::pages::pages;
 use crate::entry::group::Group;
 use crate::entry::{Entry, EntryKind};
-use crate::text::counted;
+use crate::text::language::{Language, say, say_n};
 use std::collections::HashMap;
 use std::fmt;
-
-const SHORTENED: &str =
-    "This answer was shortened to save room; ask about one name or group for more.";
 
 /// A topic is printed as far as it is searched.
 const MAX_TOPIC_CHARS: usize = crate::search::MAX_FIELD_CHARS;
@@ -57,23 +54,35 @@ impl Guide {
         }
     }
 
+    fn shortened(&self) -> String {
+        say!(
+            self.language,
+            "This answer was shortened to save room; ask about one name or group for more."
+        )
+    }
+
     fn everything(&self, depth: Depth) -> String {
-        let mut blocks = Vec::new();
+        let (language, mut blocks) = (&self.language, Vec::new());
         if self.kind == GuideKind::NoMatch {
-            blocks.push(format!("Nothing matches {}. Here is all that I have.", self.asked));
+            blocks.push(say!(
+                language,
+                "Nothing matches {asked}. Here is all that I have.",
+                asked = self.asked
+            ));
         }
-        block(&mut blocks, "## What I can see", self.senses.clone());
+        block(&mut blocks, &say!(language, "What I can see"), self.senses.clone());
         let summaries: HashMap<&str, &str> =
             self.groups.iter().map(|group| (group.name(), group.summary())).collect();
         let summary = |group: &str| summaries.get(group).copied().unwrap_or_default();
-        for (heading, listings) in
-            [("## Commands", &self.commands), ("## Abilities", &self.abilities)]
-        {
+        for (heading, listings) in [
+            (say!(language, "Commands"), &self.commands),
+            (say!(language, "Abilities"), &self.abilities),
+        ] {
             let lines = if depth == Depth::Described {
                 let groups = listings.chunk_by(|a, b| a.entry.group() == b.entry.group());
                 let lines = |members: &[Listing]| {
-                    let group = members[0].entry.group();
-                    [title(group, summary(group))]
+                    let first = &members[0].entry;
+                    [title(first.group_title(), summary(first.group()))]
                         .into_iter()
                         .chain(members.iter().map(headline))
                         .collect::<Vec<_>>()
@@ -88,7 +97,7 @@ impl Guide {
                     Entry::label,
                 )
             };
-            block(&mut blocks, heading, lines);
+            block(&mut blocks, &heading, lines);
         }
         if depth != Depth::Described {
             let all = self.commands.iter().chain(&self.abilities).map(|listing| Remark {
@@ -98,32 +107,32 @@ impl Guide {
             });
             block(
                 &mut blocks,
-                "## Unavailable",
+                &say!(language, "Unavailable"),
                 outline::by_reason(&all.collect::<Vec<_>>(), depth),
             );
         }
         let titles = match depth {
             Depth::Counts(shown) if self.topics.len() > shown => {
-                vec![counted(self.topics.len(), "topic")]
+                vec![say_n!(language, "{n} topic", "{n} topics", self.topics.len())]
             }
             _ => self.topics.iter().map(|topic| format!("- {}", topic.title)).collect(),
         };
-        block(&mut blocks, "## Topics", titles);
+        block(&mut blocks, &say!(language, "Topics"), titles);
         if blocks.len() == usize::from(self.kind == GuideKind::NoMatch) {
-            blocks.push("I have no commands or abilities here.".to_owned());
+            blocks.push(say!(language, "I have no commands or abilities here."));
         }
-        blocks.extend((depth != Depth::Described).then(|| SHORTENED.to_owned()));
+        blocks.extend((depth != Depth::Described).then(|| self.shortened()));
         blocks.join("\n\n")
     }
 
     fn matches(&self, detail: Detail) -> String {
-        let mut blocks = Vec::new();
+        let (language, mut blocks) = (&self.language, Vec::new());
         let is_full = matches!(detail, Detail::Full(_));
         let has_commands =
             |group: &Group| self.commands.iter().any(|listing| listing.entry.group() == group.name);
         let lists = [
-            ("## Commands", &self.commands, self.more_commands),
-            ("## Abilities", &self.abilities, self.more_abilities),
+            (say!(language, "Commands"), &self.commands, self.more_commands),
+            (say!(language, "Abilities"), &self.abilities, self.more_abilities),
         ];
         for (heading, listings, more) in lists {
             let mut lines = Vec::new();
@@ -132,7 +141,7 @@ impl Guide {
                     listings.iter().filter(|listing| listing.entry.group() == group.name).collect();
                 let Some(first) = members.first() else { continue };
                 lines.push(title(
-                    &group.name,
+                    group.title(),
                     if detail == Detail::Names { "" } else { &group.summary },
                 ));
                 let notes_belong_here =
@@ -141,30 +150,30 @@ impl Guide {
                     members.into_iter().flat_map(|listing| self.entry_lines(listing, detail)),
                 );
                 if is_full && notes_belong_here && !group.notes.is_empty() {
-                    lines.push(format!("Notes: {}", group.notes));
+                    lines.push(say!(language, "Notes: {notes}", notes = group.notes));
                 }
             }
-            lines.extend((more > 0).then(|| format!("…and {more} more.")));
-            block(&mut blocks, heading, lines);
+            lines.extend((more > 0).then(|| say!(language, "…and {more} more.", more)));
+            block(&mut blocks, &heading, lines);
         }
         let after_entries = blocks.len();
         for topic in &self.topics {
             let text = match detail {
-                Detail::Full(length) => excerpt(&topic.text, length),
+                Detail::Full(length) => excerpt(language, &topic.text, length),
                 Detail::Summaries => excerpt(
+                    language,
                     &selfknow_common::rules::split_description(&topic.text).0,
                     MIN_TOPIC_CHARS,
                 ),
-                Detail::Names => "(a topic)".to_owned(),
+                Detail::Names => say!(language, "(a topic)"),
             };
-            block(&mut blocks, &format!("## {}", topic.title), vec![text]);
+            block(&mut blocks, &topic.title, vec![text]);
         }
-        blocks.extend(
-            (self.more_topics > 0)
-                .then(|| format!("…and {}.", counted(self.more_topics, "more topic"))),
-        );
+        blocks.extend((self.more_topics > 0).then(|| {
+            say_n!(language, "…and {n} more topic.", "…and {n} more topics.", self.more_topics)
+        }));
         let before_senses = blocks.len();
-        block(&mut blocks, "## What I can see", self.senses.clone());
+        block(&mut blocks, &say!(language, "What I can see"), self.senses.clone());
         match self.lead {
             Lead::Entry => {}
             Lead::Topic => blocks.rotate_left(after_entries),
@@ -173,10 +182,14 @@ impl Guide {
         if self.kind == GuideKind::Guess {
             blocks.insert(
                 0,
-                format!("I am not sure what {} means. This is my best guess.", self.asked),
+                say!(
+                    language,
+                    "I am not sure what {asked} means. This is my best guess.",
+                    asked = self.asked
+                ),
             );
         }
-        blocks.extend((!is_full).then(|| SHORTENED.to_owned()));
+        blocks.extend((!is_full).then(|| self.shortened()));
         blocks.join("\n\n")
     }
 
@@ -197,16 +210,19 @@ impl Guide {
 }
 
 /// The text, or as many whole lines as fit in `length` characters and a word on the rest.
-fn excerpt(text: &str, length: usize) -> String {
+fn excerpt(language: &Language, text: &str, length: usize) -> String {
     match &pages(text, length)[..] {
-        [start, _, ..] => format!("{start}\n(The rest of this topic was left out to save room.)"),
+        [start, _, ..] => format!(
+            "{start}\n{}",
+            say!(language, "(The rest of this topic was left out to save room.)")
+        ),
         _ => text.to_owned(),
     }
 }
 
 fn block(blocks: &mut Vec<String>, heading: &str, lines: Vec<String>) {
     let mut text = Vec::new();
-    section(&mut text, heading, lines);
+    section(&mut text, &format!("## {heading}"), lines);
     blocks.extend((!text.is_empty()).then(|| text.join("\n")));
 }
 

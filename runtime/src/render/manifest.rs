@@ -1,5 +1,6 @@
 //! The bot's whole surface as JSON that diffs well.
 
+use super::senses::{self, Voice};
 use crate::access::{Scene, Status};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
@@ -33,7 +34,7 @@ pub(crate) fn manifest(scene: &Scene) -> String {
     });
     let mut manifest = json!({
         "version": VERSION,
-        "senses": super::senses::lines(scene, "You"),
+        "senses": senses::lines(scene, Voice::ToModel),
         "groups": groups.collect::<Value>(),
         "commands": entries(EntryKind::Command),
         "tools": entries(EntryKind::Tool),

@@ -1,7 +1,7 @@
 //! Entries by group, in as much detail as there is room for.
 
 use crate::entry::{Entry, EntryKind};
-use crate::text::counted;
+use crate::text::language::{say, say_n};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How much of a list to print.
@@ -29,13 +29,18 @@ pub(super) fn lines<'a>(
     summary: impl Fn(&str) -> &'a str,
     label: impl Fn(&Entry) -> String,
 ) -> Vec<String> {
-    let Some(noun) = entries.first().map(|entry| entry.kind.noun()) else { return Vec::new() };
+    let Some(first) = entries.first() else { return Vec::new() };
+    let language = first.language();
+    let counted = |count: usize| match first.kind {
+        EntryKind::Command => say_n!(language, "{n} command", "{n} commands", count),
+        _ => say_n!(language, "{n} tool", "{n} tools", count),
+    };
     let mut groups: Vec<&[&Entry]> = entries.chunk_by(|a, b| a.group() == b.group()).collect();
     let Depth::Counts(shown) = depth else {
         let line = |members: &[&Entry]| {
-            let group = members[0].group();
+            let group = members[0].group_title();
             let names = members.iter().map(|entry| label(entry)).collect::<Vec<_>>().join(", ");
-            match summary(group).trim_end_matches('.') {
+            match summary(members[0].group()).trim_end_matches(['.', '。']) {
                 summary if summary.is_empty() || depth == Depth::Names => {
                     format!("- {group}: {names}")
                 }
@@ -49,14 +54,21 @@ pub(super) fn lines<'a>(
     groups.sort_by_key(|members| members[0].group());
     let mut lines: Vec<String> = groups
         .iter()
-        .map(|members| format!("- {}: {}", members[0].group(), counted(members.len(), noun)))
+        .map(|members| format!("- {}: {}", members[0].group_title(), counted(members.len())))
         .collect();
     if !rest.is_empty() {
-        let count = counted(rest.iter().map(|members| members.len()).sum(), noun);
-        lines.push(format!(
-            "- {count} in {}",
-            counted(rest.len(), if lines.is_empty() { "group" } else { "other group" })
-        ));
+        let all = counted(rest.iter().map(|members| members.len()).sum());
+        let line = match lines.is_empty() {
+            true => say_n!(language, "{all} in {n} group", "{all} in {n} groups", rest.len(), all),
+            false => say_n!(
+                language,
+                "{all} in {n} other group",
+                "{all} in {n} other groups",
+                rest.len(),
+                all
+            ),
+        };
+        lines.push(format!("- {line}"));
     }
     lines
 }
@@ -72,6 +84,7 @@ pub(super) struct Remark<'a> {
 /// One line for each reason, naming the entries that it bears on or, with less room, their groups.
 /// No reason is ever left out.
 pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
+    let Some(language) = remarks.first().map(|it| it.entry.language()) else { return Vec::new() };
     let mut members: BTreeMap<&str, BTreeMap<&str, Vec<&Remark>>> = BTreeMap::new();
     let mut reasons_by_group: BTreeMap<&str, BTreeSet<Option<&str>>> = BTreeMap::new();
     for remark in remarks {
@@ -82,7 +95,7 @@ pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
         }
     }
     let name = |remark: &&Remark| match remark.is_bare {
-        true => remark.entry.name.clone(),
+        true => remark.entry.typed_name().to_owned(),
         false => remark.entry.label(),
     };
     let subject = |(group, members): (&str, Vec<&Remark>)| {
@@ -93,16 +106,24 @@ pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
             |it: &&&Remark| it.entry.kind == EntryKind::Tool && twins.contains(it.entry.name());
         let names =
             || members.iter().filter(|it| !is_repeat(it)).map(name).collect::<Vec<_>>().join(", ");
-        match (depth, reasons_by_group[group].len() == 1) {
+        let (is_whole, group) =
+            (reasons_by_group[group].len() == 1, members[0].entry.group_title());
+        match (depth, is_whole) {
             (Depth::Counts(_), true) => group.to_owned(),
-            (Depth::Counts(_), false) => format!("part of {group}"),
+            (Depth::Counts(_), false) => say!(language, "part of {group}", group),
             (_, true) => format!("{group} ({})", names()),
             (_, false) => names(),
         }
     };
     let line = |(reason, groups): (&str, BTreeMap<&str, Vec<&Remark>>)| match depth {
         Depth::Counts(shown) if groups.len() > shown.max(1) => {
-            format!("- some or all of {} groups: {reason}", groups.len())
+            let groups = say_n!(
+                language,
+                "some or all of {n} group",
+                "some or all of {n} groups",
+                groups.len()
+            );
+            format!("- {groups}: {reason}")
         }
         _ => format!(
             "- {}: {reason}",

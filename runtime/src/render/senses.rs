@@ -3,15 +3,43 @@
 use super::sight::Sight;
 use crate::access::{Scene, reasons};
 use crate::entry::{Entry, EntryKind};
-use crate::text::{byte_size, counted, listed};
+use crate::text::language::{Values, fill, say, say_n};
+use crate::text::{byte_size, one_line};
 
-pub(super) const LIMITATIONS: &str = "Limitations:";
+/// Who says a sentence on what the bot sees. Each starts with "I", and the model is told the same
+/// with "You".
+#[derive(Clone, Copy)]
+pub(super) enum Voice<'a> {
+    Own(&'a Scene),
+    ToModel,
+}
 
-/// `who` is "You" for the model, and "I" where the bot speaks.
-pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
+impl Voice<'_> {
+    pub(super) fn say(self, sentence: &str, values: &Values) -> String {
+        match self {
+            Self::Own(scene) => scene.catalog.language.say(sentence, values),
+            Self::ToModel => fill(&sentence.replacen('I', "You", 1), None, values),
+        }
+    }
+
+    fn say_n(self, forms: [&str; 2], count: u64, values: &Values) -> String {
+        match self {
+            Self::Own(scene) => scene.catalog.language.say_n(forms, count, values),
+            Self::ToModel => {
+                fill(&forms[usize::from(count != 1)].replacen('I', "You", 1), Some(count), values)
+            }
+        }
+    }
+}
+
+pub(super) fn limitations_heading(scene: &Scene) -> String {
+    say!(scene.catalog.language, "Limitations:")
+}
+
+pub(super) fn lines(scene: &Scene, who: Voice) -> Vec<String> {
     let mut lines = without_limitations(scene, who);
     if !scene.catalog.limitations.is_empty() {
-        lines.push(LIMITATIONS.to_owned());
+        lines.push(limitations_heading(scene));
         lines.extend(
             scene.catalog.limitations.iter().map(|(limitation, _)| format!("- {limitation}")),
         );
@@ -19,7 +47,7 @@ pub(super) fn lines(scene: &Scene, who: &str) -> Vec<String> {
     lines
 }
 
-fn without_limitations(scene: &Scene, who: &str) -> Vec<String> {
+fn without_limitations(scene: &Scene, who: Voice) -> Vec<String> {
     let sight = Sight::new(scene);
     let mut lines: Vec<String> = history(scene, &sight, who).into_iter().collect();
     let listed = sight.kinds().filter(|kind| !kind.hidden);
@@ -27,22 +55,20 @@ fn without_limitations(scene: &Scene, who: &str) -> Vec<String> {
         listed.map(|kind| format!("- {}", describe(scene, &sight, kind))).collect();
     if !listed.is_empty() {
         let limit = byte_size(scene.settings.max_download_bytes);
-        lines.push(format!("{who} can open these attachments, up to {limit} each:"));
+        lines.push(say!(who, "I can open these attachments, up to {limit} each:", limit));
         lines.extend(listed);
     } else if scene.settings.knows_senses() && sight.kinds().next().is_none() {
         lines.push(no_files(who));
     }
-    let unseen = unseen(scene, &sight);
-    if !unseen.is_empty() {
-        lines.push(format!("{who} cannot see or hear: {}.", unseen.join(", ")));
-    }
+    lines.extend(unseen(scene, &sight, who));
     lines.extend(withheld(scene, &sight).map(|(_, line)| line));
     lines
 }
 
-pub(super) fn no_files(who: &str) -> String {
-    format!(
-        "{who} cannot open any file that people attach, be it a picture, a video, sound or a document."
+pub(super) fn no_files(who: Voice) -> String {
+    say!(
+        who,
+        "I cannot open any file that people attach, be it a picture, a video, sound or a document."
     )
 }
 
@@ -51,76 +77,96 @@ pub(super) fn withheld<'a>(
     scene: &'a Scene,
     sight: &Sight,
 ) -> impl Iterator<Item = (&'a Entry, String)> {
-    scene.entries(EntryKind::Attachment).filter_map(|(kind, status)| {
-        let reason = status.unavailable().filter(|_| !sight.does_without(kind))?;
-        let state = if status.is_off() { "unavailable" } else { "restricted" };
-        Some((&**kind, format!("Opening {} files is {state}: {reason}.", kind.name)))
+    scene.entries(EntryKind::Attachment).filter_map(|(entry, status)| {
+        let reason = status.unavailable().filter(|_| !sight.does_without(entry))?;
+        let (language, kind) = (&scene.catalog.language, &entry.name);
+        let line = match status.is_off() {
+            true => say!(language, "Opening {kind} files is unavailable: {reason}.", kind, reason),
+            false => say!(language, "Opening {kind} files is restricted: {reason}.", kind, reason),
+        };
+        Some((&**entry, line))
     })
 }
 
 pub(super) fn describe(scene: &Scene, sight: &Sight, kind: &Entry) -> String {
-    let summary = scene.settings.kinds.get(&kind.name).map_or("", |settings| &settings.summary);
-    let mut remarks = sight.formats(kind, summary);
+    let summary = scene.settings.with_limits(kind, &kind.summary);
+    let mut remarks = sight.formats(kind, &summary);
     remarks.extend(reasons(kind.restrictions.iter().filter(|it| it.is_condition())));
     match remarks.is_empty() {
-        true => summary.to_owned(),
+        true => summary,
         false => format!("{summary} ({})", remarks.join("; ")),
     }
 }
 
-pub(super) fn history(scene: &Scene, sight: &Sight, who: &str) -> Option<String> {
-    let history = &scene.settings.history;
-    if history.account.is_some() {
-        return history.account.clone();
+pub(super) fn history(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
+    let (history, language) = (&scene.settings.history, &scene.catalog.language);
+    if let Some(account) = &history.account {
+        return Some(one_line(language.text("", account)));
     }
-    let parts =
-        message_parts(scene, sight).into_iter().filter(|(_, seen)| *seen).map(|(part, _)| part);
-    let parts = listed(&["text"].into_iter().chain(parts).collect::<Vec<_>>(), "and");
+    let seen = message_parts(scene, sight).into_iter().filter(|part| part.is_seen);
+    let parts = [say!(language, "text")].into_iter().chain(seen.map(|part| part.words));
+    let parts = language.all_of(&parts.collect::<Vec<_>>());
     Some(match history.limit? {
-        0 => format!("{who} read none of the chat's history."),
-        1 => format!("{who} read only the last message of the chat: its {parts}."),
-        limit if history.reply_chain => format!(
-            "{who} read only the chain of replies that leads to a message, {} at most: their {parts}.",
-            counted(limit, "message")
+        0 => say!(who, "I read none of the chat's history."),
+        1 => say!(who, "I read only the last message of the chat: its {parts}.", parts),
+        limit if history.reply_chain => say_n!(
+            who,
+            "I read only the chain of replies that leads to a message, {n} message at most: its {parts}.",
+            "I read only the chain of replies that leads to a message, {n} messages at most: their {parts}.",
+            limit,
+            parts
         ),
-        limit => {
-            format!("{who} read the last {} of the chat: their {parts}.", counted(limit, "message"))
-        }
+        limit => say_n!(
+            who,
+            "I read the last {n} message of the chat: its {parts}.",
+            "I read the last {n} messages of the chat: their {parts}.",
+            limit,
+            parts
+        ),
     })
 }
 
-/// Each part of a message of which something sure can be said, and whether it is read.
-pub(super) fn message_parts(scene: &Scene, sight: &Sight) -> Vec<(&'static str, bool)> {
-    let history = &scene.settings.history;
+pub(super) struct MessagePart {
+    /// As a [`Subject`](crate::search::Subject) names it.
+    pub(super) name: &'static str,
+    pub(super) words: String,
+    pub(super) is_seen: bool,
+}
+
+/// Each part of a message of which something sure can be said.
+pub(super) fn message_parts(scene: &Scene, sight: &Sight) -> Vec<MessagePart> {
+    let (history, language) = (&scene.settings.history, &scene.catalog.language);
+    let part = |name, words, is_seen| MessagePart { name, words, is_seen };
     let mut parts = vec![
-        ("replies", history.replies),
-        ("reactions", history.reactions),
-        ("embeds", history.embeds),
+        part("replies", say!(language, "replies"), history.replies),
+        part("reactions", say!(language, "reactions"), history.reactions),
+        part("embeds", say!(language, "embeds"), history.embeds),
     ];
     if history.embeds {
         let seen = if history.embed_images { sight.opens_web_pictures() } else { Some(false) };
-        parts.extend(seen.map(|seen| ("pictures in embeds", seen)));
+        let words = say!(language, "pictures in embeds");
+        parts.extend(seen.map(|seen| part("pictures in embeds", words, seen)));
     }
-    parts.push(if history.stickers {
-        ("the names of stickers", true)
-    } else {
-        ("stickers", false)
+    parts.push(match history.stickers {
+        true => part("stickers", say!(language, "the names of stickers"), true),
+        false => part("stickers", say!(language, "stickers"), false),
     });
     parts
 }
 
-/// What is left over once the kinds and the settings have had their say.
-pub(super) fn unseen(scene: &Scene, sight: &Sight) -> Vec<String> {
-    let (history, mut unseen) = (&scene.settings.history, Vec::new());
+/// The line on what is left over once the kinds and the settings have had their say.
+pub(super) fn unseen(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
+    let (history, language) = (&scene.settings.history, &scene.catalog.language);
     let knows_attachments = scene.settings.knows_attachments;
-    unseen.extend(sight.unseen().filter(|_| knows_attachments));
-    unseen.extend(sight.loses_voice_messages().then(|| "voice messages (Ogg)".to_owned()));
+    let mut unseen = Vec::from_iter(sight.unseen().filter(|_| knows_attachments));
+    unseen.extend(sight.loses_voice_messages().then(|| say!(language, "voice messages (Ogg)")));
     if history.account.is_none() && history.limit.is_some_and(|limit| limit > 0) {
         let parts = message_parts(scene, sight).into_iter();
-        unseen.extend(parts.filter(|(_, seen)| !seen).map(|(part, _)| part.to_owned()));
+        unseen.extend(parts.filter(|part| !part.is_seen).map(|part| part.words));
     }
     unseen.extend(
-        (knows_attachments && !sight.opens_others()).then(|| "other file types".to_owned()),
+        (knows_attachments && !sight.opens_others()).then(|| say!(language, "other file types")),
     );
-    unseen
+    let things = Some(language.joined(&unseen)).filter(|it| !it.is_empty())?;
+    Some(say!(who, "I cannot see or hear: {things}.", things))
 }

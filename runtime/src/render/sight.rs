@@ -2,16 +2,11 @@
 
 use crate::access::Scene;
 use crate::entry::{Entry, EntryKind};
+use crate::text::language::say;
 use crate::value::file_type::{self, COMMON};
 
-/// The sorts of file that people expect a bot to open, each with how its types start.
-const SORTS: [(&str, &str); 5] = [
-    ("images", "image/"),
-    ("videos", "video/"),
-    ("sound", "audio/"),
-    ("PDFs", "application/pdf"),
-    ("text files", "text/"),
-];
+/// The sorts of file that people expect a bot to open, by how their types start.
+const SORTS: [&str; 5] = ["image/", "video/", "audio/", "application/pdf", "text/"];
 
 /// The formats in which platforms serve the pictures of embeds.
 const WEB_PICTURES: [&str; 4] = ["png", "jpeg", "gif", "webp"];
@@ -37,7 +32,7 @@ pub(super) struct Sight<'a> {
 impl<'a> Sight<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
         let mut sight = Self { scene, reach: [Reach::Nothing; SORTS.len()] };
-        sight.reach = SORTS.map(|(_, family)| sight.reach_of(family));
+        sight.reach = SORTS.map(|family| sight.reach_of(family));
         sight
     }
 
@@ -52,9 +47,17 @@ impl<'a> Sight<'a> {
 
     /// The sorts that do not open, or only in part.
     pub(super) fn unseen(&self) -> impl Iterator<Item = String> {
-        SORTS.iter().zip(self.reach).filter_map(|((sort, _), reach)| match reach {
-            Reach::Nothing => Some((*sort).to_owned()),
-            Reach::Part => Some(format!("other {sort}")),
+        let language = &self.scene.catalog.language;
+        let words = [
+            (say!(language, "images"), say!(language, "other images")),
+            (say!(language, "videos"), say!(language, "other videos")),
+            (say!(language, "sound"), say!(language, "other sound")),
+            (say!(language, "PDFs"), say!(language, "other PDFs")),
+            (say!(language, "text files"), say!(language, "other text files")),
+        ];
+        words.into_iter().zip(self.reach).filter_map(|((all, others), reach)| match reach {
+            Reach::Nothing => Some(all),
+            Reach::Part => Some(others),
             Reach::All | Reach::Untold => None,
         })
     }
@@ -102,13 +105,20 @@ impl<'a> Sight<'a> {
                 .any(|it| self.openers(&it).iter().any(|opener| opener.name == kind.name))
         };
         let partial = SORTS.iter().zip(self.reach).filter(|(_, reach)| *reach == Reach::Part);
-        let lines = partial.filter_map(|((_, family), _)| {
+        let lines = partial.filter_map(|(family, _)| {
             let common = COMMON.iter().filter(|(mime, _)| mime.starts_with(family));
             let formats: Vec<&str> =
                 common.filter_map(|(_, names)| names.iter().copied().find(opens)).collect();
             let is_news = formats.iter().any(|format| !words.iter().any(|word| word == format));
             let sort = family.strip_suffix('/').filter(|_| is_news)?;
-            Some(format!("{sort} formats: {}", formats.join(", ").to_uppercase()))
+            let (language, names) =
+                (&self.scene.catalog.language, formats.join(", ").to_uppercase());
+            Some(match sort {
+                "image" => say!(language, "image formats: {names}", names),
+                "video" => say!(language, "video formats: {names}", names),
+                "audio" => say!(language, "audio formats: {names}", names),
+                _ => say!(language, "text formats: {names}", names),
+            })
         });
         lines.collect()
     }

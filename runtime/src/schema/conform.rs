@@ -2,6 +2,7 @@
 
 use super::shape::{Node, Shape, Type};
 use crate::text::keyboard::{ascii_number, folded};
+use crate::text::language::{AS_WRITTEN, Language, say};
 use crate::text::{listed, quoted, suggestion};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
@@ -36,12 +37,21 @@ type Outcome<'a> = Result<Option<Value>, Misfit<'a>>;
 
 impl Shape {
     /// Mends `value` in place, or says what is wrong with it. `name` starts the path in the message.
-    #[inline]
     pub(crate) fn conform(&self, name: &str, value: &mut Value) -> Result<(), String> {
+        self.conform_in(&AS_WRITTEN, name, value)
+    }
+
+    #[inline]
+    pub(crate) fn conform_in(
+        &self,
+        language: &Language,
+        name: &str,
+        value: &mut Value,
+    ) -> Result<(), String> {
         if fits_plainly(&self.root, value) {
             Ok(())
         } else {
-            self.conform_to(&self.root, name, value)
+            self.mend(&self.root, value).map_err(|fault| fault.message(name, language))
         }
     }
 
@@ -51,9 +61,13 @@ impl Shape {
         name: &str,
         value: &mut Value,
     ) -> Result<(), String> {
+        self.mend(node, value).map_err(|fault| fault.message(name, &AS_WRITTEN))
+    }
+
+    fn mend<'a>(&'a self, node: &'a Node, value: &mut Value) -> Result<(), Misfit<'a>> {
         let mut walk = Walk { shape: self, steps: SPARE_STEPS, hops: 0 };
         let outcome = walk.admit(value).and_then(|()| walk.node(node, value, true));
-        if let Some(mended) = outcome.map_err(|fault| fault.message(name))? {
+        if let Some(mended) = outcome? {
             *value = mended;
         }
         Ok(())
@@ -68,8 +82,8 @@ impl Shape {
         is_filler(value) && (self.root.needs_text || self.conform("", &mut value.clone()).is_err())
     }
 
-    pub(crate) fn expected(&self) -> String {
-        self.root.expected()
+    pub(crate) fn expected(&self, language: &Language) -> String {
+        self.root.expected(language)
     }
 }
 
@@ -389,7 +403,7 @@ impl Misfit<'_> {
         if matches!(self.cause, Cause::Unknown(..)) { entered.saturating_sub(1) } else { entered }
     }
 
-    fn message(self, name: &str) -> String {
+    fn message(self, name: &str, language: &Language) -> String {
         let path: String =
             [name].into_iter().chain(self.path.iter().rev().map(String::as_str)).collect();
         let subject = match path.trim_start_matches('.') {
@@ -398,12 +412,16 @@ impl Misfit<'_> {
         };
         match self.cause {
             Cause::Expected(node, got) => {
-                format!("{subject} must be {}, not {got}", node.expected())
+                let expected = node.expected(language);
+                say!(language, "{subject} must be {expected}, not {got}", subject, expected, got)
             }
             Cause::Tag(tags, got) => {
                 format!("{subject} must be {}, not {got}", listed(&tags, "or"))
             }
-            Cause::Missing(node) => format!("{subject} is missing; it must be {}", node.expected()),
+            Cause::Missing(node) => {
+                let expected = node.expected(language);
+                say!(language, "{subject} is missing; it must be {expected}", subject, expected)
+            }
             Cause::Unknown(node, field) => {
                 let known = node.fields.keys().map(String::as_str);
                 let all = || {

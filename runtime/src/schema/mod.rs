@@ -3,6 +3,7 @@
 mod aliases;
 mod conform;
 mod culprit;
+mod expected;
 mod inline;
 pub(crate) mod probe;
 mod shape;

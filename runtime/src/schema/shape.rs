@@ -146,94 +146,6 @@ impl Node {
                 .map(str::to_owned),
         }
     }
-
-    /// What a value should be, for an error message.
-    pub(super) fn expected(&self) -> String {
-        let alternatives = self.alternatives.first();
-        let mut forms: Vec<String> = match (&self.choices, alternatives) {
-            (Some(choices), _) => choices.iter().take(MAX_LISTED).map(super::show).collect(),
-            (None, Some(alternatives)) => {
-                alternatives.iter().take(MAX_LISTED).map(Self::expected).collect()
-            }
-            (None, None) => self.types.iter().map(|ty| self.describe(*ty)).collect(),
-        };
-        forms.dedup();
-        if self.choices.as_ref().is_some_and(|choices| choices.len() > MAX_LISTED) {
-            forms.push("another listed value".to_owned());
-        }
-        if forms.is_empty() {
-            "another value".to_owned()
-        } else {
-            crate::text::listed(&forms, "or")
-        }
-    }
-
-    fn describe(&self, ty: Type) -> String {
-        let (noun, count, unit) = match ty {
-            Type::Null => return "null".to_owned(),
-            Type::Boolean => return "true or false".to_owned(),
-            Type::Integer => return format!("a whole number{}", self.range()),
-            Type::Number => return format!("a number{}", self.range()),
-            Type::String => ("text".to_owned(), self.characters, "characters"),
-            Type::Array => (
-                "a list".to_owned(),
-                self.item_count,
-                if self.unique { "different items" } else { "items" },
-            ),
-            Type::Object => (self.object(), self.field_count, "fields"),
-        };
-        let size = match (count.min, count.max) {
-            (Some(min), Some(max)) if min == max => format!(" of {min} {unit}"),
-            (Some(min), Some(max)) => format!(" of {min} to {max} {unit}"),
-            (Some(min), None) => format!(" of at least {min} {unit}"),
-            (None, Some(max)) => format!(" of at most {max} {unit}"),
-            (None, None) if ty == Type::Array && self.unique => format!(" of {unit}"),
-            (None, None) => String::new(),
-        };
-        let pattern = self.pattern.as_ref().filter(|_| ty == Type::String);
-        format!(
-            "{noun}{size}{}",
-            pattern.map(|pattern| format!(" that matches `{pattern}`")).unwrap_or_default()
-        )
-    }
-
-    /// Names the required fields, and the tag that picks a variant of an enum.
-    fn object(&self) -> String {
-        let field = |name: &String| match self
-            .fields
-            .get(name)
-            .and_then(|field| field.choices.as_deref())
-        {
-            Some([tag]) => format!("`{name}`: {}", super::show(tag)),
-            _ => format!("`{name}`"),
-        };
-        let fields: Vec<String> = self.required.iter().map(field).collect();
-        if fields.is_empty() {
-            "an object".to_owned()
-        } else {
-            format!("an object {{{}}}", fields.join(", "))
-        }
-    }
-
-    fn range(&self) -> String {
-        let end = |bound: Bound, closed, open| {
-            format!("{} {}", if bound.exclusive { open } else { closed }, bound.value)
-        };
-        let mut limits: Vec<String> = match (self.min, self.max) {
-            (Some(min), Some(max)) if !min.exclusive && !max.exclusive => {
-                vec![format!("from {} to {}", min.value, max.value)]
-            }
-            (min, max) => {
-                let ends = [
-                    min.map(|min| end(min, "no less than", "above")),
-                    max.map(|max| end(max, "no more than", "below")),
-                ];
-                ends.into_iter().flatten().collect()
-            }
-        };
-        limits.extend(self.multiple_of.map(|step| format!("divisible by {step}")));
-        if limits.is_empty() { String::new() } else { format!(" {}", limits.join(" and ")) }
-    }
 }
 
 const NEVER_BLANK: [&str; 13] = [
@@ -251,8 +163,6 @@ const NEVER_BLANK: [&str; 13] = [
     "uri",
     "uuid",
 ];
-
-const MAX_LISTED: usize = 25;
 
 impl Type {
     fn named(name: &Value) -> Option<Self> {

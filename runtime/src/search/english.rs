@@ -1,4 +1,4 @@
-//! What the search knows of English. Other languages rely on shared prefixes instead.
+//! What the search knows of English.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;

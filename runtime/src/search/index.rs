@@ -1,13 +1,14 @@
 //! Builds the inverted index: for each word, where it stands and how prominently.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use rustc_hash::FxHashMap;
 
 use super::lexicon::Lexicon;
 use super::names::Names;
 use super::text::{self, Run};
-use super::{Document, MAX_FIELD_CHARS, Shared, english};
+use super::{Document, MAX_FIELD_CHARS, Shared, Subject, Vernacular, english};
 
 /// How much a word in one field says about the document.
 #[derive(Clone, Copy)]
@@ -78,62 +79,90 @@ pub(crate) struct Index {
     pub(super) postings: Vec<Postings>,
     /// Each group's documents.
     pub(super) members: Vec<Vec<usize>>,
+    pub(super) vernacular: Vernacular,
 }
 
 impl Index {
     pub(crate) fn new(documents: impl IntoIterator<Item = Document>) -> Self {
-        let mut words = Words::default();
+        let alone = documents.into_iter().map(|it| (it, Document::default()));
+        Self::bilingual(alone, Vernacular::default())
+    }
+
+    /// Takes each document with its translation.
+    pub(crate) fn bilingual(
+        documents: impl IntoIterator<Item = (Document, Document)>,
+        vernacular: Vernacular,
+    ) -> Self {
+        let mut words = Words(FxHashMap::default(), &vernacular);
         let mut groups = FxHashMap::default();
         let mut members: Vec<Vec<usize>> = Vec::new();
         let mut names = Vec::new();
-        for (id, document) in documents.into_iter().enumerate() {
-            words.add_document(id, &document);
+        for (id, (mut document, translation)) in documents.into_iter().enumerate() {
+            words.add_document(id, &document, &translation);
             let shared = document.shared;
             // The map keeps each one alive, so that no other can come to have its address.
             let (group, _) = *groups.entry(Rc::as_ptr(&shared)).or_insert_with(|| {
-                words.add_group(members.len(), &shared);
+                words.add_group(members.len(), &shared, &translation.shared);
                 members.push(Vec::new());
                 (members.len() - 1, shared)
             });
             members[group].push(id);
+            document.names.extend(translation.names.into_iter().take(1));
+            document.names.dedup();
             names.push(document.names);
         }
         let mut words: Vec<_> = words.0.into_iter().collect();
         words.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let (words, postings) = words.into_iter().unzip();
-        Self { names: Names::new(names), lexicon: Lexicon::new(words), postings, members }
+        let lexicon = Lexicon::new(words, &vernacular);
+        Self { names: Names::new(names), lexicon, postings, members, vernacular }
+    }
+
+    /// What a question in the second language asks of the bot itself, if anything.
+    pub(crate) fn subject(&self, question: &str) -> Option<Subject> {
+        self.vernacular.subject(question)
     }
 }
 
-#[derive(Default)]
-struct Words(FxHashMap<Box<str>, Postings>);
+/// The source's texts, and those of the translation that differ.
+fn both<'a>(source: &'a [String], translation: &'a [String]) -> impl Iterator<Item = &'a String> {
+    source.iter().chain(translation.iter().filter(|it| !it.is_empty() && !source.contains(it)))
+}
 
-impl Words {
-    fn add_document(&mut self, id: usize, document: &Document) {
-        let mut add = |text: &str, field| self.add(text, field, id, |all| &mut all.documents);
-        for (position, name) in document.names.iter().enumerate() {
-            add(name, if position == 0 { NAME } else { ALIAS });
+struct Words<'a>(FxHashMap<Box<str>, Postings>, &'a Vernacular);
+
+impl Words<'_> {
+    fn add_document(&mut self, id: usize, source: &Document, translation: &Document) {
+        type Texts = fn(&Document) -> &[String];
+        let fields: [(Texts, Field); 7] = [
+            (|it| it.names.get(..1).unwrap_or_default(), NAME),
+            (|it| it.names.get(1..).unwrap_or_default(), ALIAS),
+            (|it| &it.keywords, KEYWORD),
+            (|it| from_ref(&it.summary), SUMMARY),
+            (|it| from_ref(&it.detail), DETAIL),
+            (|it| from_ref(&it.parameters), PARAMETERS),
+            (|it| from_ref(&it.choices), CHOICES),
+        ];
+        for (texts, field) in fields {
+            for text in both(texts(source), texts(translation)) {
+                self.add(text, field, id, |all| &mut all.documents);
+            }
         }
-        for keyword in &document.keywords {
-            add(keyword, KEYWORD);
-        }
-        add(&document.summary, SUMMARY);
-        add(&document.detail, DETAIL);
-        add(&document.parameters, PARAMETERS);
-        add(&document.choices, CHOICES);
     }
 
-    fn add_group(&mut self, id: usize, shared: &Shared) {
+    fn add_group(&mut self, id: usize, source: &Shared, translation: &Shared) {
         let mut add = |text: &str, field| self.add(text, field, id, |all| &mut all.groups);
-        for label in &shared.labels {
+        for label in both(&source.labels, &translation.labels) {
             add(label, GROUP);
             // The type `YTMusic` names the group `yt_music`.
             if label.contains(['_', '-']) {
                 add(&label.replace(['_', '-'], ""), GROUP);
             }
         }
-        add(&shared.summary, GROUP_SUMMARY);
-        add(&shared.notes, NOTES);
+        both(from_ref(&source.summary), from_ref(&translation.summary))
+            .for_each(|text| add(text, GROUP_SUMMARY));
+        both(from_ref(&source.notes), from_ref(&translation.notes))
+            .for_each(|text| add(text, NOTES));
     }
 
     fn add(
@@ -156,7 +185,9 @@ impl Words {
                     }
                     if field.reach < Reach::Label {
                         words
-                            .extract_if(before.., |word| english::is_stop_word(word))
+                            .extract_if(before.., |word| {
+                                english::is_stop_word(word) || self.1.is_stop_word(word)
+                            })
                             .for_each(drop);
                     }
                     length += (words.len() - before) as f32;

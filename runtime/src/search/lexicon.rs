@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::english;
 use super::typos::{Speller, WordId};
+use super::{Vernacular, english};
 
 /// The words that share a stem.
 #[derive(Default)]
@@ -25,12 +25,14 @@ pub(super) struct Lexicon {
     families: Vec<Family>,
     family_of_word: Vec<usize>,
     family_of_stem: FxHashMap<Box<str>, usize>,
+    /// The words by their stems in the second language.
+    local_families: FxHashMap<String, Vec<WordId>>,
     speller: Speller,
 }
 
 impl Lexicon {
     /// `words` must be sorted and distinct.
-    pub(super) fn new(words: Vec<Box<str>>) -> Self {
+    pub(super) fn new(words: Vec<Box<str>>, vernacular: &Vernacular) -> Self {
         // The first family stays empty: it stands for every stem that is not known.
         let mut family_of_stem = FxHashMap::<Box<str>, usize>::default();
         let mut number = |stem: &str| {
@@ -57,7 +59,14 @@ impl Lexicon {
                     others.flat_map(|&other| &families[other].forms).copied().collect();
             }
         }
+        let mut local_families = FxHashMap::<_, Vec<_>>::default();
+        for (id, stem) in
+            words.iter().enumerate().filter_map(|(id, it)| Some((id, vernacular.stem(it)?)))
+        {
+            local_families.entry(stem).or_default().push(id);
+        }
         Self {
+            local_families,
             openings: words.iter().map(|word| opening(word, 0)).collect(),
             ids: words.iter().cloned().zip(0..).collect(),
             speller: Speller::new(&words),
@@ -83,6 +92,10 @@ impl Lexicon {
     /// The family of a word that need not be indexed, at the cost of stemming it.
     pub(super) fn family_by_stem(&self, word: &str) -> &Family {
         &self.families[self.family_of_stem.get(&*english::stem(word)).map_or(0, |&family| family)]
+    }
+
+    pub(super) fn local_forms(&self, stem: &str) -> &[WordId] {
+        self.local_families.get(stem).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn starting_with(&self, prefix: &str) -> Range<WordId> {

@@ -16,6 +16,7 @@ mod subject;
 mod tally;
 mod text;
 mod typos;
+mod vernacular;
 
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub(crate) use index::Index;
 pub(crate) use meaning::{Nearness, Space, Vector, YARDSTICKS};
 pub(crate) use subject::Subject;
 pub(crate) use text::{head, spelled_out};
+pub(crate) use vernacular::Vernacular;
 
 /// A query is read up to this many characters.
 pub(crate) const MAX_QUERY_CHARS: usize = 1_000;

@@ -131,7 +131,8 @@ impl<'a> VisibleIndex<'a> {
     }
 
     fn word(self, word: &str, unfinished: bool) -> Term<'a> {
-        if !unfinished && english::is_stop_word(word) {
+        if !unfinished && (english::is_stop_word(word) || self.index.vernacular.is_stop_word(word))
+        {
             return Term {
                 meanings: self.exactly(word, Reach::Label),
                 worth: STOP_WORD,
@@ -202,7 +203,9 @@ impl<'a> VisibleIndex<'a> {
             confidence: if Some(word) == same { SAME } else { OTHER_FORM },
             reach: Reach::WholeWords,
         };
-        (family.forms.iter().map(meaning).collect(), family)
+        let local = self.index.vernacular.stem(word).map_or(&[][..], |it| lexicon.local_forms(&it));
+        let local = local.iter().filter(|form| !family.forms.contains(form));
+        (family.forms.iter().chain(local).map(meaning).collect(), family)
     }
 
     /// Adds the words that `word` starts, and those that part from it only in their endings.

@@ -8,8 +8,10 @@ mod yaml;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-const SECTIONS: [&str; 4] = ["attachments", "history", "memory", "workspace"];
+const SECTIONS: [&str; 5] = ["attachments", "history", "memory", "switches", "workspace"];
 
 /// The bot's settings, from any serde format or from code. They are checked against the bot's
 /// attachment kinds by [`Builder::build`](crate::Builder::build) and [`Bot::reload`](crate::Bot::reload).
@@ -25,6 +27,7 @@ const SECTIONS: [&str; 4] = ["attachments", "history", "memory", "workspace"];
 /// | `attachments.embeds.enabled` | `true` | The text of embeds |
 /// | `attachments.embeds.include_images` | `false` | Their pictures |
 /// | `attachments.stickers.enabled` | `false` | Stickers |
+/// | `locale` | the source's | For a bot with translations, the language of callers whose own it lacks |
 /// | `workspace.allowed_folders` | none | More folders that a bot with a workspace may read and write |
 ///
 /// Keys are read in any letter case. Other keys are ignored, so the files may serve other parts of
@@ -40,9 +43,13 @@ const SECTIONS: [&str; 4] = ["attachments", "history", "memory", "workspace"];
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub struct Settings(Arc<Layers>);
+
+#[derive(Clone, Debug, Default)]
+struct Layers {
     /// Kept apart, so that an error can name the file that it came from.
-    layers: Vec<Layer>,
+    all: Vec<Layer>,
+    digest: OnceLock<u128>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +65,25 @@ impl Settings {
     }
 
     fn of(values: Map<String, Value>) -> Self {
-        Self { layers: vec![Layer { source: "settings".to_owned(), values }] }
+        let mut settings = Self::new();
+        settings.layers_mut().push(Layer { source: "settings".to_owned(), values });
+        settings
+    }
+
+    fn layers_mut(&mut self) -> &mut Vec<Layer> {
+        let layers = Arc::make_mut(&mut self.0);
+        layers.digest.take();
+        &mut layers.all
+    }
+
+    /// Equal for equal values. Its keys are random, so that no server can forge another's.
+    pub(crate) fn digest(&self) -> u128 {
+        static KEYS: LazyLock<[RandomState; 2]> = LazyLock::new(Default::default);
+        *self.0.digest.get_or_init(|| {
+            let values = Vec::from_iter(self.0.all.iter().map(|layer| &layer.values));
+            let [high, low] = KEYS.each_ref().map(|key| u128::from(key.hash_one(&values)));
+            high << 64 | low
+        })
     }
 
     /// Sets one value by its dotted key, such as `attachments.pdf.max_pages`.
@@ -75,14 +100,14 @@ impl Settings {
     /// Lays `later` over these, key by key.
     #[must_use]
     pub fn merge(mut self, later: Self) -> Self {
-        self.layers.extend(later.layers);
+        self.layers_mut().extend(Arc::unwrap_or_clone(later.0).all);
         self
     }
 
     /// Names the file that these came from, for error messages.
     #[must_use]
     pub fn with_source(mut self, source: &str) -> Self {
-        self.layers.iter_mut().for_each(|layer| source.clone_into(&mut layer.source));
+        self.layers_mut().iter_mut().for_each(|layer| source.clone_into(&mut layer.source));
         self
     }
 }
@@ -126,7 +151,7 @@ impl Serialize for Settings {
             }
         }
         let mut merged = Map::new();
-        self.layers.iter().for_each(|layer| lay(&mut merged, &layer.values));
+        self.0.all.iter().for_each(|layer| lay(&mut merged, &layer.values));
         let mut merged = Value::Object(merged);
         merged.sort_all_objects();
         merged.serialize(serializer)

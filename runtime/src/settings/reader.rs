@@ -16,7 +16,7 @@ pub(crate) struct SettingsReader<'a> {
 
 impl<'a> SettingsReader<'a> {
     pub(crate) fn new(settings: &'a Settings, own_keys: &'a [String]) -> Self {
-        Self { layers: &settings.layers, own_keys, problems: Vec::new(), warnings: Vec::new() }
+        Self { layers: &settings.0.all, own_keys, problems: Vec::new(), warnings: Vec::new() }
     }
 
     /// The last value given for a dotted key, or for any of its spellings, that fits `schema`.
@@ -87,6 +87,37 @@ impl<'a> SettingsReader<'a> {
             }
         }
         present
+    }
+
+    /// The keys and values in a section, of each file in turn.
+    pub(crate) fn all_in(&mut self, section: &str) -> Vec<(&'a str, &'a Value, Location)> {
+        let mut all = Vec::new();
+        for layer in self.layers {
+            let file = Location::file(&layer.source);
+            match self.find(layer, section) {
+                Some(Value::Object(values)) => {
+                    all.extend(values.iter().map(|(key, value)| (&**key, value, file.clone())))
+                }
+                Some(other) => self.problems.push(file.problem(
+                    Code::SettingsValue,
+                    format!(
+                        "`{section}` must be a section with names below it, not {}",
+                        show(other)
+                    ),
+                )),
+                None => {}
+            }
+        }
+        all
+    }
+
+    /// The keys at the top that are neither among these nor the host's own.
+    pub(crate) fn strangers(&self, known: &[&str]) -> Vec<(&'a str, Location)> {
+        let is_known = |key: &str| known.iter().any(|known| known.eq_ignore_ascii_case(key));
+        let all = self.layers.iter().flat_map(|it| it.values.keys().map(move |key| (&**key, it)));
+        all.filter(|(key, _)| !is_known(key) && !is_hosts(self.own_keys, None, key))
+            .map(|(key, layer)| (key, Location::file(&layer.source)))
+            .collect()
     }
 
     /// Warns of keys that are one or two letters off ours, in a section that others may share.

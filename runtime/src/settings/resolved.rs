@@ -24,9 +24,6 @@ pub(crate) struct KindSettings {
     pub(crate) enabled: bool,
     /// In the order of the kind's parameters.
     pub(crate) limits: Vec<Value>,
-    /// The kind's summary and detail, with the limits filled in.
-    pub(crate) summary: String,
-    pub(crate) detail: String,
 }
 
 pub(crate) struct HistorySettings {
@@ -103,18 +100,24 @@ impl KindSettings {
             let given = reader.value(&[&format!("{section}.{}", limit.name)], || limit.schema());
             given.or_else(|| limit.default.clone()).unwrap_or_default()
         });
-        let limits: Vec<Value> = limits.collect();
-        let value = |name: &str| match kind.signature.position(name).map(|at| &limits[at]) {
+        let limits = limits.collect();
+        Self {
+            enabled: reader.flag(&format!("{section}.enabled"), true) && attachments_enabled,
+            limits,
+        }
+    }
+}
+
+impl Resolved {
+    /// A kind's summary or detail, with its limits filled in.
+    pub(crate) fn with_limits(&self, kind: &Entry, text: &str) -> String {
+        let limit =
+            |name: &str| self.kinds.get(&kind.name)?.limits.get(kind.signature.position(name)?);
+        fill_placeholders(text, |name| match limit(name) {
             Some(Value::Number(number)) if number.is_f64() => {
                 number.as_f64().unwrap_or_default().to_string()
             }
             other => one_line(&other.map(plain).unwrap_or_default()),
-        };
-        Self {
-            enabled: reader.flag(&format!("{section}.enabled"), true) && attachments_enabled,
-            summary: fill_placeholders(&kind.summary, value),
-            detail: fill_placeholders(&kind.detail, value),
-            limits,
-        }
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! Wording helpers, and the ways in which outside text is kept from forging structure.
 
 pub(crate) mod keyboard;
+pub(crate) mod language;
+pub(crate) mod locale;
 pub(crate) mod markdown;
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
@@ -45,26 +47,6 @@ pub(crate) fn exposed(json: &str) -> String {
         }
     }
     text
-}
-
-/// "1 hour 30 minutes".
-pub(crate) fn duration(time: std::time::Duration) -> String {
-    let units = [
-        (86_400_000, "day"),
-        (3_600_000, "hour"),
-        (60_000, "minute"),
-        (1000, "second"),
-        (1, "millisecond"),
-    ];
-    let mut left = time.as_millis();
-    let parts = units.into_iter().filter_map(|(size, unit)| {
-        let count = left / size;
-        left %= size;
-        (count > 0).then(|| counted(count as usize, unit))
-    });
-    Some(parts.collect::<Vec<_>>().join(" "))
-        .filter(|it| !it.is_empty())
-        .unwrap_or("0 seconds".to_owned())
 }
 
 /// The text with every run of white space and control characters as one space.
@@ -124,8 +106,15 @@ pub(crate) fn suggestion<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    selfknow_common::rules::nearest(word, candidates)
-        .map(|nearest| format!("did you mean {}?", code(nearest)))
+    nearest(word, candidates).map(|nearest| format!("did you mean {nearest}?"))
+}
+
+/// That candidate alone, as code.
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    selfknow_common::rules::nearest(word, candidates).map(code)
 }
 
 pub(crate) fn strings<T: Into<String>>(

@@ -15,7 +15,7 @@ use std::fmt;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Button {
-    label: String,
+    pub(crate) label: String,
     target: String,
     is_link: bool,
 }

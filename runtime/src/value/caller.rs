@@ -20,6 +20,7 @@ pub struct Caller {
     name: Option<String>,
     guild: Option<String>,
     channel: Option<String>,
+    locale: Option<String>,
     permissions: Permissions,
     roles: Vec<String>,
     owner: bool,
@@ -33,6 +34,7 @@ impl Caller {
             name: None,
             guild: None,
             channel: None,
+            locale: None,
             permissions: Permissions::default(),
             roles: Vec::new(),
             owner: false,
@@ -54,6 +56,13 @@ impl Caller {
     #[must_use]
     pub fn with_channel(self, channel: impl Into<String>) -> Self {
         Self { channel: Some(channel.into()), ..self }
+    }
+
+    /// Sets the language that they read, such as `ja` or `pt-BR`. It changes nothing for a bot that
+    /// has no translations.
+    #[must_use]
+    pub fn with_locale(self, locale: impl Into<String>) -> Self {
+        Self { locale: Some(locale.into()), ..self }
     }
 
     /// Adds permissions that the caller has in this place.
@@ -100,6 +109,11 @@ impl Caller {
     /// The channel's ID, if one was given.
     pub fn channel(&self) -> Option<&str> {
         self.channel.as_deref()
+    }
+
+    /// The locale, as it was given.
+    pub fn locale(&self) -> Option<&str> {
+        self.locale.as_deref()
     }
 
     /// The caller's permissions in this place.

@@ -50,5 +50,10 @@ codes! {
     Skill "skill"
     SkillAdvice "skill-advice"
     SkillBudget "skill-budget"
+    TranslationFile "translation-file"
+    TranslationMissing "translation-missing"
+    TranslationStale "translation-stale"
+    TranslationFuzzy "translation-fuzzy"
+    TranslationUnfit "translation-unfit"
     Workspace "workspace"
 }

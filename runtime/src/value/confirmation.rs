@@ -1,5 +1,6 @@
 //! A call that waits for the person's word.
 
+use crate::text::language::{Language, say};
 use crate::value::button::Button;
 use crate::value::reply::Reply;
 use std::fmt;
@@ -19,13 +20,21 @@ pub struct Confirmation {
     pub(crate) question: String,
     /// The call, as the store keeps it.
     pub(crate) call: String,
+    /// What the two buttons say.
+    labels: [String; 2],
 }
 
 impl Confirmation {
-    pub(crate) fn new(question: String, call: String) -> Self {
+    pub(crate) fn new(question: String, call: String, language: &Language) -> Self {
         // Each state has a key from the system's source of randomness.
         let [high, low] = [0_u8, 1].map(|half| RandomState::new().hash_one(half));
-        Self { token: format!("{high:016x}{low:016x}"), question, call }
+        Self { call, ..Self::again(format!("{high:016x}{low:016x}"), question, language) }
+    }
+
+    /// One that was asked before, and whose call the store has.
+    pub(crate) fn again(token: String, question: String, language: &Language) -> Self {
+        let labels = [say!(language, "Approve"), say!(language, "Decline")];
+        Self { token, question, call: String::new(), labels }
     }
 
     /// It is for this caller in this place and for exactly these arguments, works once, and expires.
@@ -42,8 +51,8 @@ impl Confirmation {
     pub fn reply(&self) -> Reply {
         let button = |label, command| Button::new(label, format!("/{command} {}", self.token));
         Reply::new(&self.question)
-            .with_button(button("Approve", APPROVE))
-            .with_button(button("Decline", DECLINE))
+            .with_button(button(&self.labels[0], APPROVE))
+            .with_button(button(&self.labels[1], DECLINE))
     }
 }
 

@@ -70,7 +70,7 @@ macro_rules! mention {
         }
 
         impl $type {
-            pub(crate) const EXPECTED: &str = concat!("a ", $noun, " (a mention, a name or an ID)");
+            const EXPECTED: &str = concat!("a ", $noun, " (a mention, a name or an ID)");
 
             #[doc = concat!("The ", $noun, " with this ID.")]
             pub fn new(id: impl Into<String>) -> Self {

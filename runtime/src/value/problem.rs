@@ -51,6 +51,11 @@ impl Problem {
         Self { location: None, message: message.into(), code }
     }
 
+    /// A warning about a key, where that key stops the whole.
+    pub(crate) fn refused(self) -> Self {
+        Self { message: self.message.replace(" is ignored;", ";"), ..self }
+    }
+
     /// What kind of problem it is. A code keeps its meaning in every release, while a message may
     /// be reworded. The manual's page on testing lists them.
     ///

@@ -21,6 +21,7 @@ mod own_types;
 mod prose;
 mod reading;
 mod rich;
+mod servers;
 mod settings;
 mod spans;
 mod tools;

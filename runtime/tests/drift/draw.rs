@@ -3,8 +3,9 @@
 use crate::rules::{AGENTS, Asker, Need, OFF_REASON, Off, Plan, State, Traits};
 use crate::{annotated, files, skills};
 use fastrand::Rng;
-use selfknow::{Bot, Builder, Call, Entry, EntryKind, Group, Settings, Switch, View};
+use selfknow::{Bot, Builder, Call, Caller, Entry, EntryKind, Group, Settings, Switch, View};
 use serde_json::json;
+use std::collections::HashSet;
 use std::future::ready;
 
 /// They share the bot's caches, so a cache that mixed callers up would show.
@@ -16,11 +17,25 @@ pub struct Case<'a> {
     pub bot: &'a Bot,
     pub view: View,
     pub asker: Asker,
+    caller: Caller,
+    overrides: Option<Settings>,
+    for_view: &'a [Switch],
     pub plans: &'a [Plan],
     pub max_bytes: u64,
 }
 
 impl Case<'_> {
+    /// The same view of the bot as it is now, in a locale that is the caller's own or the server's.
+    #[cfg_attr(not(feature = "translations"), expect(dead_code))]
+    pub fn in_locale(&self, locale: &str, is_servers: bool) -> View {
+        let caller = self.caller.clone().with_locale(if is_servers { "tlh" } else { locale });
+        let view = self.asker.agent.into_iter().fold(self.bot.view(&caller), View::with_agent);
+        let view = self.for_view.iter().cloned().try_fold(view, View::switch_off).unwrap();
+        let overrides = self.overrides.clone().unwrap_or_default();
+        view.with_settings(overrides.with("locale", if is_servers { locale } else { "ru" }))
+            .unwrap()
+    }
+
     /// The commands and tools that are spoken of as such, each with its state.
     pub fn entries(&self) -> impl Iterator<Item = (&Plan, State)> {
         let is_entry =
@@ -37,10 +52,52 @@ pub fn views(seed: u64, mut test: impl FnMut(&Case)) {
     let for_view = switch(rng, &bot, &mut plans);
     for _ in 0..VIEWS_PER_BOT {
         let (asker, caller) = Asker::draw(rng);
+        let (mut plans, mut max_bytes) = (plans.clone(), max_bytes);
+        let overrides = rng.bool().then(|| overrides(rng, &mut plans, &mut max_bytes));
         let view = asker.agent.into_iter().fold(bot.view(&caller), View::with_agent);
         let view = for_view.iter().cloned().try_fold(view, View::switch_off).unwrap();
-        test(&Case { seed, bot: &bot, view, asker, plans: &plans, max_bytes });
+        let view = overrides.iter().fold(view, |view, it| view.with_settings(it).unwrap());
+        test(&Case {
+            seed,
+            bot: &bot,
+            view,
+            asker,
+            caller,
+            overrides,
+            for_view: &for_view,
+            plans: &plans,
+            max_bytes,
+        });
     }
+}
+
+/// One server's settings, which are written into its plans too.
+fn overrides(rng: &mut Rng, plans: &mut [Plan], max_bytes: &mut u64) -> Settings {
+    *max_bytes = rng.u64(1..1000);
+    let mut overrides = Settings::new().with("attachments.max_download_bytes", *max_bytes);
+    let mut keys = HashSet::new();
+    for _ in 0..rng.u8(..3) {
+        let target = plans[rng.usize(..plans.len())].clone();
+        let (is_group, is_kind) = (rng.u8(..3) == 0, target.kind == EntryKind::Attachment);
+        let key = match target.kind {
+            _ if is_group => format!("switches.groups.{}", target.groups[0]),
+            EntryKind::Command => format!("switches.commands.{}", target.name),
+            EntryKind::Tool => format!("switches.tools.{}", target.name),
+            _ => format!("attachments.{}.enabled", target.name),
+        };
+        if !keys.insert(key.clone()) {
+            continue;
+        }
+        let off = Off { for_whole_bot: false, has_reason: (is_group || !is_kind) && rng.bool() };
+        overrides =
+            overrides.with(&key, if off.has_reason { json!(OFF_REASON) } else { json!(false) });
+        let is_covered = |it: &&mut Plan| match is_group {
+            true => it.groups.contains(&target.groups[0]),
+            false => it.name == target.name || it.twin == Some(&target.name),
+        };
+        plans.iter_mut().filter(is_covered).for_each(|plan| plan.offs.push(off));
+    }
+    overrides
 }
 
 pub struct Draw {

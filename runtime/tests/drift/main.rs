@@ -7,6 +7,8 @@ mod doing;
 mod draw;
 mod files;
 mod guards;
+#[cfg(feature = "translations")]
+mod languages;
 mod routes;
 mod rules;
 mod saying;

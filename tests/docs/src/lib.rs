@@ -23,4 +23,4 @@ macro_rules! pages {
     };
 }
 
-pages!(access answers attachments benchmarks conversations extending guards guide handlers mcp models poise replies serenity settings skills teloxide testing twilight workspace);
+pages!(access answers attachments benchmarks conversations extending guards guide handlers languages mcp models poise replies serenity settings skills teloxide testing twilight workspace);

@@ -21,6 +21,8 @@ pub struct Asker<'a> {
     /// Known only for an interaction.
     pub(super) in_thread: bool,
     pub(super) is_owner: bool,
+    /// Discord sends it with an interaction alone.
+    pub(super) locale: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +55,7 @@ impl Asker<'_> {
             Some(Member::Partial(member)) => (member.nick.as_deref(), &member.roles, None),
             None => (None, &[], None),
         };
-        caller = caller
+        caller = (self.locale.into_iter().fold(caller, Caller::with_locale))
             .with_name(nick.unwrap_or(self.user.display_name()))
             .with_channel(self.channel.to_string())
             .with_owner(self.is_owner)

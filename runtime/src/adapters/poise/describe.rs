@@ -4,6 +4,7 @@ use super::conditions::restrictions;
 use super::linked::Registration;
 use super::sketch::{Gates, Identity, Sketch, below};
 use crate::entry::Origin;
+use crate::entry::local::{Localisation, context};
 use crate::text::one_line;
 use crate::value::problem::{Code, Location, Problem};
 use crate::{Entry, Group, Invocation, Param, Restriction};
@@ -66,11 +67,11 @@ impl Describer<'_> {
             invocations: self.invocations(sketch, slash),
             ..parent.clone()
         };
-        let mut context = above.context.to_owned();
+        let mut about_parents = above.context.to_owned();
         if entry.invocations.is_empty() && !sketch.subcommands.is_empty() {
             if !entry.summary.is_empty() {
                 let about = paragraphs(&entry.summary, &entry.detail);
-                context = format!("About `{}`: {about}", entry.name);
+                about_parents = format!("About `{}`: {about}", entry.name);
             }
             // A mention can still run such a parent, so the guard must know of it.
             entry.hidden = true;
@@ -98,7 +99,7 @@ impl Describer<'_> {
             let params = self.params(sketch, entry.is_slash());
             self.described.entries.push(params.into_iter().fold(entry, Entry::with_param));
         }
-        let above = Above { parent: &parent, context: &context, gates, slash, ..*above };
+        let above = Above { parent: &parent, context: &about_parents, gates, slash, ..*above };
         sketch.subcommands.iter().for_each(|subcommand| self.add(subcommand, &above));
     }
 
@@ -114,6 +115,14 @@ impl Describer<'_> {
             name,
             ..parent.clone()
         };
+        // A subcommand keeps its parent's, whose name is part of its own.
+        let owner = format!("command {}", entry.name);
+        entry.localisations.extend(sketch.localised.iter().map(|it| Localisation {
+            locale: it.locale.clone(),
+            context: context(&owner, it.param.as_deref(), it.field),
+            source: one_line(&it.source),
+            text: it.text.clone(),
+        }));
         if let Some(Source { place, .. }) = self.sources.get(&sketch.identity) {
             // A subcommand stays beside its parent, unless a group that is new to it holds it.
             match place.groups.chosen() {

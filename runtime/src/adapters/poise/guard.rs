@@ -39,13 +39,20 @@ pub(super) async fn admit(
 ) -> Result<(), Error> {
     let snapshot = bot.snapshot();
     let Some(at) = find(&snapshot, name, way) else { return Ok(()) };
-    let entry = snapshot.unrestricted().admit(at)?;
+    let is_off = snapshot.unrestricted().statuses[at].is_off();
+    let is_poises = snapshot.catalog.entries[at].restrictions.iter().all(|it| it.is_delegated);
     // Making a caller can take requests to Discord, so it is done only where it matters.
-    if entry.restrictions.iter().all(|restriction| restriction.is_delegated) {
+    if is_off && snapshot.editions.0.is_empty() {
+        return snapshot.unrestricted().admit(at).map(drop);
+    } else if !is_off && is_poises && snapshot.blueprint.settings_for.is_none() {
         return Ok(());
     }
     let view = View::new(snapshot.clone(), asker.caller(&snapshot).await);
-    let unmet = view.scene().statuses[at].unmet().iter();
+    let (entry, status) = (&view.spoken().catalog.entries[at], &view.spoken().statuses[at]);
+    if status.is_off() {
+        return view.spoken().admit(at).map(drop);
+    }
+    let unmet = status.unmet().iter();
     match reasons(unmet.filter(|restriction| !restriction.is_delegated)) {
         Some(reason) => Err(refused(entry, &reason)),
         None => meet_conditions(entry, &view.context).await,

@@ -1,6 +1,7 @@
 //! The pages, buttons and suggestions of the ready help command.
 
 use super::asker::logged;
+use crate::text::language::say;
 use crate::{View, pages};
 use serenity::all::{
     AutocompleteChoice, ButtonStyle, ComponentInteraction, ComponentInteractionCollector, Context,
@@ -30,6 +31,8 @@ pub(super) struct Book {
     pages: Vec<String>,
     /// Starts the ID of each button, which ends with the page that it turns to.
     tag: String,
+    /// What the buttons to the page before and the page after say.
+    labels: [String; 2],
 }
 
 impl Book {
@@ -37,6 +40,7 @@ impl Book {
     pub(super) async fn new(view: &View, topic: &str, id: u64) -> Self {
         Self {
             pages: pages(&view.guide_by_meaning(topic).await.to_string(), MESSAGE_CODE_LIMIT),
+            labels: [say!(view.language(), "Previous"), say!(view.language(), "Next")],
             tag: format!("selfknow-help:{id}:"),
         }
     }
@@ -51,16 +55,17 @@ impl Book {
 
     pub(super) fn buttons(&self, at: usize) -> Vec<CreateActionRow> {
         let count = self.pages.len();
-        let button = |label: &str, to: Option<usize>| {
+        let button = |name: &str, label: &str, to: Option<usize>| {
             let to = to.filter(|to| *to < count);
-            let end = to.map_or_else(|| label.to_owned(), |to| to.to_string());
+            let end = to.map_or_else(|| name.to_owned(), |to| to.to_string());
             let button = CreateButton::new(format!("{}{end}", self.tag));
             button.label(label).style(ButtonStyle::Secondary).disabled(to.is_none())
         };
+        let place = format!("{} / {count}", at + 1);
         let row = CreateActionRow::Buttons(vec![
-            button("Previous", at.checked_sub(1)),
-            button(&format!("{} / {count}", at + 1), None),
-            button("Next", Some(at + 1)),
+            button("Previous", &self.labels[0], at.checked_sub(1)),
+            button(&place, &place, None),
+            button("Next", &self.labels[1], Some(at + 1)),
         ]);
         self.has_buttons().then_some(row).into_iter().collect()
     }

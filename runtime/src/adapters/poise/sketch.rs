@@ -36,6 +36,7 @@ pub struct Sketch {
     pub(super) text: bool,
     pub(super) menu: Option<Invocation>,
     pub(super) params: Vec<Param>,
+    pub(super) localised: Vec<Localised>,
     pub(super) gates: Gates,
     pub(super) has_checks: bool,
     /// Each length, with whom it binds.
@@ -43,6 +44,15 @@ pub struct Sketch {
     /// The body that registers it with Discord, if it is at the top level.
     pub(super) registration: Value,
     pub(super) subcommands: Vec<Self>,
+}
+
+/// One text of a command or of its parameter, in one locale.
+pub(super) struct Localised {
+    pub(super) param: Option<String>,
+    pub(super) field: &'static str,
+    pub(super) source: String,
+    pub(super) locale: String,
+    pub(super) text: String,
 }
 
 /// Tells which function made a command, since a subcommand does not know its parent.

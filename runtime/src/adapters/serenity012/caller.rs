@@ -6,7 +6,8 @@ use serenity::all::{CacheHttp, GuildId, Message, RoleId};
 /// The author of a message that has just arrived, as a caller.
 ///
 /// Their permissions and the names of their roles come from the cache, which needs the `GUILDS`
-/// intent. Without it they have no permissions, and their roles count by ID alone.
+/// intent. Without it they have no permissions, and their roles count by ID alone. Discord sends no
+/// locale with a message, so they have the one that their server has chosen, if any.
 pub fn caller(discord: impl CacheHttp, message: &Message) -> Caller {
     let user = message.author.id.to_string();
     let caller = match message.guild_id {
@@ -20,7 +21,16 @@ pub fn caller(discord: impl CacheHttp, message: &Message) -> Caller {
         .with_channel(message.channel_id.to_string())
         .with_permissions(permissions(&discord, message).unwrap_or_default())
         .with_roles(roles.map(RoleId::to_string));
-    with_role_names(&discord, caller)
+    with_role_names(
+        &discord,
+        locale(&discord, message).into_iter().fold(caller, Caller::with_locale),
+    )
+}
+
+/// Every server starts with `en-US`, so that says nothing of what its members read.
+fn locale(discord: &impl CacheHttp, message: &Message) -> Option<String> {
+    let locale = discord.cache()?.guild(message.guild_id?)?.preferred_locale.clone();
+    Some(locale).filter(|locale| locale != "en-US")
 }
 
 fn permissions(discord: &impl CacheHttp, message: &Message) -> Option<Permissions> {

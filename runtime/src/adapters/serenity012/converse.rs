@@ -66,7 +66,7 @@ pub async fn converse_with(
     };
     let (outcome, ran, unfetched) =
         while_typing(discord.http(), message.channel_id, thinking).await;
-    let sent = reply_discreetly(&discord, message, outcome.reply()).await;
+    let sent = reply_discreetly(&discord, &view, message, outcome.reply()).await;
     ran?;
     sent.and(unfetched)?;
     Ok(true)

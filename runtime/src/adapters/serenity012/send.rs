@@ -28,6 +28,7 @@ pub async fn reply(discord: impl CacheHttp, to: &Message, reply: &Reply) -> sere
 #[cfg(feature = "endpoint")]
 pub(super) async fn reply_discreetly(
     discord: &impl CacheHttp,
+    view: &selfknow::View,
     to: &Message,
     answer: &Reply,
 ) -> serenity::Result<()> {
@@ -45,7 +46,7 @@ pub(super) async fn reply_discreetly(
             "That answer is private. Allow direct messages, so that I can send such answers there."
         }
     };
-    reply(discord, to, &Reply::new(notice)).await
+    reply(discord, to, &Reply::new(view.translate(notice, &[]))).await
 }
 
 async fn post(

@@ -4,7 +4,7 @@ use selfknow::{Caller, Permissions};
 use teloxide::prelude::Requester;
 use teloxide::types::{ChatMemberKind, Message};
 
-/// The sender of a message, as a caller. A group is a guild, where Telegram is asked for their
+/// The sender of a message, as a caller with their language. A group is a guild, where Telegram is asked for their
 /// rights:
 ///
 /// | Right | Permissions |
@@ -22,6 +22,17 @@ use teloxide::types::{ChatMemberKind, Message};
 /// Members have none. Nor has someone who writes as a group or channel, or whom Telegram will not
 /// look up, as may happen while the bot is not an admin.
 pub async fn caller(telegram: &teloxide::Bot, message: &Message) -> Caller {
+    let (caller, chat) = (sender(message), &message.chat);
+    let user = message.from.as_ref().filter(|_| message.sender_chat.is_none());
+    let Some(user) = user.filter(|_| !chat.is_private()) else { return caller };
+    match telegram.get_chat_member(chat.id, user.id).await {
+        Ok(member) => caller.with_permissions(permissions(&member.kind)),
+        Err(_) => caller,
+    }
+}
+
+/// All that the message itself says of them.
+pub(super) fn sender(message: &Message) -> Caller {
     let chat = &message.chat;
     // For those who write as a chat, `from` is a stand-in that they all share.
     let user = message.from.as_ref().filter(|_| message.sender_chat.is_none());
@@ -36,11 +47,7 @@ pub async fn caller(telegram: &teloxide::Bot, message: &Message) -> Caller {
         Caller::in_guild(id, chat.id.to_string())
     };
     let caller = name.into_iter().fold(caller, Caller::with_name).with_channel(chat.id.to_string());
-    let Some(user) = user.filter(|_| !chat.is_private()) else { return caller };
-    match telegram.get_chat_member(chat.id, user.id).await {
-        Ok(member) => caller.with_permissions(permissions(&member.kind)),
-        Err(_) => caller,
-    }
+    user.iter().flat_map(|user| &user.language_code).fold(caller, Caller::with_locale)
 }
 
 fn permissions(member: &ChatMemberKind) -> Permissions {

@@ -3,7 +3,7 @@
 use super::handler::{Adapter, shown};
 use super::send::keep_typing;
 use selfknow::telegram::button_line;
-use selfknow::{Error, ErrorKind, Reply, View};
+use selfknow::{Caller, Error, ErrorKind, Reply, View};
 use teloxide::RequestError;
 use teloxide::dispatching::{UpdateFilterExt, UpdateHandler};
 use teloxide::payloads::AnswerCallbackQuerySetters;
@@ -28,8 +28,11 @@ impl Adapter {
     async fn click(&self, query: &CallbackQuery, me: &Me, line: &str) -> Result<(), RequestError> {
         let receipt = || self.telegram.answer_callback_query(query.id.clone());
         let Some(mut message) = query.regular_message().cloned() else {
+            let caller = Caller::in_dm(query.from.id.to_string());
+            let view =
+                self.bot.view(&query.from.language_code.iter().fold(caller, Caller::with_locale));
             return receipt()
-                .text("That message is too old; type the command.")
+                .text(view.translate("That message is too old; type the command.", &[]))
                 .show_alert(true)
                 .await
                 .map(drop);

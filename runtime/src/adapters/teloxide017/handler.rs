@@ -1,9 +1,9 @@
 //! Branches for teloxide's dispatcher.
 
-use super::caller::caller;
+use super::caller::{caller, sender};
 use super::files::{download, offered};
 use super::send::{deliver, keep_typing};
-use selfknow::telegram::{command_text, commands, respell};
+use selfknow::telegram::{command_text, menus, respell};
 use selfknow::{Bot, Caller, Entry, Error, ErrorKind, Invocation, Reply, View};
 use std::fmt;
 use std::sync::Arc;
@@ -85,14 +85,17 @@ impl Adapter {
         Self { view: Arc::new(view), ..self }
     }
 
-    /// Replaces Telegram's menu with the bot's [commands](selfknow::telegram::commands).
+    /// Replaces Telegram's [menus](selfknow::telegram::menus) with the bot's, one for each language.
     ///
     /// The error is the [`Problems`](selfknow::Problems) that Telegram would refuse them for, in
     /// which case nothing was sent, or a [`RequestError`].
     pub async fn register(&self) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-        let commands: Vec<BotCommand> =
-            serde_json::from_value(commands(&self.bot)?["commands"].take())?;
-        self.telegram.set_my_commands(commands).await?;
+        for menu in menus(&self.bot)? {
+            let commands: Vec<BotCommand> = serde_json::from_value(menu["commands"].clone())?;
+            let mut request = self.telegram.set_my_commands(commands);
+            request.language_code = menu["language_code"].as_str().map(str::to_owned);
+            request.await?;
+        }
         Ok(())
     }
 
@@ -122,7 +125,7 @@ impl Adapter {
         &self,
         choose: Choose,
     ) -> UpdateHandler<E> {
-        let (adapter, sender) = (self.clone(), self.clone());
+        let (adapter, answerer) = (self.clone(), self.clone());
         Update::filter_message()
             .filter_map_async(move |message: Message, me: Me| {
                 let adapter = adapter.clone();
@@ -135,7 +138,7 @@ impl Adapter {
                 }
             })
             .endpoint(move |message: Message, me: Me, answer: Reply| {
-                let adapter = sender.clone();
+                let adapter = answerer.clone();
                 async move {
                     adapter.remember(&me, &message, None);
                     Ok(adapter.send(&me, &message, &answer).await?)
@@ -149,7 +152,8 @@ impl Adapter {
         to: &Message,
         reply: &Reply,
     ) -> Result<(), RequestError> {
-        let sent = deliver(&self.telegram, to, reply).await?;
+        let translate = |notice: &str| self.bot.view(&sender(to)).translate(notice, &[]);
+        let sent = deliver(&self.telegram, to, reply, &translate).await?;
         sent.iter().for_each(|own| self.remember(me, own, Some(to)));
         Ok(())
     }

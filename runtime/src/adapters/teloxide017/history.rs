@@ -1,8 +1,9 @@
 //! Telegram gives a bot no history, so the messages that pass by are remembered.
 
+use super::caller::sender;
 use super::files::attached;
 use selfknow::telegram::command_text;
-use selfknow::{Bot, Caller, Embed, Message};
+use selfknow::{Bot, Embed, Message};
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Mutex, PoisonError};
 use teloxide::types::{self as telegram, ChatId, Me, ThreadId};
@@ -34,7 +35,7 @@ impl Memory {
         message: &telegram::Message,
         answers: Option<&telegram::Message>,
     ) {
-        let view = bot.view(&Caller::in_dm(""));
+        let view = bot.view(&sender(answers.unwrap_or(message)));
         let least = if view.reads_reply_chain() { CHAIN_WINDOW } else { 1 };
         let limit = view.history_limit().unwrap_or(0).max(least);
         // In a forum, every message answers the one that opened its topic.

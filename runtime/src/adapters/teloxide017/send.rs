@@ -28,7 +28,7 @@ pub async fn reply(
     to: &Message,
     reply: &Reply,
 ) -> Result<(), RequestError> {
-    deliver(telegram, to, reply).await.map(drop)
+    deliver(telegram, to, reply, &str::to_owned).await.map(drop)
 }
 
 /// The same, and gives the messages that now stand in that chat.
@@ -36,6 +36,7 @@ pub(super) async fn deliver(
     telegram: &teloxide::Bot,
     to: &Message,
     reply: &Reply,
+    translate: &(dyn Fn(&str) -> String + Sync),
 ) -> Result<Vec<Message>, RequestError> {
     let quote = ReplyParameters::new(to.id).allow_sending_without_reply();
     let here = Place {
@@ -43,7 +44,7 @@ pub(super) async fn deliver(
         topic: topic(to),
         quote: (!to.chat.is_private()).then_some(quote),
     };
-    let content = Content::of(reply);
+    let content = Content::of(reply, translate);
     if to.chat.is_private() || !reply.is_ephemeral() || content == Content::default() {
         return here.deliver(telegram, content).await;
     }
@@ -61,7 +62,7 @@ pub(super) async fn deliver(
             Err(error) => return Err(error),
         },
     };
-    here.deliver(telegram, Content::of(&Reply::new(notice))).await
+    here.deliver(telegram, Content::of(&Reply::new(translate(notice)), translate)).await
 }
 
 #[derive(Default, PartialEq)]
@@ -73,7 +74,7 @@ struct Content {
 }
 
 impl Content {
-    fn of(reply: &Reply) -> Self {
+    fn of(reply: &Reply, translate: &dyn Fn(&str) -> String) -> Self {
         let (plain, markup) = selfknow::telegram::keyboard(reply);
         // teloxide refuses a link that it cannot parse.
         let (plain, keyboard) = match markup.map(serde_json::from_value).transpose() {
@@ -82,7 +83,7 @@ impl Content {
         };
         let (mut pages, files) = plain.for_chat(MAX_TEXT, MAX_FILE_BYTES);
         // A keyboard needs a message to stand under.
-        pages.extend((pages.is_empty() && keyboard.is_some()).then(|| "Choose:".to_owned()));
+        pages.extend((pages.is_empty() && keyboard.is_some()).then(|| translate("Choose:")));
         Self { pages, files, keyboard }
     }
 }

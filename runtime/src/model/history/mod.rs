@@ -61,13 +61,13 @@ impl View {
 
     /// The `short_term_limit` setting: how many messages are worth fetching.
     pub fn history_limit(&self) -> Option<usize> {
-        self.snapshot.settings.history.limit
+        self.settings().history.limit
     }
 
     /// The `history.reply_chain` setting: whether to fetch the messages that each answers, and not
     /// the latest of the chat.
     pub fn reads_reply_chain(&self) -> bool {
-        self.snapshot.settings.history.reply_chain
+        self.settings().history.reply_chain
     }
 
     /// The files in these messages that [`history`](Self::history) would open but that have no
@@ -88,7 +88,7 @@ impl View {
     /// }
     /// ```
     pub fn files_to_download<'m>(&self, messages: &'m mut [Message]) -> Vec<&'m mut Attachment> {
-        let selection = Selection::of(messages, &self.snapshot.settings.history);
+        let selection = Selection::of(messages, &self.settings().history);
         let mut files = Vec::new();
         for (at, message) in messages.iter_mut().enumerate() {
             let Message { embeds, voice, attachments, reply_to, .. } = message;
@@ -111,7 +111,7 @@ impl View {
     /// The messages that the settings let the model read, oldest first.
     pub(crate) fn readable(&self, messages: impl IntoIterator<Item = Message>) -> Vec<Message> {
         let messages: Vec<Message> = messages.into_iter().collect();
-        Selection::of(&messages, &self.snapshot.settings.history).take(messages)
+        Selection::of(&messages, &self.settings().history).take(messages)
     }
 
     async fn transcribe_all<F: Future<Output = Attachment>>(

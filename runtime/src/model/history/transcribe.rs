@@ -20,7 +20,7 @@ impl View {
         let mut transcript = Transcript::default();
         transcript.line(&format!("{}:", author(&message)));
         match &message.reply_to {
-            Some(original) if self.snapshot.settings.history.replies => {
+            Some(original) if self.settings().history.replies => {
                 let id = original.id().map(|id| format!(", message {}", label(id)));
                 let (author, gist) = (author(original), self.gist(original));
                 transcript.note(&format!("Reply to {author}{}: {gist}", id.unwrap_or_default()));
@@ -54,7 +54,7 @@ impl View {
         mut transcript: Transcript,
         fetch: &impl Fn(Attachment) -> F,
     ) -> Vec<Part> {
-        let (settings, stamp) = (&self.snapshot.settings.history, stamp(&message));
+        let (settings, stamp) = (&self.settings().history, stamp(&message));
         if settings.embeds {
             for embed in message.embeds {
                 self.transcribe_embed(embed, &mut transcript, fetch).await;
@@ -93,7 +93,7 @@ impl View {
 
     /// How a message begins, or what it has in place of words.
     fn gist(&self, message: &Message) -> String {
-        let embeds = message.embeds.iter().filter(|_| self.snapshot.settings.history.embeds);
+        let embeds = message.embeds.iter().filter(|_| self.settings().history.embeds);
         let mut texts = [message.text.clone()].into_iter().chain(embeds.map(Embed::text));
         match (texts.find(|text| !text.trim().is_empty()), message.attachments.first()) {
             (Some(text), _) => quoted(&without_tokens(&text)),
@@ -122,7 +122,7 @@ impl View {
     }
 
     pub(super) fn shows_picture(&self, picture: &Attachment) -> bool {
-        self.snapshot.settings.history.embed_images && self.would_open(picture)
+        self.settings().history.embed_images && self.would_open(picture)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::Turn;
 use super::progress::Progress;
-use crate::dispatch::waiting::Waiting;
+use crate::dispatch::waiting::{Waiting, damaged};
 use crate::model::provider::Stop;
+use crate::text::language::AS_WRITTEN;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
 
@@ -98,7 +99,7 @@ impl Turn {
             return Err(Error::refused(DECLINED_BEFORE));
         }
         self.progress.question = confirmation.question().to_owned();
-        let mut waiting = Waiting::read(&confirmation.call)?;
+        let mut waiting = Waiting::read(&confirmation.call).ok_or_else(|| damaged(&AS_WRITTEN))?;
         waiting.turn = Some(self.save());
         self.view.hold(confirmation, waiting.write()).await?;
         (self.progress.waiting, self.progress.stop) =

@@ -3,7 +3,8 @@
 use super::Turn;
 use crate::model::provider::{Stop, ToolCall};
 use crate::model::verify::Finding;
-use crate::text::{code, listed};
+use crate::text::code;
+use crate::text::language::say;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
 use crate::value::reply::{NOTHING_TO_SAY, Part, Reply};
@@ -105,24 +106,30 @@ impl Turn {
         match self.notice(stop) {
             Some(notice) => reply.with_note(&notice),
             None if reply.to_string().trim().is_empty() && reply.files().is_empty() => {
-                reply.with_part(Part::text(NOTHING_TO_SAY))
+                reply.with_part(Part::text(say!(self.view.language(), "Done.")))
             }
             None => reply,
         }
     }
 
     fn notice(&self, stop: Stop) -> Option<String> {
+        let language = self.view.language();
         let notice = match stop {
             Stop::Done | Stop::EndedByTool | Stop::Waiting => return None,
-            Stop::OutOfSteps => "This took too many steps, so I stopped.",
-            Stop::CutOff => "My answer was cut off.",
-            Stop::Filtered => "My model's filter stopped this answer.",
-            Stop::Failed => "Something went wrong before I could answer.",
+            Stop::OutOfSteps => say!(language, "This took too many steps, so I stopped."),
+            Stop::CutOff => say!(language, "My answer was cut off."),
+            Stop::Filtered => say!(language, "My model's filter stopped this answer."),
+            Stop::Failed => say!(language, "Something went wrong before I could answer."),
         };
         let changes: Vec<_> = self.progress.changes.iter().map(|name| code(name)).collect();
         Some(match changes.is_empty() {
-            true => notice.to_owned(),
-            false => format!("{notice} I had already run {}.", listed(&changes, "and")),
+            true => notice,
+            false => say!(
+                language,
+                "{notice} I had already run {names}.",
+                notice,
+                names = language.all_of(&changes)
+            ),
         })
     }
 

@@ -106,11 +106,9 @@ impl Turn {
         } else if it.first_own > it.first_answer || it.first_answer > it.messages.len() {
             return Err(damaged(&"some of its messages are missing"));
         }
-        let waiting = it.token.map(|token| Confirmation {
-            token,
-            question: it.question.clone(),
-            call: String::new(),
-        });
+        let waiting = it
+            .token
+            .map(|token| Confirmation::again(token, it.question.clone(), self.view.language()));
         self.progress = Progress {
             kept: it.gifts.restore().ok_or_else(|| damaged(&"a file in it is damaged"))?,
             stop: waiting.as_ref().map(|_| Stop::Waiting),

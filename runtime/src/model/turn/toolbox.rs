@@ -2,6 +2,7 @@
 
 use super::{Step, Turn};
 use crate::access::SEARCH_TOOL;
+use crate::bot::view::Reader;
 use crate::dispatch::{bind::bind, json};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
@@ -62,7 +63,11 @@ impl Turn {
             Ok(words) => {
                 let query = self.view.query(&words).await;
                 Vec::from_iter(
-                    self.view.finder().tools_for(&query).take(self.room().min(LOADED)).cloned(),
+                    self.view
+                        .finder(Reader::Model)
+                        .tools_for(&query)
+                        .take(self.room().min(LOADED))
+                        .cloned(),
                 )
             }
             Err(error) => return self.settle(Err(error)),

@@ -45,7 +45,7 @@ fn is_placeholder(word: &str, entry: &Entry) -> bool {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_choice =
         |text: &str| entry.params().iter().flat_map(|it| &it.choices).any(|it| it.value == text);
-    let is_named = |param: &Param| param.name.eq_ignore_ascii_case(value);
+    let is_named = |param: &Param| param.name.eq_ignore_ascii_case(value) || param.label() == value;
     (value.is_empty() && !word.is_empty())
         || (value.starts_with(['<', '[', '{', '(', '_', '*']) && !value.starts_with("<@"))
         || value.contains(['|', '…'])

@@ -9,7 +9,8 @@ use crate::access::Scene;
 use crate::bot::view::View;
 use crate::catalog::typed_form;
 use crate::entry::Entry;
-use crate::text::{code, suggestion};
+use crate::text::language::{Language, say};
+use crate::text::{code, nearest};
 use crate::value::error::{Error, ErrorKind};
 use mention::{Mention, mentions};
 use sense::{Sense, Subject};
@@ -77,7 +78,7 @@ impl View {
 
     /// The same for the answer to a message. A command that the person named first is no finding.
     pub fn verify_answer(&self, message: &str, reply: &str) -> Vec<Finding> {
-        let commands = Commands::of(self.scene());
+        let commands = Commands::of(self.spoken());
         let prefixes = commands.prefixes();
         let named = mentions(message, &prefixes).into_iter();
         let mut settled: BTreeSet<String> =
@@ -112,6 +113,7 @@ struct Commands<'a> {
     forms: BTreeMap<&'a str, &'a Entry>,
     /// The words in the longest form.
     longest: usize,
+    language: &'a Language,
 }
 
 impl<'a> Commands<'a> {
@@ -120,7 +122,8 @@ impl<'a> Commands<'a> {
             scene.catalog.commands.iter().filter(|(_, at)| scene.statuses[**at].is_described());
         let forms: BTreeMap<_, _> =
             described.map(|(form, at)| (&**form, &*scene.catalog.entries[*at])).collect();
-        Self { longest: forms.keys().map(|form| form.split(' ').count()).max().unwrap_or(1), forms }
+        let longest = forms.keys().map(|form| form.split(' ').count()).max().unwrap_or(1);
+        Self { forms, longest, language: &scene.catalog.language }
     }
 
     fn prefixes(&self) -> BTreeSet<&'a str> {
@@ -159,8 +162,13 @@ impl<'a> Commands<'a> {
     }
 
     fn unknown(&self, command: &str) -> Error {
-        let mend = suggestion(command, self.forms.keys().copied());
-        let ending = mend.map_or(".".to_owned(), |mend| format!("; {mend}"));
-        Error::new(ErrorKind::Unknown, format!("There is no command {}{ending}", code(command)))
+        let (language, name) = (self.language, code(command));
+        let message = match nearest(command, self.forms.keys().copied()) {
+            Some(near) => {
+                say!(language, "There is no command {name}; did you mean {near}?", name, near)
+            }
+            None => say!(language, "There is no command {name}.", name),
+        };
+        Error::new(ErrorKind::Unknown, message)
     }
 }

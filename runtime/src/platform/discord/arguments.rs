@@ -5,6 +5,7 @@ use super::{command_type, option_type};
 use crate::entry::Entry;
 use crate::entry::call::Arguments;
 use crate::entry::param::ParamKind;
+use crate::text::language::say;
 use crate::text::quoted;
 use crate::value::error::Error;
 use serde_json::{Value, json};
@@ -44,25 +45,31 @@ struct Filling<'a> {
 impl Filling<'_> {
     fn option(&mut self, given: &Given) -> Result<(), Error> {
         let (entry, resolved) = (self.entry, self.resolved);
-        let fault = |fault: &str| entry.bad_arguments(&format!("{} {fault}", quoted(&given.name)));
+        let (language, name) = (entry.language(), quoted(&given.name));
         let slot = entry.signature.position(&given.name);
         let slot = slot.filter(|slot| option_type::of(entry.params()[*slot].kind) == given.kind);
         let slot = slot.ok_or_else(|| {
-            fault("belongs to an older form of this command; reload Discord and try again")
+            entry.bad_arguments(&say!(
+                language,
+                "{name} belongs to an older form of this command; reload Discord and try again",
+                name
+            ))
         })?;
         let id = given.value.as_str().unwrap_or_default();
-        let value = match entry.params()[slot].kind {
-            ParamKind::User => mention(id, resolved.user_name(id)),
-            ParamKind::Role => {
-                mention(id, resolved.roles.get(id).and_then(|it| it.name.as_deref()))
-            }
-            ParamKind::Channel => {
-                mention(id, resolved.channels.get(id).and_then(|it| it.name.as_deref()))
-            }
-            ParamKind::File => self
-                .file(resolved.attachments.get(id).ok_or_else(|| fault("came without its file"))?),
-            _ => given.value.clone(),
-        };
+        let value =
+            match entry.params()[slot].kind {
+                ParamKind::User => mention(id, resolved.user_name(id)),
+                ParamKind::Role => {
+                    mention(id, resolved.roles.get(id).and_then(|it| it.name.as_deref()))
+                }
+                ParamKind::Channel => {
+                    mention(id, resolved.channels.get(id).and_then(|it| it.name.as_deref()))
+                }
+                ParamKind::File => self.file(resolved.attachments.get(id).ok_or_else(|| {
+                    entry.bad_arguments(&format!("{name} came without its file"))
+                })?),
+                _ => given.value.clone(),
+            };
         self.arguments.slots[slot] = Some(value);
         Ok(())
     }

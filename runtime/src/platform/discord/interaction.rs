@@ -10,6 +10,7 @@ use crate::entry::invocation::Invocation;
 use crate::entry::param::plain;
 use crate::entry::{Entry, EntryKind};
 use crate::platform::outgoing::CLICK;
+use crate::text::language::{Language, say};
 use crate::text::quoted;
 use crate::value::attachment::Attachment;
 use crate::value::caller::Caller;
@@ -18,7 +19,7 @@ use crate::value::reply::Reply;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 const COMMAND: u64 = 2;
 const AUTOCOMPLETE: u64 = 4;
@@ -34,6 +35,8 @@ pub struct Interaction {
     is_autocomplete: bool,
     /// The command line of the button that was clicked.
     line: Option<String>,
+    /// That of the view that ran it, for the words of the responses. Clones share it.
+    pub(super) language: Arc<OnceLock<Language>>,
 }
 
 impl Interaction {
@@ -76,10 +79,10 @@ impl Interaction {
         let (name, options) = payload.data.path();
         let is_autocomplete = kind == Some(AUTOCOMPLETE) || focused(options).is_some();
         let caller = payload.caller().map_err(|cause| unreadable(&cause))?;
-        Ok(Some(Self { payload, caller, name, is_autocomplete, line }))
+        Ok(Some(Self { payload, caller, name, is_autocomplete, line, language: Arc::default() }))
     }
 
-    /// Who ran it, with their permissions in that channel and the IDs of their roles. Discord says
+    /// Who ran it, with their locale, their permissions in that channel and the IDs of their roles. Discord says
     /// neither who owns the bot nor what roles are named: add those to a clone.
     pub fn caller(&self) -> &Caller {
         &self.caller
@@ -125,9 +128,9 @@ impl Interaction {
         F: Future<Output = Result<Vec<u8>, E>>,
         E: fmt::Display,
     {
-        let limit = view.snapshot.settings.max_download_bytes;
+        let limit = view.settings().max_download_bytes;
         let download = |file: Attachment| download(file.url().unwrap_or_default().to_owned());
-        self.dispatch(view, |file| files::fetch(file, limit, &download)).await
+        self.dispatch(view, |file| files::fetch(view.language(), file, limit, &download)).await
     }
 
     async fn dispatch<F>(
@@ -138,6 +141,7 @@ impl Interaction {
     where
         F: Future<Output = Result<Attachment, Error>>,
     {
+        self.language.get_or_init(|| view.language().clone());
         if let Some(line) = &self.line {
             // Nobody else will answer a click.
             return view.run(line).await.map_err(|error| match error.kind() {
@@ -175,8 +179,11 @@ impl Interaction {
         }
         self.position(view).ok_or_else(|| {
             let name = quoted(&self.name);
-            let message =
-                format!("There is no command {name} any more; reload Discord to update its menu.");
+            let message = say!(
+                view.language(),
+                "There is no command {name} any more; reload Discord to update its menu.",
+                name
+            );
             Error::new(ErrorKind::Unknown, message)
         })
     }

@@ -17,6 +17,7 @@ pub(super) struct Payload {
     /// By the kind of installation: "0" for a server, and "1" for a person.
     #[serde(default)]
     authorizing_integration_owners: Value,
+    locale: Option<String>,
     guild_id: Option<String>,
     channel: Option<Named>,
     channel_id: Option<String>,
@@ -120,6 +121,7 @@ impl Payload {
             Some(guild) => Caller::in_guild(&user.id, guild),
             None => Caller::in_dm(&user.id),
         };
+        let caller = self.locale.iter().fold(caller, Caller::with_locale);
         let in_thread = self
             .channel
             .as_ref()

@@ -3,7 +3,7 @@
 use super::{command_type, option_type};
 use crate::bot::Bot;
 use crate::catalog::Catalog;
-use crate::catalog::discord::{Node, choices, faults};
+use crate::catalog::discord::{LOCALES, Node, choices, faults, translated_faults};
 use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, ParamKind};
@@ -26,7 +26,8 @@ const IN_DM: u8 = 1;
 /// `contexts` and `default_member_permissions` follow the restrictions. A parent is offered
 /// wherever one of its subcommands can run, and asks for the permissions that they all share. Its
 /// description is that of the group with its name, or else the list of its subcommands. Each
-/// command has the `version` that twilight's `Command` demands and Discord ignores.
+/// command has the `version` that twilight's `Command` demands and Discord ignores. A bot's
+/// translations fill `name_localizations` and `description_localizations`.
 ///
 /// ```
 /// /// Empty the queue.
@@ -43,13 +44,50 @@ const IN_DM: u8 = 1;
 pub fn commands(bot: &Bot) -> Result<Value, Problems> {
     let snapshot = bot.snapshot();
     let scene = snapshot.unrestricted();
-    let mut own = scene.offered();
-    own.retain(|entry| !entry.is_adopted());
-    Problems::check(faults(&scene.catalog, &own))?;
+    let (source, editions, mut own) = (&scene.catalog, &snapshot.editions, scene.offered_places());
+    own.retain(|at| !source.entries[*at].is_adopted());
+    Problems::check(
+        [faults(source, &source.at(&own)), translated_faults(source, editions, &own)].concat(),
+    )?;
 
+    let mut all = body(source, &own);
+    for locale in LOCALES {
+        if let Some(catalog) = editions.for_people(locale, source) {
+            localize(&mut all, &body(catalog, &own), locale);
+        }
+    }
+    all.sort_all_objects();
+    Ok(all)
+}
+
+/// Notes where `translated`, a list of the same shape, has other words.
+fn localize(source: &mut Value, translated: &Value, locale: &str) {
+    let pairs = source
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .zip(translated.as_array().into_iter().flatten());
+    for (source, translated) in pairs {
+        for field in ["name", "description"] {
+            if source[field] != translated[field] {
+                source[format!("{field}_localizations")][locale] = translated[field].clone();
+            }
+        }
+        for field in ["options", "choices"] {
+            source
+                .get_mut(field)
+                .into_iter()
+                .for_each(|it| localize(it, &translated[field], locale));
+        }
+    }
+}
+
+/// The entries at these places, in the catalog's language.
+fn body(catalog: &Catalog, places: &[usize]) -> Value {
+    let own = catalog.at(places);
     let root = Node::root(&own);
     let slash = root.children.iter().map(|(word, node)| {
-        top_level(branch(word, node, &scene.catalog), command_type::SLASH, &node.leaves())
+        top_level(branch(word, node, catalog), command_type::SLASH, &node.leaves())
     });
     let menus = own.iter().flat_map(|entry| {
         entry.invocations.iter().filter_map(|invocation| {
@@ -61,9 +99,7 @@ pub fn commands(bot: &Bot) -> Result<Value, Problems> {
             Some(top_level(json!({ "name": title, "description": "" }), kind, &[entry]))
         })
     });
-    let mut body: Value = slash.chain(menus).collect();
-    body.sort_all_objects();
-    Ok(body)
+    slash.chain(menus).collect()
 }
 
 fn top_level(mut command: Value, kind: u8, leaves: &[&Entry]) -> Value {
@@ -103,7 +139,7 @@ fn branch(word: &str, node: &Node, catalog: &Catalog) -> Value {
     let options: Vec<Value> = params.map(option).chain(children).collect();
     let mut branch = json!({
         "type": if is_leaf { option_type::SUBCOMMAND } else { option_type::GROUP },
-        "name": word,
+        "name": node.typed(word),
         "description": node.description(word, catalog),
     });
     if !options.is_empty() {
@@ -115,7 +151,7 @@ fn branch(word: &str, node: &Node, catalog: &Catalog) -> Value {
 fn option(param: &Param) -> Value {
     let mut option = json!({
         "type": option_type::of(param.kind),
-        "name": param.name,
+        "name": param.label(),
         "description": param.summary,
         "required": param.required,
     });

@@ -4,9 +4,9 @@ use super::interaction::Interaction;
 use super::messages::{UPLOAD_LIMIT, bodies};
 use crate::bot::view::View;
 use crate::entry::param::ParamKind;
+use crate::text::language::{AS_WRITTEN, Language, say};
 use crate::value::attachment::Attachment;
 use crate::value::error::{Error, ErrorKind};
-use crate::value::reply::NOTHING_TO_SAY;
 use crate::value::reply::Reply;
 use selfknow_common::rules::{MAX_OPTIONS, MAX_SUMMARY};
 use serde_json::{Value, json};
@@ -24,8 +24,6 @@ const EPHEMERAL: u64 = 1 << 6;
 const MESSAGE: u8 = 4;
 const DEFERRAL: u8 = 5;
 const SUGGESTIONS: u8 = 8;
-
-const SENT_PRIVATELY: &str = "Answered privately.";
 
 /// One HTTP request that answers an [`Interaction`]. Send them one at a time, in order.
 #[derive(Clone, PartialEq)]
@@ -91,7 +89,9 @@ impl Interaction {
     /// the channel sees "Answered privately.", and the caller alone sees what follows.
     pub fn respond_late(&self, outcome: Result<Reply, Error>) -> Vec<Response> {
         let Some(reply) = shown(outcome) else { return Vec::new() };
-        let notice = reply.is_ephemeral().then(|| self.messages(&Reply::new(SENT_PRIVATELY), 0));
+        let notice = reply
+            .is_ephemeral()
+            .then(|| self.messages(&Reply::new(say!(self.language(), "Answered privately.")), 0));
         let mut all = notice.unwrap_or_default();
         all.extend(self.messages(&reply, all.len()));
         all[0].0.as_object_mut().map(|first| first.remove("flags"));
@@ -112,6 +112,10 @@ impl Interaction {
         let (_, typed) = self.partial()?;
         let is_help = self.entry(view).is_some_and(|entry| entry.is_guide);
         Some(self.suggestions(&if is_help { view.complete(&typed) } else { Vec::new() }, None))
+    }
+
+    fn language(&self) -> &Language {
+        self.language.get().unwrap_or(&AS_WRITTEN)
     }
 
     fn suggestions(&self, names: &[String], kind: Option<ParamKind>) -> Response {
@@ -138,7 +142,7 @@ impl Interaction {
         let upload_limit = self.payload.attachment_size_limit.filter(|limit| *limit > 0);
         let mut messages = bodies(count, reply, upload_limit.unwrap_or(UPLOAD_LIMIT));
         if messages.is_empty() {
-            return self.messages(&Reply::new(NOTHING_TO_SAY).ephemeral(), sent);
+            return self.messages(&Reply::new(say!(self.language(), "Done.")).ephemeral(), sent);
         }
         for (body, _) in messages.iter_mut().filter(|_| reply.is_ephemeral()) {
             body["flags"] = EPHEMERAL.into();

@@ -1,7 +1,7 @@
 //! Ties a list of commands to the bot that describes it.
 
 use super::poise::{BoxFuture, Command, Context};
-use super::{asker, quiet, read};
+use super::{asker, localisations, quiet, read};
 use crate::adapters::poise::asker::logged;
 use crate::adapters::poise::guard::{self, Link, TEXT, is_off};
 use crate::adapters::poise::linked::Maker;
@@ -12,6 +12,9 @@ use serenity::all::CommandType;
 
 pub(super) fn attach<U: Send + Sync, E>(commands: &mut Vec<Command<U, E>>, bot: &Bot) {
     prune(commands, "", &bot.snapshot());
+    if !bot.snapshot().editions.0.is_empty() {
+        localisations::fill(commands, "", &bot.snapshot());
+    }
     let is_free = |command: &Command<U, E>| {
         command.custom_data.is::<()>() || command.custom_data.is::<Maker>()
     };

@@ -6,6 +6,7 @@ mod attach;
 #[cfg(all(feature = "endpoint", feature = "serenity012"))]
 mod framework;
 mod help;
+mod localisations;
 mod read;
 
 use super::poise;
@@ -64,6 +65,7 @@ fn asker<U, E>(ctx: Context<'_, U, E>) -> Asker<'_> {
                 .is_some_and(|channel| channel.thread_metadata.is_some()),
             Context::Prefix(_) => false,
         },
+        locale: ctx.locale(),
         is_owner: ctx.framework().options().owners.contains(&ctx.author().id),
     }
 }

@@ -49,6 +49,7 @@ fn sketch<U, E>(command: &Command<U, E>) -> Sketch {
         text: command.prefix_action.is_some() && !command.subcommand_required,
         menu,
         params,
+        localised: super::localisations::read(command),
         gates: Gates {
             guild_only: command.guild_only,
             dm_only: command.dm_only,
