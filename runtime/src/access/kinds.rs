@@ -1,7 +1,7 @@
 //! Which attachment kinds suit a file. What the bot says it sees and what it opens both ask here.
 
 use super::Scene;
-use crate::entry::{Entry, EntryKind};
+use crate::entry::{Entry, EntryKind, Output};
 use crate::value::file_type;
 
 impl Scene {
@@ -21,6 +21,23 @@ impl Scene {
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_unstable();
         ranked.into_iter().map(|(.., at)| at).collect()
+    }
+
+    /// The place of the kind that opens plain text under any name, if this caller may use it.
+    pub(crate) fn text_kind(&self) -> Option<usize> {
+        self.catalog.range(EntryKind::Attachment).find(|at| {
+            self.catalog.entries[*at].output() == Output::OwnText && self.statuses[*at].refusal().is_none()
+        })
+    }
+
+    /// The same, for a file that no kind takes but that may well be text. `refused` are the kinds
+    /// that would: what the host keeps for some callers is not opened for the others.
+    pub(crate) fn last_resort(&self, name: &str, mime: Option<&str>, refused: &[usize]) -> Option<usize> {
+        let (name, entries) = (name.to_lowercase(), &self.catalog.entries);
+        self.text_kind().filter(|at| {
+            refused.iter().all(|at| entries[*at].gives_way)
+                && (has_extension(&entries[*at], &name) || !file_type::is_binary(&name, mime))
+        })
     }
 }
 
@@ -50,13 +67,14 @@ fn fit(kind: &Entry, name: &str, mime: Option<&str>) -> Option<Fit> {
         None if mime == Some(pattern) => Some(Fit::ExactType),
         None => (suggested? == pattern).then_some(Fit::SuggestedType),
     });
-    let has_extension = kind
-        .extensions
-        .iter()
-        .any(|extension| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.')));
     let by_extension = match specific {
         None => Some(Fit::Extension),
         Some(_) => kind.mime.is_empty().then_some(Fit::ExtensionDespiteType),
     };
-    by_type.chain(by_extension.filter(|_| has_extension)).min()
+    by_type.chain(by_extension.filter(|_| has_extension(kind, name))).min()
+}
+
+fn has_extension(kind: &Entry, name: &str) -> bool {
+    let ends_name = |extension| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
+    kind.extensions.iter().any(ends_name)
 }

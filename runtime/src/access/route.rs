@@ -28,7 +28,7 @@ impl Route {
     /// Whether what this kind makes of a file of this type reaches the model.
     pub(super) fn serves(&self, kind: &Entry, mime: Option<&str>) -> bool {
         match kind.output() {
-            Output::Unknown => true,
+            Output::Unknown | Output::OwnText => true,
             Output::Pictures => self.carries("image/jpeg") && self.carries("image/png"),
             Output::SameFile => mime.is_some_and(|mime| self.carries(mime)),
         }

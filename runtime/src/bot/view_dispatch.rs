@@ -157,6 +157,9 @@ impl View {
     }
 
     /// Whether a file would be opened, from its name, type and size alone. Ask before downloading.
+    ///
+    /// With `open_text`, it is true of a file of no known type, such as `Makefile`, as only its
+    /// content can show whether it is text.
     pub fn would_open(&self, file: &Attachment) -> bool {
         self.scene().find_kinds(file).is_ok()
     }
@@ -219,12 +222,26 @@ impl View {
                 Err(error) if error.kind() == ErrorKind::HandledElsewhere => {
                     Ok(Reply::default().with_part(Part::File(fetched)))
                 }
+                Err(error) if error.kind() == ErrorKind::Failed && kind.gives_way => {
+                    Box::pin(self.open_as_text(&fetched, kind, &mut watch)).await.ok_or(error)
+                }
                 outcome => outcome,
             }
         });
         let outcome = outcome.await.map_err(|error| files::about_file(&file, error));
         self.report(&watch, &outcome);
         outcome.map(|reply| files::framed(&file, reply.to_plain()))
+    }
+
+    /// A built-in kind has failed on the file. Its name or type may have been wrong.
+    async fn open_as_text(&self, file: &Attachment, tried: &Entry, watch: &mut Watch) -> Option<Reply> {
+        let scene = self.scene();
+        let kind = scene.admit(scene.text_kind()?).ok().filter(|kind| kind.name != tried.name)?;
+        meet_conditions(kind, &self.context).await.ok()?;
+        let ready = ready(self.prepare_to_read(kind, file));
+        let reply = self.run_guarded(kind, Consent::Given, ready).await.ok()?;
+        watch.found(kind);
+        Some(reply)
     }
 
     /// A kind whose condition fails leaves the file to the next, as a restricted one does.

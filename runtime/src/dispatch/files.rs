@@ -6,6 +6,7 @@ use crate::text::language::{Language, say};
 use crate::text::{byte_size, fenced, one_line, quoted};
 use crate::value::attachment::Attachment;
 use crate::value::error::{Error, ErrorKind};
+use crate::value::file_type;
 use crate::value::reply::{Part, Reply};
 use std::fmt::Display;
 use std::sync::Arc;
@@ -19,17 +20,28 @@ impl Scene {
         suited.retain(|at| {
             !self.catalog.entries[*at].hidden || self.statuses[*at].refusal().is_none()
         });
-        let Some(best) = suited.first() else {
-            let of_type =
-                file.mime().map(|mime| format!(" ({})", quoted(mime))).unwrap_or_default();
-            return Err(Error::new(
-                ErrorKind::Unknown,
-                format!("this type of file{of_type} is not supported."),
-            ));
-        };
+        if suited.first().is_none_or(|best| self.statuses[*best].refusal().is_some())
+            && let Some(text) = self.last_resort(file.name(), file.mime(), &suited)
+        {
+            suited = vec![text];
+        }
+        let Some(best) = suited.first() else { return Err(self.unsupported(file)) };
         self.admit(*best)?;
         self.admit_size(file)?;
         Ok(suited.into_iter().map_while(|at| self.admit(at).ok()).collect())
+    }
+
+    fn unsupported(&self, file: &Attachment) -> Error {
+        let of_type = file.mime().map(|mime| format!(" ({})", quoted(mime))).unwrap_or_default();
+        let opens = |mime| {
+            let mut kinds = self.kinds_for("", Some(mime)).into_iter();
+            kinds.any(|at| !self.catalog.entries[at].hidden && self.statuses[at].refusal().is_none())
+        };
+        let can_be_converted = file_type::of(file.name(), file.mime()).is_some_and(file_type::is_rare_photo)
+            && opens("image/jpeg")
+            && opens("image/png");
+        let advice = if can_be_converted { format!("; {}", file_type::SEND_INSTEAD) } else { String::new() };
+        Error::new(ErrorKind::Unknown, format!("this type of file{of_type} is not supported{advice}."))
     }
 
     pub(crate) fn admit_size(&self, file: &Attachment) -> Result<(), Error> {

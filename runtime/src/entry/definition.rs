@@ -115,11 +115,10 @@ pub(crate) enum Origin {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Output {
     Unknown,
-    #[cfg_attr(
-        not(any(feature = "image", feature = "pdf", feature = "text", feature = "video")),
-        expect(dead_code)
-    )]
+    #[allow(dead_code, reason = "only the built-in kinds give these, and each needs a feature")]
     Pictures,
+    /// The file's content if that is plain text, whatever its name and type say.
+    OwnText,
     SameFile,
 }
 

@@ -1,7 +1,7 @@
 //! Which sorts of file a scene opens, found by putting sample files to the code that opens them.
 
 use crate::access::Scene;
-use crate::entry::{Entry, EntryKind};
+use crate::entry::{Entry, EntryKind, Output};
 use crate::text::language::say;
 use crate::value::file_type::{self, COMMON};
 
@@ -104,7 +104,7 @@ impl<'a> Sight<'a> {
             samples_of(format)
                 .any(|it| self.openers(&it).iter().any(|opener| opener.name == kind.name))
         };
-        let partial = SORTS.iter().zip(self.reach).filter(|(_, reach)| *reach == Reach::Part);
+        let partial = SORTS.iter().zip(self.reach).filter(|(family, reach)| *reach == Reach::Part && shows(kind, family));
         let lines = partial.filter_map(|(family, _)| {
             let common = COMMON.iter().filter(|(mime, _)| mime.starts_with(family));
             let formats: Vec<&str> =
@@ -125,7 +125,9 @@ impl<'a> Sight<'a> {
 
     /// The kinds that open any file whose type starts so.
     pub(super) fn openers_of_sort(&self, family: &str) -> Vec<&'a Entry> {
-        self.openers_of_any(self.samples_of_sort(family))
+        let mut openers = self.openers_of_any(self.samples_of_sort(family));
+        openers.retain(|kind| shows(kind, family));
+        openers
     }
 
     /// The kinds that open files with this extension, whether they come with one of `types` or none.
@@ -150,7 +152,9 @@ impl<'a> Sight<'a> {
     fn reach_of(&self, family: &str) -> Reach {
         let (mut opened, mut refused) = (false, false);
         for sample in self.samples_of_sort(family) {
-            match &self.openers(&sample)[..] {
+            let mut openers = self.openers(&sample);
+            openers.retain(|kind| shows(kind, family));
+            match &openers[..] {
                 [] => refused = true,
                 openers if openers.iter().all(|kind| kind.hidden) => return Reach::Untold,
                 _ => opened = true,
@@ -171,6 +175,11 @@ impl<'a> Sight<'a> {
             .map(|at| &*self.scene.catalog.entries[at])
             .collect()
     }
+}
+
+/// To read the source of an SVG is not to see an image.
+fn shows(kind: &Entry, family: &str) -> bool {
+    kind.output() != Output::OwnText || family == "text/"
 }
 
 /// A file of a common format, as it comes with its type and without.

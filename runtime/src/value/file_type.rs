@@ -41,6 +41,46 @@ pub(crate) const COMMON: [(&str, &[&str]); 29] = [
     ("text/xml", &["xml"]),
 ];
 
+/// Extensions of other formats that are never plain text.
+const PACKED: [&str; 44] = [
+    "zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "jar", "apk", "deb", "rpm", "dmg", "iso",
+    "exe", "dll", "msi", "so", "bin", "wasm", "class", "pyc", "db", "sqlite", "parquet", "doc", "docx",
+    "ppt", "pptx", "xls", "xlsx", "xlsm", "odt", "odp", "ods", "epub", "psd", "ico", "ttf", "otf",
+    "woff2", "wmv", "flv",
+];
+
+/// How the types of such formats start.
+const PACKED_TYPES: [&str; 13] = [
+    "image/",
+    "video/",
+    "audio/",
+    "font/",
+    "application/pdf",
+    "application/zip",
+    "application/x-zip",
+    "application/gzip",
+    "application/x-7z",
+    "application/msword",
+    "application/vnd.ms-",
+    "application/vnd.oasis.",
+    "application/vnd.openxmlformats",
+];
+
+/// What to do about a photograph that [`is_rare_photo`].
+pub(crate) const SEND_INSTEAD: &str = "send it as JPEG or PNG, or send a screenshot of it";
+
+/// The formats in which phones keep photographs, and which little else can read.
+pub(crate) fn is_rare_photo(mime: &str) -> bool {
+    matches!(mime.trim_end_matches("-sequence"), "image/heic" | "image/heif" | "image/avif")
+}
+
+/// Whether the name or the type is that of a format which is never plain text.
+pub(crate) fn is_binary(name: &str, stated: Option<&str>) -> bool {
+    let is_packed = |mime: &str| PACKED_TYPES.iter().any(|start| mime.starts_with(start));
+    stated.into_iter().chain(of_name(name)).any(is_packed)
+        || name.rsplit_once('.').is_some_and(|(_, extension)| PACKED.contains(&extension))
+}
+
 pub(crate) fn is_generic(mime: &str) -> bool {
     GENERIC.contains(&mime)
 }

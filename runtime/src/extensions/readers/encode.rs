@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, ImageError, ImageFormat, Rgb, RgbImage};
+use image::{ImageError, ImageFormat, RgbImage};
 
 use super::unreadable::Unreadable;
 use crate::Part;
@@ -13,9 +13,9 @@ const MAX_PNG_BYTES: usize = 1 << 20;
 const JPEG_QUALITY: u8 = 85;
 
 /// PNG, which keeps small print sharp, unless that comes out large.
-pub(super) fn sharp(image: &DynamicImage) -> Result<Part, Unreadable> {
+pub(super) fn sharp(image: &RgbImage) -> Result<Part, Unreadable> {
     let mut bytes = Vec::new();
-    DynamicImage::from(on_backdrop(image))
+    image
         .write_to(Cursor::new(&mut bytes), ImageFormat::Png)
         .map_err(failed)?;
     if bytes.len() > MAX_PNG_BYTES {
@@ -24,29 +24,12 @@ pub(super) fn sharp(image: &DynamicImage) -> Result<Part, Unreadable> {
     Ok(Part::image("image/png", bytes))
 }
 
-pub(super) fn photo(image: &DynamicImage) -> Result<Part, Unreadable> {
+pub(super) fn photo(image: &RgbImage) -> Result<Part, Unreadable> {
     let mut bytes = Vec::new();
     JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)
-        .encode_image(&on_backdrop(image))
+        .encode_image(image)
         .map_err(failed)?;
     Ok(Part::image("image/jpeg", bytes))
-}
-
-/// Fills in transparency, which providers treat each in their own way. The backdrop is white,
-/// or black where the picture is itself near white and would vanish.
-fn on_backdrop(image: &DynamicImage) -> RgbImage {
-    if !image.has_alpha() {
-        return image.to_rgb8();
-    }
-    let image = image.to_rgba8();
-    let mut visible = image.pixels().filter(|pixel| pixel[3] > 0).peekable();
-    let pale =
-        visible.peek().is_some() && visible.all(|pixel| pixel.0[..3].iter().all(|&c| c > 200));
-    let backdrop = if pale { 0 } else { 255 };
-    RgbImage::from_fn(image.width(), image.height(), |x, y| {
-        let [r, g, b, alpha] = image.get_pixel(x, y).0.map(u32::from);
-        Rgb([r, g, b].map(|c| ((c * alpha + backdrop * (255 - alpha)) / 255) as u8))
-    })
 }
 
 fn failed(error: ImageError) -> Unreadable {

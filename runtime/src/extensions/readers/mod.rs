@@ -10,6 +10,8 @@ mod unreadable;
 
 #[cfg(feature = "image")]
 mod image;
+#[cfg(feature = "office")]
+mod office;
 #[cfg(feature = "pdf")]
 mod pdf;
 #[cfg(feature = "text")]
@@ -30,8 +32,11 @@ struct Readers(Vec<Module>);
 impl Extension for Readers {
     fn install(&self, bot: &mut Installation) {
         let ready = |kind: Entry| {
-            let is_drawn = matches!(&*kind.name, "image" | "video");
-            let gives = if is_drawn { Output::Pictures } else { Output::Unknown };
+            let gives = match &*kind.name {
+                "image" | "video" => Output::Pictures,
+                "text" => Output::OwnText,
+                _ => Output::Unknown,
+            };
             // As a label, `image` or `text` could be one of the host's own groups.
             Arc::new(Entry { gives_way: true, gives, ..kind }.with_group("attachments"))
         };

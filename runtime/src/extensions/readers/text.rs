@@ -1,15 +1,21 @@
 //! Text files, cut to a number of characters.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 use super::unreadable::Unreadable;
 use crate::text::counted;
 use crate::{Attachment, Builder, Reply};
 
 /// The most that one character takes, be it UTF-8, UTF-16 or a CRLF in either.
 const MAX_BYTES_PER_CHAR: usize = 4;
+/// Bytes by which the encoding is told, however little of the file is asked for.
+const MIN_SAMPLE: usize = 16 << 10;
 
 impl Builder {
-    /// Lets the bot open plain text, Markdown, code, CSV, JSON and logs, in UTF-8, or in UTF-16
-    /// with a byte order mark. A file is cut after `attachments.text.max_chars` characters (20,000).
+    /// Lets the bot open plain text, Markdown, code, CSV, JSON, SVG and logs, in UTF-8, UTF-16 or a
+    /// legacy encoding, and any file of no known type or a wrong one whose content is plain text. A
+    /// file is cut after `attachments.text.max_chars` characters (20,000).
     ///
     /// ```
     /// use selfknow::{Attachment, Bot, Caller, Settings};
@@ -26,7 +32,7 @@ impl Builder {
     }
 }
 
-/// Text, Markdown, code, CSV, JSON and log files (the first {max_chars} characters)
+/// Text, Markdown, code, CSV, JSON, SVG and log files (the first {max_chars} characters)
 #[selfknow::attachment(
     mime(
         "text/*", "application/json", "application/ld+json", "application/jsonl",
@@ -35,6 +41,7 @@ impl Builder {
         "application/x-sql", "application/javascript", "application/x-javascript",
         "application/typescript", "application/x-sh", "application/x-shellscript",
         "application/x-httpd-php", "application/x-php", "application/x-ruby", "application/x-tex",
+        "image/svg+xml",
         // What the usual tables of types make of `.rs`.
         "application/rls-services+xml",
     ),
@@ -44,6 +51,7 @@ impl Builder {
         "html", "htm", "css", "scss", "js", "mjs", "cjs", "jsx", "ts", "tsx", "vue", "rs", "py", "rb",
         "php", "pl", "lua", "go", "java", "kt", "scala", "swift", "dart", "c", "h", "cc", "cpp", "hpp",
         "cs", "zig", "hs", "ex", "exs", "r", "sql", "sh", "bash", "zsh", "ps1", "bat", "nix", "proto",
+        "svg", "pas", "dpr", "dfm", "gradle", "ipynb", "mts", "cts", "mod", "m3u", "m3u8", "srt",
     )
 )]
 fn text(
@@ -56,27 +64,30 @@ fn text(
     let bytes = file.bytes();
     // Room for a byte order mark, and for one character more to show that the text goes on.
     let needed = max_chars.saturating_add(2).saturating_mul(MAX_BYTES_PER_CHAR);
-    let head = bytes.get(..needed).unwrap_or(bytes);
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(head);
+    let head = bytes.get(..needed.max(MIN_SAMPLE)).unwrap_or(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(head, head.len() == bytes.len());
+    // A byte order mark overrules the guess.
+    let (text, encoding, malformed) = detector.guess(None, Utf8Detection::Allow).decode(head);
+    let is_guessed = ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
+    if is_binary(&text, is_guessed || malformed) {
+        return Err(Unreadable::not_a("text", bytes));
+    }
+
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     let cut = text.char_indices().nth(max_chars).map(|(at, _)| at);
     text.truncate(cut.unwrap_or(text.len()));
-
-    let replaced = malformed && text.contains(char::REPLACEMENT_CHARACTER);
-    // Logs and fixed-width exports have the odd NUL; binary data has many, or bad UTF-8 too.
-    let nuls = text.matches('\0').count();
-    if nuls > text.len() / 8 || (replaced && (nuls > 0 || infer::get(bytes).is_some_and(is_binary)))
-    {
-        return Err(Unreadable::not_a("text", bytes));
-    }
     if cut.is_none() && text.trim().is_empty() {
         return Err(Unreadable::new("the file is empty"));
     }
 
     let mut reply = Reply::new(text.replace('\0', "\u{2400}"));
-    if replaced {
-        reply = reply
-            .with_note("The file is not valid UTF-8: \u{FFFD} stands for what could not be read.");
+    let name = encoding.name();
+    if is_guessed {
+        reply = reply.with_note(&format!("The file is not UTF-8. It was read as {name}, which is a guess."));
+    }
+    if malformed && text.contains(char::REPLACEMENT_CHARACTER) {
+        reply = reply.with_note(&format!("\u{FFFD} stands for what is not valid {name}."));
     }
     if cut.is_some() {
         let read = counted(max_chars, "character");
@@ -85,6 +96,13 @@ fn text(
     Ok(reply)
 }
 
-fn is_binary(found: infer::Type) -> bool {
-    found.matcher_type() != infer::MatcherType::Text
+/// Logs and fixed-width exports have the odd NUL. Any bytes at all pass for some legacy encoding,
+/// so there a few stray control characters are enough.
+fn is_binary(text: &str, is_unsure: bool) -> bool {
+    let is_stray = |byte: &u8| matches!(byte, 0..=6 | 0x0E..=0x19 | 0x1C..=0x1F);
+    let strays = match is_unsure {
+        true => 8 * text.bytes().filter(is_stray).count(),
+        false => text.matches('\0').count(),
+    };
+    strays > text.len() / 8 || text.starts_with("%PDF-")
 }

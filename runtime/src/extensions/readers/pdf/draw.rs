@@ -9,7 +9,6 @@ use image::{DynamicImage, RgbaImage};
 use super::cost::Cost;
 use super::damage::damaged;
 use super::limit;
-use super::scan::Scan;
 use super::size::{SIDE, decoded_size, scale};
 use crate::Part;
 use crate::extensions::readers::encode;
@@ -18,9 +17,9 @@ use crate::extensions::readers::unreadable::Unreadable;
 pub(super) fn page<'a>(
     page: &'a Page<'a>,
     cost: &Cost<'_>,
-    scan: &Scan,
+    ink: usize,
 ) -> Result<Part, Unreadable> {
-    limit::INK.check(scan.ink())?;
+    limit::INK.check(ink)?;
     let mut bytes = 0;
     let masks = cost.soft_masks.saturating_mul(usize::from(SIDE).pow(2));
     limit::PIXELS.spend(&mut bytes, masks)?;
@@ -38,6 +37,5 @@ pub(super) fn page<'a>(
     );
     let (width, height) = (pixels.width().into(), pixels.height().into());
     let image = RgbaImage::from_raw(width, height, pixels.data_as_u8_slice().to_vec());
-    // The page is opaque, so it needs no backdrop.
-    encode::sharp(&DynamicImage::from(image.ok_or_else(damaged)?).into_rgb8().into())
+    encode::sharp(&DynamicImage::from(image.ok_or_else(damaged)?).into_rgb8())
 }

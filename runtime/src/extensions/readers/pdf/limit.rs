@@ -19,6 +19,9 @@ pub(super) const STEPS: Limit = Limit::Count(1_000_000, "instructions");
 pub(super) const GLYPHS: Limit = Limit::Count(100_000, "bytes of text");
 pub(super) const SAVED_STATES: Limit = Limit::Count(10_000, "nested graphics states");
 pub(super) const DEPTH: Limit = Limit::Count(32, "levels of nesting");
+pub(super) const FIELDS: Limit = Limit::Count(2_000, "fields");
+/// The choices of one list that are looked through for a label.
+pub(super) const CHOICES: usize = 500;
 
 // For a page that is drawn.
 pub(super) const PIXELS: Limit = Limit::Bytes(160 * MIB, "images");

@@ -1,39 +1,47 @@
-//! PDF files: the text of each page, or a picture of a page that has none.
+//! PDF files: the text of each page, and its picture where text is not enough.
 //!
 //! hayro unpacks and draws whatever a file asks for, and cannot be interrupted. So the work is
 //! measured before it is handed over: the file by [`survey`], each page by [`cost`], and a
 //! drawing by [`draw`].
 
+mod annotations;
+mod bidi;
+mod columns;
 mod cost;
 mod damage;
 mod decrypt;
 mod draw;
+mod graphics;
 mod layout;
 mod limit;
 mod objects;
+mod page;
+mod rows;
 mod scan;
+mod sections;
 mod size;
 mod stream;
+mod string;
 mod survey;
+mod words;
 
 use std::time::{Duration, Instant};
 
 use hayro::hayro_syntax::Pdf;
-use hayro::hayro_syntax::page::Page;
 use memchr::memmem;
 
-use self::cost::Cost;
 use self::damage::explain;
-use self::scan::Scan;
+use self::page::Measured;
 use super::unreadable::Unreadable;
-use crate::{Attachment, Builder, Part, Reply};
+use crate::{Attachment, Builder, Reply};
 
 /// No page is begun after this long.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 impl Builder {
-    /// Lets the bot open PDF files: the text of the first `attachments.pdf.max_pages` pages (20).
-    /// A page with no text, such as a scan, is drawn as an image.
+    /// Lets the bot open PDF files: the text of the first `attachments.pdf.max_pages` pages (20),
+    /// with the columns of tables and the values of forms in their places. A page that text cannot
+    /// carry, such as a scan or a chart, is drawn as an image too.
     ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_pdfs().build()?;
@@ -45,7 +53,8 @@ impl Builder {
     }
 }
 
-/// PDF files (the text of the first {max_pages} pages; a page with no text, as a picture)
+/// PDF files (the text of the first {max_pages} pages; where text is not enough, a picture of the
+/// page)
 #[selfknow::attachment(mime("application/pdf", "application/x-pdf"), extensions("pdf"))]
 fn pdf(
     file: &Attachment,
@@ -54,7 +63,15 @@ fn pdf(
     #[range(min = 1)]
     max_pages: usize,
 ) -> Result<Reply, Unreadable> {
-    let (bytes, start) = (file.bytes(), Instant::now());
+    let start = Instant::now();
+    read(file.bytes(), max_pages, || start.elapsed())
+}
+
+fn read(
+    bytes: &[u8],
+    max_pages: usize,
+    mut elapsed: impl FnMut() -> Duration,
+) -> Result<Reply, Unreadable> {
     if memmem::find(bytes.get(..1024).unwrap_or(bytes), b"%PDF-").is_none() {
         return Err(Unreadable::not_a("a PDF", bytes));
     }
@@ -69,16 +86,16 @@ fn pdf(
     let mut reply = Reply::default();
     let (mut content, mut done, mut cause) = (0, 0, "");
     for page in pages.iter().take(max_pages) {
-        if content > limit::DOCUMENT_CONTENT || start.elapsed() > TIME_LIMIT {
+        if content > limit::DOCUMENT_CONTENT || elapsed() > TIME_LIMIT {
             cause = ": the file takes too much work to read";
             break;
         }
         done += 1;
         let heading = format!("Page {done} of {total}");
-        reply = match Cost::of(page) {
-            Ok(cost) => {
-                content += cost.content;
-                show(page, &cost, reply.with_note(&heading))
+        reply = match Measured::new(page) {
+            Ok(page) => {
+                content += page.cost.content;
+                page.add_to(reply.with_note(&heading))
             }
             Err(fault) => reply.with_note(&format!("{heading} was not read: {fault}")),
         };
@@ -92,16 +109,16 @@ fn pdf(
     Ok(reply)
 }
 
-fn show<'a>(page: &'a Page<'a>, cost: &Cost<'_>, mut reply: Reply) -> Reply {
-    let scan = Scan::of(page);
-    if let Some(text) = scan.text() {
-        reply = reply.with_part(Part::text(text));
-        if !scan.is_stamped_picture() {
-            return reply;
-        }
-    }
-    match draw::page(page, cost, &scan) {
-        Ok(picture) => reply.with_part(picture),
-        Err(fault) => reply.with_note(&format!("The page was not drawn: {fault}")),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_page_is_begun_after_a_minute() {
+        let mut clock = [0, 60, 61].map(Duration::from_secs).into_iter();
+        let three_pages = include_bytes!("../../../../tests/readers/files/minutes.pdf");
+        let reply = read(three_pages, 20, || clock.next().unwrap()).unwrap().to_string();
+        assert!(reply.contains("tulips") && !reply.contains("roses"), "{reply}");
+        assert!(reply.ends_with("page 2 of 3: the file takes too much work to read.]"), "{reply}");
     }
 }

@@ -1,58 +1,62 @@
-//! One run through a page, which collects its text and sizes up what drawing it would take.
+//! One run through a page, which collects its glyphs and graphics, and sizes up what drawing it
+//! would take.
 
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::{BfString, WritingMode};
-use hayro::hayro_interpret::util::TransformExt;
 use hayro::hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
-    InterpreterCache, InterpreterSettings, SoftMask, interpret_page,
+    InterpreterCache, InterpreterSettings, Paint, RenderContent, SoftMask, interpret_page,
 };
+use hayro::hayro_syntax::object::{self, Dict};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, ParamCurveExtrema, Point, Rect};
 
-use super::layout::{EM, Lines};
-use super::size::{SIDE, scale};
+use super::graphics::Graphics;
+use super::size::{SIDE, bounds, to_pixels};
+use super::string;
+use super::words::{EM, Glyphs, Word};
 
-/// Text no longer than this, over a picture that fills the page, is a scanner's stamp.
-const MAX_STAMP_CHARS: usize = 200;
+/// A font may claim that one glyph stands for any amount of text.
+const MAX_CHARS_PER_GLYPH: usize = 8;
 
 /// All lengths are in pixels of the page as it would be drawn.
 #[derive(Default)]
 pub(super) struct Scan {
-    lines: Lines,
+    pub(super) glyphs: Glyphs,
+    pub(super) graphics: Graphics,
     /// Glyphs whose font does, and does not, say which character they are.
-    known: usize,
-    unknown: usize,
+    pub(super) known: usize,
+    pub(super) unknown: usize,
     /// The start and length of the last run, which outlined text repeats.
     last_run: Option<(Point, usize)>,
     ink: f64,
-    page_area: f64,
-    image_area: f64,
+    /// Once the annotations are being drawn: the places of fields, whose values are read apart.
+    fields: Option<Vec<Rect>>,
+    depth: usize,
+    stated: Option<Stated>,
+}
+
+/// Glyphs for which the file states the text outright.
+struct Stated {
+    depth: usize,
+    text: String,
+    glyphs: Vec<Word>,
 }
 
 impl Scan {
-    pub(super) fn of<'a>(page: &'a Page<'a>) -> Self {
-        let (width, height) = page.render_dimensions();
-        let (x, y) = scale(page);
-        let bounds = Rect::new(0.0, 0.0, (width * x).into(), (height * y).into());
-        let transform =
-            Affine::scale_non_uniform(x.into(), y.into()) * page.initial_transform(true).to_kurbo();
-        let cache = InterpreterCache::new();
-        let settings = InterpreterSettings::default();
-        let mut context = Context::new(transform, bounds, &cache, page.xref(), settings);
-        let mut scan = Self { page_area: bounds.area(), ..Self::default() };
-        interpret_page(page, &mut context, &mut scan);
+    pub(super) fn of<'a>(page: &'a Page<'a>, fields: Vec<Rect>) -> Self {
+        let (cache, mut scan) = (InterpreterCache::new(), Self::default());
+        let run = |render_content, scan: &mut Self| {
+            let settings = InterpreterSettings { render_content, ..Default::default() };
+            let mut context = Context::new(to_pixels(page), bounds(page), &cache, page.xref(), settings);
+            interpret_page(page, &mut context, scan);
+            // The file may have left it open.
+            scan.end_stated();
+        };
+        run(RenderContent::PAGE, &mut scan);
+        scan.fields = Some(fields);
+        run(RenderContent::ANNOTATIONS, &mut scan);
         scan
-    }
-
-    /// `None` if the page has no text, or mostly text that cannot be read.
-    pub(super) fn text(&self) -> Option<&str> {
-        let text = self.lines.text();
-        (!text.is_empty() && self.known > self.unknown).then_some(text)
-    }
-
-    pub(super) fn is_stamped_picture(&self) -> bool {
-        self.known <= MAX_STAMP_CHARS && self.image_area > self.page_area / 2.0
     }
 
     /// The length of all outlines, to which the rasteriser's memory is proportional.
@@ -71,39 +75,61 @@ impl Scan {
             }
         }
     }
+
+    fn keep(&mut self, glyph: Word) {
+        if glyph.text.chars().any(is_meaningless) {
+            self.unknown += 1;
+        } else if !glyph.text.trim().is_empty() {
+            self.known += 1;
+        }
+        self.glyphs.push(glyph);
+    }
+
+    fn end_stated(&mut self) {
+        let Some(Stated { text, glyphs, .. }) = self.stated.take() else { return };
+        let text = text.chars().take(MAX_CHARS_PER_GLYPH * glyphs.len()).collect();
+        let whole = glyphs.into_iter().reduce(|whole, next| match (whole.y - next.y).abs() < whole.em {
+            true => Word { left: whole.left.min(next.left), right: whole.right.max(next.right), ..whole },
+            false => whole,
+        });
+        if let Some(whole) = whole {
+            self.keep(Word { text, ..whole });
+        }
+    }
 }
 
 impl Device<'_> for Scan {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, '_>, props: DrawProps<'_>, _: &DrawMode) {
         let glyphs = run.glyphs();
-        let start = glyphs.first().map(|g| props.transform * g.transform() * Point::ZERO);
-        let this_run = start.map(|start| (start, glyphs.len()));
-        if std::mem::replace(&mut self.last_run, this_run) == this_run {
+        let Some(start) = glyphs.first().map(|g| props.transform * g.transform() * Point::ZERO) else {
+            return;
+        };
+        if self.last_run.replace((start, glyphs.len())) == Some((start, glyphs.len())) {
             return;
         }
+        let is_value = self.fields.iter().flatten().any(|it| it.inflate(2.0, 2.0).contains(start));
         for glyph in glyphs {
             let place = props.transform * glyph.transform();
             self.ink += (4.0 * EM * place.determinant().abs().sqrt()).min(4.0 * f64::from(SIDE));
             let text = match glyph.as_unicode() {
+                // Word's bullets, in the fonts Symbol and Wingdings.
+                Some(BfString::Char('\u{F0B7}' | '\u{F0A7}')) => '•'.to_string(),
                 Some(BfString::Char(c)) => c.to_string(),
-                Some(BfString::String(text)) => text,
+                Some(BfString::String(text)) => text.chars().take(MAX_CHARS_PER_GLYPH).collect(),
                 None => char::REPLACEMENT_CHARACTER.to_string(),
             };
-            if text.chars().any(is_meaningless) {
-                self.unknown += 1;
-            } else if !text.trim().is_empty() {
-                self.known += 1;
-            }
             let width = match &**glyph {
                 Glyph::Outline(glyph) => glyph.advance_width(),
                 Glyph::Type3(glyph) => glyph.advance_width(),
             };
-            match run.writing_mode() {
-                WritingMode::Horizontal => self.lines.push(&text, place, width.map(f64::from)),
-                WritingMode::Vertical => {
-                    let downwards = Affine::rotate(-std::f64::consts::FRAC_PI_2);
-                    self.lines.push(&text, place * downwards, Some(EM));
-                }
+            let (place, width) = match run.writing_mode() {
+                WritingMode::Horizontal => (place, width.map_or(EM / 2.0, f64::from)),
+                WritingMode::Vertical => (place * Affine::rotate(-std::f64::consts::FRAC_PI_2), EM),
+            };
+            match (Word::of_glyph(&text, place, width).filter(|_| !is_value), &mut self.stated) {
+                (Some(glyph), Some(stated)) => stated.glyphs.push(glyph),
+                (Some(glyph), None) => self.keep(glyph),
+                (None, _) => {}
             }
         }
     }
@@ -116,6 +142,11 @@ impl Device<'_> for Scan {
             _ => None,
         };
         self.trace(path, props.transform, dash);
+        if self.fields.is_none() {
+            let is_pale = matches!(&props.paint, Paint::Color(it) if it.to_rgba().to_rgba8()[..3].iter().all(|c| *c > 220));
+            let is_filled = !is_pale && !matches!(mode, DrawMode::Stroke(_));
+            self.graphics.add_path(&(props.transform * path), is_filled);
+        }
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
@@ -123,8 +154,25 @@ impl Device<'_> for Scan {
     }
 
     fn draw_image(&mut self, image: Image<'_, '_>, props: ImageDrawProps<'_>) {
-        let pixels = f64::from(image.width()) * f64::from(image.height());
-        self.image_area += pixels * props.transform.determinant().abs();
+        let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
+        self.graphics.add_picture(props.transform.transform_rect_bbox(pixels));
+    }
+
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        self.depth += 1;
+        if self.stated.is_none()
+            && let Some(text) = properties.and_then(|it| it.get::<object::String<'_>>("ActualText"))
+        {
+            let text = string::decode(text.as_bytes());
+            self.stated = Some(Stated { depth: self.depth, text, glyphs: Vec::new() });
+        }
+    }
+
+    fn end_marked_content(&mut self) {
+        if self.stated.as_ref().is_some_and(|stated| stated.depth == self.depth) {
+            self.end_stated();
+        }
+        self.depth = self.depth.saturating_sub(1);
     }
 
     fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'_>>, _: BlendMode) {}

@@ -1,8 +1,10 @@
 //! How large a drawn page is, and the images on it once they are decoded.
 
+use hayro::hayro_interpret::util::TransformExt;
 use hayro::hayro_syntax::Filter;
 use hayro::hayro_syntax::object::{Name, Stream};
 use hayro::hayro_syntax::page::Page;
+use hayro::kurbo::{Affine, Rect};
 use memchr::memmem;
 
 use super::{limit, stream};
@@ -18,6 +20,17 @@ pub(super) fn scale(page: &Page<'_>) -> (f32, f32) {
     // hayro rounds the size down.
     let scale = (f32::from(SIDE) + 0.01) / width.max(height);
     (scale.max(1.01 / width), scale.max(1.01 / height))
+}
+
+/// From the file's coordinates to pixels of the drawn page.
+pub(super) fn to_pixels(page: &Page<'_>) -> Affine {
+    let (x, y) = scale(page);
+    Affine::scale_non_uniform(x.into(), y.into()) * page.initial_transform(true).to_kurbo()
+}
+
+pub(super) fn bounds(page: &Page<'_>) -> Rect {
+    let ((width, height), (x, y)) = (page.render_dimensions(), scale(page));
+    Rect::new(0.0, 0.0, (width * x).into(), (height * y).into())
 }
 
 /// The bytes that an image takes once decoded, by the largest size that it claims anywhere.
@@ -36,7 +49,7 @@ pub(super) fn decoded_size(image: &Stream<'_>) -> Result<usize, Unreadable> {
     let coded = match image.filters().last() {
         // Of one that is cut short, assume the worst.
         Some(Filter::DctDecode) => {
-            Some(declared + pixels * jpeg::overhead(&data).unwrap_or(16) as f64)
+            Some(declared + pixels * jpeg::Frame::of(&data).map_or(16.0, |frame| frame.overhead))
         }
         Some(Filter::JpxDecode) => jpeg2000_size(&data),
         Some(Filter::Jbig2Decode) => jbig2_size(&data),

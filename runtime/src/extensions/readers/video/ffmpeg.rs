@@ -19,6 +19,10 @@ const SCALE: &str = "scale='max(1,iw*sar*min(1,768/max(iw*sar,ih)))':\
                      'max(1,ih*min(1,768/max(iw*sar,ih)))',setsar=1";
 /// The first video stream that is not cover art.
 const PICTURE_TRACK: &str = "0:V:0";
+/// Seconds by which rounding may move a frame's time.
+const HAIR: f64 = 0.002;
+/// Seconds by which the decoder's times may trail those of the packets, as they do in AVI.
+const SLACK: f64 = 0.25;
 
 #[derive(Debug)]
 pub(super) enum Failure {
@@ -42,10 +46,23 @@ pub(super) fn is_installed() -> bool {
 
 /// What the packets of the picture track say. Times are in seconds.
 pub(super) struct Track {
-    pub(super) duration: f64,
-    pub(super) last_frame: f64,
-    pub(super) frames: u32,
+    /// When each frame comes on screen, in order. There is at least one.
+    frames: Vec<f64>,
+    pub(super) end: f64,
     pub(super) damaged: bool,
+}
+
+impl Track {
+    /// Later than zero where the sound begins first.
+    pub(super) fn start(&self) -> f64 {
+        self.frame_at(0.0).max(0.0)
+    }
+
+    /// When the frame came that is on screen at this time. A screen recording keeps one for long.
+    pub(super) fn frame_at(&self, time: f64) -> f64 {
+        let later = self.frames.partition_point(|&frame| frame <= time + HAIR);
+        self.frames.get(later.saturating_sub(1)).copied().unwrap_or(time)
+    }
 }
 
 pub(super) struct Video {
@@ -66,48 +83,52 @@ impl Video {
     pub(super) fn track(&self) -> Result<Track, Failure> {
         let output = self.ffmpeg(&[], &["-c", "copy", "-f", "framecrc"])?;
         let mut tick = 0.0;
-        let mut end = None::<f64>;
-        let (mut last_frame, mut frames) = (0.0_f64, 0_u32);
+        let (mut frames, mut end) = (Vec::new(), 0.0_f64);
         for line in BufReader::new(output.stdout).lines() {
             let line = line?;
             if let Some([numerator, denominator]) = numbers(&line, "#tb 0:", '/') {
                 tick = numerator / denominator;
-            } else if let Some([_, shown_at, shown_for]) = numbers(&line, "0,", ',') {
-                frames = frames.saturating_add(1);
-                last_frame = last_frame.max(shown_at * tick);
-                end = Some(end.unwrap_or(0.0).max((shown_at + shown_for) * tick));
+            } else if let Some([decoded_at, shown_at, shown_for]) = numbers(&line, "0,", ',') {
+                // A time that the container lacks is listed as the least number there is.
+                let at = shown_at.max(decoded_at) * tick;
+                frames.push(at.max(-1.0));
+                end = end.max(at + shown_for * tick);
             }
         }
+        if frames.is_empty() {
+            return Err(Failure::Undecodable);
+        }
+        frames.sort_by(f64::total_cmp);
         Ok(Track {
-            duration: end.ok_or(Failure::Undecodable)?,
-            last_frame,
             frames,
+            end,
             damaged: ["partial file", "ended prematurely", "orrupt"]
                 .iter()
                 .any(|sign| output.complaints.contains(sign)),
         })
     }
 
-    /// The first frame at or after `seconds`, as a JPEG.
+    /// The frame that comes on screen at this time, as a JPEG.
     pub(super) fn frame(&self, seconds: f64) -> Result<Vec<u8>, Failure> {
-        // A hair early, so that rounding never steps past the last frame.
-        let seek = format!("{:.3}", (seconds - 0.002).max(0.0));
-        let still = ["-frames:v", "1", "-vf", SCALE, "-q:v", "4", "-f", "mjpeg"];
-        let take = |before: &[&str], after: &[&str]| -> Result<Vec<u8>, Failure> {
+        let from = format!("{:.3}", (seconds - HAIR).max(0.0));
+        let near = format!("trim=start={from}:end={:.3},{SCALE}", seconds.max(0.0) + SLACK);
+        let next = format!("trim=start={from},{SCALE}");
+        // With no index (MPEG-TS, a browser's recording) a jump can land past the frame. Decoding
+        // from the start is slow but sure.
+        let jump = ["-noaccurate_seek", "-ss", &from];
+        for (input, filter) in [(&jump[..], &near), (&[], &next)] {
+            let still = ["-frames:v", "1", "-vf", filter, "-q:v", "4", "-f", "mjpeg"];
             let mut jpeg = Vec::new();
-            self.ffmpeg(before, after)?.stdout.read_to_end(&mut jpeg)?;
-            Ok(jpeg)
-        };
-        let mut jpeg = take(&["-ss", &seek], &still)?;
-        if jpeg.is_empty() {
-            // With no index (MPEG-TS, a browser's recording) a jump can land past the last key
-            // frame. Decoding from the start is slow but sure.
-            jpeg = take(&[], &[&["-ss", &seek], &still[..]].concat())?;
+            match self.ffmpeg(input, &still) {
+                Ok(mut output) => drop(output.stdout.read_to_end(&mut jpeg)?),
+                Err(Failure::Undecodable) => {}
+                Err(failure) => return Err(failure),
+            }
+            if !jpeg.is_empty() {
+                return Ok(jpeg);
+            }
         }
-        if jpeg.is_empty() {
-            return Err(Failure::Undecodable);
-        }
-        Ok(jpeg)
+        Err(Failure::Undecodable)
     }
 
     fn ffmpeg(&self, input_options: &[&str], output_options: &[&str]) -> Result<Output, Failure> {
@@ -118,6 +139,8 @@ impl Video {
             .args(["-protocol_whitelist", "file"])
             .args(["-format_whitelist", CONTAINERS, "-max_streams", "32"])
             .args(["-threads", "1", "-max_pixels", &MAX_PIXELS.to_string()])
+            // The same times in every run, counted as a player counts them.
+            .args(["-copyts", "-start_at_zero"])
             .args(input_options)
             .arg("-i")
             .arg(&self.path)

@@ -55,15 +55,22 @@ fn video(
     let video = Video::new(file.bytes(), TIME_LIMIT).map_err(explain)?;
     let track = video.track().map_err(explain)?;
 
-    let length = clock(track.duration);
+    let (start, length) = (track.start(), clock(track.end));
     let mut reply = Reply::default()
         .with_note(&format!("Stills from a video of length {length}, without its sound."));
-    // More stills than the video has frames would only repeat some.
-    let most = max_frames.min(track.frames);
-    for (taken, time) in moments(track.duration, most, min_interval_sec).enumerate() {
-        let at = clock(time);
-        // A frame stays on screen until the next, but ffmpeg only seeks forward.
-        match video.frame(time.min(track.last_frame)) {
+    if start >= 1.0 {
+        reply = reply.with_note(&format!("It has no picture before {}.", clock(start)));
+    }
+    let mut shown = None;
+    for (taken, time) in moments(track.end - start, max_frames, min_interval_sec).enumerate() {
+        // The frame is the one for the time as it is printed.
+        let time = ((start + time) * 10.0).round() / 10.0;
+        let (at, frame) = (clock(time), track.frame_at(time));
+        if shown.replace(frame) == Some(frame) {
+            reply = reply.with_note(&format!("Unchanged at {at}"));
+            continue;
+        }
+        match video.frame(frame) {
             Ok(jpeg) => {
                 reply =
                     reply.with_note(&format!("At {at}")).with_part(Part::image("image/jpeg", jpeg));
