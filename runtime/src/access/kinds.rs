@@ -26,13 +26,19 @@ impl Scene {
     /// The place of the kind that opens plain text under any name, if this caller may use it.
     pub(crate) fn text_kind(&self) -> Option<usize> {
         self.catalog.range(EntryKind::Attachment).find(|at| {
-            self.catalog.entries[*at].output() == Output::OwnText && self.statuses[*at].refusal().is_none()
+            self.catalog.entries[*at].output() == Output::OwnText
+                && self.statuses[*at].refusal().is_none()
         })
     }
 
     /// The same, for a file that no kind takes but that may well be text. `refused` are the kinds
     /// that would: what the host keeps for some callers is not opened for the others.
-    pub(crate) fn last_resort(&self, name: &str, mime: Option<&str>, refused: &[usize]) -> Option<usize> {
+    pub(crate) fn last_resort(
+        &self,
+        name: &str,
+        mime: Option<&str>,
+        refused: &[usize],
+    ) -> Option<usize> {
         let (name, entries) = (name.to_lowercase(), &self.catalog.entries);
         self.text_kind().filter(|at| {
             refused.iter().all(|at| entries[*at].gives_way)
@@ -75,6 +81,7 @@ fn fit(kind: &Entry, name: &str, mime: Option<&str>) -> Option<Fit> {
 }
 
 fn has_extension(kind: &Entry, name: &str) -> bool {
-    let ends_name = |extension| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
+    let ends_name =
+        |extension| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.'));
     kind.extensions.iter().any(ends_name)
 }

@@ -234,7 +234,12 @@ impl View {
     }
 
     /// A built-in kind has failed on the file. Its name or type may have been wrong.
-    async fn open_as_text(&self, file: &Attachment, tried: &Entry, watch: &mut Watch) -> Option<Reply> {
+    async fn open_as_text(
+        &self,
+        file: &Attachment,
+        tried: &Entry,
+        watch: &mut Watch,
+    ) -> Option<Reply> {
         let scene = self.scene();
         let kind = scene.admit(scene.text_kind()?).ok().filter(|kind| kind.name != tried.name)?;
         meet_conditions(kind, &self.context).await.ok()?;

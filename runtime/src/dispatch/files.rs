@@ -35,13 +35,19 @@ impl Scene {
         let of_type = file.mime().map(|mime| format!(" ({})", quoted(mime))).unwrap_or_default();
         let opens = |mime| {
             let mut kinds = self.kinds_for("", Some(mime)).into_iter();
-            kinds.any(|at| !self.catalog.entries[at].hidden && self.statuses[at].refusal().is_none())
+            kinds
+                .any(|at| !self.catalog.entries[at].hidden && self.statuses[at].refusal().is_none())
         };
-        let can_be_converted = file_type::of(file.name(), file.mime()).is_some_and(file_type::is_rare_photo)
+        let can_be_converted = file_type::of(file.name(), file.mime())
+            .is_some_and(file_type::is_rare_photo)
             && opens("image/jpeg")
             && opens("image/png");
-        let advice = if can_be_converted { format!("; {}", file_type::SEND_INSTEAD) } else { String::new() };
-        Error::new(ErrorKind::Unknown, format!("this type of file{of_type} is not supported{advice}."))
+        let advice =
+            if can_be_converted { format!("; {}", file_type::SEND_INSTEAD) } else { String::new() };
+        Error::new(
+            ErrorKind::Unknown,
+            format!("this type of file{of_type} is not supported{advice}."),
+        )
     }
 
     pub(crate) fn admit_size(&self, file: &Attachment) -> Result<(), Error> {

@@ -2,7 +2,13 @@
 
 #[cfg(feature = "embeddings")]
 pub(crate) mod embeddings;
-#[cfg(any(feature = "image", feature = "office", feature = "pdf", feature = "text", feature = "video"))]
+#[cfg(any(
+    feature = "image",
+    feature = "office",
+    feature = "pdf",
+    feature = "text",
+    feature = "video"
+))]
 mod readers;
 #[cfg(feature = "skills")]
 pub mod skills;

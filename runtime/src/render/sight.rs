@@ -104,7 +104,10 @@ impl<'a> Sight<'a> {
             samples_of(format)
                 .any(|it| self.openers(&it).iter().any(|opener| opener.name == kind.name))
         };
-        let partial = SORTS.iter().zip(self.reach).filter(|(family, reach)| *reach == Reach::Part && shows(kind, family));
+        let partial = SORTS
+            .iter()
+            .zip(self.reach)
+            .filter(|(family, reach)| *reach == Reach::Part && shows(kind, family));
         let lines = partial.filter_map(|(family, _)| {
             let common = COMMON.iter().filter(|(mime, _)| mime.starts_with(family));
             let formats: Vec<&str> =

@@ -43,10 +43,10 @@ pub(crate) const COMMON: [(&str, &[&str]); 29] = [
 
 /// Extensions of other formats that are never plain text.
 const PACKED: [&str; 44] = [
-    "zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "jar", "apk", "deb", "rpm", "dmg", "iso",
-    "exe", "dll", "msi", "so", "bin", "wasm", "class", "pyc", "db", "sqlite", "parquet", "doc", "docx",
-    "ppt", "pptx", "xls", "xlsx", "xlsm", "odt", "odp", "ods", "epub", "psd", "ico", "ttf", "otf",
-    "woff2", "wmv", "flv",
+    "zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "jar", "apk", "deb", "rpm", "dmg",
+    "iso", "exe", "dll", "msi", "so", "bin", "wasm", "class", "pyc", "db", "sqlite", "parquet",
+    "doc", "docx", "ppt", "pptx", "xls", "xlsx", "xlsm", "odt", "odp", "ods", "epub", "psd", "ico",
+    "ttf", "otf", "woff2", "wmv", "flv",
 ];
 
 /// How the types of such formats start.

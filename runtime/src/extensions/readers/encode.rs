@@ -15,9 +15,7 @@ const JPEG_QUALITY: u8 = 85;
 /// PNG, which keeps small print sharp, unless that comes out large.
 pub(super) fn sharp(image: &RgbImage) -> Result<Part, Unreadable> {
     let mut bytes = Vec::new();
-    image
-        .write_to(Cursor::new(&mut bytes), ImageFormat::Png)
-        .map_err(failed)?;
+    image.write_to(Cursor::new(&mut bytes), ImageFormat::Png).map_err(failed)?;
     if bytes.len() > MAX_PNG_BYTES {
         return photo(image);
     }
@@ -26,9 +24,7 @@ pub(super) fn sharp(image: &RgbImage) -> Result<Part, Unreadable> {
 
 pub(super) fn photo(image: &RgbImage) -> Result<Part, Unreadable> {
     let mut bytes = Vec::new();
-    JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)
-        .encode_image(image)
-        .map_err(failed)?;
+    JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(image).map_err(failed)?;
     Ok(Part::image("image/jpeg", bytes))
 }
 

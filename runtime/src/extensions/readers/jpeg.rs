@@ -32,7 +32,9 @@ impl Frame {
                     let ends = rest.windows(2).any(|pair| pair == [0xFF, 0xD9]);
                     return ends.then_some(Self { overhead, is_cmyk: components.len() > 3 });
                 }
-                [0xFF, 0xC0..=0xFE, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+                [0xFF, 0xC0..=0xFE, high, low, ..] => {
+                    2 + usize::from(u16::from_be_bytes([high, low]))
+                }
                 _ => 1,
             };
             rest = rest.get(skip..)?;
@@ -42,6 +44,7 @@ impl Frame {
 
 /// Colour is mostly kept at a lower resolution than brightness.
 fn samples_per_pixel(components: &[[u8; 3]]) -> f64 {
-    let samples = components.iter().map(|[_, factors, _]| f64::from((factors >> 4) * (factors & 15)));
+    let samples =
+        components.iter().map(|[_, factors, _]| f64::from((factors >> 4) * (factors & 15)));
     samples.clone().sum::<f64>() / samples.fold(1.0, f64::max)
 }

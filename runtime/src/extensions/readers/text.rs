@@ -84,7 +84,8 @@ fn text(
     let mut reply = Reply::new(text.replace('\0', "\u{2400}"));
     let name = encoding.name();
     if is_guessed {
-        reply = reply.with_note(&format!("The file is not UTF-8. It was read as {name}, which is a guess."));
+        reply = reply
+            .with_note(&format!("The file is not UTF-8. It was read as {name}, which is a guess."));
     }
     if malformed && text.contains(char::REPLACEMENT_CHARACTER) {
         reply = reply.with_note(&format!("\u{FFFD} stands for what is not valid {name}."));

@@ -31,7 +31,10 @@ pub(super) fn format(bytes: &[u8]) -> Result<ImageFormat, Unreadable> {
     })
 }
 
-pub(super) fn pixels(bytes: &[u8], format: ImageFormat) -> Result<(DynamicImage, Orientation), Unreadable> {
+pub(super) fn pixels(
+    bytes: &[u8],
+    format: ImageFormat,
+) -> Result<(DynamicImage, Orientation), Unreadable> {
     let mut limits = Limits::default();
     // TIFF's decoder counts the picture itself against this.
     limits.max_alloc = Some(if format == Tiff { MOST.1 } else { MAX_WORKING_BYTES });

@@ -30,8 +30,18 @@ impl Builder {
 /// a long one, in up to {max_tiles} pieces; of an animation, the first frame)
 #[selfknow::attachment(
     mime(
-        "image/png", "image/apng", "image/jpeg", "image/jpg", "image/pjpeg", "image/gif",
-        "image/webp", "image/bmp", "image/x-bmp", "image/x-ms-bmp", "image/tiff", "image/x-tiff",
+        "image/png",
+        "image/apng",
+        "image/jpeg",
+        "image/jpg",
+        "image/pjpeg",
+        "image/gif",
+        "image/webp",
+        "image/bmp",
+        "image/x-bmp",
+        "image/x-ms-bmp",
+        "image/tiff",
+        "image/x-tiff",
     ),
     extensions("png", "apng", "jpg", "jpeg", "jfif", "gif", "webp", "bmp", "tif", "tiff")
 )]

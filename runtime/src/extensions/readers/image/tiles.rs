@@ -10,7 +10,12 @@ const MIN_ASPECT: u32 = 3;
 const OVERLAP: f64 = 1.0 / 32.0;
 
 /// Upright, from the top or the left, and none longer than `max` pixels.
-pub(super) fn cut(image: DynamicImage, orientation: Orientation, max: u32, max_tiles: u32) -> Vec<RgbImage> {
+pub(super) fn cut(
+    image: DynamicImage,
+    orientation: Orientation,
+    max: u32,
+    max_tiles: u32,
+) -> Vec<RgbImage> {
     let finished = |piece| {
         let mut piece = shrink(piece, max);
         piece.apply_orientation(orientation);
@@ -50,7 +55,8 @@ fn plan(long: u32, short: u32, max: u32, max_tiles: u32) -> (u32, Vec<u32>) {
 /// Whether what is stored first along the longer side is shown last.
 fn swaps_ends(orientation: Orientation, is_tall: bool) -> bool {
     let (width, height) = if is_tall { (1, 2) } else { (2, 1) };
-    let mut probe = DynamicImage::from(GrayImage::from_fn(width, height, |x, y| [(x + y) as u8].into()));
+    let mut probe =
+        DynamicImage::from(GrayImage::from_fn(width, height, |x, y| [(x + y) as u8].into()));
     probe.apply_orientation(orientation);
     probe.as_bytes() == [1, 0]
 }

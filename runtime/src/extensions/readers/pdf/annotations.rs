@@ -61,7 +61,9 @@ impl Annotations {
 
 fn field(widget: &Dict<'_>, to_page: Affine) -> Option<Field> {
     let family = std::iter::successors(Some(widget.clone()), |it| it.get::<Dict<'_>>("Parent"));
-    let inherited = |key: &str| family.clone().take(limit::DEPTH.max()).find_map(|it| it.get::<Object<'_>>(key));
+    let inherited = |key: &str| {
+        family.clone().take(limit::DEPTH.max()).find_map(|it| it.get::<Object<'_>>(key))
+    };
     let area = to_page.transform_rect_bbox(widget.get::<object::Rect>("Rect")?.to_kurbo());
     let kind = inherited("FT")?.into_name()?;
     let flags = inherited("Ff").and_then(Object::into_i32).unwrap_or(0).cast_unsigned();
@@ -84,7 +86,9 @@ fn field(widget: &Dict<'_>, to_page: Affine) -> Option<Field> {
 fn is_ticked(widget: &Dict<'_>, value: Option<Object<'_>>) -> bool {
     let looks = widget.get::<Dict<'_>>("AP").and_then(|it| it.get::<Dict<'_>>("N"));
     let state = widget.get::<Name<'_>>("AS").or_else(|| {
-        value?.into_name().filter(|name| looks.is_none_or(|looks| looks.contains_key(name.as_ref())))
+        value?
+            .into_name()
+            .filter(|name| looks.is_none_or(|looks| looks.contains_key(name.as_ref())))
     });
     state.is_some_and(|state| !matches!(state.as_str(), "Off" | ""))
 }

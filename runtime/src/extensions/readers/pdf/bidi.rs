@@ -24,7 +24,11 @@ fn lean_of(c: char) -> i64 {
 /// The letters that one glyph stands for come in the order of reading. Turned round here, they
 /// come out right when the whole line is.
 pub(super) fn page_order(glyph: String) -> String {
-    if has_right_to_left(&glyph) { reordered(&glyph, true).map(|(c, _)| c).collect() } else { glyph }
+    if has_right_to_left(&glyph) {
+        reordered(&glyph, true).map(|(c, _)| c).collect()
+    } else {
+        glyph
+    }
 }
 
 /// Unicode's algorithm goes the other way, but is as near to its own inverse as anything can be.
@@ -61,7 +65,10 @@ mod tests {
 
     #[test]
     fn numbers_and_latin_words_keep_their_own_order() {
-        assert_eq!(reading_order("Rust 2024 םע 12.50 ריחמ".into(), true), "מחיר 12.50 עם Rust 2024");
+        assert_eq!(
+            reading_order("Rust 2024 םע 12.50 ריחמ".into(), true),
+            "מחיר 12.50 עם Rust 2024"
+        );
         assert_eq!(reading_order("He said םולש twice".into(), false), "He said שלום twice");
     }
 

@@ -21,9 +21,9 @@ pub(super) fn write(rows: &mut [Row], text: &mut String, spaces: &mut usize) {
     let cells = || rows.iter().flat_map(|row| &row.cells);
     let left = cells().map(|cell| cell.left).fold(f64::MAX, f64::min);
     let right = cells().map(|cell| cell.right).fold(f64::MIN, f64::max);
-    let spans_page =
-        |row: &Row| matches!(&row.cells[..], [cell] if cell.right - cell.left > 0.7 * (right - left));
-    let in_one_table = |a: &Row, b: &Row| !spans_page(a) && !spans_page(b) && b.y - a.y < TABLE_GAP * a.em;
+    let spans_page = |row: &Row| matches!(&row.cells[..], [cell] if cell.right - cell.left > 0.7 * (right - left));
+    let in_one_table =
+        |a: &Row, b: &Row| !spans_page(a) && !spans_page(b) && b.y - a.y < TABLE_GAP * a.em;
 
     let mut last_y = None;
     for table in rows.chunk_by_mut(in_one_table) {
@@ -52,7 +52,8 @@ pub(super) fn write(rows: &mut [Row], text: &mut String, spaces: &mut usize) {
 /// For each cell, the character at which it starts: past every cell that ends to its left.
 fn starts(rows: &[Row], margin: f64) -> Vec<Vec<usize>> {
     let mut starts: Vec<Vec<usize>> = rows.iter().map(|row| vec![0; row.cells.len()]).collect();
-    let places = rows.iter().enumerate().flat_map(|(y, row)| (0..row.cells.len()).map(move |x| (y, x)));
+    let places =
+        rows.iter().enumerate().flat_map(|(y, row)| (0..row.cells.len()).map(move |x| (y, x)));
     let cell = |&(y, x): &(usize, usize)| -> &Cell { &rows[y].cells[x] };
     let mut by_left: Vec<_> = places.collect();
     by_left.sort_by(|a, b| cell(a).left.total_cmp(&cell(b).left));
@@ -72,7 +73,9 @@ fn starts(rows: &[Row], margin: f64) -> Vec<Vec<usize>> {
         let edge = right.round() as i64;
         let column = [0, -1, 1].iter().find_map(|by| flush_right.get(&edge.saturating_add(*by)));
         starts[y][x] = match column {
-            _ if floor == 0 => (((left - margin) / (0.6 * rows[y].em)).round() as usize).min(MAX_INDENT),
+            _ if floor == 0 => {
+                (((left - margin) / (0.6 * rows[y].em)).round() as usize).min(MAX_INDENT)
+            }
             Some(&start) => start,
             None => floor,
         };

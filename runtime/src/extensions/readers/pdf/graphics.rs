@@ -85,21 +85,27 @@ impl Graphics {
 
     /// A form that was printed to a file has its ticks as shapes.
     fn has_ticked_box(&self) -> bool {
-        let is_box = |it: &&Rect| BOX.contains(&it.width()) && (it.width() - it.height()).abs() < 2.0;
+        let is_box =
+            |it: &&Rect| BOX.contains(&it.width()) && (it.width() - it.height()).abs() < 2.0;
         self.small.iter().filter(is_box).any(|frame| {
-            let is_inside = |it: &Rect| frame.contains(it.center()) && it.area() < 0.75 * frame.area();
+            let is_inside =
+                |it: &Rect| frame.contains(it.center()) && it.area() < 0.75 * frame.area();
             self.small.iter().any(is_inside)
         })
     }
 
     fn strike_out(&self, words: &[Word]) -> bool {
-        words.iter().filter(|word| word.angle == 0 && word.text.contains(char::is_alphanumeric)).any(|word| {
-            let heights = word.y - 0.5 * word.em..word.y - 0.15 * word.em;
-            let crosses = |rule: &Rect| {
-                heights.contains(&rule.center().y) && (rule.x0..rule.x1).contains(&word.middle())
-            };
-            self.rules.iter().any(crosses)
-        })
+        words
+            .iter()
+            .filter(|word| word.angle == 0 && word.text.contains(char::is_alphanumeric))
+            .any(|word| {
+                let heights = word.y - 0.5 * word.em..word.y - 0.15 * word.em;
+                let crosses = |rule: &Rect| {
+                    heights.contains(&rule.center().y)
+                        && (rule.x0..rule.x1).contains(&word.middle())
+                };
+                self.rules.iter().any(crosses)
+            })
     }
 }
 

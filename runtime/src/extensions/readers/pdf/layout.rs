@@ -29,12 +29,16 @@ impl Layout {
             by_angle.entry(word.angle).or_default().push(word);
         }
         let mut directions: Vec<_> = by_angle.into_iter().collect();
-        directions.sort_by_cached_key(|(_, words)| Reverse(words.iter().map(|it| it.text.len()).sum::<usize>()));
+        directions.sort_by_cached_key(|(_, words)| {
+            Reverse(words.iter().map(|it| it.text.len()).sum::<usize>())
+        });
         let mut directions = directions.into_iter();
         let (angle, main) = directions.next().unwrap_or_default();
 
         let mut sections = sections::split(main);
-        for (section, word) in fields.iter().map(|it| place(it, angle, &sections)).collect::<Vec<_>>() {
+        for (section, word) in
+            fields.iter().map(|it| place(it, angle, &sections)).collect::<Vec<_>>()
+        {
             sections[section].push(word);
         }
         let mut blocks: Vec<_> = sections.into_iter().map(rows::of).collect();
@@ -56,8 +60,10 @@ impl Layout {
 
 /// The field as a word on the line of its label, and the section that this is in.
 fn place(field: &Field, angle: i16, sections: &[Vec<Word>]) -> (usize, Word) {
-    let Rect { x0: left, y0: top, x1: right, y1: bottom } = turn(angle).transform_rect_bbox(field.area);
-    let words = sections.iter().enumerate().flat_map(|(at, words)| words.iter().map(move |it| (at, it)));
+    let Rect { x0: left, y0: top, x1: right, y1: bottom } =
+        turn(angle).transform_rect_bbox(field.area);
+    let words =
+        sections.iter().enumerate().flat_map(|(at, words)| words.iter().map(move |it| (at, it)));
     let along = |word: &Word| (word.left - right).max(left - word.right).max(0.0);
     let across = |word: &Word| {
         let middle = word.y - 0.3 * word.em;
@@ -71,7 +77,8 @@ fn place(field: &Field, angle: i16, sections: &[Vec<Word>]) -> (usize, Word) {
         true => along(word) + (word.y - top).abs(),
         false => f64::INFINITY,
     });
-    let (section, y, em, has_label) = match beside.or_else(|| nearest(&|it| along(it) + across(it))) {
+    let (section, y, em, has_label) = match beside.or_else(|| nearest(&|it| along(it) + across(it)))
+    {
         Some((_, at, word)) if beside.is_some() => (at, word.y, word.em, true),
         Some((distance, at, word)) => {
             (at, (top + word.em).min(bottom), word.em, distance < 2.0 * word.em)

@@ -48,11 +48,14 @@ impl<'a> Measured<'a> {
         if is_legible && !shows_more && !is_doubtful {
             return match scan.graphics.pictures {
                 0 => reply,
-                count => reply.with_note(&format!("{}, not shown", counted(count, "small picture"))),
+                count => {
+                    reply.with_note(&format!("{}, not shown", counted(count, "small picture")))
+                }
             };
         }
         if has_text {
-            reply = reply.with_note("The text may not carry all of this page, so go by its picture too.");
+            reply = reply
+                .with_note("The text may not carry all of this page, so go by its picture too.");
         }
         match draw::page(self.page, &self.cost, ink) {
             Ok(picture) => reply.with_part(picture),

@@ -52,8 +52,9 @@ impl Row {
         let is_tangled = words
             .windows(2)
             .any(|it| is_text(&it[0]) && is_text(&it[1]) && it[0].gap_to(&it[1]) < -1.5 * em);
-        let in_one_cell =
-            |a: &Word, b: &Word| is_text(a) && is_text(b) && b.left - a.right < CELL_GAP * a.em.max(b.em);
+        let in_one_cell = |a: &Word, b: &Word| {
+            is_text(a) && is_text(b) && b.left - a.right < CELL_GAP * a.em.max(b.em)
+        };
         Self { cells: words.chunk_by(in_one_cell).map(Cell::new).collect(), y, em, is_tangled }
     }
 
@@ -136,7 +137,10 @@ fn stand_apart(a: &Word, b: &Word) -> bool {
     };
     // A mark that the file draws out of turn has not been recognised as one.
     let is_off_the_line = (a.y - b.y).abs() > 0.15 * a.em;
-    ends_mark || is_off_the_line || !(-0.6..=WORD_GAP).contains(&gap) || (b.after_space && gap > 0.03)
+    ends_mark
+        || is_off_the_line
+        || !(-0.6..=WORD_GAP).contains(&gap)
+        || (b.after_space && gap > 0.03)
 }
 
 fn is_text(word: &Word) -> bool {

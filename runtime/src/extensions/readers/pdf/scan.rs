@@ -48,7 +48,8 @@ impl Scan {
         let (cache, mut scan) = (InterpreterCache::new(), Self::default());
         let run = |render_content, scan: &mut Self| {
             let settings = InterpreterSettings { render_content, ..Default::default() };
-            let mut context = Context::new(to_pixels(page), bounds(page), &cache, page.xref(), settings);
+            let mut context =
+                Context::new(to_pixels(page), bounds(page), &cache, page.xref(), settings);
             interpret_page(page, &mut context, scan);
             // The file may have left it open.
             scan.end_stated();
@@ -88,10 +89,15 @@ impl Scan {
     fn end_stated(&mut self) {
         let Some(Stated { text, glyphs, .. }) = self.stated.take() else { return };
         let text = text.chars().take(MAX_CHARS_PER_GLYPH * glyphs.len()).collect();
-        let whole = glyphs.into_iter().reduce(|whole, next| match (whole.y - next.y).abs() < whole.em {
-            true => Word { left: whole.left.min(next.left), right: whole.right.max(next.right), ..whole },
-            false => whole,
-        });
+        let whole =
+            glyphs.into_iter().reduce(|whole, next| match (whole.y - next.y).abs() < whole.em {
+                true => Word {
+                    left: whole.left.min(next.left),
+                    right: whole.right.max(next.right),
+                    ..whole
+                },
+                false => whole,
+            });
         if let Some(whole) = whole {
             self.keep(Word { text, ..whole });
         }
@@ -101,7 +107,8 @@ impl Scan {
 impl Device<'_> for Scan {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, '_>, props: DrawProps<'_>, _: &DrawMode) {
         let glyphs = run.glyphs();
-        let Some(start) = glyphs.first().map(|g| props.transform * g.transform() * Point::ZERO) else {
+        let Some(start) = glyphs.first().map(|g| props.transform * g.transform() * Point::ZERO)
+        else {
             return;
         };
         if self.last_run.replace((start, glyphs.len())) == Some((start, glyphs.len())) {

@@ -77,7 +77,8 @@ impl Word {
         let rise = (base.y - self.y) / base.em;
         let is_smaller = self.em < 0.9 * base.em;
         let is_beside = self.angle == base.angle
-            && (-0.6..if is_smaller { 0.4 } else { WORD_GAP }).contains(&(self.gap_to(base) / base.em));
+            && (-0.6..if is_smaller { 0.4 } else { WORD_GAP })
+                .contains(&(self.gap_to(base) / base.em));
         match rise {
             _ if !is_beside || self.em > 1.01 * base.em => None,
             0.18..0.75 => Some(Role::Raised),

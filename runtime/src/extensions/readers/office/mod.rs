@@ -1,0 +1,112 @@
+//! Documents, slides and spreadsheets, as text and tables.
+//!
+//! The content decides the format, since people rename these files and platforms mistype them.
+
+mod biff;
+mod docx;
+mod excerpt;
+mod fault;
+mod grid;
+mod inline;
+mod numbering;
+mod ods;
+mod package;
+mod pptx;
+mod value;
+mod xls;
+mod xlsx;
+mod xml;
+
+use std::io::Cursor;
+
+use self::excerpt::Excerpt;
+use self::package::Package;
+use super::unreadable::Unreadable;
+use crate::{Attachment, Builder, Reply};
+
+const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+const ZIP: &[u8] = b"PK";
+
+impl Builder {
+    /// Lets the bot open Word documents (DOCX), slides (PPTX) and spreadsheets (XLSX, XLS, ODS) as
+    /// text and tables. A file is cut after `attachments.office.max_chars` characters (40,000), and
+    /// a sheet after `attachments.office.max_rows` rows (200).
+    ///
+    /// ```
+    /// let bot = selfknow::Bot::builder().open_office_files().build()?;
+    /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).about().contains("200 rows a sheet"));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn open_office_files(self) -> Self {
+        super::with_reader(self, crate::module!())
+    }
+}
+
+/// DOCX, PPTX, XLSX, XLS and ODS files (text and tables, no pictures; the first {max_chars}
+/// characters, and {max_rows} rows a sheet)
+#[selfknow::attachment(
+    mime(
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+        "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        "application/vnd.ms-excel",
+        "application/vnd.ms-excel.sheet.macroenabled.12",
+        "application/vnd.oasis.opendocument.spreadsheet",
+    ),
+    extensions("docx", "pptx", "xlsx", "xlsm", "xls", "ods")
+)]
+fn office(
+    file: &Attachment,
+    /// Characters read from the start.
+    #[default(40_000)]
+    #[range(min = 1)]
+    max_chars: usize,
+    /// Rows read from the top of each sheet, not counting empty ones.
+    #[default(200)]
+    #[range(min = 1)]
+    max_rows: usize,
+) -> Result<Reply, Unreadable> {
+    let bytes = file.bytes();
+    let mut excerpt = Excerpt::new(max_chars, max_rows);
+    if bytes.starts_with(ZIP) {
+        read_package(bytes, &mut excerpt)?;
+    } else if bytes.starts_with(COMPOUND_FILE) {
+        read_compound_file(bytes, &mut excerpt)?;
+    } else {
+        return Err(fault::other_format(bytes));
+    }
+    Ok(excerpt.finish())
+}
+
+fn read_package(bytes: &[u8], excerpt: &mut Excerpt) -> Result<(), Unreadable> {
+    let package = Package::open(bytes)?;
+    if package.has(ods::MANIFEST) {
+        return ods::read(&package, excerpt);
+    }
+    let main = package.links("")?.into_iter().find(|link| link.kind == "officeDocument");
+    let main = main.ok_or_else(|| fault::other_format(bytes))?.target;
+    if main.ends_with(".bin") {
+        return Err(fault::send_as("a binary workbook (XLSB)", "XLSX"));
+    }
+    match package.stream(&main)?.root()?.as_str() {
+        "document" => docx::read(&package, &main, excerpt),
+        "presentation" => pptx::read(&package, &main, excerpt),
+        "workbook" => xlsx::read(bytes, &package, &main, excerpt),
+        _ => Err(fault::other_format(bytes)),
+    }
+}
+
+fn read_compound_file(bytes: &[u8], excerpt: &mut Excerpt) -> Result<(), Unreadable> {
+    let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(fault::damaged)?;
+    if file.is_stream("EncryptedPackage") {
+        Err(fault::encrypted())
+    } else if file.is_stream("WordDocument") {
+        Err(fault::send_as("an old Word document (DOC)", "DOCX or PDF"))
+    } else if file.is_stream("PowerPoint Document") {
+        Err(fault::send_as("an old presentation (PPT)", "PPTX or PDF"))
+    } else {
+        let records = file.open_stream("Workbook").or_else(|_| file.open_stream("Book"));
+        let records = records.map_err(|_| fault::other_format(bytes))?;
+        xls::read(bytes, &biff::survey(records, bytes.len())?, excerpt)
+    }
+}

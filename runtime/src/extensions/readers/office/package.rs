@@ -1,0 +1,126 @@
+//! The ZIP archive that holds a file's parts, with limits on how far it may unpack.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::io::{self, Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::fault::{damaged, too_large};
+use super::xml::Stream;
+use crate::extensions::readers::unreadable::Unreadable;
+use crate::text::byte_size;
+
+const MAX_PART: u64 = 100 << 20;
+const MAX_TOTAL: u64 = 256 << 20;
+
+pub(super) struct Package<'a> {
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    /// The place and size of each part, by its name in lower case.
+    parts: HashMap<String, (usize, u64)>,
+    /// Bytes that may still be read. Many links can lead to one large part.
+    allowance: Cell<u64>,
+}
+
+/// A link from one part to another, or to the web.
+pub(super) struct Link {
+    pub(super) id: String,
+    /// The last word of its type, such as `slide`.
+    pub(super) kind: String,
+    pub(super) target: String,
+}
+
+impl<'a> Package<'a> {
+    pub(super) fn open(bytes: &'a [u8]) -> Result<Self, Unreadable> {
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        let (mut parts, mut total) = (HashMap::new(), 0);
+        for index in 0..archive.len() {
+            let part = archive.by_index(index).map_err(damaged)?;
+            let (name, size) = (key(&part.name().map_err(damaged)?), part.size());
+            if size > MAX_PART {
+                return Err(unpacks_past(MAX_PART));
+            }
+            total += size;
+            if total > MAX_TOTAL {
+                return Err(unpacks_past(MAX_TOTAL));
+            }
+            // A stated size may be false. A broken part matters only once it is read.
+            let mut content = part.take(size + 1);
+            if io::copy(&mut content, &mut io::sink()).is_ok() && content.limit() == 0 {
+                return Err(damaged(()));
+            }
+            parts.insert(name, (index, size));
+        }
+        Ok(Self { archive, parts, allowance: Cell::new(2 * MAX_TOTAL) })
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.parts.contains_key(&key(name))
+    }
+
+    /// Each part's name, in lower case, and its size.
+    pub(super) fn sizes(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.parts.iter().map(|(name, (_, size))| (name.as_str(), *size))
+    }
+
+    pub(super) fn bytes(&self, name: &str) -> Result<Vec<u8>, Unreadable> {
+        let &(index, size) = self.parts.get(&key(name)).ok_or_else(|| damaged(()))?;
+        let left = self.allowance.get().checked_sub(size);
+        self.allowance.set(left.ok_or_else(|| unpacks_past(MAX_TOTAL))?);
+        let mut archive = self.archive.clone();
+        let mut bytes = Vec::with_capacity(usize::try_from(size).map_err(damaged)?);
+        let part = archive.by_index(index).map_err(damaged)?;
+        part.take(size).read_to_end(&mut bytes).map_err(damaged)?;
+        Ok(bytes)
+    }
+
+    pub(super) fn stream(&self, name: &str) -> Result<Stream, Unreadable> {
+        Ok(Stream::new(self.bytes(name)?))
+    }
+
+    /// The links of a part, or with no name those of the package.
+    pub(super) fn links(&self, part: &str) -> Result<Vec<Link>, Unreadable> {
+        let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
+        let list = format!("{folder}_rels/{file}.rels");
+        let mut links = Vec::new();
+        if !self.has(&list) {
+            return Ok(links);
+        }
+        let mut stream = self.stream(&list)?;
+        while let Some(link) = stream.next_of(&["Relationship"])? {
+            let [Some(id), Some(kind), Some(target)] =
+                ["Id", "Type", "Target"].map(|name| link.attribute(name))
+            else {
+                continue;
+            };
+            let target = match link.attribute("TargetMode") {
+                Some("External") => target.to_owned(),
+                _ => resolve(folder, target),
+            };
+            let kind = kind.rsplit('/').next().unwrap_or(kind).to_owned();
+            links.push(Link { id: id.to_owned(), kind, target });
+        }
+        Ok(links)
+    }
+}
+
+fn unpacks_past(limit: u64) -> Unreadable {
+    too_large(&format!("it unpacks to more than {}", byte_size(limit)))
+}
+
+fn key(name: &str) -> String {
+    name.trim_start_matches('/').replace('\\', "/").to_ascii_lowercase()
+}
+
+fn resolve(folder: &str, target: &str) -> String {
+    let start = if target.starts_with('/') { "" } else { folder };
+    let mut path = Vec::new();
+    for step in start.split('/').chain(target.split('/')) {
+        match step {
+            "" | "." => {}
+            ".." => drop(path.pop()),
+            name => path.push(name),
+        }
+    }
+    path.join("/")
+}

@@ -1,0 +1,127 @@
+//! XLSX workbooks. Only the top of each sheet is parsed.
+
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+
+use super::excerpt::Excerpt;
+use super::fault::{damaged, too_large};
+use super::grid::{Grid, Sheets};
+use super::package::Package;
+use super::value::{Unit, shown};
+use super::xml::Step;
+use crate::extensions::readers::unreadable::Unreadable;
+use crate::text::byte_size;
+
+/// The table of strings is held whole, at up to five times its size.
+const MAX_STRINGS: u64 = 48 << 20;
+/// What the tables of styles and sheets may come to once they are loaded.
+const MAX_TABLE: usize = 256 << 20;
+
+pub(super) fn read(
+    bytes: &[u8],
+    package: &Package,
+    main: &str,
+    excerpt: &mut Excerpt,
+) -> Result<(), Unreadable> {
+    check_tables(package, main)?;
+    let file =
+        Rationed { file: Cursor::new(bytes), left: bytes.len().saturating_mul(8) + (1 << 16) };
+    let mut book = Xlsx::new(file).map_err(damaged)?;
+    let mut sheets = Sheets::new(excerpt);
+    for sheet in book.sheets_metadata().to_vec() {
+        sheets.add(
+            &sheet.name,
+            sheet.visible != SheetVisible::Visible,
+            |grid, room| match sheet.typ {
+                SheetType::WorkSheet => fill(&mut book, &sheet.name, grid, room).map_err(damaged),
+                _ => Ok(()),
+            },
+        )?;
+    }
+    sheets.finish();
+    Ok(())
+}
+
+fn fill(
+    book: &mut Xlsx<Rationed>,
+    sheet: &str,
+    grid: &mut Grid,
+    room: usize,
+) -> Result<(), XlsxError> {
+    let mut has_blanks = false;
+    let mut cells = book.worksheet_cells_reader(sheet)?;
+    while let Some((cell, style)) = cells.next_cell_with_style_id()? {
+        let format = cells.styles().get(style).and_then(|it| it.number_format.as_ref());
+        let unit = format.map(|it| Unit::of(&it.format_code)).unwrap_or_default();
+        has_blanks |= *cell.get_value() == DataRef::Empty;
+        let wants_more = match cell.get_value() {
+            DataRef::SharedString(text) => grid.put(cell.get_position(), text),
+            value => grid.put(cell.get_position(), &shown(&value.clone().into(), &unit)),
+        };
+        if !wants_more {
+            break;
+        }
+    }
+    drop(cells);
+    if !has_blanks {
+        return Ok(());
+    }
+
+    // A file that a script wrote has formulas which nothing has worked out yet.
+    grid.reopen(room);
+    let mut cells = book.worksheet_cells_reader(sheet)?;
+    while let Some(cell) = cells.next_cell_with_formula()?.filter(|it| !grid.is_past(it.pos.0)) {
+        if let (DataRef::Empty, Some(formula)) = (cell.value, cell.formula) {
+            grid.put(cell.pos, &format!("={formula}"));
+        }
+    }
+    Ok(())
+}
+
+/// calamine loads these parts whole, and copies a format or a path for each entry that names it.
+fn check_tables(package: &Package, main: &str) -> Result<(), Unreadable> {
+    let main = main.rsplit('/').next().unwrap_or(main).to_ascii_lowercase();
+    let (mut elements, mut longest) = (0_usize, 0);
+    for (name, size) in package.sizes() {
+        if name.ends_with("sharedstrings.xml") && size > MAX_STRINGS {
+            return Err(too_large(&format!(
+                "it holds more than {} of text",
+                byte_size(MAX_STRINGS)
+            )));
+        }
+        if !name.ends_with("styles.xml") && !name.trim_end_matches(".rels").ends_with(&main) {
+            continue;
+        }
+        let mut stream = package.stream(name)?;
+        while let Some(step) = stream.next(&[])? {
+            let Step::Element(element) = step else { continue };
+            elements += 1;
+            longest = element.attributes.iter().map(|(_, it)| it.len()).fold(longest, usize::max);
+            if elements.saturating_mul(longest + 256) > MAX_TABLE {
+                return Err(too_large("it has too many styles or sheets"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A file that can be read only a few times over, since many sheets can name one large part.
+struct Rationed<'a> {
+    file: Cursor<&'a [u8]>,
+    left: usize,
+}
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.file.read(buffer)?;
+        self.left = self.left.checked_sub(read).ok_or(io::ErrorKind::InvalidData)?;
+        Ok(read)
+    }
+}
+
+impl Seek for Rationed<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}

@@ -1,0 +1,167 @@
+//! XML as a stream, of which chosen elements, such as a paragraph or a row, are taken whole.
+
+use std::io::Cursor;
+
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::fault::{damaged, too_large};
+use crate::extensions::readers::unreadable::Unreadable;
+
+/// Elements are read by recursion.
+const MAX_DEPTH: usize = 128;
+/// Elements, attributes and texts in one element that is taken whole.
+const MAX_NODES: usize = 1_000_000;
+
+/// An element, named without its prefix. Text is a child with no name.
+#[derive(Default)]
+pub(super) struct Element {
+    pub(super) name: String,
+    pub(super) attributes: Vec<(String, String)>,
+    pub(super) children: Vec<Element>,
+    pub(super) text: String,
+}
+
+impl Element {
+    fn new(tag: &BytesStart) -> Result<Self, Unreadable> {
+        let mut attributes = Vec::new();
+        // The check for repeated names is quadratic.
+        for attribute in tag.attributes().with_checks(false).take(256) {
+            let attribute = attribute.map_err(damaged)?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)?;
+            attributes.push((attribute.key.into_inner().to_owned(), value.into_owned()));
+        }
+        Ok(Self { name: tag.local_name().into_inner().to_owned(), attributes, ..Self::default() })
+    }
+
+    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
+        let found = self.attributes.iter().find(|(key, _)| key.rsplit(':').next() == Some(name));
+        found.map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn number(&self, attribute: &str) -> Option<u32> {
+        self.attribute(attribute)?.parse().ok()
+    }
+
+    /// The id of the link to another part, which an element may have beside an id of its own.
+    pub(super) fn link(&self) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| key.ends_with(":id")).map(|(_, id)| id.as_str())
+    }
+
+    pub(super) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// The descendant that these names lead to.
+    pub(super) fn at(&self, path: &[&str]) -> Option<&Self> {
+        path.iter()
+            .try_fold(self, |parent, name| parent.children.iter().find(|it| it.name == *name))
+    }
+
+    /// The `val` of the descendant that these names lead to.
+    pub(super) fn value(&self, path: &[&str]) -> Option<&str> {
+        self.at(path)?.attribute("val")
+    }
+
+    /// The first descendant of this name, at any depth.
+    pub(super) fn find(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find_map(|it| if it.name == name { Some(it) } else { it.find(name) })
+    }
+}
+
+pub(super) enum Step {
+    /// A start tag, or all of an element that was asked for.
+    Element(Element),
+    End(String),
+}
+
+pub(super) struct Stream {
+    reader: Reader<Cursor<Vec<u8>>>,
+    buffer: Vec<u8>,
+    depth: usize,
+}
+
+impl Stream {
+    pub(super) fn new(part: Vec<u8>) -> Self {
+        let mut reader = Reader::from_reader(Cursor::new(part));
+        reader.config_mut().expand_empty_elements = true;
+        Self { reader, buffer: Vec::new(), depth: 0 }
+    }
+
+    pub(super) fn root(mut self) -> Result<String, Unreadable> {
+        match self.next(&[])? {
+            Some(Step::Element(root)) => Ok(root.name),
+            _ => Err(damaged(())),
+        }
+    }
+
+    /// The next tag. An element whose name is in `whole` comes with its content.
+    pub(super) fn next(&mut self, whole: &[&str]) -> Result<Option<Step>, Unreadable> {
+        loop {
+            match self.token()? {
+                Some(Step::Element(text)) if text.name.is_empty() => {}
+                Some(Step::Element(mut element)) if whole.contains(&element.name.as_str()) => {
+                    self.fill(&mut element, &mut 0)?;
+                    return Ok(Some(Step::Element(element)));
+                }
+                step => return Ok(step),
+            }
+        }
+    }
+
+    /// The next element of one of these names, with its content.
+    pub(super) fn next_of(&mut self, names: &[&str]) -> Result<Option<Element>, Unreadable> {
+        while let Some(step) = self.next(names)? {
+            match step {
+                Step::Element(it) if names.contains(&it.name.as_str()) => return Ok(Some(it)),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn fill(&mut self, parent: &mut Element, nodes: &mut usize) -> Result<(), Unreadable> {
+        while let Some(Step::Element(mut child)) = self.token()? {
+            *nodes += 1 + child.attributes.len();
+            if *nodes > MAX_NODES {
+                return Err(too_large("one paragraph, row or slide of it is too large to read"));
+            }
+            if !child.name.is_empty() {
+                self.fill(&mut child, nodes)?;
+            }
+            parent.children.push(child);
+        }
+        parent.children.shrink_to_fit();
+        Ok(())
+    }
+
+    fn token(&mut self) -> Result<Option<Step>, Unreadable> {
+        loop {
+            self.buffer.clear();
+            let text = match self.reader.read_event_into(&mut self.buffer).map_err(damaged)? {
+                Event::Start(_) if self.depth == MAX_DEPTH => {
+                    return Err(too_large(&format!("it nests more than {MAX_DEPTH} levels deep")));
+                }
+                Event::Start(tag) => {
+                    self.depth += 1;
+                    return Ok(Some(Step::Element(Element::new(&tag)?)));
+                }
+                Event::End(tag) => {
+                    self.depth = self.depth.saturating_sub(1);
+                    return Ok(Some(Step::End(tag.local_name().into_inner().to_owned())));
+                }
+                Event::Text(text) => text.xml10_content().into_owned(),
+                Event::CData(text) => text.xml10_content().into_owned(),
+                Event::GeneralRef(name) => match name.resolve_char_ref().map_err(damaged)? {
+                    Some(character) => character.to_string(),
+                    None => resolve_xml_entity(&name).ok_or_else(|| damaged(()))?.to_owned(),
+                },
+                Event::Eof if self.depth > 0 => return Err(damaged(())),
+                Event::Eof => return Ok(None),
+                _ => continue,
+            };
+            return Ok(Some(Step::Element(Element { text, ..Element::default() })));
+        }
+    }
+}
