@@ -22,6 +22,7 @@ pub fn builder(entries: Module) -> Builder {
         .state(memory::Notebook::default())
         .state(moderation::Records::default())
         .open_images()
+        .open_office_files()
         .open_pdfs()
         .open_text()
         .open_videos()

@@ -3,7 +3,7 @@
 use super::approval::settled;
 use super::{Outcome, diagnose};
 use crate::entry::EntryKind;
-use crate::{Attachment, Bot, Budget, Reply, View};
+use crate::{Attachment, Bot, Budget, Part, Reply, View};
 use clap::Subcommand;
 use std::path::{Path, PathBuf};
 
@@ -140,7 +140,7 @@ impl Command {
             }
             Self::Open { file, mime } => {
                 let file = mime.iter().fold(read(file, &view)?, Attachment::with_mime);
-                view.try_open(file).await?.iter().map(|part| format!("{part}\n")).collect()
+                view.try_open(file).await?.iter().map(|part| measured(part) + "\n").collect()
             }
             Self::Commands { format } => serde_json::to_string_pretty(&match format {
                 Platform::Discord => crate::discord::commands(bot)?,
@@ -228,5 +228,14 @@ fn compare(path: &Path, fresh: &str) -> Outcome {
         let should = should
             .map_or_else(|| "it should end here".to_owned(), |line| format!("expected {line:?}"));
         return Err(format!("{place} is stale: {should}; write it again with `docs`").into());
+    }
+}
+
+/// A part as text, and a picture with its width and height.
+fn measured(part: &Part) -> String {
+    let Part::Image { mime, bytes } = part else { return part.to_string() };
+    match imagesize::blob_size(bytes) {
+        Ok(size) => format!("[{mime}, {} × {}, {} bytes]", size.width, size.height, bytes.len()),
+        Err(_) => part.to_string(),
     }
 }

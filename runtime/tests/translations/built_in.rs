@@ -48,6 +48,8 @@ fn each_language_is_whole_and_sound_for_all_that_comes_with_a_bot() {
     let builder = Bot::builder();
     #[cfg(all(feature = "image", feature = "pdf", feature = "text", feature = "video"))]
     let builder = builder.open_images().open_pdfs().open_text().open_videos();
+    #[cfg(feature = "office")]
+    let builder = builder.open_office_files();
     let bot = builder
         .translations(Translations::load("src/extensions/translations/po").unwrap())
         .build()

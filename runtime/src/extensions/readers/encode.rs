@@ -15,7 +15,7 @@ const JPEG_QUALITY: u8 = 85;
 /// PNG, which keeps small print sharp, unless that comes out large.
 pub(super) fn sharp(image: &RgbImage) -> Result<Part, Unreadable> {
     let mut bytes = Vec::new();
-    image.write_to(Cursor::new(&mut bytes), ImageFormat::Png).map_err(failed)?;
+    image.write_to(&mut Cursor::new(&mut bytes), ImageFormat::Png).map_err(failed)?;
     if bytes.len() > MAX_PNG_BYTES {
         return photo(image);
     }

@@ -2,6 +2,7 @@
 
 use super::message::Message;
 use super::transcript::Transcript;
+use crate::entry::Output;
 use crate::bot::view::View;
 use crate::text::quoted;
 use crate::value::attachment::Attachment;
@@ -122,7 +123,10 @@ impl View {
     }
 
     pub(super) fn shows_picture(&self, picture: &Attachment) -> bool {
-        self.settings().history.embed_images && self.would_open(picture)
+        // A picture's address often names no type, which is no reason to try it as text.
+        let kinds = self.scene().find_kinds(picture);
+        self.settings().history.embed_images
+            && kinds.is_ok_and(|kinds| kinds.iter().any(|it| it.output() != Output::OwnText))
     }
 }
 

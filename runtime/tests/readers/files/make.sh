@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the files in this folder. Needs ImageMagick, ffmpeg, LibreOffice Writer, Ghostscript and qpdf.
+# Makes the files in this folder. Needs ImageMagick, ffmpeg, LibreOffice with its Python, Ghostscript and qpdf.
 set -eu
 cd "$(dirname "$0")"
 tmp=$(mktemp -d)
@@ -35,3 +35,12 @@ gs -q -sDEVICE=pdfwrite -o placed.pdf -c '/Helvetica findfont 12 scalefont setfo
 gs -q -sDEVICE=pdfimage24 -sCompression=JPEG -r30 -o "$tmp/scan.pdf" -c '
     1 0 0 setrgbcolor 0 0 300 900 rectfill showpage'
 qpdf --empty --pages minutes.pdf 1 "$tmp/scan.pdf" -- scanned.pdf
+
+convert halves.png -compress LZW halves.tif
+convert halves.png -type Palette -compress RLE BMP3:halves.bmp
+convert halves.png halves.png -compress Group4 fax.tif
+
+soffice --headless --convert-to docx sources/lease.fodt
+soffice --headless --convert-to pptx sources/talk.fodp
+for format in xlsx xls ods; do soffice --headless --convert-to $format sources/budget.fods; done
+SAL_USE_VCLPLUGIN=svp /usr/bin/python3 sources/lock.py

@@ -1,6 +1,6 @@
 //! What is read of a file, within its limit of characters.
 
-use crate::Reply;
+use crate::{Part, Reply};
 use crate::text::counted;
 
 /// Slides or sheets read, so that empty ones cannot make notes without end.
@@ -74,7 +74,7 @@ impl Excerpt {
     fn flush(&mut self) {
         let text = std::mem::take(&mut self.text);
         if !text.is_empty() {
-            self.reply = std::mem::take(&mut self.reply).with_text(text.trim_end());
+            self.reply = std::mem::take(&mut self.reply).with_part(Part::text(text.trim_end()));
         }
     }
 }
