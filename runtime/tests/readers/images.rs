@@ -1,9 +1,17 @@
-use crate::{cause, colour, file, open, pictures, survives_damage, view, view_with};
+use crate::{cause, colour, file, open, pictures, printed, survives_damage, view, view_with};
 use image::{ImageFormat, Rgba, RgbaImage};
 use selfknow::{Attachment, Part};
 
-const HALVES: [&str; 5] =
-    ["halves.png", "halves.jpg", "halves.gif", "halves.webp", "cmyk-progressive.jpg"];
+const HALVES: [&str; 8] = [
+    "halves.png",
+    "halves.jpg",
+    "halves.gif",
+    "halves.webp",
+    "halves.bmp",
+    "halves.tif",
+    "palette.tif",
+    "cmyk-progressive.jpg",
+];
 
 fn png(picture: &RgbaImage) -> Attachment {
     let mut bytes = std::io::Cursor::new(Vec::new());
@@ -58,6 +66,48 @@ fn transparency_gets_a_backdrop_that_keeps_the_picture_visible() {
 fn a_thin_image_keeps_a_pixel() {
     let parts = open(&view_with("image.max_dimension", 10), png(&RgbaImage::new(5000, 1)));
     assert_eq!(pictures(&parts)[0].dimensions(), (10, 1));
+}
+
+#[test]
+fn pale_and_dark_marks_on_one_clear_ground_are_both_visible() {
+    let marks = [[255, 255, 255, 255], [0; 4], [0, 0, 0, 255], [0; 4]];
+    let parts = open(&view(), png(&RgbaImage::from_fn(4, 1, |x, _| Rgba(marks[x as usize]))));
+    assert_eq!(
+        pictures(&parts)[0].pixels().map(|it| it[0]).collect::<Vec<_>>(),
+        [255, 128, 0, 128]
+    );
+}
+
+#[test]
+fn a_long_image_is_cut_into_as_many_pieces_as_the_bot_says() {
+    let shade = |_, y| Rgba(if y < 600 { [255, 0, 0, 255] } else { [0, 0, 255, 255] });
+    let long = png(&RgbaImage::from_fn(100, 1200, shade));
+    for (max, count, width) in [(20, 8, 100), (4, 4, 52), (1, 1, 13)] {
+        let settings = selfknow::Settings::new()
+            .with("attachments.image.max_dimension", 160)
+            .with("attachments.image.max_tiles", max);
+        let view = crate::view_of(settings);
+        assert!(view.about().contains(&format!("up to {max} pieces")));
+        let pieces = pictures(&open(&view, long.clone()));
+        assert_eq!((pieces.len(), pieces[0].width()), (count, width));
+        let last = &pieces[count - 1];
+        assert_eq!([colour(&pieces[0], 0, 0), colour(last, 0, last.height() - 1)], ["red", "blue"]);
+    }
+}
+
+#[test]
+fn the_further_pages_of_a_fax_are_not_left_out_in_silence() {
+    assert!(printed(&open(&view(), file("fax.tif"))).contains("more pages, which are not shown"));
+    assert!(!printed(&open(&view(), file("halves.tif"))).contains("more pages"));
+}
+
+#[test]
+fn a_phones_own_format_gets_advice_under_any_name() {
+    let heic = b"\0\0\0\x18ftypheic\0\0\0\0mif1heic\0\0\0\0";
+    for name in ["IMG_1.HEIC", "a.avif", "IMG_1.jpg"] {
+        let cause = cause(Attachment::new(name, *heic));
+        assert!(cause.ends_with("send it as JPEG or PNG, or send a screenshot of it."), "{cause}");
+    }
 }
 
 #[test]
@@ -118,7 +168,9 @@ fn a_frame_larger_than_its_canvas_is_refused() {
 #[test]
 fn damage_never_crashes() {
     let view = view_with("image.max_dimension", 20);
-    for name in ["animated.gif", "clear.png", "halves.webp", "upright.jpg"] {
+    for name in
+        ["animated.gif", "clear.png", "halves.webp", "halves.bmp", "palette.tif", "upright.jpg"]
+    {
         survives_damage(&view, &file(name), 10);
     }
 }

@@ -54,6 +54,10 @@ fn name_type_and_size_decide_before_a_download() {
         ("main.rs", "application/rls-services+xml", 10, true),
         ("data.json", "application/json", 10, true),
         ("all.zip", "application/zip", 10, false),
+        ("Dockerfile", "", 10, true),
+        ("main.ts", "video/mp2t", 10, true),
+        ("setup.exe", "", 10, false),
+        ("song.mp3", "audio/mpeg", 10, false),
     ];
     for (name, mime, size, expected) in cases {
         let file = Attachment::remote(name, size, "https://example.com/file").with_mime(mime);
@@ -70,7 +74,13 @@ fn a_kind_that_is_disabled_is_neither_promised_nor_run() {
 
 #[test]
 fn a_limit_of_zero_is_an_error_in_the_settings() {
-    for key in ["image.max_dimension", "pdf.max_pages", "text.max_chars", "video.max_frames"] {
+    for key in [
+        "image.max_dimension",
+        "image.max_tiles",
+        "pdf.max_pages",
+        "text.max_chars",
+        "video.max_frames",
+    ] {
         let settings = selfknow::Settings::new().with(&format!("attachments.{key}"), 0);
         let builder = Bot::builder().open_images().open_pdfs().open_text().open_videos();
         assert!(builder.settings(settings).build().unwrap_err().to_string().contains(key));
@@ -88,7 +98,7 @@ fn empty_and_mislabelled_files_get_their_cause() {
     assert_eq!(cause(named("a.txt", "minutes.pdf")), "its content is application/pdf, not text.");
     assert_eq!(
         cause(named("a.png", "minutes.pdf")),
-        "its content is application/pdf, not a PNG, JPEG, GIF or WebP image."
+        "its content is application/pdf, not a PNG, JPEG, GIF, WebP, BMP or TIFF image."
     );
 }
 

@@ -3,6 +3,9 @@
 
 mod images;
 mod kinds;
+#[cfg(feature = "office")]
+mod office;
+mod pdf_layout;
 mod pdfs;
 mod texts;
 mod videos;
@@ -19,6 +22,8 @@ fn view_with(limit: &str, value: impl Into<serde_json::Value>) -> View {
 
 fn view_of(settings: Settings) -> View {
     let builder = Bot::builder().open_images().open_pdfs().open_text().open_videos();
+    #[cfg(feature = "office")]
+    let builder = builder.open_office_files();
     builder.settings(settings).build().unwrap().view(&Caller::in_dm("ada"))
 }
 

@@ -16,11 +16,11 @@ Second page: tulips
 Third page: roses
 ```";
 
-fn read(file: Attachment) -> String {
+pub fn read(file: Attachment) -> String {
     printed(&open(&view(), file)[1..])
 }
 
-fn stream(entries: &str, data: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn stream(entries: &str, data: impl AsRef<[u8]>) -> Vec<u8> {
     let head = format!("<<{entries}/Length {}>>stream\n", data.as_ref().len());
     [head.as_bytes(), data.as_ref(), b"\nendstream"].concat()
 }
@@ -32,8 +32,13 @@ fn one_page(objects: &[Vec<u8>]) -> Attachment {
         b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
         b"<</Type/Page/MediaBox[0 0 600 60]/Contents 4 0 R/Resources<</XObject<</X 5 0 R>>>>>>",
     ];
+    numbered(frame.into_iter().chain(objects.iter().map(Vec::as_slice)))
+}
+
+/// A file of these objects, of which the first is the catalog.
+pub fn numbered<'a>(objects: impl IntoIterator<Item = &'a [u8]>) -> Attachment {
     let mut bytes = b"%PDF-1.7\n".to_vec();
-    for (number, body) in (1..).zip(frame.into_iter().chain(objects.iter().map(Vec::as_slice))) {
+    for (number, body) in (1..).zip(objects) {
         bytes.extend([format!("{number} 0 obj\n").as_bytes(), body, b"\nendobj\n"].concat());
     }
     bytes.extend(b"trailer\n<</Root 1 0 R>>\n%%EOF\n");

@@ -39,11 +39,43 @@ fn every_way_of_saving_gives_the_same_text() {
 }
 
 #[test]
-fn another_encoding_is_named_as_the_cause() {
-    assert_eq!(
-        read(&view(), *b"caf\xe9"),
-        "```\ncaf\u{FFFD}\n```\n[The file is not valid UTF-8: \u{FFFD} stands for what could not be read.]"
-    );
+fn a_legacy_encoding_is_read_and_named() {
+    let cases = [
+        (encoding_rs::SHIFT_JIS, "来週の会議は火曜日の午後三時から始まります。"),
+        (encoding_rs::GBK, "下周的会议将在星期二下午三点开始，请大家准时参加。"),
+        (encoding_rs::BIG5, "下週的會議將在星期二下午三點開始，請大家準時參加。"),
+        (encoding_rs::WINDOWS_1251, "Собрание начнётся во вторник в три часа дня."),
+        (encoding_rs::WINDOWS_1252, "Die Größe des Cafés überrascht."),
+    ];
+    for (encoding, text) in cases {
+        let note = format!(
+            "[The file is not UTF-8. It was read as {}, which is a guess.]",
+            encoding.name()
+        );
+        assert_eq!(read(&view(), encoding.encode(text).0), format!("```\n{text}\n```\n{note}"));
+    }
+}
+
+#[test]
+fn plain_text_opens_whatever_its_name_and_type() {
+    let cases = [
+        ("Dockerfile", ""),
+        ("README", "application/octet-stream"),
+        ("Main.dfm", "application/unknown"),
+        ("build.gradle", ""),
+        ("main.ts", "video/mp2t"),
+        ("weights.csv", "application/vnd.ms-excel"),
+        ("weights.csv", "image/bmp"),
+        ("logo.svg", "image/svg+xml"),
+        ("a.pdf", ""),
+    ];
+    for (name, mime) in cases {
+        let file = Attachment::new(name, "BMI;Weight").with_mime(mime);
+        assert!(view().would_open(&file), "{name}");
+        assert_eq!(printed(&open(&view(), file)[1..]), "```\nBMI;Weight\n```", "{name}");
+    }
+    let noise: Vec<u8> = (0..=255).cycle().take(4000).collect();
+    assert_eq!(cause(Attachment::new("core", noise)), "its content is not text.");
 }
 
 #[test]

@@ -48,10 +48,40 @@ fn the_limits_change_the_words_and_the_frames() {
 fn frames_are_evenly_spaced_in_every_container() {
     let view = view_with("video.max_frames", 4);
     // `-live` leaves out the length and the index, as a browser's recorder does.
-    for (name, options) in [("a.mov", ""), ("a.webm", " -live 1"), ("a.avi", ""), ("a.ts", "")] {
+    let usual =
+        ["a.mov", "a.mkv", "a.avi", "a.ts", "a.mpg", "a.ogv", "a.flv", "a.wmv"].map(|it| (it, ""));
+    for (name, options) in
+        usual.into_iter().chain([("a.webm", " -live 1"), ("b.avi", " -c:v libx264")])
+    {
         let clip = made(name, &format!("{COLOURS}{options}")).with_mime("video/any");
         assert_eq!(colours(&open(&view, clip)), ["red", "green", "blue", "white"], "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_still_is_the_frame_that_is_on_screen_at_its_time() {
+    // As a screen recorder writes it: a frame only when something changes, here after 7.5 seconds.
+    let graph = "color=red:64x48:d=7.5[a];color=lime:64x48:d=4.5[b];[a][b]concat,select='eq(n,0)+gte(t,7.5)'";
+    for name in ["a.mp4", "a.mkv", "a.webm"] {
+        let clip = made(name, &format!("-filter_complex {graph} -vsync vfr"));
+        let parts = open(&view_with("video.max_frames", 3), clip);
+        assert_eq!(colours(&parts), ["red", "green"], "{name}");
+        assert!(
+            printed(&parts).contains("[Unchanged at 0:06.0]\n[At 0:10.0]"),
+            "{}",
+            printed(&parts)
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_picture_that_starts_late_gives_all_its_frames() {
+    let inputs = "-itsoffset 14 -f lavfi -i testsrc=d=6:s=64x48 -f lavfi -i sine=d=20";
+    let parts = open(&view(), made("a.mkv", &format!("{inputs} -vsync passthrough")));
+    assert!(printed(&parts).contains("It has no picture before 0:14.0"), "{}", printed(&parts));
+    assert_eq!(pictures(&parts).len(), 6);
 }
 
 #[test]
@@ -102,10 +132,8 @@ fn a_playlist_cannot_show_another_file() {
         format!("ffconcat version 1.0\nfile {name}\n"),
     ];
     for playlist in playlists {
-        assert_eq!(
-            cause(Attachment::new("a.mp4", playlist)),
-            "its content is not a video in a known format."
-        );
+        let parts = open(&view(), Attachment::new("a.mp4", playlist.clone()));
+        assert_eq!(printed(&parts[1..]), format!("```\n{playlist}```"));
     }
 }
 

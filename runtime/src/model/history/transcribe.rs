@@ -2,8 +2,8 @@
 
 use super::message::Message;
 use super::transcript::Transcript;
-use crate::entry::Output;
 use crate::bot::view::View;
+use crate::entry::Output;
 use crate::text::quoted;
 use crate::value::attachment::Attachment;
 use crate::value::confirmation::without_tokens;

@@ -36,11 +36,15 @@ gs -q -sDEVICE=pdfimage24 -sCompression=JPEG -r30 -o "$tmp/scan.pdf" -c '
     1 0 0 setrgbcolor 0 0 300 900 rectfill showpage'
 qpdf --empty --pages minutes.pdf 1 "$tmp/scan.pdf" -- scanned.pdf
 
-convert halves.png -compress LZW halves.tif
+convert halves.png -type TrueColor -depth 8 -compress LZW halves.tif
+convert halves.png palette.tif
 convert halves.png -type Palette -compress RLE BMP3:halves.bmp
 convert halves.png halves.png -compress Group4 fax.tif
 
 soffice --headless --convert-to docx sources/lease.fodt
 soffice --headless --convert-to pptx sources/talk.fodp
 for format in xlsx xls ods; do soffice --headless --convert-to $format sources/budget.fods; done
-SAL_USE_VCLPLUGIN=svp /usr/bin/python3 sources/lock.py
+PYTHONPATH=/usr/lib/libreoffice/program SAL_USE_VCLPLUGIN=svp /usr/bin/python3 sources/lock.py
+
+printf '<meta charset="utf-8"><p dir="rtl">שלום עולם 2026<p dir="rtl">مرحبا بالعالم (123)<p>The word سلام means peace.' > "$tmp/right-to-left.html"
+soffice --headless --convert-to pdf "$tmp/right-to-left.html"

@@ -6,6 +6,7 @@ use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
+use super::tiff::Palette;
 use crate::extensions::readers::jpeg;
 use crate::extensions::readers::unreadable::Unreadable;
 use crate::value::file_type;
@@ -35,6 +36,16 @@ pub(super) fn pixels(
     bytes: &[u8],
     format: ImageFormat,
 ) -> Result<(DynamicImage, Orientation), Unreadable> {
+    if format == Tiff
+        && let Some((palette, grey)) = Palette::split(bytes)
+    {
+        let (indices, orientation) = decoded(&grey, format)?;
+        return Ok((palette.apply(indices), orientation));
+    }
+    decoded(bytes, format)
+}
+
+fn decoded(bytes: &[u8], format: ImageFormat) -> Result<(DynamicImage, Orientation), Unreadable> {
     let mut limits = Limits::default();
     // TIFF's decoder counts the picture itself against this.
     limits.max_alloc = Some(if format == Tiff { MOST.1 } else { MAX_WORKING_BYTES });
@@ -69,22 +80,6 @@ pub(super) fn pixels(
     Ok((DynamicImage::from_decoder(decoder).map_err(explain)?, orientation))
 }
 
-/// Whether the first directory of a TIFF names another. Faxes and scans come so.
-pub(super) fn has_second_page(tiff: &[u8]) -> bool {
-    let number = |at: usize, length: usize| {
-        let mut bytes = tiff.get(at..)?.get(..length)?.to_vec();
-        if tiff.starts_with(b"II") {
-            bytes.reverse();
-        }
-        Some(bytes.into_iter().fold(0, |number, byte| number << 8 | usize::from(byte)))
-    };
-    let next = || {
-        let first = number(4, 4)?;
-        number(first.checked_add(2 + 12 * number(first, 2)?)?, 4)
-    };
-    next().is_some_and(|next| next != 0)
-}
-
 /// In pixels. The decoder compares a frame with the canvas only after it has unpacked the frame.
 fn largest_vp8_frame(bytes: &[u8]) -> u64 {
     let side = |low, high| u64::from(u16::from_le_bytes([low, high]) & 0x3FFF);
@@ -101,7 +96,8 @@ fn explain(error: ImageError) -> Unreadable {
             Unreadable::new("the image is too large to decode; send a smaller copy")
         }
         ImageError::Unsupported(_) => {
-            Unreadable::new("the image is damaged, or uses a rare feature of its format")
+            let cause = "the image is damaged, or uses a rare feature of its format";
+            Unreadable::new(format!("{cause}; {}", file_type::SEND_INSTEAD))
         }
         _ => damaged(),
     }

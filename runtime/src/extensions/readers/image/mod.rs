@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod decode;
+mod tiff;
 mod tiles;
 
 use image::ImageFormat;
@@ -71,7 +72,7 @@ fn image(
     for piece in &pieces {
         reply = reply.with_part(encode(piece)?);
     }
-    if format == ImageFormat::Tiff && decode::has_second_page(file.bytes()) {
+    if format == ImageFormat::Tiff && tiff::has_second_page(file.bytes()) {
         reply = reply.with_note("The file has more pages, which are not shown; send it as a PDF.");
     }
     Ok(reply)

@@ -1,7 +1,7 @@
 //! What is read of a file, within its limit of characters.
 
-use crate::{Part, Reply};
 use crate::text::counted;
+use crate::{Part, Reply};
 
 /// Slides or sheets read, so that empty ones cannot make notes without end.
 pub(super) const MAX_SECTIONS: usize = 1000;
