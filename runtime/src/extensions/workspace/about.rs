@@ -24,7 +24,7 @@ pub(super) fn section(
     }
     let in_group = |group| usable.iter().filter(move |tool| tool.group() == group);
 
-    let mut banner = places.full_banner();
+    let mut banner = places.prompt_banner();
     if budget.is_some_and(|budget| budget.count(&banner) > budget.tokens / BUDGET_SHARE) {
         banner = places.banner();
     }

@@ -1,10 +1,11 @@
 //! The workspace as the host describes it.
 
 use super::confine::{Grant, Role};
+use super::encoding::{Custom, legacy};
 use super::infer::{Member, infer, is_too_wide};
 use super::modify::{Change, Listener};
 use super::program::Program;
-use crate::value::problem::{Code, Location, Problems};
+use crate::value::problem::{Code, Location, Problem, Problems};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -34,6 +35,12 @@ pub struct Workspace {
     pub(super) protects_git: bool,
     pub(super) programs: Vec<Program>,
     pub(super) listener: Option<Listener>,
+    pub(super) custom: Custom,
+    /// The banner's line about the project file.
+    pub(super) project: Option<String>,
+    pub(super) warnings: Vec<Problem>,
+    /// These fail the build.
+    pub(super) problems: Vec<Problem>,
 }
 
 impl Workspace {
@@ -46,15 +53,19 @@ impl Workspace {
             protects_git: true,
             programs: Vec::new(),
             listener: None,
+            custom: Custom::default(),
+            project: None,
+            warnings: Vec::new(),
+            problems: Vec::new(),
         }
     }
 
     /// Finds the root from the project's files or folders.
     ///
-    /// The root is the deepest folder that holds three quarters of them, raised to take in close
-    /// neighbours. Folders that lie further out become extra places to read and write. The root is
-    /// never a filesystem root, a drive, the home folder or a folder above that; if nothing else
-    /// is left, this fails.
+    /// The root is the deepest folder that holds three quarters of them, or its parent for as long
+    /// as one of them lies directly in the parent. The folder of each file that is left outside
+    /// becomes an extra place to read and write. The root is never a filesystem root, a drive, the
+    /// home folder or a folder above that; if nothing else is left, this fails.
     ///
     /// ```
     /// use selfknow::{Bot, workspace::Workspace};
@@ -83,10 +94,8 @@ impl Workspace {
             return Err(Location::caller().problem(Code::Workspace, message).into());
         };
         let mut workspace = Self::new(found.root);
-        for (role, paths) in [(Role::Outlier, found.folders), (Role::File, found.files)] {
-            for path in paths {
-                workspace = workspace.with(role, &path);
-            }
+        for (role, path) in found.outliers {
+            workspace = workspace.with(role, &path);
         }
         Ok(workspace)
     }
@@ -118,6 +127,30 @@ impl Workspace {
         Self { protects_git: !writable, ..self }
     }
 
+    /// Names the encoding of the files that are not Unicode, so that it need not be guessed.
+    ///
+    /// Give a label such as `windows-1252` or `shift_jis`, or a Windows code page such as `1251`.
+    /// An unknown one fails [`build`](crate::Builder::build).
+    ///
+    /// ```
+    /// let workspace = selfknow::workspace::Workspace::new(".").with_encoding("windows-1252");
+    /// selfknow::Bot::builder().workspace(workspace).build()?;
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    #[track_caller]
+    pub fn with_encoding(mut self, label: &str) -> Self {
+        self.custom.encoding = legacy(label);
+        if self.custom.encoding.is_none() {
+            let message = format!(
+                "{} is no legacy encoding; give one such as `windows-1252` or `shift_jis` (UTF-16 \
+                 needs no naming)",
+                crate::text::code(label)
+            );
+            self.problems.push(Location::caller().problem(Code::Workspace, message));
+        }
+        self
+    }
+
     /// Adds a program that the bot may run.
     pub fn with_program(mut self, program: Program) -> Self {
         self.programs.push(program);
@@ -133,7 +166,7 @@ impl Workspace {
     }
 
     #[track_caller]
-    fn with(mut self, role: Role, path: &Path) -> Self {
+    pub(super) fn with(mut self, role: Role, path: &Path) -> Self {
         self.others.push(Grant::new(role, path));
         self
     }

@@ -2,17 +2,16 @@
 
 use super::confine::{Grant, Place, Places, Role, expand_home};
 use super::modify::Editor;
-use super::{Workspace, about, program, tools};
+use super::{Workspace, about, cancel, program, tools};
 use crate::bot::extension::{Contribution, Extension};
 use crate::catalog::Parts;
 use crate::catalog::collect::collect;
-use crate::entry::Entry;
 use crate::settings::reader::SettingsReader;
 use crate::value::problem::{Code, Location};
 use crate::{Bot, Builder};
 use serde_json::{Value, json};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 const ALLOWED_FOLDERS: &str = "workspace.allowed_folders";
 
@@ -31,6 +30,7 @@ impl Builder {
             return self;
         }
         self.problems.extend(workspace.programs.iter().flat_map(|program| program.problems()));
+        self.problems.extend(workspace.problems.iter().cloned());
         match Place::open(&workspace.root) {
             Ok(root) => self.blueprint.plug(Opened { workspace, root }),
             Err(problem) => self.problems.push(problem),
@@ -57,13 +57,20 @@ impl Extension for Opened {
         // The root may have been made anew. That it has gone must not fail a switch or a reload.
         let root = Place::open(&workspace.root).unwrap_or_else(|_| root.clone());
         let grants = [workspace.others.clone(), allowed_folders(settings, &root.path)].concat();
-        let places = Places::open(root, &grants, workspace.protects_git, &mut settings.warnings);
+        let Workspace { protects_git, custom, project, listener, warnings, .. } = workspace;
+        settings.warnings.extend(warnings.iter().cloned());
+        let places = Places::open(root, &grants, *protects_git, project.clone(), &mut settings.warnings);
+        let editor = Editor { places: places.clone(), custom: *custom, listener: listener.clone(), awaited: Weak::new() };
 
         let files = collect(&[tools::ENTRIES]);
         let can_write = !places.writable().is_empty();
         let offered = files.entries.into_iter().filter(|tool| tool.read_only || can_write);
+        let offloaded = offered.map(|tool| match tool.read_only {
+            true => tool.blocking(),
+            false => cancel::cancellable(tool, &editor),
+        });
         let mut added = Contribution {
-            entries: offered.map(Entry::blocking).collect(),
+            entries: offloaded.collect(),
             groups: files.groups,
             ..Contribution::default()
         };
@@ -72,7 +79,7 @@ impl Extension for Opened {
         }
         added.groups.extend((!workspace.programs.is_empty()).then(program::group));
 
-        added.state.insert(Editor { places: places.clone(), listener: workspace.listener.clone() });
+        added.state.insert(*custom);
         added.state.insert(places.clone());
         let names: Vec<String> = added.entries.iter().map(|tool| tool.name.clone()).collect();
         added.section =

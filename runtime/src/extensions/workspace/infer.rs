@@ -1,26 +1,22 @@
 //! Finding a project's root from the list of its files. `docs/workspace.md` states the rules.
 
-use super::confine::expand_home;
-use std::collections::BTreeMap;
+use super::confine::{Role, expand_home};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-/// Files further than this below a folder never pull the root up to it.
-const NEAR_DEPTH: usize = 2;
-
 /// A root, and what it takes to reach the files that lie outside it.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(super) struct Inferred {
     pub(super) root: PathBuf,
-    pub(super) folders: Vec<PathBuf>,
-    /// Files whose folder is too wide to grant.
-    pub(super) files: Vec<PathBuf>,
+    pub(super) outliers: Vec<(Role, PathBuf)>,
 }
 
 /// One of the project's paths, and the folder that it stands for.
+#[derive(Clone, Debug)]
 pub(super) struct Member {
-    path: PathBuf,
-    folder: PathBuf,
+    pub(super) path: PathBuf,
+    pub(super) folder: PathBuf,
 }
 
 impl Member {
@@ -35,7 +31,7 @@ impl Member {
 }
 
 /// Project files are full of `../`. A step back from a link leaves the link's target, as in the OS.
-fn without_parent_steps(path: &Path) -> PathBuf {
+pub(super) fn without_parent_steps(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
         if component == Component::ParentDir {
@@ -65,6 +61,13 @@ fn is_drive(folder: &Path) -> bool {
         || folder.strip_prefix("/mnt").is_ok_and(|rest| rest.as_os_str().len() <= 1)
 }
 
+/// Whether `folder` is where someone keeps their checkouts, and no checkout itself.
+fn holds_repositories(folder: &Path) -> bool {
+    let is_repository = |folder: &Path| folder.join(".git").exists();
+    !folder.ancestors().any(is_repository)
+        && folder.read_dir().into_iter().flatten().flatten().any(|it| is_repository(&it.path()))
+}
+
 /// `None` if no file lies in a folder that could be the root.
 pub(super) fn infer(members: &[Member], too_wide: impl Fn(&Path) -> bool) -> Option<Inferred> {
     let mut counts = BTreeMap::<&Path, usize>::new();
@@ -73,28 +76,35 @@ pub(super) fn infer(members: &[Member], too_wide: impl Fn(&Path) -> bool) -> Opt
     }
     counts.retain(|folder, _| !too_wide(folder));
 
-    let mut root = densest(&counts, &too_wide)?;
-    while let Some(wider) = widened(root, &counts, &too_wide) {
-        root = wider;
+    let mut root = densest(&counts, |folder| {
+        too_wide(folder) || !counts.contains_key(folder) && holds_repositories(folder)
+    })?;
+    // A project file often sits just above the folder of sources.
+    while let Some(parent) =
+        root.parent().filter(|parent| counts.contains_key(parent) && !holds_repositories(parent))
+    {
+        root = parent;
     }
+    Some(Inferred { root: root.to_owned(), outliers: outliers(root, members, too_wide) })
+}
 
-    // Sorted paths put a folder just before all that it holds.
-    let mut folders: Vec<PathBuf> = Vec::new();
-    for &folder in counts.keys() {
-        let covered = folders.last().is_some_and(|last| folder.starts_with(last));
-        if !covered && !folder.starts_with(root) && !root.starts_with(folder) {
-            folders.push(folder.to_owned());
-        }
-    }
-    let mut files: Vec<PathBuf> = members
-        .iter()
-        .filter(|member| member.path != member.folder && !member.folder.starts_with(root))
-        .filter(|member| root.starts_with(&member.folder) || !counts.contains_key(&*member.folder))
-        .map(|member| member.path.clone())
+/// The folders of the members outside `root`, or the files alone where a folder is too much.
+pub(super) fn outliers(
+    root: &Path,
+    members: &[Member],
+    too_wide: impl Fn(&Path) -> bool,
+) -> Vec<(Role, PathBuf)> {
+    let outside = || members.iter().filter(|member| !member.folder.starts_with(root));
+    let mut folders: BTreeSet<&Path> = outside().map(|member| &*member.folder).collect();
+    folders.retain(|folder| !root.starts_with(folder) && !too_wide(folder));
+    let files: BTreeSet<&Path> = outside()
+        .filter(|member| member.path != member.folder && !folders.contains(&*member.folder))
+        .map(|member| &*member.path)
         .collect();
-    files.sort();
-    files.dedup();
-    Some(Inferred { root: root.to_owned(), folders, files })
+    let is_outermost =
+        |folder: &&&Path| !folder.ancestors().skip(1).any(|above| folders.contains(above));
+    let outermost = folders.iter().filter(is_outermost).map(|it| (Role::Outlier, it.into()));
+    outermost.chain(files.into_iter().map(|it| (Role::OutlyingFile, it.into()))).collect()
 }
 
 /// The deepest folder that holds three quarters of the files. Where that is too wide, the search
@@ -125,25 +135,6 @@ fn densest<'a>(
     current
 }
 
-/// The nearest folder above `root` that has enough other files close below it: one for the parent,
-/// and a tenth of the project for a higher folder.
-fn widened<'a>(
-    root: &'a Path,
-    counts: &BTreeMap<&Path, usize>,
-    too_wide: impl Fn(&Path) -> bool,
-) -> Option<&'a Path> {
-    let tenth = counts.values().sum::<usize>().div_ceil(10);
-    let mut above = root.ancestors().skip(1).take_while(|folder| !too_wide(folder));
-    above.find(|&wider| {
-        let is_near = |folder: &Path| {
-            folder.strip_prefix(wider).is_ok_and(|rest| rest.iter().count() <= NEAR_DEPTH)
-        };
-        let near = counts.iter().filter(|(folder, _)| !folder.starts_with(root) && is_near(folder));
-        let needed = if Some(wider) == root.parent() { 1 } else { tenth };
-        near.map(|(_, count)| count).sum::<usize>() >= needed
-    })
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -156,24 +147,26 @@ mod tests {
             .map(|path| Member::new(Path::new(&path)).unwrap())
             .collect();
         let found = infer(&members, |folder| is_too_wide(folder, Some(Path::new("/people/ann"))))?;
-        let all = [found.root].into_iter().chain(found.folders).chain(found.files);
+        let all = [found.root].into_iter().chain(found.outliers.into_iter().map(|it| it.1));
         Some(all.map(|path| path.display().to_string()).collect())
     }
 
     #[test]
-    fn neighbours_share_their_parent_whatever_their_sizes() {
-        for (source, tests) in [(1, 1), (40, 1), (1, 40)] {
+    fn only_neighbours_of_like_size_share_their_parent() {
+        for (source, tests) in [(1, 1), (20, 10)] {
             let found = inferred(&[("/p/client/Source", source), ("/p/client/Tests", tests)]);
             assert_eq!(found.unwrap(), ["/p/client"]);
+        }
+        for common in [1, 5, 13] {
+            let found = inferred(&[("/p/dev/app", 40), ("/p/dev/common", common)]);
+            assert_eq!(found.unwrap(), ["/p/dev/app", "/p/dev/common"]);
         }
     }
 
     #[test]
-    fn a_tenth_of_the_files_lifts_the_root_further() {
-        let found = inferred(&[("/p/client/Source/Forms", 40), ("/p/client/Tests", 5)]);
-        assert_eq!(found.unwrap(), ["/p/client"]);
-        let found = inferred(&[("/p/dev/app", 40), ("/p/vendor/far/lib", 10)]);
-        assert_eq!(found.unwrap(), ["/p/dev/app", "/p/vendor/far/lib"]);
+    fn a_file_in_the_parent_lifts_the_root() {
+        let found = inferred(&[("/p/app/src/forms", 40), ("/p/app/src", 2), ("/p/app", 1)]);
+        assert_eq!(found.unwrap(), ["/p/app"]);
     }
 
     #[test]

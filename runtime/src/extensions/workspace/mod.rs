@@ -3,7 +3,8 @@
 //!
 //! Give a [`Workspace`] to [`Builder::workspace`](crate::Builder::workspace). The bot gains
 //! `read_file`, `list_files`, `find_files` and `search_files`; `write_file`, `edit_file`,
-//! `move_file` and `delete_file` if anything is writable; and one tool for each [`Program`].
+//! `move_file` and `delete_file` if anything is writable; and one tool for each [`Program`]. A
+//! [`ProjectLayout`] makes the workspace from a `Cargo.toml` or a Delphi project.
 //!
 //! ```
 //! use selfknow::workspace::Workspace;
@@ -27,20 +28,24 @@
 //! which the bot can write.
 
 // Each module uses only those above it in this list.
+mod lookalike;
 mod refusal;
 mod text;
 
 mod confine;
+mod encoding;
 mod infer;
 
 mod browse;
 mod modify;
 mod program;
 
+mod cancel;
 mod definition;
 mod tools;
 
 mod about;
+mod project;
 
 mod extension;
 
@@ -48,3 +53,4 @@ pub use confine::Places;
 pub use definition::Workspace;
 pub use modify::Change;
 pub use program::{Program, Slot};
+pub use project::ProjectLayout;

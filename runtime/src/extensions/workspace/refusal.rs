@@ -17,10 +17,7 @@ impl Refusal {
     }
 
     pub(super) fn binary(name: &str, bytes: u64) -> Self {
-        Self(format!(
-            "`{name}` is a binary file ({bytes} bytes), or text in a wide encoding such as UTF-16. \
-             Only UTF-8 text can be read or changed."
-        ))
+        Self(format!("`{name}` is a binary file ({bytes} bytes). Only text can be read or changed."))
     }
 }
 

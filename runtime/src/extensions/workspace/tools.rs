@@ -2,9 +2,10 @@
 
 #![allow(unsafe_code, reason = "the macros place statics in a linker section")]
 
-use super::browse::{self, Query, Range};
+use super::browse::{self, Query, Range, Scope};
 use super::confine::Places;
-use super::modify::Editor;
+use super::encoding::Custom;
+use super::modify::{Editor, Replacement};
 use super::refusal::Refusal;
 use crate::{Module, group, module, tool};
 
@@ -28,6 +29,7 @@ struct Workspace;
 #[tool(read_only, keywords("open", "view", "cat"))]
 fn read_file(
     places: &Places,
+    custom: &Custom,
     /// The file, relative to the workspace or absolute.
     path: &str,
     /// The first line to read.
@@ -42,7 +44,7 @@ fn read_file(
     skip_bytes: u64,
 ) -> Answer {
     let last = end_line.unwrap_or(u64::MAX);
-    browse::read(places, path, &Range { first: start_line, last, skip: skip_bytes })
+    browse::read(places, *custom, path, &Range { first: start_line, last, skip: skip_bytes })
 }
 
 /// List what one folder holds, with the size of each file.
@@ -73,16 +75,21 @@ fn find_files(
     /// Results to pass over, to get a later page.
     #[default(0)]
     offset: usize,
+    /// Look in the libraries even if the project has results.
+    #[default(false)]
+    libraries: bool,
 ) -> Answer {
-    browse::find(places, pattern, path, offset)
+    browse::find(places, pattern, &Scope { path, libraries }, offset)
 }
 
 /// Search the text of files, and get each matching line with its file and number.
 ///
 /// Binary files and what `.gitignore` excludes are left out.
 #[tool(read_only, keywords("grep"))]
+#[allow(clippy::too_many_arguments, reason = "they are the tool's parameters")]
 fn search_files(
     places: &Places,
+    custom: &Custom,
     /// A regular expression, matched against one line at a time.
     pattern: &str,
     /// The folder or file to search.
@@ -99,8 +106,16 @@ fn search_files(
     /// Results to pass over, to get a later page.
     #[default(0)]
     offset: usize,
+    /// Lines to show around each match.
+    #[default(0)]
+    #[range(max = 10)]
+    context: usize,
+    /// Search the libraries even if the project has matches.
+    #[default(false)]
+    libraries: bool,
 ) -> Answer {
-    browse::search(places, &Query { pattern, path, glob, literal, ignore_case, offset })
+    let scope = Scope { path, libraries };
+    browse::search(places, *custom, &Query { pattern, scope, glob, literal, ignore_case, context, offset })
 }
 
 /// Create a text file, or replace all of its text.
@@ -117,20 +132,26 @@ fn write_file(
     editor.write(path, content)
 }
 
-/// Replace one piece of text in a file.
+/// Replace text in a file.
 ///
-/// The file keeps its own line endings. The result is a diff.
+/// The file keeps its encoding and line endings. The result is a diff.
 #[tool(destructive, keywords("change", "modify", "patch"))]
 fn edit_file(
     editor: &Editor,
     /// The file, relative to the workspace or absolute.
     path: &str,
-    /// The exact text to replace, without line numbers. It must occur only once.
-    old: &str,
+    /// The exact text to replace, without line numbers. It must occur only once, unless replace_all.
+    old: String,
     /// The text to put in its place.
-    new: &str,
+    new: String,
+    /// Replace every occurrence.
+    #[default(false)]
+    replace_all: bool,
+    /// Further edits of this file, made in order. If one fails, none is made.
+    more: Option<Vec<Replacement>>,
 ) -> Answer {
-    editor.edit(path, old, new)
+    let first = Replacement { old, new, replace_all: Some(replace_all) };
+    editor.edit(path, &[first].into_iter().chain(more.unwrap_or_default()).collect::<Vec<_>>())
 }
 
 /// Move or rename a file or a folder. Nothing is overwritten.

@@ -34,6 +34,25 @@ impl Page {
         ControlFlow::Continue(())
     }
 
+    /// Adds a line to the last result.
+    pub(super) fn append(&mut self, line: &str) {
+        self.text.push_str(line);
+        self.text.push('\n');
+    }
+
+    /// Whether the next result would be shown, were there room.
+    pub(super) fn has_begun(&self) -> bool {
+        self.seen >= self.offset
+    }
+
+    pub(super) fn has_rows(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    pub(super) fn has_results(&self) -> bool {
+        self.seen > 0
+    }
+
     /// The rows, or `nothing` if there are no results at all, and then each note in brackets.
     pub(super) fn finish(self, nothing: &str, notes: &[String]) -> String {
         let Self { offset, seen, mut text, has_more } = self;

@@ -1,14 +1,13 @@
-//! Reading part of a file, in memory that does not grow with the file.
+//! Reading part of a file.
 
 use crate::extensions::workspace::confine::{LastLink, Places};
+use crate::extensions::workspace::encoding::{Custom, text_reader};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
-use crate::extensions::workspace::text::{BOM, RESULT_BYTES, is_binary};
+use crate::extensions::workspace::text::RESULT_BYTES;
 use crate::text::counted;
-use cap_std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 const MAX_LINES: u64 = 2000;
-const BUFFER_BYTES: usize = 64 * 1024;
 
 /// Lines count from 1, and both ends are included.
 pub(crate) struct Range {
@@ -16,19 +15,6 @@ pub(crate) struct Range {
     pub(crate) last: u64,
     /// Bytes of the first line to pass over.
     pub(crate) skip: u64,
-}
-
-/// A reader that stands after any byte-order mark, or `None` for a binary file.
-pub(super) fn text_reader(file: File) -> io::Result<Option<BufReader<File>>> {
-    let mut reader = BufReader::with_capacity(BUFFER_BYTES, file);
-    let start = reader.fill_buf()?;
-    if is_binary(start) {
-        return Ok(None);
-    }
-    if start.starts_with(BOM.as_bytes()) {
-        reader.consume(BOM.len());
-    }
-    Ok(Some(reader))
 }
 
 /// Reads one line into `line`, without its ending. If it has more than `most` bytes, reads those
@@ -49,13 +35,13 @@ pub(super) fn next_line(
     Ok(Some(reader.fill_buf()?.is_empty()))
 }
 
-pub(crate) fn read(places: &Places, path: &str, range: &Range) -> Result<String, Refusal> {
+pub(crate) fn read(places: &Places, custom: Custom, path: &str, range: &Range) -> Result<String, Refusal> {
     if range.last < range.first {
         refuse!("end_line ({}) comes before start_line ({}).", range.last, range.first);
     }
     let target = places.resolve(path, LastLink::Follow)?;
     let failed = |error| target.failure("read", &error);
-    let Some(mut reader) = text_reader(target.open_file()?).map_err(failed)? else {
+    let Some((mut reader, charset)) = text_reader(target.open_file()?, custom).map_err(failed)? else {
         return Err(Refusal::binary(&target.name, target.metadata()?.len()));
     };
 
@@ -77,7 +63,7 @@ pub(crate) fn read(places: &Places, path: &str, range: &Range) -> Result<String,
             range.skip
         );
     }
-    numbered_lines(&mut reader, range).map_err(failed)
+    numbered_lines(&mut reader, range, charset.note()).map_err(failed)
 }
 
 /// Whether the line was long enough.
@@ -94,11 +80,10 @@ fn skip_within_line(reader: &mut impl BufRead, mut bytes: u64) -> io::Result<boo
     Ok(true)
 }
 
-fn numbered_lines(reader: &mut impl BufRead, range: &Range) -> io::Result<String> {
+fn numbered_lines(reader: &mut impl BufRead, range: &Range, note: Option<String>) -> io::Result<String> {
     let mut rows = Vec::new();
     let mut bytes = 0;
     let mut line = Vec::new();
-    let mut is_utf8 = true;
     let mut onward = None;
     for number in range.first..=range.last {
         let Some(is_whole) = next_line(reader, &mut line, RESULT_BYTES)? else {
@@ -114,7 +99,6 @@ fn numbered_lines(reader: &mut impl BufRead, range: &Range) -> io::Result<String
                 Some(format!("[There is more. To go on, call again with start_line {number}.]"));
             break;
         }
-        is_utf8 &= str::from_utf8(&line).is_ok();
         rows.push(row);
         if !is_whole {
             let skip = range.skip + line.len() as u64;
@@ -125,13 +109,7 @@ fn numbered_lines(reader: &mut impl BufRead, range: &Range) -> io::Result<String
             break;
         }
     }
-    if !is_utf8 {
-        rows.push(
-            "[This is not valid UTF-8: \u{fffd} stands for unreadable bytes, and the file cannot \
-             be edited.]"
-                .to_owned(),
-        );
-    }
+    rows.extend(note);
     rows.extend(onward);
     Ok(rows.join("\n"))
 }

@@ -1,8 +1,11 @@
 //! Searching the text of files, line by line.
 
+use super::Scope;
+use super::context::Rows;
 use super::page::Page;
-use super::read::{next_line, text_reader};
-use super::tree::{Glob, visit};
+use super::read::next_line;
+use super::tree::{Glob, Leaf, Visitor};
+use crate::extensions::workspace::encoding::{Custom, text_reader};
 use crate::extensions::workspace::confine::{LastLink, Places};
 use crate::extensions::workspace::refusal::Refusal;
 use crate::text::counted;
@@ -13,20 +16,23 @@ use std::ops::ControlFlow;
 
 const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_SEARCHED_BYTES: u64 = 4 << 30;
-/// How much of a long line is shown on each side of the start of its match.
-const CONTEXT_BYTES: usize = 150;
 
 pub(crate) struct Query<'a> {
     pub(crate) pattern: &'a str,
-    pub(crate) path: &'a str,
+    pub(crate) scope: Scope<'a>,
     pub(crate) glob: Option<&'a str>,
     pub(crate) literal: bool,
     pub(crate) ignore_case: bool,
+    /// Lines to show on each side of a match.
+    pub(crate) context: usize,
     pub(crate) offset: usize,
 }
 
-pub(crate) fn search(places: &Places, query: &Query<'_>) -> Result<String, Refusal> {
+pub(crate) fn search(places: &Places, custom: Custom, query: &Query<'_>) -> Result<String, Refusal> {
     let mut search = Search {
+        places,
+        custom,
+        context: query.context,
         regex: compile(query)?,
         page: Page::new(query.offset),
         searched: 0,
@@ -35,21 +41,10 @@ pub(crate) fn search(places: &Places, query: &Query<'_>) -> Result<String, Refus
         long_lines: 0,
     };
     let glob = query.glob.filter(|glob| !glob.is_empty()).map(Glob::new).transpose()?;
-    let target = places.resolve(query.path, LastLink::Follow)?;
+    let target = places.resolve(query.scope.path, LastLink::Follow)?;
     let mut notes = Vec::new();
     if target.metadata()?.is_dir() {
-        notes = visit(places, &target, glob.as_ref(), &mut |leaf| {
-            if !leaf.kind.is_file() {
-                return ControlFlow::Continue(());
-            }
-            let opened = leaf.folder.open_file(leaf.name);
-            opened.and_then(|file| search.file(file, &places.name(leaf.path))).unwrap_or_else(
-                |_| {
-                    search.unreadable += 1;
-                    ControlFlow::Continue(())
-                },
-            )
-        })?;
+        notes = query.scope.visit(places, glob.as_ref(), &mut search)?;
     } else {
         let searched = search.file(target.open_file()?, &places.name(&target.path));
         let _ = searched.map_err(|error| target.failure("read", &error))?;
@@ -72,7 +67,10 @@ fn compile(query: &Query<'_>) -> Result<Regex, Refusal> {
     })
 }
 
-struct Search {
+struct Search<'a> {
+    places: &'a Places,
+    custom: Custom,
+    context: usize,
     regex: Regex,
     page: Page,
     searched: u64,
@@ -81,12 +79,30 @@ struct Search {
     long_lines: usize,
 }
 
-impl Search {
+impl Visitor for Search<'_> {
+    fn leaf(&mut self, leaf: Leaf<'_>) -> ControlFlow<()> {
+        if !leaf.kind.is_file() {
+            return ControlFlow::Continue(());
+        }
+        let opened = leaf.folder.open_file(leaf.name);
+        opened.and_then(|file| self.file(file, &self.places.name(leaf.path))).unwrap_or_else(|_| {
+            self.unreadable += 1;
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn page(&self) -> &Page {
+        &self.page
+    }
+}
+
+impl Search<'_> {
     fn file(&mut self, file: File, name: &str) -> io::Result<ControlFlow<()>> {
-        let Some(mut reader) = text_reader(file)? else {
+        let Some((mut reader, _)) = text_reader(file, self.custom)? else {
             self.binary += 1;
             return Ok(ControlFlow::Continue(()));
         };
+        let mut rows = Rows::new(name, self.context);
         let mut line = Vec::new();
         let mut number = 0_u64;
         while let Some(is_whole) = next_line(&mut reader, &mut line, MAX_LINE_BYTES)? {
@@ -96,11 +112,8 @@ impl Search {
                 self.long_lines += 1;
                 self.searched += reader.skip_until(b'\n')? as u64;
             }
-            let row = |at| format!("{name}:{number}: {}", around(&line, at));
-            let is_full = self
-                .regex
-                .find(&line)
-                .is_some_and(|found| self.page.push(|| row(found.start())).is_break());
+            let found = self.regex.find(&line).map(|found| found.start());
+            let is_full = rows.take(&mut self.page, number, &line, found).is_break();
             if is_full || self.searched > MAX_SEARCHED_BYTES {
                 return Ok(ControlFlow::Break(()));
             }
@@ -127,24 +140,4 @@ impl Search {
         }
         notes
     }
-}
-
-/// The part of `line` near the byte `at`.
-fn around(line: &[u8], at: usize) -> String {
-    let starts_character = |index: &usize| line.get(*index).is_none_or(|byte| byte & 0xc0 != 0x80);
-    let boundary =
-        |index: usize| (index..index + 4).find(starts_character).unwrap_or(index).min(line.len());
-    let start = if line.len() <= 2 * CONTEXT_BYTES {
-        0
-    } else {
-        boundary(at.saturating_sub(CONTEXT_BYTES))
-    };
-    let end = boundary(start + 2 * CONTEXT_BYTES);
-    let ellipsis = |is_cut| if is_cut { "…" } else { "" };
-    format!(
-        "{}{}{}",
-        ellipsis(start > 0),
-        String::from_utf8_lossy(&line[start..end]),
-        ellipsis(end < line.len())
-    )
 }

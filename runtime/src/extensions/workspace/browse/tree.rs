@@ -3,6 +3,7 @@
 //! The `ignore` crate's own walker opens paths by name and reads files above its start, so only its
 //! matcher is used here.
 
+use super::page::Page;
 use crate::extensions::workspace::confine::{Folder, Places, Target, is_git};
 use crate::extensions::workspace::refusal::Refusal;
 use crate::extensions::workspace::text::BOM;
@@ -10,10 +11,11 @@ use crate::text::counted;
 use cap_std::fs::FileType;
 use globset::{GlobBuilder, GlobSet};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io::Read;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MAX_ENTRIES: usize = 500_000;
 const MAX_GITIGNORE_BYTES: u64 = 1 << 20;
@@ -48,50 +50,73 @@ pub(super) struct Leaf<'a> {
     pub(super) kind: FileType,
 }
 
-/// Visits what `glob` matches below `target`. Returns notes on whatever it had to leave out.
-pub(super) fn visit(
-    places: &Places,
-    target: &Target<'_>,
-    glob: Option<&Glob>,
-    visitor: &mut dyn FnMut(Leaf<'_>) -> ControlFlow<()>,
-) -> Result<Vec<String>, Refusal> {
-    let (start, above) = target.open_folder()?;
-    let mut tree = Tree {
-        places,
-        start: start.path(),
-        glob,
-        visitor,
-        rules: Vec::new(),
-        entries: 0,
-        unreadable: 0,
-    };
-    tree.rules.extend(above.iter().map(Rules::of));
-    let _ = tree.descend(&start);
+/// Turns files into results.
+pub(super) trait Visitor {
+    fn leaf(&mut self, leaf: Leaf<'_>) -> ControlFlow<()>;
 
-    let mut notes = Vec::new();
-    if tree.entries > MAX_ENTRIES {
-        notes.push(format!(
-            "Stopped after {MAX_ENTRIES} names. To go on, give a subfolder as path."
-        ));
-    }
-    if tree.unreadable > 0 {
-        notes.push(format!("{} could not be opened.", counted(tree.unreadable, "folder")));
-    }
-    Ok(notes)
+    fn page(&self) -> &Page;
 }
 
-struct Tree<'a> {
+pub(super) struct Tree<'a> {
     places: &'a Places,
-    start: &'a Path,
+    start: PathBuf,
     glob: Option<&'a Glob>,
-    visitor: &'a mut dyn FnMut(Leaf<'_>) -> ControlFlow<()>,
+    pub(super) visitor: &'a mut dyn Visitor,
     rules: Vec<Rules>,
+    /// Places can lie within each other, and no file is to be met twice.
+    visited: HashSet<PathBuf>,
     entries: usize,
-    unreadable: usize,
+    pub(super) unreadable: usize,
 }
 
-impl Tree<'_> {
+impl<'a> Tree<'a> {
+    pub(super) fn new(places: &'a Places, glob: Option<&'a Glob>, visitor: &'a mut dyn Visitor) -> Self {
+        let (start, rules, visited) = Default::default();
+        Self { places, start, glob, visitor, rules, visited, entries: 0, unreadable: 0 }
+    }
+
+    /// Visits what the glob matches below a folder.
+    pub(super) fn visit(&mut self, target: &Target<'_>) -> Result<ControlFlow<()>, Refusal> {
+        let (start, above) = target.open_folder()?;
+        self.start = start.path().to_owned();
+        self.rules = above.iter().map(Rules::of).collect();
+        Ok(self.descend(&start))
+    }
+
+    pub(super) fn visit_file(&mut self, target: &Target<'_>) -> Result<ControlFlow<()>, Refusal> {
+        let ((folder, name), kind) = (target.entry()?, target.metadata()?.file_type());
+        self.start = folder.path().to_owned();
+        let flow = self.offer(Leaf { folder, name, path: &target.path, kind });
+        self.visited.insert(target.path.clone());
+        Ok(flow)
+    }
+
+    /// Notes on whatever had to be left out.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.entries > MAX_ENTRIES {
+            notes.push(format!(
+                "Stopped after {MAX_ENTRIES} names. To go on, give a subfolder as path."
+            ));
+        }
+        if self.unreadable > 0 {
+            notes.push(format!("{} could not be opened.", counted(self.unreadable, "folder")));
+        }
+        notes
+    }
+
+    fn offer(&mut self, leaf: Leaf<'_>) -> ControlFlow<()> {
+        let below = leaf.path.strip_prefix(&self.start).unwrap_or(leaf.path);
+        match self.glob.is_none_or(|glob| glob.0.is_match(below)) && !self.visited.contains(leaf.path) {
+            true => self.visitor.leaf(leaf),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
     fn descend(&mut self, folder: &Folder) -> ControlFlow<()> {
+        if !self.visited.insert(folder.path().to_owned()) {
+            return ControlFlow::Continue(());
+        }
         let Ok(entries) = folder.entries() else {
             self.unreadable += 1;
             return ControlFlow::Continue(());
@@ -111,11 +136,8 @@ impl Tree<'_> {
                     Ok(child) => self.descend(&child)?,
                     Err(_) => self.unreadable += 1,
                 }
-            } else if self
-                .glob
-                .is_none_or(|glob| glob.0.is_match(path.strip_prefix(self.start).unwrap_or(&path)))
-            {
-                (self.visitor)(Leaf { folder, name: &name, path: &path, kind })?;
+            } else {
+                self.offer(Leaf { folder, name: &name, path: &path, kind })?;
             }
         }
         self.rules.pop();

@@ -2,6 +2,7 @@
 
 use super::Places;
 use crate::extensions::workspace::text::shown;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// An IDE's library path can hold hundreds of folders.
@@ -10,7 +11,8 @@ const REFUSAL_LIST: usize = 12;
 
 impl Places {
     /// A few lines for the top of a chat: the workspace, the extra locations and the read-access
-    /// list. A list of more than three is cut short with a count.
+    /// list. A list of more than three is cut short with a count. A workspace that came from a
+    /// project file has a line for that first.
     ///
     /// ```text
     /// Workspace: /home/ann/dev/app
@@ -21,14 +23,42 @@ impl Places {
         self.lines(|paths| format!(" {}", in_a_row(paths, SHORT_LIST)))
     }
 
-    /// The [banner](Self::banner) with every place, one to a line. The About block holds this text.
+    /// The [banner](Self::banner) with every place, one to a line. The About block holds this text,
+    /// except that it counts a project's libraries where many share a folder.
     pub fn full_banner(&self) -> String {
         self.lines(|paths| paths.iter().map(|path| format!("\n- {}", shown(path))).collect())
     }
 
+    /// The full banner, with one line for each shelf in place of its libraries.
+    pub(crate) fn prompt_banner(&self) -> String {
+        let shelves = self.shelves();
+        let shelved: BTreeSet<&Path> = shelves.values().flatten().copied().collect();
+        let loose = |paths: &[&Path]| {
+            let loose = paths.iter().filter(|path| !shelved.contains(*path));
+            loose.map(|path| format!("\n- {}", shown(path))).collect()
+        };
+        let counted = shelves.iter().map(|(shelf, libraries)| {
+            format!("\n- {} folders in {}, which list_files names", libraries.len(), shown(shelf))
+        });
+        self.lines(loose) + &counted.collect::<String>()
+    }
+
+    /// The folders that hold many of a project's libraries, as Cargo's registry does, with those.
+    pub(crate) fn shelves(&self) -> BTreeMap<&Path, Vec<&Path>> {
+        let mut shelves = BTreeMap::<&Path, Vec<&Path>>::new();
+        for library in self.project().into_iter().flat_map(|_| self.read_only()) {
+            if let Some(parent) = library.parent().filter(|_| library != self.root()) {
+                shelves.entry(parent).or_default().push(library);
+            }
+        }
+        shelves.retain(|_, libraries| libraries.len() > REFUSAL_LIST);
+        shelves
+    }
+
     fn lines(&self, list: impl Fn(&[&Path]) -> String) -> String {
         let (mut writable, mut read_only) = (self.writable(), self.read_only());
-        let mut text = format!("Workspace: {}", shown(self.root()));
+        let project = self.project().map(|it| format!("Project: {it}\n")).unwrap_or_default();
+        let mut text = format!("{project}Workspace: {}", shown(self.root()));
         let mut heading = "Also read and write";
         if read_only.contains(&self.root()) {
             text.push_str(" (read only)");

@@ -25,18 +25,22 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// The way into `place` from outside.
-    pub(super) fn entrance(place: &Place, places: &Places) -> Self {
-        let (path, role) = match place.path.parent() {
-            Some(parent) if !place.is_folder() => (parent, None),
-            _ => (&*place.path, places.role_of(&place.path, place.identity)),
-        };
-        Self {
-            dir: place.dir.clone(),
-            path: path.to_owned(),
+    pub(super) fn entrance(place: &Place, places: &Places) -> io::Result<Self> {
+        let (dir, identity) = place.reopen()?;
+        let role = places.role_of(&place.path, identity).filter(|_| place.is_folder());
+        Ok(Self {
+            dir: Arc::new(dir),
+            path: place.folder().to_owned(),
             access: Access::entering(role.unwrap_or(place.role), None),
             is_place: true,
             depth: 0,
-        }
+        })
+    }
+
+    /// Whether its path still names it, after a wait.
+    pub(crate) fn is_in_place(&self) -> bool {
+        let now = Dir::open_ambient_dir(&self.path, cap_std::ambient_authority());
+        now.and_then(|now| Ok(identity(&now)? == identity(&self.dir)?)).unwrap_or(false)
     }
 
     pub(crate) fn child(&self, name: &OsStr, places: &Places) -> io::Result<Self> {

@@ -2,7 +2,7 @@
 
 use crate::extensions::workspace::text::shown;
 use crate::value::problem::{Code, Location, Problem};
-use cap_fs_ext::MetadataExt;
+use cap_fs_ext::{DirExt, MetadataExt};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use std::io;
@@ -17,18 +17,24 @@ pub(crate) enum Role {
     Outlier,
     Library,
     Allowed,
+    /// A file of the project whose folder is too much to grant.
+    OutlyingFile,
     /// One file, without its neighbours.
     File,
 }
 
 impl Role {
+    pub(crate) fn is_file(self) -> bool {
+        matches!(self, Self::OutlyingFile | Self::File)
+    }
+
     fn noun(self) -> &'static str {
         match self {
             Self::Root => "workspace",
             Self::Outlier => "project folder",
             Self::Library => "library path",
             Self::Allowed => "allowed folder",
-            Self::File => "file",
+            Self::OutlyingFile | Self::File => "file",
         }
     }
 }
@@ -68,17 +74,18 @@ pub(super) fn identity(dir: &Dir) -> io::Result<Identity> {
     dir.dir_metadata().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
-/// A grant, opened.
+/// A grant that could be opened.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
-    pub(super) role: Role,
+    pub(crate) role: Role,
     /// Absolute, as it was given.
     pub(super) spelling: PathBuf,
     /// Absolute, with no links in it.
     pub(crate) path: PathBuf,
-    /// The folder itself or, for a [`Role::File`], the one that holds it.
-    pub(super) dir: Arc<Dir>,
+    /// That of the folder itself or, for a file, of the one that holds it.
     pub(super) identity: Identity,
+    /// While it is held open, no other folder can be given its identity.
+    pub(super) held: Option<Arc<Dir>>,
 }
 
 impl Place {
@@ -100,26 +107,58 @@ impl Place {
         let spelling = std::path::absolute(&grant.path)?;
         let path = match dunce::canonicalize(&spelling) {
             // The bot may be the first to write the file.
-            Err(error) if grant.role == Role::File => in_real_parent(&spelling).ok_or(error)?,
+            Err(error) if grant.role.is_file() => in_real_parent(&spelling).ok_or(error)?,
             path => path?,
         };
         let folder = match path.parent() {
-            _ if grant.role != Role::File => &path,
+            _ if !grant.role.is_file() => &path,
             Some(parent) if !path.is_dir() => parent,
             _ => return Err(io::ErrorKind::IsADirectory.into()),
         };
         let dir = Dir::open_ambient_dir(folder, ambient_authority())?;
         let identity = identity(&dir)?;
-        Ok(Self { role: grant.role, spelling, path, dir: Arc::new(dir), identity })
+        let held = (!grant.role.is_file()).then(|| Arc::new(dir));
+        Ok(Self { role: grant.role, spelling, path, identity, held })
     }
 
-    pub(super) fn is_folder(&self) -> bool {
-        self.role != Role::File
+    pub(crate) fn is_folder(&self) -> bool {
+        !self.role.is_file()
+    }
+
+    /// The place itself or, for a file, the folder that holds it.
+    pub(super) fn folder(&self) -> &Path {
+        self.path.parent().filter(|_| !self.is_folder()).unwrap_or(&self.path)
+    }
+
+    /// Opens the folder that has this place's path now. The granted one may have been moved away.
+    pub(super) fn reopen(&self) -> io::Result<(Dir, Identity)> {
+        let opened = Dir::open_ambient_dir(self.folder(), ambient_authority()).and_then(|dir| {
+            let is_same = identity(&dir)? == self.identity;
+            let dir = if is_same { dir } else { open_without_links(self.folder())? };
+            identity(&dir).map(|identity| (dir, identity))
+        });
+        opened.map_err(|error| {
+            let (noun, path) = (self.role.noun(), shown(&self.path));
+            io::Error::other(format!("the {noun} `{path}` was moved or removed ({error})"))
+        })
+    }
+
+    /// Whether the path as it was given still leads here, which a link in it may not.
+    pub(super) fn keeps_its_spelling(&self) -> bool {
+        dunce::canonicalize(&self.spelling).ok().is_none_or(|real| real == self.path)
     }
 }
 
+/// A folder that was made anew is welcome, but a link in its place would lead anywhere.
+fn open_without_links(path: &Path) -> io::Result<Dir> {
+    let top = path.ancestors().last().unwrap_or(path);
+    let mut names = path.iter().skip(top.iter().count());
+    let top = Dir::open_ambient_dir(top, ambient_authority())?;
+    names.try_fold(top, |dir, name| dir.open_dir_nofollow(name))
+}
+
 /// `path` with every link resolved but a final one. Its end need not exist.
-pub(super) fn in_real_parent(path: &Path) -> Option<PathBuf> {
+pub(crate) fn in_real_parent(path: &Path) -> Option<PathBuf> {
     let parent = path.parent()?;
     let real = dunce::canonicalize(parent).ok().or_else(|| in_real_parent(parent))?;
     Some(real.join(path.file_name()?))

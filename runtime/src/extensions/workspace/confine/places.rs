@@ -3,7 +3,7 @@
 use super::place::{Grant, Identity, Place, Role, in_real_parent};
 use crate::extensions::workspace::text::shown;
 use crate::value::problem::Problem;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ impl Access {
             (Role::Allowed, _) | (_, Some(Self::Allowed)) => Self::Allowed,
             (Role::Library | Role::Outlier, Some(Self::Git)) => Self::Git,
             (Role::Library, _) => Self::Library,
-            (Role::Root | Role::Outlier | Role::File, _) => Self::Write,
+            (Role::Root | Role::Outlier | Role::OutlyingFile | Role::File, _) => Self::Write,
         }
     }
 }
@@ -54,11 +54,17 @@ pub struct Places(Arc<Inner>);
 struct Inner {
     root: PathBuf,
     all: Vec<Place>,
+    /// The role that wins at each place's path.
+    roles: HashMap<PathBuf, Role>,
+    /// The indices in `all` of the folders that are held open.
+    held: HashMap<Identity, Vec<usize>>,
     /// Every name on the way to a grant. Changing one would redirect the grant at the next reload.
     reserved: BTreeSet<PathBuf>,
     /// Library paths that could not be opened. One that a build makes later is still read only.
     absent_libraries: Vec<PathBuf>,
     protects_git: bool,
+    /// The project file that the places came from, with its language and tags.
+    project: Option<String>,
 }
 
 impl Places {
@@ -67,13 +73,21 @@ impl Places {
         root: Place,
         others: &[Grant],
         protects_git: bool,
+        project: Option<String>,
         warnings: &mut Vec<Problem>,
     ) -> Self {
         let mut all = vec![root.clone()];
         let mut absent_libraries = Vec::new();
+        let own = others.iter().filter(|grant| grant.role != Role::Library);
+        let own = own.filter_map(|grant| dunce::canonicalize(&grant.path).ok());
+        let own: BTreeSet<PathBuf> = own.chain([root.path.clone()]).collect();
         for grant in others {
             match Place::open(grant) {
-                Ok(place) => all.push(place),
+                Ok(mut place) => {
+                    // A project's dependencies can outnumber the descriptors that a process may hold.
+                    place.held.take_if(|_| !place.path.ancestors().any(|it| own.contains(it)));
+                    all.push(place);
+                }
                 Err(problem) => {
                     warnings.push(problem);
                     if grant.role == Role::Library {
@@ -86,7 +100,16 @@ impl Places {
         let paths = spellings.chain(all.iter().map(|place| &place.path));
         let ancestors: BTreeSet<&Path> = paths.flat_map(|path| path.ancestors()).collect();
         let reserved = ancestors.into_iter().filter_map(in_real_parent).collect();
-        Self(Arc::new(Inner { root: root.path, all, reserved, absent_libraries, protects_git }))
+        let (mut roles, mut held) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for (index, place) in all.iter().enumerate() {
+            let role = roles.entry(place.path.clone()).or_insert(place.role);
+            *role = place.role.max(*role);
+            if place.held.is_some() {
+                held.entry(place.identity).or_default().push(index);
+            }
+        }
+        let root = root.path;
+        Self(Arc::new(Inner { root, all, roles, held, reserved, absent_libraries, protects_git, project }))
     }
 
     /// The workspace, where relative paths start. Like every path here, it has no links in it.
@@ -118,10 +141,8 @@ impl Places {
             {
                 access = Some(Access::Git);
             }
-            let roles =
-                self.0.all.iter().filter(|place| place.path == ancestor).map(|place| place.role);
-            if let Some(role) = roles.max() {
-                access = Some(Access::entering(role, access));
+            if let Some(role) = self.0.roles.get(ancestor) {
+                access = Some(Access::entering(*role, access));
             }
         }
         access.is_some_and(Access::is_writable)
@@ -143,16 +164,24 @@ impl Places {
         self.0.absent_libraries.iter().any(|library| path.starts_with(library))
     }
 
-    pub(super) fn all(&self) -> &[Place] {
+    pub(super) fn project(&self) -> Option<&str> {
+        self.0.project.as_deref()
+    }
+
+    pub(crate) fn all(&self) -> &[Place] {
         &self.0.all
     }
 
     /// The role of an open folder, if it is a place. Its identity catches another spelling on a
     /// filesystem that ignores case, and its path catches a folder that was deleted and made again.
     pub(super) fn role_of(&self, path: &Path, identity: Identity) -> Option<Role> {
-        let folders = self.0.all.iter().filter(|place| place.is_folder());
-        let same = folders.filter(|place| place.identity == identity || place.path == path);
-        same.map(|place| place.role).max()
+        let same = self.0.held.get(&identity).into_iter().flatten().map(|at| &self.0.all[*at]);
+        // A library that is moved stays read only, but the right to write stays with the path.
+        let same = same.filter(|place| place.path != path).filter(|place| {
+            place.role == Role::Library || place.reopen().is_ok_and(|(_, now)| now == identity)
+        });
+        let here = self.0.roles.get(path).copied().filter(|role| !role.is_file());
+        same.map(|place| place.role).chain(here).max()
     }
 
     /// `path` as the model should write it: from the workspace if it lies inside.

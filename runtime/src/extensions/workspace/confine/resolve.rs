@@ -29,7 +29,13 @@ impl Places {
                 "`{start}` is not a path: a path has at most {MAX_PATH_BYTES} bytes and no NUL."
             );
         }
-        let name = shown(Path::new(if path.is_empty() { "." } else { path }));
+        self.reach(Path::new(if path.is_empty() { "." } else { path }), last)
+    }
+
+    /// As [`Self::resolve`], for a path that is not the model's.
+    pub(crate) fn reach(&self, path: &Path, last: LastLink) -> Result<Target<'_>, Refusal> {
+        let name = shown(path);
+        let unreachable = |error| Refusal::io("reach", &name, &error);
         let mut walk = Walk {
             places: self,
             path: PathBuf::new(),
@@ -39,13 +45,13 @@ impl Places {
             links: 0,
             met_git: false,
         };
-        walk.jump(&self.root().join(expand_home(Path::new(path))))
+        walk.jump(&self.root().join(expand_home(path)))
             .and_then(|()| walk.run(last))
-            .map_err(|error| Refusal::io("reach", &name, &error))?;
+            .map_err(unreachable)?;
 
         let single = self.all().iter().find(|place| !place.is_folder() && place.path == walk.path);
         if let Some(place) = single {
-            walk.trail = vec![Folder::entrance(place, self)];
+            walk.trail = vec![Folder::entrance(place, self).map_err(unreachable)?];
             walk.rest = place.path.file_name().map(OsString::from).into_iter().collect();
         }
         let Some(mut folder) = walk.trail.pop() else {
@@ -127,9 +133,10 @@ impl Walk<'_> {
     fn look_for_entrance(&mut self) -> io::Result<()> {
         let all = self.places.all();
         if let Some(place) = all.iter().find(|place| place.is_folder() && place.path == self.path) {
-            self.trail.push(Folder::entrance(place, self.places));
+            self.trail.push(Folder::entrance(place, self.places)?);
         } else if let Some(place) =
             all.iter().find(|place| place.spelling == self.path && place.path != self.path)
+            && place.keeps_its_spelling()
         {
             self.jump(&place.path)?;
         }

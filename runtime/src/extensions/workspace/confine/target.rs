@@ -2,7 +2,9 @@
 
 use super::places::Access;
 use super::{Folder, Places};
+use crate::extensions::workspace::lookalike::{differences, plain_form};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
+use crate::extensions::workspace::text::shown;
 use cap_std::fs::{File, Metadata};
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -99,34 +101,25 @@ impl Target<'_> {
         ))
     }
 
-    /// As [`Self::entry`] for writing, after making the folders that are missing.
-    pub(crate) fn create_parents(&self) -> Result<(Folder, &OsStr), Refusal> {
-        self.require_writable()?;
-        let Some((name, missing)) = self.rest.split_last() else {
-            refuse!("`{}` is a folder, not a file.", self.name);
-        };
-        let mut folder = self.folder.clone();
-        for step in missing {
-            let made = match folder.dir().create_dir(step) {
-                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-                _ => folder.child(step, self.places),
-            };
-            folder = made.map_err(|error| self.failure("make the folders for", &error))?;
-            if !folder.access.is_writable() {
-                return Err(self.fixed());
-            }
+    pub(crate) fn failure(&self, action: &str, error: &io::Error) -> Refusal {
+        if error.kind() != io::ErrorKind::NotFound {
+            return Refusal::io(action, &self.name, error);
         }
-        Ok((folder, name))
+        let hint = self
+            .namesake()
+            .unwrap_or_else(|| format!("Relative paths start at {}.", shown(self.places.root())));
+        Refusal::new(format!("`{}` does not exist. {hint}", self.name))
     }
 
-    pub(crate) fn failure(&self, action: &str, error: &io::Error) -> Refusal {
-        if error.kind() == io::ErrorKind::NotFound {
-            let root = crate::extensions::workspace::text::shown(self.places.root());
-            return Refusal::new(format!(
-                "`{}` does not exist. Relative paths start at {root}.",
-                self.name
-            ));
-        }
-        Refusal::io(action, &self.name, error)
+    /// Points to a name that looks like the first one that is missing.
+    fn namesake(&self) -> Option<String> {
+        let missing = self.rest.first().filter(|_| !self.is_single_file)?.to_str()?;
+        let look = |name: &str| plain_form(name).to_lowercase();
+        let wanted = look(missing);
+        let names = self.folder.entries().ok()?.into_iter().flat_map(|it| it.0.into_string());
+        let found = names.into_iter().find(|name| name != missing && look(name) == wanted)?;
+        let path = self.places.name(&self.folder.path().join(&found));
+        let differences = differences(("That name", &found), ("Yours", missing));
+        Some(format!("There is `{path}`.{differences}"))
     }
 }

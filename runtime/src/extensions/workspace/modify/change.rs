@@ -6,6 +6,10 @@ use crate::text::counted;
 use similar::TextDiff;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
+
+/// After this, the diff is still right, but may be longer than it need be.
+const DIFF_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) type Listener = Arc<dyn Fn(&Change) + Send + Sync>;
 
@@ -32,6 +36,7 @@ impl Change {
     }
 
     /// The whole unified diff, as git writes one. Paths inside the workspace are relative to it.
+    /// It holds the file's text, whatever encoding that is saved in.
     pub fn diff(&self) -> &str {
         &self.diff
     }
@@ -49,7 +54,7 @@ impl Change {
         // `from_lines` would also break at a lone CR, which `patch` and git do not.
         let [old, new] = [old, new]
             .map(|text| text.unwrap_or_default().split_inclusive('\n').collect::<Vec<_>>());
-        let lines = TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
+        let lines = TextDiff::configure().newline_terminated(true).timeout(DIFF_PATIENCE).diff_slices(&old, &new);
         diff.push_str(&lines.unified_diff().to_string());
         Self::new(old_path, new_path, diff)
     }

@@ -6,22 +6,42 @@ pub(super) fn to_lf(text: &str) -> String {
     text.replace("\r\n", "\n")
 }
 
-/// The offset in `raw` of the offset `lf_offset` in `to_lf(raw)`. It never splits a CRLF.
-pub(super) fn raw_offset(raw: &str, lf_offset: usize) -> usize {
-    let mut offset = lf_offset;
-    for (at, _) in raw.match_indices("\r\n") {
-        if at >= offset {
-            break;
-        }
-        offset += 1;
-    }
-    offset
+/// Walks forward through a text, to find in it the places that were found in its LF form.
+pub(super) struct RawCursor<'a> {
+    raw: &'a str,
+    raw_offset: usize,
+    lf_offset: usize,
+    /// The line that [`Self::ending`] last looked at: where it ends, and how.
+    line: Option<(usize, &'static str)>,
 }
 
-/// The ending of the line that holds the byte `at` or, on a last line with none, of the one before.
-pub(super) fn ending_near(raw: &str, at: usize) -> &'static str {
-    let newline = raw[at..].find('\n').map(|after| at + after).or_else(|| raw.rfind('\n'));
-    newline.and_then(|end| ending(&raw[..=end])).unwrap_or("\n")
+impl<'a> RawCursor<'a> {
+    pub(super) fn new(raw: &'a str) -> Self {
+        Self { raw, raw_offset: 0, lf_offset: 0, line: None }
+    }
+
+    /// Moves to an offset of `to_lf(raw)`, and gives the text passed. It never splits a CRLF.
+    pub(super) fn advance(&mut self, lf_offset: usize) -> &'a str {
+        let start = self.raw_offset;
+        for _ in self.lf_offset..lf_offset {
+            let is_crlf = self.raw.as_bytes()[self.raw_offset..].starts_with(b"\r\n");
+            self.raw_offset += 1 + usize::from(is_crlf);
+        }
+        self.lf_offset = lf_offset;
+        &self.raw[start..self.raw_offset]
+    }
+
+    /// The ending of the current line or, on a last line with none, of the one before.
+    pub(super) fn ending(&mut self) -> &'static str {
+        let (raw, at) = (self.raw, self.raw_offset);
+        self.line.take_if(|(end, _)| *end < at);
+        let look = || {
+            let next = raw[at..].find('\n').map(|after| at + after);
+            let found = next.or_else(|| raw.rfind('\n')).and_then(|end| ending(&raw[..=end]));
+            (next.unwrap_or(raw.len()), found.unwrap_or("\n"))
+        };
+        self.line.get_or_insert_with(look).1
+    }
 }
 
 fn ending(line: &str) -> Option<&'static str> {

@@ -21,31 +21,37 @@ pub(super) struct Lock {
 }
 
 impl Lock {
-    pub(super) fn take(folders: &[&Folder]) -> io::Result<Self> {
+    /// Gives up as soon as `go_on` fails.
+    pub(super) fn take(folders: &[&Folder], go_on: impl Fn() -> io::Result<()>) -> io::Result<Self> {
         let mut folders = folders.to_vec();
         // One order for everyone, so that two moves cannot wait for each other.
         folders.sort_by_key(|folder| folder.path());
         folders.dedup_by_key(|folder| folder.path());
         let mut lock = Self::default();
         let mut needs_fallback = false;
-        for folder in folders {
-            match lock_folder(folder)? {
+        for folder in &folders {
+            match lock_folder(folder, &go_on)? {
                 Some(handle) => lock.folders.push(handle),
                 None => needs_fallback = true,
             }
         }
         lock.fallback =
             needs_fallback.then(|| FALLBACK.lock().unwrap_or_else(PoisonError::into_inner));
+        go_on()?;
+        if !folders.iter().all(|folder| folder.is_in_place()) {
+            return Err(io::Error::other("its folder was moved during the call"));
+        }
         Ok(lock)
     }
 }
 
-fn lock_folder(folder: &Folder) -> io::Result<Option<File>> {
+fn lock_folder(folder: &Folder, go_on: impl Fn() -> io::Result<()>) -> io::Result<Option<File>> {
     let Ok(handle) = folder.dir().open(".").map(cap_std::fs::File::into_std) else {
         return Ok(None);
     };
     let start = Instant::now();
     loop {
+        go_on()?;
         match handle.try_lock() {
             Ok(()) => return Ok(Some(handle)),
             Err(TryLockError::Error(_)) => return Ok(None),

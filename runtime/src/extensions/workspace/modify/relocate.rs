@@ -1,7 +1,5 @@
 //! Moving and deleting. A link is moved or deleted itself, never what it leads to.
 
-use super::lock::Lock;
-use super::write::Original;
 use super::{Change, Editor, atomic};
 use crate::extensions::workspace::confine::{Folder, LastLink, Target, is_git};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
@@ -29,8 +27,8 @@ impl Editor {
 
         let failed = |error| source.failure("move", &error);
         let (old_folder, old_name) = source.entry()?;
-        let (new_folder, new_name) = destination.create_parents()?;
-        let _lock = Lock::take(&[old_folder, &new_folder]).map_err(failed)?;
+        let (_made, new_folder, new_name) = destination.create_parents()?;
+        let _lock = self.lock(&[old_folder, &new_folder]).map_err(failed)?;
         if new_folder.dir().symlink_metadata(new_name).is_ok() {
             refuse!(
                 "`{}` already exists, and a move replaces nothing. Give a new path, or delete it \
@@ -80,7 +78,7 @@ impl Editor {
         target.require_movable()?;
         let failed = |error| target.failure("delete", &error);
         let (folder, name) = target.entry()?;
-        let _lock = Lock::take(&[folder]).map_err(failed)?;
+        let _lock = self.lock(&[folder]).map_err(failed)?;
         let as_text = |text: &str| Change::of_text(&self.places, &target.path, Some(text), None);
 
         let kind = target.metadata()?.file_type();
@@ -104,7 +102,7 @@ impl Editor {
         let change = if kind.is_symlink() {
             as_text(&folder.dir().read_link_contents(name).map_err(failed)?.to_string_lossy())
         } else {
-            match Original::read(target.open_file()?, &target) {
+            match self.original(target.open_file()?, &target) {
                 Ok(original) => as_text(&original.text),
                 Err(_) => Change::of_binary_deletion(&self.places, &target.path),
             }

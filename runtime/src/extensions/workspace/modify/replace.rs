@@ -1,38 +1,88 @@
-//! Replacing the one occurrence of some text.
+//! Replacing one occurrence of some text, or all of them.
 
-use super::endings::{ending_near, raw_offset, to_lf, with_endings_of};
+use super::endings::{RawCursor, to_lf, with_endings_of};
+use super::nearest::nearest_lines;
+use crate::extensions::workspace::encoding::MAX_FILE_BYTES;
 use crate::extensions::workspace::refusal::{Refusal, refuse};
-use crate::extensions::workspace::text::{BOM, clip, excerpt};
+use crate::extensions::workspace::text::BOM;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use std::borrow::Cow;
 
 const LISTED_MATCHES: usize = 20;
-const SHOWN_LINES: usize = 12;
-const SHOWN_LINE_BYTES: usize = 200;
-/// Below this likeness, from 0 to 1, a line is no help as a hint.
-const LEAST_LIKENESS: f64 = 0.4;
 
-/// `raw` with `old` replaced by `new`, whatever the line endings of the three.
-pub(super) fn replace_once(name: &str, raw: &str, old: &str, new: &str) -> Result<String, Refusal> {
-    let (text, old) = (to_lf(raw), to_lf(old.trim_start_matches(BOM)));
-    if old.is_empty() {
-        refuse!(
-            "`old` is empty. Give the text to replace; to insert, give a neighbouring line and \
-             repeat it in `new`."
-        );
+/// One edit of a file.
+#[derive(serde::Deserialize)]
+pub(crate) struct Replacement {
+    pub(crate) old: String,
+    pub(crate) new: String,
+    pub(crate) replace_all: Option<bool>,
+}
+
+// By hand, so that users need not build schemars' derive.
+impl JsonSchema for Replacement {
+    fn schema_name() -> Cow<'static, str> {
+        "Replacement".into()
     }
-    let found: Vec<usize> = occurrences(&text, &old).take(LISTED_MATCHES + 1).collect();
-    let at = match found[..] {
-        [at] => at,
-        [] => refuse!("`old` does not occur in `{name}`. {}", nearest_lines(&text, &old)),
-        _ => refuse!(
-            "`old` occurs more than once in `{name}`, at lines {}. Add text around it until it is \
-             unique.",
-            line_numbers(&text, &found)
-        ),
-    };
-    let (start, end) = (raw_offset(raw, at), raw_offset(raw, at + old.len()));
-    let new = if start == 0 { new.trim_start_matches(BOM) } else { new };
-    let new = with_endings_of(&raw[start..end], &to_lf(new), ending_near(raw, start));
-    Ok([&raw[..start], &new, &raw[end..]].concat())
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "type": "object",
+            "properties": {
+                "old": { "type": "string", "description": "The text to replace." },
+                "new": { "type": "string", "description": "Its replacement." },
+                "replace_all": { "type": "boolean", "description": "Replace every occurrence." },
+            },
+            "required": ["old", "new"],
+        })
+    }
+}
+
+impl Replacement {
+    /// `raw` with the edit made, whatever the line endings of the three texts.
+    pub(super) fn apply(&self, name: &str, raw: &str) -> Result<String, Refusal> {
+        let (text, old) = (to_lf(raw), to_lf(self.old.trim_start_matches(BOM)));
+        let new = to_lf(&self.new);
+        let (mut cursor, mut edited) = (RawCursor::new(raw), String::with_capacity(raw.len()));
+        for at in self.find(name, &text, &old)? {
+            edited.push_str(cursor.advance(at));
+            let ending = cursor.ending();
+            let new = if at == 0 { new.trim_start_matches(BOM) } else { &new };
+            edited.push_str(&with_endings_of(cursor.advance(at + old.len()), new, ending));
+            // No encoding takes less than a third of UTF-8's room, so this can only end too large.
+            if edited.len() as u64 > 3 * MAX_FILE_BYTES {
+                refuse!("`{name}` would grow past the limit of {} MiB.", MAX_FILE_BYTES >> 20);
+            }
+        }
+        edited.push_str(cursor.advance(text.len()));
+        Ok(edited)
+    }
+
+    fn find(&self, name: &str, text: &str, old: &str) -> Result<Vec<usize>, Refusal> {
+        if old.is_empty() {
+            refuse!(
+                "`old` is empty. Give the text to replace; to insert, give a neighbouring line and \
+                 repeat it in `new`."
+            );
+        }
+        let is_for_all = self.replace_all == Some(true);
+        let found: Vec<usize> = match is_for_all {
+            true => text.match_indices(old).map(|(at, _)| at).collect(),
+            false => occurrences(text, old).take(LISTED_MATCHES + 1).collect(),
+        };
+        match found.len() {
+            0 => refuse!("`old` does not occur in `{name}`. {}", nearest_lines(text, old)),
+            2.. if !is_for_all => refuse!(
+                "`old` occurs more than once in `{name}`, at lines {}. Add text around it until it \
+                 is unique, or set replace_all.",
+                line_numbers(text, &found)
+            ),
+            _ => Ok(found),
+        }
+    }
 }
 
 /// Unlike `match_indices`, finds overlapping ones: `aa` occurs twice in `aaa`.
@@ -47,28 +97,4 @@ fn line_numbers(text: &str, offsets: &[usize]) -> String {
     let number = |at: &usize| (text[..*at].matches('\n').count() + 1).to_string();
     let list = offsets.iter().take(LISTED_MATCHES).map(number).collect::<Vec<_>>().join(", ");
     if offsets.len() > LISTED_MATCHES { list + " and more" } else { list }
-}
-
-/// The lines that the model most likely meant, found by the longest line of `old`.
-fn nearest_lines(text: &str, old: &str) -> String {
-    let key = |line| clip(str::trim(line), SHOWN_LINE_BYTES);
-    let longest = old.lines().map(key).enumerate().max_by_key(|(_, line)| line.len());
-    let (position, probe) = longest.unwrap_or_default();
-    let mut best = None;
-    let mut best_likeness = LEAST_LIKENESS;
-    for (index, line) in text.lines().enumerate() {
-        let likeness = strsim::sorensen_dice(probe, key(line));
-        if likeness > best_likeness {
-            (best, best_likeness) = (Some(index), likeness);
-        }
-    }
-    let Some(best) = best else {
-        return "No line is like it: read the file again.".to_owned();
-    };
-    let lines = text.lines().enumerate().skip(best.saturating_sub(position));
-    let rows = lines.take(old.lines().count().min(SHOWN_LINES));
-    let rows: String = rows
-        .map(|(index, line)| format!("\n{}\t{}", index + 1, excerpt(line, SHOWN_LINE_BYTES)))
-        .collect();
-    format!("It must match exactly, spaces too, without line numbers. The nearest lines are:{rows}")
 }

@@ -1,50 +1,25 @@
 //! Writing and editing text files.
 
 use super::endings::with_endings_of;
-use super::lock::Lock;
-use super::replace::replace_once;
-use super::{Change, Editor, atomic};
+use super::{Change, Editor, Replacement, atomic};
 use crate::extensions::workspace::confine::{Folder, LastLink, Target};
+use crate::extensions::workspace::encoding::{Charset, MAX_FILE_BYTES};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
 use crate::extensions::workspace::text::{BOM, is_binary};
 use cap_std::fs::{File, Metadata};
 use std::ffi::OsStr;
 use std::io::{self, Read};
 
-/// A change holds the whole file in memory, before and after.
-const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_EDITS: usize = 100;
 
-/// A file that is known to be UTF-8 text throughout.
+/// A text file that can be written back byte for byte.
 pub(super) struct Original {
     pub(super) text: String,
+    charset: Charset,
     metadata: Metadata,
 }
 
 impl Original {
-    pub(super) fn read(file: File, target: &Target<'_>) -> Result<Self, Refusal> {
-        let name = &target.name;
-        let failed = |error| target.failure("read", &error);
-        let metadata = file.metadata().map_err(failed)?;
-        require_size(name, metadata.len())?;
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
-        require_size(name, bytes.len() as u64)?;
-        if is_binary(&bytes) {
-            return Err(Refusal::binary(name, metadata.len()));
-        }
-        match String::from_utf8(bytes) {
-            Ok(text) => Ok(Self { text, metadata }),
-            Err(error) => {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let line = valid.split(|byte| *byte == b'\n').count();
-                refuse!(
-                    "`{name}` is not valid UTF-8 at line {line}, so a change could damage it. Ask \
-                     the user to save it as UTF-8."
-                )
-            }
-        }
-    }
-
     /// The byte-order mark, if any, and the rest.
     fn split_bom(&self) -> (&str, &str) {
         self.text.split_at(if self.text.starts_with(BOM) { BOM.len() } else { 0 })
@@ -67,10 +42,22 @@ fn require_text(name: &str, text: &str) -> Result<(), Refusal> {
             "The new text of `{name}` holds a NUL character, which would make it a binary file."
         );
     }
-    require_size(name, text.len() as u64)
+    Ok(())
 }
 
 impl Editor {
+    pub(super) fn original(&self, file: File, target: &Target<'_>) -> Result<Original, Refusal> {
+        let name = &target.name;
+        let failed = |error| target.failure("read", &error);
+        let metadata = file.metadata().map_err(failed)?;
+        require_size(name, metadata.len())?;
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+        require_size(name, bytes.len() as u64)?;
+        let (text, charset) = self.custom.decode(name, &target.path, &bytes)?;
+        Ok(Original { text, charset, metadata })
+    }
+
     pub(crate) fn write(&self, path: &str, content: &str) -> Result<String, Refusal> {
         let target = self.places.resolve(path, LastLink::Follow)?;
         target.require_writable()?;
@@ -81,12 +68,16 @@ impl Editor {
             );
         }
         require_text(&target.name, content)?;
-        let (folder, name) = target.create_parents()?;
-        let _lock = Lock::take(&[&folder]).map_err(|error| target.failure("write", &error))?;
+        require_size(&target.name, content.len() as u64)?;
+        let (_made, folder, name) = target.create_parents()?;
+        let _lock = self.lock(&[&folder]).map_err(|error| target.failure("write", &error))?;
         let original = match folder.open_file(name) {
-            Ok(file) => Original::read(file, &target)?,
+            Ok(file) => self.original(file, &target)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return self.save(&target, (&folder, name), None, content);
+                let needs_mark = self.custom.is_legacy_source(&target.path)
+                    && !(content.is_ascii() || content.starts_with(BOM));
+                let text = [if needs_mark { BOM } else { "" }, content].concat();
+                return self.save(&target, (&folder, name), None, &text);
             }
             Err(error) => return Err(target.failure("write", &error)),
         };
@@ -103,14 +94,24 @@ impl Editor {
         self.save(&target, (&folder, name), Some(&original), &[bom, &body].concat())
     }
 
-    pub(crate) fn edit(&self, path: &str, old: &str, new: &str) -> Result<String, Refusal> {
+    pub(crate) fn edit(&self, path: &str, edits: &[Replacement]) -> Result<String, Refusal> {
+        if edits.len() > MAX_EDITS {
+            refuse!("One call makes at most {MAX_EDITS} edits. Nothing was changed.");
+        }
         let target = self.places.resolve(path, LastLink::Follow)?;
         target.require_writable()?;
         let (folder, name) = target.entry()?;
-        let _lock = Lock::take(&[folder]).map_err(|error| target.failure("edit", &error))?;
-        let original = Original::read(target.open_file()?, &target)?;
+        let _lock = self.lock(&[folder]).map_err(|error| target.failure("edit", &error))?;
+        let original = self.original(target.open_file()?, &target)?;
         let (bom, body) = original.split_bom();
-        let text = [bom, &replace_once(&target.name, body, old, new)?].concat();
+        let mut body = body.to_owned();
+        for (number, edit) in (1..).zip(edits) {
+            body = edit.apply(&target.name, &body).map_err(|refusal| match edits.len() {
+                1 => refusal,
+                all => Refusal::new(format!("Edit {number} of {all} failed, so none was made. {refusal}")),
+            })?;
+        }
+        let text = [bom, &body].concat();
         require_text(&target.name, &text)?;
         self.save(&target, (folder, name), Some(&original), &text)
     }
@@ -134,7 +135,13 @@ impl Editor {
                 target.name
             );
         }
-        atomic::put(folder.dir(), name, text.as_bytes(), metadata)
+        let bytes = match original {
+            Some(original) => original.charset.encode(&target.name, &original.text, text)?,
+            None => text.as_bytes().into(),
+        };
+        require_size(&target.name, bytes.len() as u64)?;
+        self.require_awaited()
+            .and_then(|()| atomic::put(folder.dir(), name, &*bytes, metadata))
             .map_err(|error| target.failure("write", &error))?;
         Ok(self.announce(&Change::of_text(&self.places, &target.path, old, Some(text))))
     }

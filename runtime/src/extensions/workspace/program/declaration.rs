@@ -5,7 +5,7 @@ use super::{Slot, environment};
 use crate::entry::Entry;
 use crate::entry::call::{Call, Handler};
 use crate::entry::group::Group;
-use crate::extensions::workspace::confine::Places;
+use crate::extensions::workspace::confine::{LastLink, Places};
 use crate::text::{fenced, strings};
 use crate::value::error::Error;
 use crate::value::problem::{Code, Problem};
@@ -26,8 +26,8 @@ pub(crate) fn group() -> Group {
 /// A fixed command line that the bot may run, as a described tool.
 ///
 /// It runs in the workspace, without a shell and without asking, with no input and a cleaned
-/// environment. When it exits or its time is up, the processes that it started are ended too. The
-/// model gets the exit code and the first and last 12,000 bytes of output; any code but 0 makes
+/// environment. When it exits, its time is up or the host ends, the processes that it started are
+/// ended too. The model gets the exit code and the first and last 12,000 bytes of output; any code but 0 makes
 /// that an [`Error`].
 ///
 /// This is no operating-system sandbox. A compiler or a test runner can run the project's code,
@@ -162,6 +162,8 @@ impl Program {
     }
 
     fn command(&self, call: &Call, places: &Places) -> Result<Command, Error> {
+        // Refuses if the workspace has gone, or a link has taken its place.
+        places.resolve(".", LastLink::Follow).map_err(Error::failed)?;
         // Systems differ on whether a relative path starts at our folder or at the child's.
         let mut command = match self.executable.components().count() {
             1 => Command::new(&self.executable),

@@ -10,7 +10,7 @@ const KEPT: &[&str] = if cfg!(windows) {
     &["HOME", "LANG", "LC_ALL", "TMPDIR"]
 };
 
-pub(super) fn clean(command: &mut Command, inherited: &[String]) {
+pub(crate) fn clean(command: &mut Command, inherited: &[String]) {
     command.env_clear();
     // A relative entry would find programs in the workspace, where the model can put them.
     let path = env::var_os("PATH").unwrap_or_default();

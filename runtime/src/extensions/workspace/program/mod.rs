@@ -7,7 +7,10 @@ mod environment;
 mod output;
 mod process;
 mod slot;
+#[cfg(unix)]
+mod watchdog;
 
 pub use declaration::Program;
 pub(super) use declaration::{GROUP, group};
+pub(super) use environment::clean as clean_environment;
 pub use slot::Slot;

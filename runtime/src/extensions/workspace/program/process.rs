@@ -69,6 +69,8 @@ struct Tree {
     child: Box<dyn ChildWrapper>,
     #[cfg(target_os = "linux")]
     pipe: Option<std::path::PathBuf>,
+    #[cfg(unix)]
+    _watchdog: Option<super::watchdog::Watchdog>,
 }
 
 impl Tree {
@@ -78,10 +80,18 @@ impl Tree {
         // A new session also has no terminal on which to ask for a password.
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessSession);
+        // Windows ends such a job when its last handle closes, as it does when the host dies.
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        command.wrap(process_wrap::std::KillOnDrop).wrap(process_wrap::std::JobObject);
+        #[cfg(unix)]
+        let mut watchdog = super::watchdog::Watchdog::start();
+        let child = command.spawn()?;
+        #[cfg(unix)]
+        watchdog.iter_mut().for_each(|watchdog| watchdog.watch(child.id()));
         Ok(Self {
-            child: command.spawn()?,
+            child,
+            #[cfg(unix)]
+            _watchdog: watchdog,
             #[cfg(target_os = "linux")]
             pipe: super::descendants::pipe_name(_output),
         })

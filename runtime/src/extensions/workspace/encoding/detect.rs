@@ -1,0 +1,121 @@
+//! Which encoding a file has, and how well that is known.
+
+use crate::extensions::workspace::text::BOM;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// A guess from fewer letters outside ASCII is often wrong.
+const LETTERS_TO_BE_SURE: usize = 8;
+/// The detector is slow, and more text than this does not change its mind.
+const SAMPLE_BYTES: usize = 32 * 1024;
+
+/// What the host or the project says of files that are not Unicode.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Custom {
+    pub(crate) encoding: Option<&'static Encoding>,
+    /// Whether the project's compiler takes Pascal with no byte-order mark for legacy text.
+    pub(crate) is_delphi: bool,
+}
+
+/// The encoding that a label such as `windows-1252` or a code page such as `932` names.
+pub(crate) fn legacy(label: &str) -> Option<&'static Encoding> {
+    let label = label.trim().to_ascii_lowercase();
+    let label = match label.strip_prefix("cp").unwrap_or(&label) {
+        "866" => "ibm866".to_owned(),
+        "932" => "shift_jis".to_owned(),
+        "936" => "gbk".to_owned(),
+        "950" => "big5".to_owned(),
+        "65001" => "utf-8".to_owned(),
+        page if page.parse::<u16>().is_ok() => format!("windows-{page}"),
+        _ => label,
+    };
+    Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Evidence {
+    Sure,
+    /// Too few letters to tell.
+    Weak,
+    /// Some bytes do not fit the encoding.
+    Damaged,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Charset {
+    pub(crate) encoding: &'static Encoding,
+    pub(crate) evidence: Evidence,
+}
+
+impl Charset {
+    pub(crate) fn sure(encoding: &'static Encoding) -> Self {
+        Self { encoding, evidence: Evidence::Sure }
+    }
+
+    /// Judges a file by its bytes, or by their start if it `is_cut`.
+    pub(crate) fn of(bytes: &[u8], is_cut: bool, custom: Custom) -> Self {
+        if let Some(encoding) = utf16(bytes) {
+            return Self::sure(encoding);
+        }
+        if str::from_utf8(bytes).err().is_none_or(|error| is_cut && error.error_len().is_none()) {
+            return Self::sure(UTF_8);
+        }
+        let fits = |encoding: &'static Encoding| {
+            is_cut || encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some()
+        };
+        let damaged = |encoding| Self { encoding, evidence: Evidence::Damaged };
+        match custom.encoding {
+            _ if bytes.starts_with(BOM.as_bytes()) => damaged(UTF_8),
+            // Any bytes fit a single-byte encoding, so there the fit proves nothing.
+            Some(named) if !named.is_single_byte() && fits(named) => Self::sure(named),
+            _ if is_mostly_utf8(bytes) => damaged(UTF_8),
+            Some(named) if fits(named) => Self::sure(named),
+            Some(named) => damaged(named),
+            None => Self::guess(bytes),
+        }
+    }
+
+    fn guess(bytes: &[u8]) -> Self {
+        let mut sample = Vec::new();
+        for line in bytes.split_inclusive(|byte| *byte == b'\n') {
+            let Some(first) = line.iter().position(|byte| !byte.is_ascii()) else { continue };
+            sample.extend(line[first.saturating_sub(100)..].iter().take(SAMPLE_BYTES));
+            if sample.len() >= SAMPLE_BYTES {
+                break;
+            }
+        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&sample, sample.len() < SAMPLE_BYTES);
+        let encoding = detector.guess(None, Utf8Detection::Deny);
+        let text = encoding.decode_without_bom_handling(&sample).0;
+        let letters = text.chars().filter(|c| !c.is_ascii() && c.is_alphabetic()).count();
+        let evidence = if letters < LETTERS_TO_BE_SURE { Evidence::Weak } else { Evidence::Sure };
+        Self { encoding, evidence }
+    }
+}
+
+/// Legacy text seldom forms a UTF-8 sequence by chance.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let (mut formed, mut stray) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        formed += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        stray += chunk.invalid().len();
+    }
+    formed >= stray
+}
+
+/// UTF-16, known by its byte-order mark or else by being mostly ASCII with no control characters.
+pub(super) fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let pairs = bytes[..bytes.len().min(SAMPLE_BYTES)].as_chunks::<2>().0;
+    let reads_as = |unit: fn([u8; 2]) -> u16| {
+        let units = || pairs.iter().copied().map(unit);
+        if units().next() == Some(0xfeff) {
+            return units().all(|unit| unit != 0);
+        }
+        pairs.len() >= 4
+            && units().all(|unit| unit >= 0x20 || matches!(unit, 9..=13))
+            && units().filter(|unit| *unit < 0x7f).count() * 2 > pairs.len()
+    };
+    let little = reads_as(u16::from_le_bytes).then_some(UTF_16LE);
+    little.or_else(|| reads_as(u16::from_be_bytes).then_some(UTF_16BE))
+}
