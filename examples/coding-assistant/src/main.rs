@@ -1,24 +1,27 @@
-//! A coding assistant for a Rust project. Skills say how to work, and the workspace says where.
+//! A coding assistant for a Rust or Delphi project. Skills say how to work, and the project file
+//! says where.
 //!
 //! ```text
-//! cargo run -p coding-assistant -- --project DIR about
-//! cargo run -p coding-assistant -- --project DIR call compile
+//! cargo run -p coding-assistant -- --project Cargo.toml workspace
+//! cargo run -p coding-assistant -- --project Cargo.toml call compile
+//! cargo run -p coding-assistant -- --project Shop.groupproj --var BDS=/opt/studio --when 37 about
 //! ```
 
+mod project;
+
 use clap::Parser;
-use selfknow::skills::{self, Project, Skills};
+use selfknow::skills::{self, Skills};
 use selfknow::workspace::{Places, Program, Slot, Workspace};
 use selfknow::{Bot, Param, ParamKind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 /// A coding assistant to try from a terminal. With no command, it describes itself.
 #[derive(Parser)]
 struct Arguments {
-    /// The folder of a Rust project
-    #[arg(long, value_name = "DIR")]
-    project: PathBuf,
+    #[command(flatten)]
+    project: project::Flags,
     /// Your personal instructions, which the assistant may read and update
     #[arg(long, value_name = "FILE")]
     agents_md: Option<PathBuf>,
@@ -39,38 +42,42 @@ fn cargo(name: &str, description: &str, subcommand: &str) -> Program {
         .with_time_limit(Duration::from_secs(600))
 }
 
-fn workspace(project: &Path, agents_md: Option<&Path>) -> Workspace {
+fn with_cargo(workspace: Workspace) -> Workspace {
     let filter = Param::new("filter", ParamKind::Text, "Run only tests with this in their name.");
     let tests = cargo("run_tests", "Build the project and run its tests.", "test");
-    let mut workspace = Workspace::new(project)
+    workspace
         .with_program(cargo("compile", "Check the project for compiler errors.", "check"))
         .with_program(tests.with_slot(Slot::new(filter.optional())))
-        // A chat view would show `change.diff()` here.
-        .with_listener(|change| {
-            if let Some(path) = change.new_path().or(change.old_path()) {
-                eprintln!("changed: {}", path.display());
-            }
-        });
-    // The assistant follows the team's skills, so it should not rewrite them.
-    let team = project.join(".agents");
-    if team.is_dir() {
-        workspace = workspace.with_library(team);
-    }
-    match agents_md {
-        Some(file) => workspace.with_personal_file(file),
-        None => workspace,
-    }
 }
 
 fn main() -> ExitCode {
     let Arguments { project, agents_md, cli } = Arguments::parse();
-    let skills = Skills::new()
-        .with_built_in(skills::embed!("skills/fix-a-build"))
-        .with_conventional_folders(&project)
-        .with_project(Project::new().with_language("rust"));
-    let builder = Bot::builder()
-        .include(selfknow::module!())
-        .workspace(workspace(&project, agents_md.as_deref()))
-        .skills(skills);
+    let project::Opened { root, mut workspace, traits, is_rust } = match project.open() {
+        Ok(opened) => opened,
+        Err(problems) => {
+            eprintln!("error: {problems}");
+            return ExitCode::FAILURE;
+        }
+    };
+    let mut skills = Skills::new().with_conventional_folders(&root).with_project(traits);
+    if is_rust {
+        workspace = with_cargo(workspace);
+        skills = skills.with_built_in(skills::embed!("skills/fix-a-build"));
+    }
+    // The assistant follows the team's skills, so it should not rewrite them.
+    let team = root.join(".agents");
+    if team.is_dir() {
+        workspace = workspace.with_library(team);
+    }
+    if let Some(file) = agents_md {
+        workspace = workspace.with_personal_file(file);
+    }
+    // A chat view would show `change.diff()` here.
+    let workspace = workspace.with_listener(|change| {
+        if let Some(path) = change.new_path().or(change.old_path()) {
+            eprintln!("changed: {}", path.display());
+        }
+    });
+    let builder = Bot::builder().include(selfknow::module!()).workspace(workspace).skills(skills);
     pollster::block_on(cli.run(builder))
 }

@@ -55,8 +55,15 @@ fn refuse_split_flags() {
 fn main() -> ExitCode {
     refuse_split_flags();
     let arguments = Arguments::parse();
-    let mut builder = builder().skills(arguments.skills.skills());
-    if let Some(workspace) = arguments.workspace.workspace() {
+    let layout = match arguments.workspace.layout() {
+        Ok(layout) => layout.map(|layout| arguments.skills.amend(layout)),
+        Err(problems) => {
+            eprintln!("error: {problems}");
+            return ExitCode::FAILURE;
+        }
+    };
+    let mut builder = builder().skills(arguments.skills.skills(layout.as_ref()));
+    if let Some(workspace) = arguments.workspace.workspace(layout.as_ref()) {
         builder = builder.workspace(workspace);
     }
     let builder = match arguments.meaning.join(builder) {
@@ -74,5 +81,5 @@ fn main() -> ExitCode {
 
 #[test]
 fn nothing_is_undescribed_or_dangling() {
-    builder().skills(skills::Flags::default().skills()).build().unwrap().check().unwrap();
+    builder().skills(skills::Flags::default().skills(None)).build().unwrap().check().unwrap();
 }

@@ -1,6 +1,7 @@
 //! One built-in skill, and flags for more.
 
 use selfknow::skills::{self, Project, Skills, Source};
+use selfknow::workspace::ProjectLayout;
 use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
@@ -28,8 +29,14 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn skills(&self) -> Skills {
-        let mut project = Project::new().with_tags(&self.when);
+    /// The flags win over the project file.
+    pub fn amend(&self, layout: ProjectLayout) -> ProjectLayout {
+        self.language.iter().fold(layout, |it, name| it.with_language(name)).with_tags(&self.when)
+    }
+
+    pub fn skills(&self, layout: Option<&ProjectLayout>) -> Skills {
+        let mut project =
+            layout.map_or_else(|| Project::new().with_tags(&self.when), Project::from);
         if let Some(language) = &self.language {
             project = project.with_language(language);
         }

@@ -92,6 +92,16 @@ fn new_creates_once_and_gives_advice() {
 }
 
 #[test]
+fn new_and_audit_name_the_portable_form() {
+    let desk = Desk::new();
+    let (code, _, warnings) = desk.run("--skills shelf skills new Tea--Pot --description Brews.");
+    assert!(code == 0 && warnings.contains("`tea-pot`"), "{warnings}");
+    assert!(desk.run("--skills shelf skills audit Tea--Pot").1.contains("`tea-pot`"));
+    let audit = desk.json("--skills shelf skills audit Tea--Pot --json");
+    assert_eq!(audit[0]["portability"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn set_writes_its_own_flags_and_not_the_projects() {
     let desk = Desk::new();
     let (code, _, warnings) = desk.run("--skills shelf --language c skills set forms --agents x");

@@ -9,6 +9,10 @@ fn the_flags_decide_where_the_bot_may_go() {
     for folder in ["app", "lib", "notes"] {
         fs::create_dir(temp.path().join(folder)).unwrap();
     }
+    let project = r"<Project><PropertyGroup><FrameworkType>VCL</FrameworkType>
+        <DCC_UnitSearchPath>$(SDK)\LIB</DCC_UnitSearchPath></PropertyGroup></Project>";
+    fs::write(temp.path().join("app/Shop.dproj"), project).unwrap();
+    fs::write(temp.path().join("lib/Forms.pas"), "").unwrap();
     let write = r#"call write_file {"path":"../lib/a.txt","content":"x"}"#;
     for (line, code, expected) in [
         ("--workspace app --read-only lib workspace", 0, "app\nRead only: "),
@@ -18,6 +22,12 @@ fn the_flags_decide_where_the_bot_may_go() {
         ("--workspace gone workspace", 1, "cannot be opened"),
         ("--read-only lib workspace --read-only notes", 2, "on the same side"),
         ("--read-only lib workspace --workspace app", 0, "Read only: "),
+        ("--project app --read-only lib workspace", 0, "app\nRead only: "),
+        ("--project app/Shop.dproj --when 37 workspace", 0, "Shop.dproj (delphi, vcl, 37)\n"),
+        ("--project app/Shop.dproj workspace", 0, "the variable \"SDK\" has no value"),
+        ("--project app/Shop.dproj --var SDK=.. workspace", 0, "app\nRead only: "),
+        ("--project app/Gone.dproj workspace", 1, "Gone.dproj: cannot be read"),
+        ("--project app --encoding klingon workspace", 1, "is no legacy encoding"),
         ("workspace", 1, "no workspace"),
         ("--workspace app check", 0, "No problems found."),
         (&format!("--workspace app {write}"), 1, "leads outside"),

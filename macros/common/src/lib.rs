@@ -10,5 +10,6 @@ pub mod time;
 pub mod skills {
     pub mod folder;
     pub mod front_matter;
+    mod unquoted;
     pub mod yaml;
 }

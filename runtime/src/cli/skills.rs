@@ -142,7 +142,9 @@ fn is_withheld(skill: &Skill, view: &View) -> bool {
 /// The file's path, with the warnings about it as it now is on standard error.
 fn written(bot: &Bot, file: &Path) -> String {
     let (library, path) = (sources(bot).load(), shown(file));
-    let advice = reviewable(&library).filter(|skill| skill.path() == file).flat_map(Skill::advice);
+    let advice = reviewable(&library)
+        .filter(|skill| skill.path() == file)
+        .flat_map(|skill| [skill.advice(), skill.portability()].concat());
     let about_it = library.warnings().iter().filter(|warning| warning.to_string().contains(&path));
     for warning in about_it.cloned().chain(advice) {
         diagnose(&format!("warning: {warning}"));
@@ -184,6 +186,7 @@ fn audit_facts(skill: &Skill, view: &View) -> Value {
     facts["scripts"] = audit.scripts().into();
     facts["links"] = audit.links().into();
     facts["warnings"] = audit.warnings().iter().map(ToString::to_string).collect();
+    facts["portability"] = audit.portability().iter().map(ToString::to_string).collect();
     facts
 }
 
@@ -230,5 +233,6 @@ fn audit(skill: &Skill, view: &View) -> String {
     fields.extend(audit.scripts().iter().map(|path| ("script", path.clone())));
     fields.extend(audit.links().iter().map(|link| ("link", link.clone())));
     fields.extend(audit.warnings().iter().map(|warning| ("warning", warning.to_string())));
+    fields.extend(audit.portability().iter().map(|advice| ("advice", advice.to_string())));
     card(skill, view, fields)
 }

@@ -50,6 +50,10 @@ fn read(path: &Path) -> Result<Settings, Problem> {
     // Another subsystem's `.inf` must not spoil the file.
     let mut options = serde_saphyr::Options::default();
     options.non_finite_float_policy = serde_saphyr::NonFiniteFloatPolicy::AsString;
+    // One anchor may be used any number of times. The other limits still bound what that expands to.
+    if let Some(budget) = &mut options.budget {
+        budget.enforce_alias_anchor_ratio = false;
+    }
     match serde_saphyr::from_str_multiple_with_options::<_, Vec<Settings>>(&text, options) {
         Ok(documents) => Ok(documents
             .into_iter()

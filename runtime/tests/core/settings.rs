@@ -67,6 +67,18 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn an_anchor_is_used_any_number_of_times_but_cannot_explode() {
+    let uses: String = (0..200).map(|n| format!("key{n}: *limit\n")).collect();
+    let text = format!("first: &limit 15\n{uses}short_term_limit: *limit\n");
+    assert_says(about(&[("a", text.as_bytes())]), &["last 15 messages"]);
+
+    let doubling: String =
+        (1..40).map(|n| format!("a{n}: &a{n} [*a{m}, *a{m}]\n", m = n - 1)).collect();
+    let problems = load(&[("a.yaml", format!("a0: &a0 x\n{doubling}").as_bytes())]).unwrap_err();
+    assert_says(problems, &["a.yaml", "is not valid YAML settings"]);
+}
+
+#[test]
 fn an_unknown_key_warns_with_the_nearest() {
     let bot = bot(&[("a.yaml", b"attachments:\n  pdf:\n    max_page: 3\n")]).unwrap();
     assert_says(&bot.warnings()[0], &["a.yaml", "max_page", "did you mean `max_pages`?"]);

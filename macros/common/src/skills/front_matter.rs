@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::unquoted::Masked;
 use super::yaml::{self, Entry, LineFault, Start, Value};
 
 pub struct FrontMatter {
@@ -16,9 +17,13 @@ impl FrontMatter {
         let (origin, closing_line) = find_fences(source)?;
         let text = &source[origin.offset..closing_line.start];
         let mut warnings = Vec::new();
-        let entries = entries(text, origin).or_else(|fault| {
-            read_unquoted(source, text, origin, &mut warnings).unwrap_or(Err(fault))
-        });
+        let mut entries = entries(text, origin);
+        if entries.as_deref().ok().is_none_or(is_description_a_map)
+            && let Some(masked) = Masked::of(text, origin)
+            && let Ok(found) = self::entries(masked.text(), origin)
+        {
+            entries = Ok(masked.restore(found, &mut warnings));
+        }
         match (entries, no_break_space(text, origin)) {
             (Err(fault), cause) => Err(cause.unwrap_or(fault)),
             (Ok(entries), doubt) => {
@@ -104,60 +109,7 @@ fn entries(text: &str, origin: Start) -> Result<Vec<Entry>, LineFault> {
     }
 }
 
-/// Reads values that needed quotes, such as `description: Use when: it rains`, as the text that
-/// their author meant. Their punctuation is masked byte for byte, so that all positions stay true.
-/// `None` if there is no such value.
-fn read_unquoted(
-    source: &str,
-    text: &str,
-    origin: Start,
-    warnings: &mut Vec<LineFault>,
-) -> Option<Result<Vec<Entry>, LineFault>> {
-    let mut masked = String::with_capacity(text.len());
-    let mut mask = None;
-    for (_, line) in lines(text) {
-        let mut value = line;
-        if !line.starts_with(char::is_whitespace) {
-            let (key, rest) = line.split_once(": ").unwrap_or((line, ""));
-            mask = punctuation_to_mask(key, rest.trim());
-            masked.push_str(&line[..line.len() - rest.len()]);
-            value = rest;
-        }
-        masked.push_str(&value.replace(mask.unwrap_or_default(), "_"));
-    }
-    if masked == text {
-        return None;
-    }
-    Some(entries(&masked, origin).map(|mut entries| {
-        for Entry { key, value } in &mut entries {
-            let inside = value.span.start - origin.offset..value.span.end - origin.offset;
-            if masked.get(inside.clone()) == text.get(inside) {
-                continue;
-            }
-            let written = source.get(value.span.clone()).unwrap_or_default();
-            let words = written.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-            if words.contains(": ") || words.ends_with(':') {
-                let key_text = key.text().unwrap_or_default();
-                let message = format!(
-                    "unquoted colon in {key_text}; put the value in quotes, \
-                     or other tools will reject the file"
-                );
-                warnings.push(LineFault::new(key.line, message));
-            }
-            value.value = Value::Text(words);
-        }
-        entries
-    }))
-}
-
-fn punctuation_to_mask(key: &str, value: &str) -> Option<&'static [char]> {
-    if !key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_')) {
-        return None;
-    }
-    match value.chars().next()? {
-        // Conventionally written as a usage line: `[file] [format]`.
-        '[' if key == "argument-hint" => Some(&[':', '[', ']']),
-        '"' | '\'' | '[' | '{' | '|' | '>' | '&' | '*' | '!' | '#' => None,
-        _ => Some(&[':']),
-    }
+/// `Use when: it rains`, on the line below its key, is valid YAML but never meant as a map.
+fn is_description_a_map(entries: &[Entry]) -> bool {
+    entries.iter().any(|it| it.is("description") && matches!(it.value.value, Value::Map(_)))
 }

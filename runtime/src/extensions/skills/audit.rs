@@ -43,6 +43,7 @@ pub struct Audit {
     scripts: Vec<String>,
     links: Vec<String>,
     warnings: Vec<Problem>,
+    portability: Vec<Problem>,
 }
 
 impl Audit {
@@ -68,6 +69,23 @@ impl Audit {
     /// Each line with invisible characters, and each file that could not be searched.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    /// What loads here but not in stricter readers of the format, each with its portable form. None
+    /// of it fails [`Bot::check`](crate::Bot::check).
+    ///
+    /// ```
+    /// use selfknow::skills::{Edit, Skills, Source};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let skills = Skills::new().with_folder(Source::Team, folder.path());
+    /// skills.create(Source::Team, "My_Skill", &Edit::new().with_description("Brews tea."))?;
+    /// let audit = skills.load().get("My_Skill").unwrap().audit();
+    /// assert!(audit.portability()[0].to_string().contains("`my-skill`"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn portability(&self) -> &[Problem] {
+        &self.portability
     }
 }
 
@@ -103,7 +121,13 @@ impl Skill {
             links.extend(urls(&text));
             warnings.extend(invisible_lines(&path, &text));
         }
-        Audit { hash, scripts, links: links.into_iter().collect(), warnings }
+        Audit {
+            hash,
+            scripts,
+            links: links.into_iter().collect(),
+            warnings,
+            portability: self.portability(),
+        }
     }
 }
 

@@ -43,6 +43,7 @@ mod lint;
 mod listing;
 mod load;
 mod offer;
+mod portable;
 mod project;
 mod prompt;
 mod prompt_text;

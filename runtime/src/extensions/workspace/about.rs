@@ -1,6 +1,7 @@
 //! The workspace's part of the About block.
 
 use super::confine::Places;
+use super::encoding::Custom;
 use super::{program, tools};
 use crate::access::Scene;
 use crate::entry::{Entry, EntryKind};
@@ -13,6 +14,7 @@ const BUDGET_SHARE: usize = 4;
 /// Speaks only of what this view can use, so a caller without the tools learns no paths.
 pub(super) fn section(
     places: &Places,
+    custom: Custom,
     ours: &[String],
     scene: &Scene,
     budget: Option<&Budget>,
@@ -33,6 +35,13 @@ pub(super) fn section(
         true if places.protects_git() => " Change files without asking; `.git` is read only.",
         true => " Change files without asking.",
     };
+    let legacy = custom.encoding.filter(|named| *named != encoding_rs::UTF_8).map(|named| {
+        format!(
+            " Files that are not Unicode are in {}, and take only its characters.",
+            named.name()
+        )
+    });
+    let legacy = legacy.unwrap_or_default();
     let programs: Vec<&str> = in_group(program::GROUP).map(|tool| tool.name()).collect();
     let running = match programs.is_empty() {
         true => "There is no shell, and nothing can be run.".to_owned(),
@@ -44,6 +53,6 @@ pub(super) fn section(
     };
     format!(
         "# Your files\n{banner}\nEverything else is out of reach. Relative paths start at the \
-         workspace.{changes}\n{running}"
+         workspace.{changes}{legacy}\n{running}"
     )
 }

@@ -65,7 +65,8 @@ impl Workspace {
     /// The root is the deepest folder that holds three quarters of them, or its parent for as long
     /// as one of them lies directly in the parent. The folder of each file that is left outside
     /// becomes an extra place to read and write. The root is never a filesystem root, a drive, the
-    /// home folder or a folder above that; if nothing else is left, this fails.
+    /// home folder or a folder above that, and does not widen to a folder of git checkouts; if
+    /// nothing else is left, this fails.
     ///
     /// ```
     /// use selfknow::{Bot, workspace::Workspace};

@@ -59,8 +59,14 @@ impl Extension for Opened {
         let grants = [workspace.others.clone(), allowed_folders(settings, &root.path)].concat();
         let Workspace { protects_git, custom, project, listener, warnings, .. } = workspace;
         settings.warnings.extend(warnings.iter().cloned());
-        let places = Places::open(root, &grants, *protects_git, project.clone(), &mut settings.warnings);
-        let editor = Editor { places: places.clone(), custom: *custom, listener: listener.clone(), awaited: Weak::new() };
+        let places =
+            Places::open(root, &grants, *protects_git, project.clone(), &mut settings.warnings);
+        let editor = Editor {
+            places: places.clone(),
+            custom: *custom,
+            listener: listener.clone(),
+            awaited: Weak::new(),
+        };
 
         let files = collect(&[tools::ENTRIES]);
         let can_write = !places.writable().is_empty();
@@ -79,11 +85,13 @@ impl Extension for Opened {
         }
         added.groups.extend((!workspace.programs.is_empty()).then(program::group));
 
-        added.state.insert(*custom);
+        let custom = *custom;
+        added.state.insert(custom);
         added.state.insert(places.clone());
         let names: Vec<String> = added.entries.iter().map(|tool| tool.name.clone()).collect();
-        added.section =
-            Some(Arc::new(move |scene, _, budget| about::section(&places, &names, scene, budget)));
+        added.section = Some(Arc::new(move |scene, _, budget| {
+            about::section(&places, custom, &names, scene, budget)
+        }));
         added
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn is_too_wide(folder: &Path, home: Option<&Path>) -> bool {
 }
 
 /// Covers the mount points that macOS and WSL give to drives.
-fn is_drive(folder: &Path) -> bool {
+pub(super) fn is_drive(folder: &Path) -> bool {
     let depth_below = |base| folder.strip_prefix(base).map(|rest| rest.iter().count());
     folder.parent().is_none()
         || depth_below("/Volumes").is_ok_and(|depth| depth <= 1)

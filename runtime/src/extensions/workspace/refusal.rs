@@ -17,7 +17,9 @@ impl Refusal {
     }
 
     pub(super) fn binary(name: &str, bytes: u64) -> Self {
-        Self(format!("`{name}` is a binary file ({bytes} bytes). Only text can be read or changed."))
+        Self(format!(
+            "`{name}` is a binary file ({bytes} bytes). Only text can be read or changed."
+        ))
     }
 }
 

@@ -115,7 +115,11 @@ fn search_files(
     libraries: bool,
 ) -> Answer {
     let scope = Scope { path, libraries };
-    browse::search(places, *custom, &Query { pattern, scope, glob, literal, ignore_case, context, offset })
+    browse::search(
+        places,
+        *custom,
+        &Query { pattern, scope, glob, literal, ignore_case, context, offset },
+    )
 }
 
 /// Create a text file, or replace all of its text.

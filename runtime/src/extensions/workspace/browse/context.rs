@@ -37,7 +37,8 @@ impl<'a> Rows<'a> {
             let first = number - self.before.len() as u64;
             let is_apart = self.context > 0 && self.last_shown != Some(first - 1);
             let gap = (is_apart && page.has_rows()).then(|| "--".to_owned());
-            let rows: Vec<_> = gap.into_iter().chain(self.before.drain(..)).chain([row(':')]).collect();
+            let rows: Vec<_> =
+                gap.into_iter().chain(self.before.drain(..)).chain([row(':')]).collect();
             (self.last_shown, self.after) = (Some(number), self.context);
             return page.push(|| rows.join("\n"));
         }

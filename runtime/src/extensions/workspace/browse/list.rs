@@ -1,7 +1,7 @@
 //! Listing one folder, and finding files by name.
 
-use super::page::Page;
 use super::Scope;
+use super::page::Page;
 use super::tree::{Glob, Leaf, Visitor};
 use crate::extensions::workspace::confine::{Folder, LastLink, Places, expand_home};
 use crate::extensions::workspace::refusal::Refusal;

@@ -35,13 +35,19 @@ pub(super) fn next_line(
     Ok(Some(reader.fill_buf()?.is_empty()))
 }
 
-pub(crate) fn read(places: &Places, custom: Custom, path: &str, range: &Range) -> Result<String, Refusal> {
+pub(crate) fn read(
+    places: &Places,
+    custom: Custom,
+    path: &str,
+    range: &Range,
+) -> Result<String, Refusal> {
     if range.last < range.first {
         refuse!("end_line ({}) comes before start_line ({}).", range.last, range.first);
     }
     let target = places.resolve(path, LastLink::Follow)?;
     let failed = |error| target.failure("read", &error);
-    let Some((mut reader, charset)) = text_reader(target.open_file()?, custom).map_err(failed)? else {
+    let Some((mut reader, charset)) = text_reader(target.open_file()?, custom).map_err(failed)?
+    else {
         return Err(Refusal::binary(&target.name, target.metadata()?.len()));
     };
 
@@ -80,7 +86,11 @@ fn skip_within_line(reader: &mut impl BufRead, mut bytes: u64) -> io::Result<boo
     Ok(true)
 }
 
-fn numbered_lines(reader: &mut impl BufRead, range: &Range, note: Option<String>) -> io::Result<String> {
+fn numbered_lines(
+    reader: &mut impl BufRead,
+    range: &Range,
+    note: Option<String>,
+) -> io::Result<String> {
     let mut rows = Vec::new();
     let mut bytes = 0;
     let mut line = Vec::new();

@@ -5,8 +5,8 @@ use super::context::Rows;
 use super::page::Page;
 use super::read::next_line;
 use super::tree::{Glob, Leaf, Visitor};
-use crate::extensions::workspace::encoding::{Custom, text_reader};
 use crate::extensions::workspace::confine::{LastLink, Places};
+use crate::extensions::workspace::encoding::{Custom, text_reader};
 use crate::extensions::workspace::refusal::Refusal;
 use crate::text::counted;
 use cap_std::fs::File;
@@ -28,7 +28,11 @@ pub(crate) struct Query<'a> {
     pub(crate) offset: usize,
 }
 
-pub(crate) fn search(places: &Places, custom: Custom, query: &Query<'_>) -> Result<String, Refusal> {
+pub(crate) fn search(
+    places: &Places,
+    custom: Custom,
+    query: &Query<'_>,
+) -> Result<String, Refusal> {
     let mut search = Search {
         places,
         custom,

@@ -70,7 +70,11 @@ pub(super) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn new(places: &'a Places, glob: Option<&'a Glob>, visitor: &'a mut dyn Visitor) -> Self {
+    pub(super) fn new(
+        places: &'a Places,
+        glob: Option<&'a Glob>,
+        visitor: &'a mut dyn Visitor,
+    ) -> Self {
         let (start, rules, visited) = Default::default();
         Self { places, start, glob, visitor, rules, visited, entries: 0, unreadable: 0 }
     }
@@ -107,7 +111,9 @@ impl<'a> Tree<'a> {
 
     fn offer(&mut self, leaf: Leaf<'_>) -> ControlFlow<()> {
         let below = leaf.path.strip_prefix(&self.start).unwrap_or(leaf.path);
-        match self.glob.is_none_or(|glob| glob.0.is_match(below)) && !self.visited.contains(leaf.path) {
+        match self.glob.is_none_or(|glob| glob.0.is_match(below))
+            && !self.visited.contains(leaf.path)
+        {
             true => self.visitor.leaf(leaf),
             false => ControlFlow::Continue(()),
         }

@@ -109,7 +109,16 @@ impl Places {
             }
         }
         let root = root.path;
-        Self(Arc::new(Inner { root, all, roles, held, reserved, absent_libraries, protects_git, project }))
+        Self(Arc::new(Inner {
+            root,
+            all,
+            roles,
+            held,
+            reserved,
+            absent_libraries,
+            protects_git,
+            project,
+        }))
     }
 
     /// The workspace, where relative paths start. Like every path here, it has no links in it.

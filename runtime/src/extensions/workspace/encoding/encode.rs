@@ -74,8 +74,10 @@ impl Charset {
         for c in has.difference(&had) {
             let (c, code) = (c.to_string(), u32::from(*c));
             let character = format!("{} (U+{code:04X})", quoted(&c));
-            let is_same_in = |other| exact(&c, other).is_some_and(|it| Some(it) == exact(&c, encoding));
-            let is_safe_guess = is_latin && [WINDOWS_1250, WINDOWS_1252].into_iter().all(is_same_in);
+            let is_same_in =
+                |other| exact(&c, other).is_some_and(|it| Some(it) == exact(&c, encoding));
+            let is_safe_guess =
+                is_latin && [WINDOWS_1250, WINDOWS_1252].into_iter().all(is_same_in);
             if evidence != Evidence::Sure && !is_safe_guess {
                 refuse!(
                     "The encoding of `{name}` is unsure (perhaps {}), so {character} cannot be \

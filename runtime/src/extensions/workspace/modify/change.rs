@@ -54,7 +54,10 @@ impl Change {
         // `from_lines` would also break at a lone CR, which `patch` and git do not.
         let [old, new] = [old, new]
             .map(|text| text.unwrap_or_default().split_inclusive('\n').collect::<Vec<_>>());
-        let lines = TextDiff::configure().newline_terminated(true).timeout(DIFF_PATIENCE).diff_slices(&old, &new);
+        let lines = TextDiff::configure()
+            .newline_terminated(true)
+            .timeout(DIFF_PATIENCE)
+            .diff_slices(&old, &new);
         diff.push_str(&lines.unified_diff().to_string());
         Self::new(old_path, new_path, diff)
     }

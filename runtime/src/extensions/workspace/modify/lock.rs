@@ -22,7 +22,10 @@ pub(super) struct Lock {
 
 impl Lock {
     /// Gives up as soon as `go_on` fails.
-    pub(super) fn take(folders: &[&Folder], go_on: impl Fn() -> io::Result<()>) -> io::Result<Self> {
+    pub(super) fn take(
+        folders: &[&Folder],
+        go_on: impl Fn() -> io::Result<()>,
+    ) -> io::Result<Self> {
         let mut folders = folders.to_vec();
         // One order for everyone, so that two moves cannot wait for each other.
         folders.sort_by_key(|folder| folder.path());

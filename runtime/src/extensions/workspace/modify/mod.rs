@@ -46,7 +46,9 @@ impl Editor {
         let tell = || self.listener.iter().for_each(|listener| listener(change));
         match catch_unwind(AssertUnwindSafe(tell)) {
             Ok(()) => summary,
-            Err(_) => summary + "\n[The change is made, but the host failed to show it to the user.]",
+            Err(_) => {
+                summary + "\n[The change is made, but the host failed to show it to the user.]"
+            }
         }
     }
 }

@@ -108,7 +108,9 @@ impl Editor {
         for (number, edit) in (1..).zip(edits) {
             body = edit.apply(&target.name, &body).map_err(|refusal| match edits.len() {
                 1 => refusal,
-                all => Refusal::new(format!("Edit {number} of {all} failed, so none was made. {refusal}")),
+                all => Refusal::new(format!(
+                    "Edit {number} of {all} failed, so none was made. {refusal}"
+                )),
             })?;
         }
         let text = [bom, &body].concat();

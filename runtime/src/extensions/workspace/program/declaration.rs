@@ -27,8 +27,8 @@ pub(crate) fn group() -> Group {
 ///
 /// It runs in the workspace, without a shell and without asking, with no input and a cleaned
 /// environment. When it exits, its time is up or the host ends, the processes that it started are
-/// ended too. The model gets the exit code and the first and last 12,000 bytes of output; any code but 0 makes
-/// that an [`Error`].
+/// ended too. The model gets the exit code and the first and last 12,000 bytes of output; any code
+/// but 0 makes that an [`Error`].
 ///
 /// This is no operating-system sandbox. A compiler or a test runner can run the project's code,
 /// which the bot can write, with all the rights of your process.

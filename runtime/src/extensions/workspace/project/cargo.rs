@@ -2,7 +2,7 @@
 
 use super::ProjectLayout;
 use super::file::{fault, read_text, require_small};
-use super::layout::is_off_limits;
+use super::limits::is_off_limits;
 use crate::extensions::workspace::program::clean_environment;
 use crate::text::{clipped, one_line};
 use crate::value::problem::Problem;
@@ -48,7 +48,8 @@ pub(super) fn read(mut layout: ProjectLayout) -> Result<ProjectLayout, Problem> 
     };
     match dunce::canonicalize(&found.workspace_root) {
         Ok(root) if !is_off_limits(&root) => layout.root = root,
-        _ => layout.warn(&manifest, "its Cargo workspace is too wide to grant, so its own folder is used"),
+        _ => layout
+            .warn(&manifest, "its Cargo workspace is too wide to grant, so its own folder is used"),
     }
     for package in &found.packages {
         let Some(folder) = package.manifest_path.parent() else { continue };
@@ -81,18 +82,23 @@ pub(super) fn read(mut layout: ProjectLayout) -> Result<ProjectLayout, Problem> 
 /// and a build of part of a workspace fetches only some.
 fn unpacked(lock_file: &Path) -> Vec<PathBuf> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from);
-    let Some(home) = home.or_else(|| Some(env::home_dir()?.join(".cargo"))) else { return Vec::new() };
+    let Some(home) = home.or_else(|| Some(env::home_dir()?.join(".cargo"))) else {
+        return Vec::new();
+    };
     let registries = home.join("registry/src").read_dir().into_iter().flatten().flatten();
     let registries: Vec<PathBuf> = registries.map(|registry| registry.path()).collect();
     let locked = read_text(lock_file).unwrap_or_default();
     let folder_name = |package: &str| {
-        let value = |key| package.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix('"'));
+        let value =
+            |key| package.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix('"'));
         let name = format!("{}-{}", value("name = \"")?, value("version = \"")?);
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+".contains(c));
         (is_plain && value("source = \"").is_some()).then_some(name)
     };
     let names = locked.split("[[package]]").filter_map(folder_name);
-    names.filter_map(|name| registries.iter().map(|it| it.join(&name)).find(|it| it.is_dir())).collect()
+    names
+        .filter_map(|name| registries.iter().map(|it| it.join(&name)).find(|it| it.is_dir()))
+        .collect()
 }
 
 fn metadata(manifest: &Path, flags: &[&str]) -> Result<Metadata, String> {
@@ -103,7 +109,10 @@ fn metadata(manifest: &Path, flags: &[&str]) -> Result<Metadata, String> {
     // Cargo and rustup look for `.cargo/config.toml` and `rust-toolchain` from the current folder.
     // Both can name a program to run, and in the project the bot could have written them.
     cargo.current_dir(manifest.ancestors().last().unwrap_or(manifest));
-    clean_environment(&mut cargo, &["CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"].map(String::from));
+    clean_environment(
+        &mut cargo,
+        &["CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"].map(String::from),
+    );
     cargo.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = cargo.spawn().map_err(|error| format!("{error}; put `cargo` on the PATH"))?;
 

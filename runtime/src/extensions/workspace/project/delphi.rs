@@ -23,7 +23,8 @@ pub(super) fn read(layout: ProjectLayout, variables: &Variables) -> Result<Proje
     let file = layout.file.clone();
     let mut reader = Reader { layout, variables, finder: Finder::default() };
     let top = reader.evaluate(&file)?;
-    let projects = if has_extension(&file, &["groupproj"]) { reader.members(&top) } else { vec![top] };
+    let projects =
+        if has_extension(&file, &["groupproj"]) { reader.members(&top) } else { vec![top] };
     let named = reader.named_folders();
     for project in &projects {
         reader.add_sources(project, &named);
@@ -31,9 +32,13 @@ pub(super) fn read(layout: ProjectLayout, variables: &Variables) -> Result<Proje
     }
 
     let values = |name| -> BTreeSet<String> {
-        projects.iter().map(|it| it.properties.get(name).unwrap_or_default().to_lowercase()).collect()
+        projects
+            .iter()
+            .map(|it| it.properties.get(name).unwrap_or_default().to_lowercase())
+            .collect()
     };
-    let frameworks = values("FrameworkType").into_iter().filter(|it| matches!(&**it, "vcl" | "fmx"));
+    let frameworks =
+        values("FrameworkType").into_iter().filter(|it| matches!(&**it, "vcl" | "fmx"));
     let mut layout = reader.layout.with_language("delphi").with_tags(frameworks);
     layout.custom.is_delphi = true;
     if let [page] = &Vec::from_iter(values("DCC_CodePage"))[..] {
@@ -47,8 +52,8 @@ pub(super) fn read(layout: ProjectLayout, variables: &Variables) -> Result<Proje
     let formats: Vec<String> = formats.iter().take(5).map(|format| quoted(format)).collect();
     layout.compiler_doubt = (!formats.is_empty()).then(|| {
         format!(
-            "ProjectVersion {} does not tell the compiler's version, so no skill that needs one \
-             auto-loads; give it as a tag, such as 37",
+            "the compiler's version is not certain from ProjectVersion {}, so no skill that needs \
+             one auto-loads; give it as a tag, such as 37",
             listed(&formats, "and")
         )
     });
@@ -84,11 +89,17 @@ impl<'a> Reader<'a> {
             self.layout.warn(&group.file, "the group lists no project; open a .dproj instead");
         }
         for written in listed {
-            let Some(file) = self.find(group, &written).filter(|it| seen.insert(it.clone())) else { continue };
+            let Some(file) = self.find(group, &written).filter(|it| seen.insert(it.clone())) else {
+                continue;
+            };
             if !has_extension(&file, &["dproj"]) {
                 self.leave_out(group, &written, "only a .dproj is read");
             } else if seen.len() > MAX_PROJECTS {
-                self.leave_out(group, &written, &format!("at most {MAX_PROJECTS} projects are read"));
+                self.leave_out(
+                    group,
+                    &written,
+                    &format!("at most {MAX_PROJECTS} projects are read"),
+                );
             } else {
                 match self.evaluate(&file) {
                     Ok(member) => members.push(member),
@@ -116,17 +127,24 @@ impl<'a> Reader<'a> {
             match self.find(project, &written) {
                 Some(file) if file.is_file() && has_extension(&file, &SOURCES) => {
                     let forms = ["dfm", "fmx"].map(|form| file.with_extension(form));
-                    files.extend(forms.into_iter().filter(|form| form.is_file() && !form.is_symlink()));
+                    files.extend(
+                        forms.into_iter().filter(|form| form.is_file() && !form.is_symlink()),
+                    );
                     files.push(file);
                 }
                 Some(file) if !file.starts_with(&self.layout.root) => {
-                    self.leave_out(project, &written, "it is outside the workspace, and is no Pascal source");
+                    self.leave_out(
+                        project,
+                        &written,
+                        "it is outside the workspace, and is no Pascal source",
+                    );
                 }
                 _ => {}
             }
         }
         for file in files {
-            let is_foreign = !file.starts_with(&self.layout.root) && named.iter().any(|it| file.starts_with(it));
+            let is_foreign =
+                !file.starts_with(&self.layout.root) && named.iter().any(|it| file.starts_with(it));
             match file.parent() {
                 Some(folder) if is_foreign => self.layout.add_library(folder),
                 _ => self.layout.add_source(&file),

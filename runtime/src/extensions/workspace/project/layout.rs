@@ -1,22 +1,20 @@
 //! What a project file says, whatever its kind.
 
-use crate::extensions::workspace::Workspace;
-use crate::extensions::workspace::confine::{Role, in_real_parent};
+use super::limits::is_off_limits;
+use crate::extensions::workspace::confine::in_real_parent;
 use crate::extensions::workspace::encoding::Custom;
-use crate::extensions::workspace::infer::{Member, is_too_wide, outliers};
+use crate::extensions::workspace::infer::Member;
 use crate::extensions::workspace::text::shown;
 use crate::text::one_line;
 use crate::value::problem::{Code, Location, Problem, Problems};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-const MAX_WARNINGS: usize = 50;
-
 /// A project as its file describes it: where its sources and libraries are, and what it is written in.
 ///
 /// [`open`](Self::open) reads a `Cargo.toml`, a `.dproj` or a `.groupproj`. For another kind, read
-/// the file yourself and start from [`new`](Self::new). Either way, a filesystem root, a drive, the
-/// home folder and a hidden folder directly in it are never granted. Turn the layout into a
+/// the file yourself and start from [`new`](Self::new). Either way, a filesystem root, a drive, a
+/// home folder and a hidden folder directly in one are never granted. Turn the layout into a
 /// [`workspace`](Self::workspace) and, with the `skills` feature, into a `skills::Project` with `From`.
 ///
 /// ```
@@ -39,22 +37,15 @@ const MAX_WARNINGS: usize = 50;
 pub struct ProjectLayout {
     pub(super) file: PathBuf,
     pub(super) root: PathBuf,
-    sources: Vec<Member>,
-    libraries: BTreeSet<PathBuf>,
+    pub(super) sources: Vec<Member>,
+    pub(super) libraries: BTreeSet<PathBuf>,
     language: Option<String>,
     technologies: BTreeSet<String>,
-    compiler: Option<String>,
+    pub(super) compiler: Option<String>,
     /// Why the file gives no compiler version. It is a warning until the host gives one.
     pub(super) compiler_doubt: Option<String>,
     pub(super) custom: Custom,
-    warnings: BTreeSet<Problem>,
-}
-
-/// Whether granting `folder` would give away far more than a project. `~/.ssh` is one.
-pub(super) fn is_off_limits(folder: &Path) -> bool {
-    let home = std::env::home_dir().map(|home| dunce::canonicalize(&home).unwrap_or(home));
-    let is_hidden = folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    is_too_wide(folder, home.as_deref()) || is_hidden && folder.parent() == home.as_deref()
+    pub(super) warnings: BTreeSet<Problem>,
 }
 
 impl ProjectLayout {
@@ -64,13 +55,14 @@ impl ProjectLayout {
     ///
     /// If that folder is one that is never granted.
     pub fn new(file: impl AsRef<Path>) -> Result<Self, Problems> {
-        let fault = |message| Location::file(shown(file.as_ref())).problem(Code::Workspace, message);
+        let fault =
+            |message| Location::file(shown(file.as_ref())).problem(Code::Workspace, message);
         let file = Member::new(file.as_ref()).ok().and_then(|it| in_real_parent(&it.path));
         let file = file.ok_or_else(|| fault("this names no file; give a project file"))?;
         let Some(root) = file.parent().filter(|folder| !is_off_limits(folder)) else {
             return Err(fault(
-                "its folder is a filesystem root, a drive, the home folder or a hidden folder in \
-                 that, which no project file can grant; move the project to a folder of its own",
+                "its folder is a filesystem root, a drive, a home folder or a hidden folder in \
+                 one, which no project file can grant; move the project to a folder of its own",
             )
             .into());
         };
@@ -146,66 +138,6 @@ impl ProjectLayout {
         self.technologies.iter().chain(&self.compiler).map(String::as_str)
     }
 
-    /// The workspace, with its extra places and libraries, which you can add to. It brings the
-    /// layout's warnings to the bot, and names the project in its banner.
-    #[track_caller]
-    pub fn workspace(&self) -> Workspace {
-        let outliers = outliers(&self.root, &self.sources, is_off_limits);
-        let own: BTreeSet<&Path> = outliers.iter().map(|it| &*it.1).chain([&*self.root]).collect();
-        let with_sources: BTreeSet<&Path> =
-            self.sources.iter().flat_map(|it| it.folder.ancestors()).chain([&*self.root]).collect();
-        let libraries = self.libraries.iter().filter(|library| {
-            !with_sources.contains(&***library) || !library.ancestors().any(|it| own.contains(it))
-        });
-        let mut workspace = Workspace::new(&self.root);
-        for (role, path) in outliers.iter().cloned().chain(libraries.map(|it| (Role::Library, it.clone()))) {
-            workspace = workspace.with(role, &path);
-        }
-        let file = shown(self.file.strip_prefix(&self.root).unwrap_or(&self.file));
-        let traits = self.language().into_iter().chain(self.tags()).collect::<Vec<_>>().join(", ");
-        let project = match traits.is_empty() {
-            true => file,
-            false => format!("{file} ({})", shown(Path::new(&traits))),
-        };
-        Workspace { project: Some(project), custom: self.custom, warnings: self.all_warnings(), ..workspace }
-    }
-
-    fn all_warnings(&self) -> Vec<Problem> {
-        let doubt = self.compiler_doubt.clone().filter(|_| self.compiler.is_none());
-        let more = self.warnings.len().saturating_sub(MAX_WARNINGS);
-        let more = (more > 0).then(|| format!("{more} more warnings are left out"));
-        let here = Location::file(shown(&self.file));
-        let last = doubt.into_iter().chain(more).map(|text| here.problem(Code::Workspace, text));
-        self.warnings.iter().take(MAX_WARNINGS).cloned().chain(last).collect()
-    }
-
-    pub(super) fn add_source(&mut self, path: &Path) {
-        let found = self.granted(path).and_then(|real| Member::new(&real).ok());
-        self.sources.extend(found);
-    }
-
-    pub(super) fn add_library(&mut self, folder: &Path) {
-        let found = self.granted(folder);
-        self.libraries.extend(found);
-    }
-
-    /// Where `path` really leads, or `None` and a warning.
-    fn granted(&mut self, path: &Path) -> Option<PathBuf> {
-        let is_secret = |real: &Path| {
-            let folder = real.parent().filter(|_| !real.is_dir()).unwrap_or(real);
-            !real.starts_with(&self.root) && is_off_limits(folder)
-        };
-        let why = match dunce::canonicalize(self.root.join(path)) {
-            Ok(real) if !is_secret(&real) => return Some(real),
-            Ok(_) => "a project file grants no filesystem root, drive, home folder or hidden folder \
-                      in that, nor a file directly in one"
-                .to_owned(),
-            Err(error) => format!("{error}; check the path"),
-        };
-        self.warn(&self.file.clone(), &format!("`{}` is left out: {why}", shown(path)));
-        None
-    }
-
     pub(super) fn warn(&mut self, file: &Path, message: &str) {
         self.warnings.insert(Location::file(shown(file)).problem(Code::Workspace, message));
     }
@@ -214,6 +146,10 @@ impl ProjectLayout {
 #[cfg(feature = "skills")]
 impl From<&ProjectLayout> for crate::extensions::skills::Project {
     fn from(layout: &ProjectLayout) -> Self {
-        layout.language().into_iter().fold(Self::new(), Self::with_language).with_tags(layout.tags())
+        layout
+            .language()
+            .into_iter()
+            .fold(Self::new(), Self::with_language)
+            .with_tags(layout.tags())
     }
 }

@@ -4,7 +4,8 @@ use super::file::{fault, has_extension, read_text};
 use super::properties::{MAX_EXPANDED_BYTES, Properties, Variables, first_variable};
 use super::windows_path::Finder;
 use super::{ProjectLayout, condition};
-use crate::text::quoted;
+use crate::extensions::workspace::text::shown;
+use crate::text::{clipped, quoted};
 use crate::value::problem::Problem;
 use roxmltree::{Document, Node};
 use std::path::{Path, PathBuf};
@@ -45,7 +46,8 @@ pub(super) fn entries(list: &str) -> impl Iterator<Item = &str> {
 impl<'a> Reader<'a> {
     pub(super) fn evaluate(&mut self, file: &Path) -> Result<Evaluated<'a>, Problem> {
         let properties = Properties::new(self.variables);
-        let mut project = Evaluated { file: file.to_owned(), properties, items: Vec::new(), option_sets: 0 };
+        let mut project =
+            Evaluated { file: file.to_owned(), properties, items: Vec::new(), option_sets: 0 };
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         project.properties.set("MSBuildProjectName", &name);
         for folder in ["MSBuildProjectDirectory", "ProjectDir"] {
@@ -58,7 +60,9 @@ impl<'a> Reader<'a> {
         }
         if project.properties.is_spent() {
             let limit = MAX_EXPANDED_BYTES >> 20;
-            let message = format!("its variables expand to over {limit} MiB; look for one that repeats itself");
+            let message = format!(
+                "its variables expand to over {limit} MiB; look for one that repeats itself"
+            );
             return Err(fault(file, None, message));
         }
         Ok(project)
@@ -70,15 +74,22 @@ impl<'a> Reader<'a> {
         let xml = text.trim_start();
         let document = Document::parse(xml).map_err(|error| {
             let blank_lines = text[..text.len() - xml.len()].matches('\n').count() as u32;
-            let message = format!("this is not valid XML ({error}); mend it, or save it again from the IDE");
+            let message =
+                format!("this is not valid XML ({error}); mend it, or save it again from the IDE");
             fault(file, Some(error.pos().row + blank_lines), message)
         })?;
         if kind(document.root_element()) != "project" {
-            return Err(fault(file, None, "this XML has no <Project> at its top; give a Delphi project file"));
+            return Err(fault(
+                file,
+                None,
+                "this XML has no <Project> at its top; give a Delphi project file",
+            ));
         }
         for group in document.root_element().children().filter(Node::is_element) {
             match &*kind(group) {
-                "propertygroup" | "itemgroup" if self.applies(group, project) => self.take(group, project),
+                "propertygroup" | "itemgroup" if self.applies(group, project) => {
+                    self.take(group, project)
+                }
                 "import" => self.import(group, project),
                 _ => {}
             }
@@ -91,7 +102,9 @@ impl<'a> Reader<'a> {
             match attribute(node, "Include") {
                 _ if !self.applies(node, project) => {}
                 Some(include) => project.items.push((kind(node), include.to_owned())),
-                None => project.properties.set(node.tag_name().name(), node.text().unwrap_or_default()),
+                None => {
+                    project.properties.set(node.tag_name().name(), node.text().unwrap_or_default())
+                }
             }
         }
     }
@@ -104,7 +117,11 @@ impl<'a> Reader<'a> {
         }
         project.option_sets += 1;
         if project.option_sets > MAX_OPTION_SETS {
-            return self.leave_out(project, &written, &format!("at most {MAX_OPTION_SETS} option sets are read"));
+            return self.leave_out(
+                project,
+                &written,
+                &format!("at most {MAX_OPTION_SETS} option sets are read"),
+            );
         }
         let Some(file) = self.find(project, &written) else { return };
         if let Err(problem) = self.read(&file, project) {
@@ -115,9 +132,11 @@ impl<'a> Reader<'a> {
     fn applies(&mut self, node: Node<'_, '_>, project: &mut Evaluated<'_>) -> bool {
         let Some(text) = attribute(node, "Condition") else { return true };
         let folder = project.folder().to_owned();
-        let mut exists = |path: &str| !self.is_remote(path) && self.finder.find(&folder, path).is_some();
+        let mut exists =
+            |path: &str| !self.is_remote(path) && self.finder.find(&folder, path).is_some();
         condition::holds(text, &mut project.properties, &mut exists).unwrap_or_else(|| {
-            let message = format!("the condition {} is not understood, so it counts as false", quoted(text));
+            let message =
+                format!("the condition {} is not understood, so it counts as false", quoted(text));
             self.layout.warn(&project.file, &message);
             false
         })
@@ -140,14 +159,20 @@ impl<'a> Reader<'a> {
 
     /// Windows signs in to a share merely to look at it, so only the host may name one.
     fn is_remote(&self, written: &str) -> bool {
-        let is_share = |path: &str| path.trim().trim_matches('"').replace('\\', "/").starts_with("//");
+        let is_share =
+            |path: &str| path.trim().trim_matches('"').replace('\\', "/").starts_with("//");
         is_share(written)
-            && !self.variables.0.values().flat_map(|it| entries(it)).any(|it| is_share(it) && written.starts_with(it))
+            && !self
+                .variables
+                .0
+                .values()
+                .flat_map(|it| entries(it))
+                .any(|it| is_share(it) && written.starts_with(it))
     }
 
     pub(super) fn leave_out(&mut self, project: &Evaluated<'_>, written: &str, why: &str) {
-        let written = crate::text::clipped(written, 200);
-        let path = crate::extensions::workspace::text::shown(Path::new(&written));
+        let written = clipped(written, 200);
+        let path = shown(Path::new(&written));
         self.layout.warn(&project.file, &format!("`{path}` is left out: {why}"));
     }
 }

@@ -40,10 +40,15 @@ impl ProjectLayout {
         let file = file.as_ref();
         let is_manifest = file.file_name().is_some_and(|it| it.eq_ignore_ascii_case("Cargo.toml"));
         if !is_manifest && !has_extension(file, &["dproj", "groupproj"]) {
-            let message = "this is no known project file; give a Cargo.toml, a .dproj or a .groupproj";
+            let message =
+                "this is no known project file; give a Cargo.toml, a .dproj or a .groupproj";
             return Err(fault(file, None, message).into());
         }
         let layout = Self::new(file)?;
-        Ok(if is_manifest { cargo::read(layout)? } else { delphi::read(layout, &variables.into_iter().collect())? })
+        Ok(if is_manifest {
+            cargo::read(layout)?
+        } else {
+            delphi::read(layout, &variables.into_iter().collect())?
+        })
     }
 }

@@ -11,7 +11,9 @@ pub(super) struct Variables(pub(super) BTreeMap<String, String>);
 
 impl<N: AsRef<str>, V: AsRef<str>> FromIterator<(N, V)> for Variables {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
-        let entry = |(name, value): (N, V)| (name.as_ref().trim().to_lowercase(), value.as_ref().to_owned());
+        let entry = |(name, value): (N, V)| {
+            (name.as_ref().trim().to_lowercase(), value.as_ref().to_owned())
+        };
         Self(pairs.into_iter().map(entry).collect())
     }
 }

@@ -1,0 +1,53 @@
+//! What loads here, but not in readers that hold strictly to the Agent Skills format.
+
+use super::header::MAX_NAME_CHARS;
+use super::prompt_text::excerpt;
+use super::skill::Skill;
+use crate::Problem;
+use crate::value::problem::Code;
+use selfknow_common::skills::front_matter::FrontMatter;
+
+const MAX_COMPATIBILITY_CHARS: usize = 500;
+
+impl Skill {
+    pub(crate) fn portability(&self) -> Vec<Problem> {
+        let Ok(front_matter) = FrontMatter::parse(&self.text) else { return Vec::new() };
+        let mut findings = Vec::new();
+        let name_line = front_matter.get("name").map_or(1, |entry| entry.key.line);
+        let (name, portable) = (self.name(), portable_name(self.name()));
+        let folder = self.path.parent().and_then(|folder| folder.file_name()?.to_str());
+        if name != portable {
+            let message = format!(
+                "other tools refuse the name `{}`, as they take only lower-case letters and digits \
+                 with single hyphens between them; call the skill and its folder `{portable}`",
+                excerpt(name)
+            );
+            findings.push(self.problem(name_line, message));
+        } else if folder.is_some_and(|folder| folder != name) {
+            let message =
+                format!("other tools refuse a skill unless its folder is called `{name}`");
+            findings.push(self.problem(name_line, message));
+        }
+        if let Some(entry) = front_matter.get("compatibility")
+            && entry.value.text().is_none_or(|text| text.chars().count() > MAX_COMPATIBILITY_CHARS)
+        {
+            let message = format!(
+                "other tools refuse a `compatibility` that is not text of at most \
+                 {MAX_COMPATIBILITY_CHARS} characters; move the detail into the body"
+            );
+            findings.push(self.problem(entry.key.line, message));
+        }
+        findings.iter_mut().for_each(|finding| finding.code = Code::SkillAdvice);
+        findings
+    }
+}
+
+fn portable_name(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let joined: String = words.collect::<Vec<_>>().join("-").chars().take(MAX_NAME_CHARS).collect();
+    match joined.trim_end_matches('-') {
+        "" => "my-skill".to_owned(),
+        portable => portable.to_owned(),
+    }
+}
