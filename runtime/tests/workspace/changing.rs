@@ -130,9 +130,12 @@ fn an_unclear_edit_is_refused_with_the_lines() {
 fn what_is_not_text_is_never_mangled() {
     let disk = Disk::new();
     let model = disk.model();
-    for (bytes, reason) in
-        [(&b"a\ncaf\xe9"[..], "not valid UTF-8 at line 2"), (b"\xff\xfea\0", "binary file")]
-    {
+    for (bytes, reason) in [
+        (&b"a \xc3\xa9\nth\xe9"[..], "not valid UTF-8 at line 2"),
+        (b"\xff\xfea\0\n\0\0\xd8", "not valid UTF-16LE at line 2"),
+        (b"\xff\xfe\0\0a\0\0\0", "binary file"),
+        (b"a\0b\0", "UTF-16 only with a byte-order mark"),
+    ] {
         disk.put("app/a.txt", bytes);
         assert_refused(model.edit("a.txt", "a", "b"), reason);
         assert_refused(model.write("a.txt", "b"), reason);

@@ -174,3 +174,18 @@ fn an_inferred_workspace_reaches_its_outliers_and_no_further() {
     assert_refused(model.write("../../vendor/far/y.pas", "x"), "leads outside");
     assert_has(&Workspace::infer([""; 0]).unwrap_err().to_string(), "Workspace::new");
 }
+
+#[test]
+fn an_inferred_workspace_leaves_out_the_projects_beside_it() {
+    for (common, has_checkout) in [(1, false), (40, true)] {
+        let disk = Disk::new();
+        let app = (0..40).map(|n| format!("dev/app/{n}.pas"));
+        let files: Vec<_> = app.chain((0..common).map(|n| format!("dev/common/{n}.pas"))).collect();
+        files.iter().for_each(|file| disk.put(file, ""));
+        disk.put(if has_checkout { "dev/client/.git/HEAD" } else { "dev/client/a.pas" }, "");
+        let model = Model::of(Workspace::infer(files.iter().map(|it| disk.path(it))).unwrap());
+        let expected = [disk.path("dev/app"), disk.path("dev/common")];
+        assert_eq!(model.0.places().unwrap().writable(), expected);
+        assert_refused(model.write("../client/a.pas", "x"), "leads outside");
+    }
+}

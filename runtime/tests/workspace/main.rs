@@ -5,12 +5,20 @@ mod arbitrary;
 mod browsing;
 mod changing;
 mod confinement;
+mod delphi;
+mod editing;
+mod encodings;
+#[cfg(unix)]
+mod interruptions;
+mod layouts;
 #[cfg(unix)]
 mod links;
 #[cfg(unix)]
 mod programs;
 #[cfg(unix)]
 mod random;
+mod rust;
+mod searching;
 mod settings;
 mod support;
 #[cfg(feature = "skills")]

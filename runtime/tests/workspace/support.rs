@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use encoding_rs::Encoding;
 use selfknow::workspace::Workspace;
 use selfknow::{Bot, Caller, View};
 use serde_json::{Value, json};
@@ -41,6 +42,10 @@ impl Disk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
     #[cfg(unix)]
     pub fn link(&self, name: &str, contents: &str) {
         std::os::unix::fs::symlink(contents, self.path(name)).unwrap();
@@ -67,6 +72,10 @@ impl Model {
 
     pub fn view(&self) -> View {
         self.0.view(&Caller::in_dm("ada"))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.0.warnings().iter().map(ToString::to_string).collect()
     }
 
     pub fn call(&self, tool: &str, arguments: Value) -> Answer {
@@ -104,6 +113,16 @@ impl Model {
 
     pub fn search(&self, pattern: &str, path: &str) -> Answer {
         self.call("search_files", json!({ "pattern": pattern, "path": path }))
+    }
+}
+
+/// `text` as a file in this encoding, or `None` if that lacks a character.
+pub fn saved(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
+    let units = [0xfeff].into_iter().chain(text.encode_utf16());
+    match encoding.name() {
+        "UTF-16LE" => Some(units.flat_map(u16::to_le_bytes).collect()),
+        "UTF-16BE" => Some(units.flat_map(u16::to_be_bytes).collect()),
+        _ => Some(encoding.encode(text)).filter(|it| !it.2).map(|it| it.0.into_owned()),
     }
 }
 

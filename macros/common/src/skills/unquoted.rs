@@ -44,7 +44,7 @@ impl<'a> Masked<'a> {
                 text.push_str(value);
                 continue;
             };
-            if open.mask.is_none() && starts_as_prose(value.trim(), &anchors) {
+            if open.mask.is_none() && starts_as_prose(value.trim_end(), &anchors) {
                 text.push('_');
                 (value, open.mask) = (&value[1..], Some(COLON));
             }

@@ -62,11 +62,14 @@ impl Workspace {
 
     /// Finds the root from the project's files or folders.
     ///
-    /// The root is the deepest folder that holds three quarters of them, or its parent for as long
-    /// as one of them lies directly in the parent. The folder of each file that is left outside
-    /// becomes an extra place to read and write. The root is never a filesystem root, a drive, the
-    /// home folder or a folder above that, and does not widen to a folder of git checkouts; if
-    /// nothing else is left, this fails.
+    /// The root is the deepest folder that holds three quarters of them, and it moves up only to
+    /// the nearest project file among them, such as a `Cargo.toml` or a `.dpr`, or out of a `src`
+    /// or `source` folder that has some beside it. The folder of each file that is left outside
+    /// becomes an extra place to read and write.
+    ///
+    /// # Errors
+    ///
+    /// If the root could only be a filesystem root, a drive, the home folder or a folder above that.
     ///
     /// ```
     /// use selfknow::{Bot, workspace::Workspace};

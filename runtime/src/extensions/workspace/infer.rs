@@ -5,6 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+const PROJECT_FILES: [&str; 9] = [
+    "build.gradle",
+    "build.gradle.kts",
+    "cargo.toml",
+    "cmakelists.txt",
+    "go.mod",
+    "makefile",
+    "package.json",
+    "pom.xml",
+    "pyproject.toml",
+];
+const PROJECT_ENDINGS: [&str; 6] = [".dpk", ".dpr", ".lpi", ".lpr", ".sln", "proj"];
+
 /// A root, and what it takes to reach the files that lie outside it.
 #[derive(Debug)]
 pub(super) struct Inferred {
@@ -28,10 +41,20 @@ impl Member {
         };
         Ok(Self { path, folder })
     }
+
+    fn is_project_file(&self) -> bool {
+        let name = lower_name(&self.path);
+        let has_ending = name.contains('.') && PROJECT_ENDINGS.iter().any(|it| name.ends_with(it));
+        has_ending || PROJECT_FILES.contains(&&*name)
+    }
+}
+
+fn lower_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Project files are full of `../`. A step back from a link leaves the link's target, as in the OS.
-pub(super) fn without_parent_steps(path: &Path) -> PathBuf {
+fn without_parent_steps(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
         if component == Component::ParentDir {
@@ -76,15 +99,19 @@ pub(super) fn infer(members: &[Member], too_wide: impl Fn(&Path) -> bool) -> Opt
     }
     counts.retain(|folder, _| !too_wide(folder));
 
-    let mut root = densest(&counts, |folder| {
+    let core = densest(&counts, |folder| {
         too_wide(folder) || !counts.contains_key(folder) && holds_repositories(folder)
     })?;
-    // A project file often sits just above the folder of sources.
-    while let Some(parent) =
-        root.parent().filter(|parent| counts.contains_key(parent) && !holds_repositories(parent))
-    {
-        root = parent;
-    }
+    // A stray source beside or above the others says nothing of where the project ends. These do.
+    let tops: BTreeSet<&Path> =
+        members.iter().filter(|it| it.is_project_file()).map(|it| &*it.folder).collect();
+    let by_project_file = core.ancestors().find(|it| tops.contains(it) && !too_wide(it));
+    let by_name = core.parent().filter(|parent| {
+        matches!(&*lower_name(core), "src" | "source")
+            && counts.keys().any(|it| it.starts_with(parent) && !it.starts_with(core))
+            && !too_wide(parent)
+    });
+    let root = by_project_file.or(by_name).unwrap_or(core);
     Some(Inferred { root: root.to_owned(), outliers: outliers(root, members, too_wide) })
 }
 
@@ -141,9 +168,14 @@ mod tests {
 
     /// Infers from `(folder, number of files)` pairs, for a user whose home is `/people/ann`.
     fn inferred(folders: &[(&str, usize)]) -> Option<Vec<String>> {
+        inferred_with(folders, &[])
+    }
+
+    fn inferred_with(folders: &[(&str, usize)], files: &[&str]) -> Option<Vec<String>> {
         let members: Vec<Member> = folders
             .iter()
             .flat_map(|&(folder, count)| (0..count).map(move |n| format!("{folder}/{n}.pas")))
+            .chain(files.iter().map(|file| file.to_string()))
             .map(|path| Member::new(Path::new(&path)).unwrap())
             .collect();
         let found = infer(&members, |folder| is_too_wide(folder, Some(Path::new("/people/ann"))))?;
@@ -152,21 +184,35 @@ mod tests {
     }
 
     #[test]
-    fn only_neighbours_of_like_size_share_their_parent() {
-        for (source, tests) in [(1, 1), (20, 10)] {
-            let found = inferred(&[("/p/client/Source", source), ("/p/client/Tests", tests)]);
-            assert_eq!(found.unwrap(), ["/p/client"]);
-        }
+    fn a_few_files_beside_or_above_the_rest_widen_nothing() {
         for common in [1, 5, 13] {
             let found = inferred(&[("/p/dev/app", 40), ("/p/dev/common", common)]);
             assert_eq!(found.unwrap(), ["/p/dev/app", "/p/dev/common"]);
         }
+        let found = inferred_with(&[("/p/dev/app", 40)], &["/p/dev/defines.inc"]);
+        assert_eq!(found.unwrap(), ["/p/dev/app", "/p/dev/defines.inc"]);
+        let found = inferred(&[("/p/src/app", 40), ("/p/src/common", 1), ("/p/other", 1)]);
+        assert_eq!(found.unwrap(), ["/p/src/app", "/p/other", "/p/src/common"]);
     }
 
     #[test]
-    fn a_file_in_the_parent_lifts_the_root() {
-        let found = inferred(&[("/p/app/src/forms", 40), ("/p/app/src", 2), ("/p/app", 1)]);
-        assert_eq!(found.unwrap(), ["/p/app"]);
+    fn a_source_folder_shares_its_parent_with_its_neighbours() {
+        for (source, tests) in [(1, 1), (20, 10), (40, 1)] {
+            let found = inferred(&[("/p/client/Source", source), ("/p/client/Tests", tests)]);
+            assert_eq!(found.unwrap(), ["/p/client"]);
+        }
+        assert_eq!(inferred(&[("/p/client/Source", 40)]).unwrap(), ["/p/client/Source"]);
+    }
+
+    #[test]
+    fn the_nearest_project_file_lifts_the_root() {
+        for name in ["Shop.DPR", "Shop.dproj", "Cargo.toml"] {
+            let files = [&*format!("/p/app/{name}"), "/p/All.groupproj"];
+            let found = inferred_with(&[("/p/app/units/forms", 40)], &files);
+            assert_eq!(found.unwrap(), ["/p/app", "/p/All.groupproj"]);
+        }
+        let found = inferred_with(&[("/people/ann/src", 40)], &["/people/ann/Makefile"]);
+        assert_eq!(found.unwrap(), ["/people/ann/src", "/people/ann/Makefile"]);
     }
 
     #[test]

@@ -18,7 +18,8 @@ impl Refusal {
 
     pub(super) fn binary(name: &str, bytes: u64) -> Self {
         Self(format!(
-            "`{name}` is a binary file ({bytes} bytes). Only text can be read or changed."
+            "`{name}` is a binary file ({bytes} bytes). Only text can be read or changed, and \
+             UTF-16 only with a byte-order mark."
         ))
     }
 }

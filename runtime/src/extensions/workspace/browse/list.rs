@@ -3,7 +3,7 @@
 use super::Scope;
 use super::page::Page;
 use super::tree::{Glob, Leaf, Visitor};
-use crate::extensions::workspace::confine::{Folder, LastLink, Places, expand_home};
+use crate::extensions::workspace::confine::{Folder, LastLink, Places};
 use crate::extensions::workspace::refusal::Refusal;
 use crate::extensions::workspace::text::shown;
 use crate::text::counted;
@@ -26,7 +26,7 @@ pub(crate) fn list(places: &Places, path: &str, offset: usize) -> Result<String,
 
 /// The libraries in a folder that the About block sums up. The folder itself is never opened.
 fn shelf(places: &Places, path: &str, offset: usize) -> Option<String> {
-    let libraries = places.shelves().remove(&*expand_home(Path::new(path)))?;
+    let libraries = places.shelf(path)?;
     let mut page = Page::new(offset);
     let mut names = libraries.iter().filter_map(|library| library.file_name());
     let _ = names.try_for_each(|name| page.push(|| format!("{}/", shown(Path::new(name)))));

@@ -45,13 +45,13 @@ pub(crate) fn search(
         long_lines: 0,
     };
     let glob = query.glob.filter(|glob| !glob.is_empty()).map(Glob::new).transpose()?;
-    let target = places.resolve(query.scope.path, LastLink::Follow)?;
     let mut notes = Vec::new();
-    if target.metadata()?.is_dir() {
-        notes = query.scope.visit(places, glob.as_ref(), &mut search)?;
-    } else {
-        let searched = search.file(target.open_file()?, &places.name(&target.path));
-        let _ = searched.map_err(|error| target.failure("read", &error))?;
+    match places.resolve(query.scope.path, LastLink::Follow) {
+        Ok(target) if !target.metadata()?.is_dir() => {
+            let searched = search.file(target.open_file()?, &places.name(&target.path));
+            let _ = searched.map_err(|error| target.failure("read", &error))?;
+        }
+        _ => notes = query.scope.visit(places, glob.as_ref(), &mut search)?,
     }
     notes.extend(search.notes());
     Ok(search.page.finish("No line matches.", &notes))

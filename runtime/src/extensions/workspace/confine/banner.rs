@@ -1,6 +1,6 @@
 //! The places in words: for the person, for the prompt and for a refusal.
 
-use super::Places;
+use super::{Places, expand_home};
 use crate::extensions::workspace::text::shown;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -43,8 +43,13 @@ impl Places {
         self.lines(loose) + &counted.collect::<String>()
     }
 
+    /// The libraries in `path`, if the About block sums them up.
+    pub(crate) fn shelf(&self, path: &str) -> Option<Vec<&Path>> {
+        self.shelves().remove(&*expand_home(Path::new(path)))
+    }
+
     /// The folders that hold many of a project's libraries, as Cargo's registry does, with those.
-    pub(crate) fn shelves(&self) -> BTreeMap<&Path, Vec<&Path>> {
+    fn shelves(&self) -> BTreeMap<&Path, Vec<&Path>> {
         let mut shelves = BTreeMap::<&Path, Vec<&Path>>::new();
         for library in self.project().into_iter().flat_map(|_| self.read_only()) {
             if let Some(parent) = library.parent().filter(|_| library != self.root()) {

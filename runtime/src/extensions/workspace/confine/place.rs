@@ -133,7 +133,9 @@ impl Place {
     /// Opens the folder that has this place's path now. The granted one may have been moved away.
     pub(super) fn reopen(&self) -> io::Result<(Dir, Identity)> {
         let opened = Dir::open_ambient_dir(self.folder(), ambient_authority()).and_then(|dir| {
-            let is_same = identity(&dir)? == self.identity;
+            // The identity of a folder that is not held may have gone to another.
+            let is_same = identity(&dir)? == self.identity
+                && (self.held.is_some() || dunce::canonicalize(self.folder())? == self.folder());
             let dir = if is_same { dir } else { open_without_links(self.folder())? };
             identity(&dir).map(|identity| (dir, identity))
         });

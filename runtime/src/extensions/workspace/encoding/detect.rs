@@ -1,8 +1,7 @@
 //! Which encoding a file has, and how well that is known.
 
-use crate::extensions::workspace::text::BOM;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 /// A guess from fewer letters outside ASCII is often wrong.
 const LETTERS_TO_BE_SURE: usize = 8;
@@ -54,7 +53,8 @@ impl Charset {
 
     /// Judges a file by its bytes, or by their start if it `is_cut`.
     pub(crate) fn of(bytes: &[u8], is_cut: bool, custom: Custom) -> Self {
-        if let Some(encoding) = utf16(bytes) {
+        let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+        if let Some(encoding) = marked.filter(|marked| *marked != UTF_8) {
             return Self::sure(encoding);
         }
         if str::from_utf8(bytes).err().is_none_or(|error| is_cut && error.error_len().is_none()) {
@@ -65,7 +65,7 @@ impl Charset {
         };
         let damaged = |encoding| Self { encoding, evidence: Evidence::Damaged };
         match custom.encoding {
-            _ if bytes.starts_with(BOM.as_bytes()) => damaged(UTF_8),
+            _ if marked.is_some() => damaged(UTF_8),
             // Any bytes fit a single-byte encoding, so there the fit proves nothing.
             Some(named) if !named.is_single_byte() && fits(named) => Self::sure(named),
             _ if is_mostly_utf8(bytes) => damaged(UTF_8),
@@ -76,14 +76,8 @@ impl Charset {
     }
 
     fn guess(bytes: &[u8]) -> Self {
-        let mut sample = Vec::new();
-        for line in bytes.split_inclusive(|byte| *byte == b'\n') {
-            let Some(first) = line.iter().position(|byte| !byte.is_ascii()) else { continue };
-            sample.extend(line[first.saturating_sub(100)..].iter().take(SAMPLE_BYTES));
-            if sample.len() >= SAMPLE_BYTES {
-                break;
-            }
-        }
+        let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii());
+        let sample: Vec<u8> = lines.flatten().copied().take(SAMPLE_BYTES).collect();
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&sample, sample.len() < SAMPLE_BYTES);
         let encoding = detector.guess(None, Utf8Detection::Deny);
@@ -94,7 +88,7 @@ impl Charset {
     }
 }
 
-/// Legacy text seldom forms a UTF-8 sequence by chance.
+/// Legacy text seldom forms a UTF-8 sequence by chance, and writing to such a file would mix two.
 fn is_mostly_utf8(bytes: &[u8]) -> bool {
     let (mut formed, mut stray) = (0, 0);
     for chunk in bytes.utf8_chunks() {
@@ -102,20 +96,4 @@ fn is_mostly_utf8(bytes: &[u8]) -> bool {
         stray += chunk.invalid().len();
     }
     formed >= stray
-}
-
-/// UTF-16, known by its byte-order mark or else by being mostly ASCII with no control characters.
-pub(super) fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let pairs = bytes[..bytes.len().min(SAMPLE_BYTES)].as_chunks::<2>().0;
-    let reads_as = |unit: fn([u8; 2]) -> u16| {
-        let units = || pairs.iter().copied().map(unit);
-        if units().next() == Some(0xfeff) {
-            return units().all(|unit| unit != 0);
-        }
-        pairs.len() >= 4
-            && units().all(|unit| unit >= 0x20 || matches!(unit, 9..=13))
-            && units().filter(|unit| *unit < 0x7f).count() * 2 > pairs.len()
-    };
-    let little = reads_as(u16::from_le_bytes).then_some(UTF_16LE);
-    little.or_else(|| reads_as(u16::from_be_bytes).then_some(UTF_16BE))
 }

@@ -1,6 +1,6 @@
 //! From a file's bytes to text and back, or a refusal wherever that would lose something.
 
-use super::{Charset, Custom, Evidence};
+use super::detect::{Charset, Custom, Evidence};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
 use crate::extensions::workspace::text::{BOM, is_binary};
 use crate::text::quoted;

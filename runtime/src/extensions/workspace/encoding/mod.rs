@@ -3,7 +3,7 @@
 mod detect;
 mod encode;
 
-pub(super) use detect::{Charset, Custom, Evidence, legacy};
+pub(super) use detect::{Charset, Custom, legacy};
 
 use super::text::{BOM, is_binary};
 use encoding_rs::UTF_8;
@@ -21,7 +21,8 @@ pub(super) fn text_reader(
 ) -> io::Result<Option<(Box<dyn BufRead>, Charset)>> {
     let mut start = Vec::new();
     file.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut start)?;
-    if is_binary(&start) && detect::utf16(&start).is_none() {
+    // Decoding heeds a byte-order mark, so the NULs of UTF-16 are gone.
+    if is_binary(UTF_8.decode(&start).0.as_bytes()) {
         return Ok(None);
     }
     if start.len() == BUFFER_BYTES {

@@ -74,7 +74,7 @@ impl ProjectLayout {
             Ok(real) if !is_secret(&real) => return Some(real),
             Ok(_) => {
                 "a project file grants no filesystem root, drive, home folder or hidden folder \
-                      in one, nor a file directly in one"
+                 in one, nor a file directly in one"
                     .to_owned()
             }
             Err(error) => format!("{error}; check the path"),

@@ -21,7 +21,8 @@ impl ProjectLayout {
     /// As [`open`](Self::open), with values for a Delphi project's `$(..)` variables.
     ///
     /// They win over the file's own, so `Config` and `Platform` choose the configuration. The
-    /// environment is not read. A folder that you name here is never made writable.
+    /// environment is not read. A folder outside the workspace that you name here is never made
+    /// writable.
     ///
     /// ```
     /// use selfknow::workspace::ProjectLayout;
