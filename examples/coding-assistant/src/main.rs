@@ -63,6 +63,8 @@ fn main() -> ExitCode {
     if is_rust {
         workspace = with_cargo(workspace);
         skills = skills.with_built_in(skills::embed!("skills/fix-a-build"));
+    } else {
+        skills = skills.with_built_in(skills::embed!("skills/vcl-forms"));
     }
     // The assistant follows the team's skills, so it should not rewrite them.
     let team = root.join(".agents");

@@ -1,30 +1,20 @@
 //! Makes the calls that a model would make to mend a project that does not compile.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
+mod support;
+
+use support::{assistant, put};
 
 const MANIFEST: &str = "[package]\nname = \"sample\"\nedition = \"2024\"\n\n[workspace]\n";
 const SOURCE: &str =
     "#[test]\nfn adds() {\n    assert_eq!(two(), 2);\n}\n\npub fn two() -> u8 {\n    \"2\"\n}\n";
 const TEAM_SKILL: &str = "---\nname: style\ndescription: Our style. Use when writing code.\nmetadata:\n  codebot-language: rust\n---\nKeep functions short.\n";
 
-/// Standard output, or standard error after a failure.
-fn assistant(project: &Path, arguments: &[&str]) -> Result<String, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_coding-assistant"));
-    let output = command.arg("--project").arg(project).args(arguments).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
 #[test]
 fn a_broken_project_is_mended_with_a_skill_the_file_tools_and_the_programs() {
     let project = tempfile::tempdir().unwrap();
     let skill = ".agents/skills/style/SKILL.md";
     for (name, text) in [("Cargo.toml", MANIFEST), ("src/lib.rs", SOURCE), (skill, TEAM_SKILL)] {
-        let path = project.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        put(project.path(), name, text);
     }
     let call = |tool, arguments: &str| assistant(project.path(), &["call", tool, arguments]);
 

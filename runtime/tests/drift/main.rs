@@ -7,6 +7,8 @@ mod doing;
 mod draw;
 mod files;
 mod guards;
+#[cfg(feature = "workspace")]
+mod places;
 mod routes;
 mod rules;
 mod saying;

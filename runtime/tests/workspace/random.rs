@@ -186,7 +186,7 @@ fn an_edit_keeps_every_other_byte_or_is_refused_for_a_character_that_is_lacking(
     for label in ["1252", "1251", "932"] {
         let (told, untold) = (Model::of(disk.workspace().with_encoding(label)), disk.model());
         let about = told.view().about();
-        let is_named = |it: &&Encoding| about.contains(&format!("are in {}, ", it.name()));
+        let is_named = |it: &&'static Encoding| about.contains(&format!("are in {}, ", it.name()));
         let named = [WINDOWS_1252, WINDOWS_1251, SHIFT_JIS].into_iter().find(is_named).unwrap();
         for _ in 0..100 {
             let encoding = rng.choice([named, named, named, UTF_8, UTF_16LE, UTF_16BE]).unwrap();
