@@ -10,8 +10,8 @@ use std::path::Path;
 
 const FOLDERS: [&str; 7] = ["app", "app/a", "app/a/b", "app-old", "lib", "lib/a", "lib/a/b"];
 
-/// Whether the most specific place that `about` lists for `folder` is writable, if it lists any.
-fn said(about: &str, folder: &Path) -> Option<bool> {
+/// Whether the most specific place that `about` lists for `file` is writable, if it lists any.
+fn said(about: &str, file: &Path) -> Option<bool> {
     let mut is_writable = true;
     let section = about.split_once("# Your files\n").unwrap().1;
     let lines = section.lines().take_while(|line| !line.starts_with("Everything else"));
@@ -20,7 +20,7 @@ fn said(about: &str, folder: &Path) -> Option<bool> {
         let path = line.strip_prefix("- ").or(line.strip_prefix("Workspace: "))?;
         Some(path.strip_suffix(" (read only)").map_or((path, is_writable), |path| (path, false)))
     });
-    let above = places.filter(|(path, _)| folder.starts_with(path));
+    let above = places.filter(|(path, _)| file.starts_with(path));
     above.max_by_key(|(path, _)| path.len()).map(|(_, is_writable)| is_writable)
 }
 
@@ -55,7 +55,7 @@ fn a_project_is_read_and_written_where_the_block_says() {
             };
             let writes = works("write_file", json!({ "path": path, "content": "text" }));
             let done = (works("read_file", json!({ "path": path })) || writes).then_some(writes);
-            assert_eq!(said(&about, folder), done, "seed {seed}, {folder:?}\n{about}");
+            assert_eq!(said(&about, &path), done, "seed {seed}, {folder:?}\n{about}");
             outcomes.insert(done);
         }
     }

@@ -181,6 +181,12 @@ fn a_unit_of_the_ide_stays_read_only_and_an_option_set_adds_paths() {
     let disk = shop();
     let model = small(&disk, "", r#"<DCCReference Include="$(BDS)\source\vcl\Vcl.Forms.pas"/>"#);
     assert_refused(model.write("../studio/source/vcl/Vcl.Forms.pas", ""), "read-only");
+    let unit = r#"<DCCReference Include="$(BDS)\source\vcl\Vcl.Forms.pas"/>"#;
+    disk.put("app/shop/Shop.dproj", format!("<Project><ItemGroup>{unit}</ItemGroup></Project>"));
+    let layout =
+        ProjectLayout::open_with(disk.path("app/All.groupproj"), [("BDS", r"..\..\STUDIO")]);
+    let model = Model::of(layout.unwrap().workspace());
+    assert_refused(model.write("../studio/source/vcl/Vcl.Forms.pas", ""), "read-only");
 
     let paths = r"<DCC_UnitSearchPath>..\common</DCC_UnitSearchPath>";
     disk.put(

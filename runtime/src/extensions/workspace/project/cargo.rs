@@ -1,7 +1,7 @@
 //! A Rust project, as `cargo metadata` sees it.
 
 use super::ProjectLayout;
-use super::file::{fault, read_text, require_small};
+use super::file::{fault, read_text};
 use super::limits::is_off_limits;
 use crate::extensions::workspace::program::clean_environment;
 use crate::text::{clipped, one_line};
@@ -38,7 +38,6 @@ struct Dependency {
 
 pub(super) fn read(mut layout: ProjectLayout) -> Result<ProjectLayout, Problem> {
     let manifest = layout.file.clone();
-    require_small(&manifest)?;
     let (found, obstacle) = match metadata(&manifest, &["--filter-platform", "host-tuple"]) {
         Ok(found) => (found, None),
         Err(obstacle) => {

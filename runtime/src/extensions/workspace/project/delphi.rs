@@ -5,7 +5,6 @@ use super::file::has_extension;
 use super::msbuild::{Evaluated, Reader, entries};
 use super::properties::Variables;
 use super::windows_path::Finder;
-use crate::extensions::workspace::confine::expand_home;
 use crate::extensions::workspace::encoding::legacy;
 use crate::text::{listed, quoted};
 use crate::value::problem::Problem;
@@ -25,9 +24,8 @@ pub(super) fn read(layout: ProjectLayout, variables: &Variables) -> Result<Proje
     let top = reader.evaluate(&file)?;
     let projects =
         if has_extension(&file, &["groupproj"]) { reader.members(&top) } else { vec![top] };
-    let named = reader.named_folders();
     for project in &projects {
-        reader.add_sources(project, &named);
+        reader.add_sources(project);
         reader.add_search_paths(project);
     }
 
@@ -111,13 +109,13 @@ impl<'a> Reader<'a> {
     }
 
     /// The folders that the host's variables name, such as the IDE's own.
-    fn named_folders(&self) -> Vec<PathBuf> {
+    fn named_folders(&mut self, project: &Evaluated<'_>) -> Vec<PathBuf> {
         let values = self.variables.0.values().flat_map(|list| entries(list));
-        let paths = values.map(|value| self.layout.root.join(expand_home(Path::new(value))));
-        paths.filter_map(|path| dunce::canonicalize(path).ok()).collect()
+        values.filter_map(|value| self.finder.find(project.folder(), value)).collect()
     }
 
-    fn add_sources(&mut self, project: &Evaluated<'_>, named: &[PathBuf]) {
+    fn add_sources(&mut self, project: &Evaluated<'_>) {
+        let named = self.named_folders(project);
         let mut files = vec![project.file.clone()];
         for written in project.items(&["delphicompile", "dccreference"]) {
             // A package names the packages that it requires in the same way.

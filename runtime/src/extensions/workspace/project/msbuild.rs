@@ -34,7 +34,7 @@ impl Evaluated<'_> {
         lists.flat_map(|(_, list)| entries(list)).map(str::to_owned).collect()
     }
 
-    fn folder(&self) -> &Path {
+    pub(super) fn folder(&self) -> &Path {
         self.file.parent().unwrap_or(&self.file)
     }
 }
@@ -151,7 +151,8 @@ impl<'a> Reader<'a> {
         } else if let found @ Some(_) = self.finder.find(project.folder(), written) {
             return found;
         } else {
-            "it does not exist here; check the path".to_owned()
+            "it does not exist here; check the path, which starts at this file's folder if relative"
+                .to_owned()
         };
         self.leave_out(project, written, &why);
         None

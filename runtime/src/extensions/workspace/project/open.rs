@@ -1,6 +1,6 @@
 //! Choosing the reader for a project file.
 
-use super::file::{fault, has_extension};
+use super::file::{fault, has_extension, require_small};
 use super::{ProjectLayout, cargo, delphi};
 use crate::value::problem::Problems;
 use std::path::Path;
@@ -21,7 +21,8 @@ impl ProjectLayout {
     /// As [`open`](Self::open), with values for a Delphi project's `$(..)` variables.
     ///
     /// They win over the file's own, so `Config` and `Platform` choose the configuration. The
-    /// environment is not read. A folder outside the workspace that you name here is never made
+    /// environment is not read, and a relative path starts at the project that uses it.
+    /// A folder outside the workspace that you name here is never made
     /// writable.
     ///
     /// ```
@@ -39,6 +40,7 @@ impl ProjectLayout {
         variables: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<Self, Problems> {
         let file = file.as_ref();
+        require_small(file)?;
         let is_manifest = file.file_name().is_some_and(|it| it.eq_ignore_ascii_case("Cargo.toml"));
         if !is_manifest && !has_extension(file, &["dproj", "groupproj"]) {
             let message =
