@@ -56,6 +56,8 @@ struct Inner {
     all: Vec<Place>,
     /// The role that wins at each place's path.
     roles: HashMap<PathBuf, Role>,
+    /// The indices in `all` of the places that have each path or spelling.
+    named: HashMap<PathBuf, Vec<usize>>,
     /// The indices in `all` of the folders that are held open.
     held: HashMap<Identity, Vec<usize>>,
     /// Every name on the way to a grant. Changing one would redirect the grant at the next reload.
@@ -101,7 +103,11 @@ impl Places {
         let ancestors: BTreeSet<&Path> = paths.flat_map(|path| path.ancestors()).collect();
         let reserved = ancestors.into_iter().filter_map(in_real_parent).collect();
         let (mut roles, mut held) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        let mut named = HashMap::<_, Vec<_>>::new();
         for (index, place) in all.iter().enumerate() {
+            for name in BTreeSet::from([&place.path, &place.spelling]) {
+                named.entry(name.clone()).or_default().push(index);
+            }
             let role = roles.entry(place.path.clone()).or_insert(place.role);
             *role = place.role.max(*role);
             if place.held.is_some() {
@@ -113,6 +119,7 @@ impl Places {
             root,
             all,
             roles,
+            named,
             held,
             reserved,
             absent_libraries,
@@ -179,6 +186,11 @@ impl Places {
 
     pub(crate) fn all(&self) -> &[Place] {
         &self.0.all
+    }
+
+    /// The places that have this path, or were given by it.
+    pub(super) fn named(&self, path: &Path) -> impl Iterator<Item = &Place> + use<'_> {
+        self.0.named.get(path).into_iter().flatten().map(|at| &self.0.all[*at])
     }
 
     /// The role of an open folder, if it is a place. Its identity catches another spelling on a

@@ -49,7 +49,8 @@ impl Places {
             .and_then(|()| walk.run(last))
             .map_err(unreachable)?;
 
-        let single = self.all().iter().find(|place| !place.is_folder() && place.path == walk.path);
+        let single =
+            self.named(&walk.path).find(|place| !place.is_folder() && place.path == walk.path);
         if let Some(place) = single {
             walk.trail = vec![Folder::entrance(place, self).map_err(unreachable)?];
             walk.rest = place.path.file_name().map(OsString::from).into_iter().collect();
@@ -131,11 +132,11 @@ impl Walk<'_> {
     }
 
     fn look_for_entrance(&mut self) -> io::Result<()> {
-        let all = self.places.all();
-        if let Some(place) = all.iter().find(|place| place.is_folder() && place.path == self.path) {
+        let (places, path) = (self.places, self.path.clone());
+        let named = || places.named(&path);
+        if let Some(place) = named().find(|place| place.is_folder() && place.path == self.path) {
             self.trail.push(Folder::entrance(place, self.places)?);
-        } else if let Some(place) =
-            all.iter().find(|place| place.spelling == self.path && place.path != self.path)
+        } else if let Some(place) = named().find(|place| place.path != self.path)
             && place.keeps_its_spelling()
         {
             self.jump(&place.path)?;
