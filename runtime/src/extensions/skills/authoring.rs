@@ -23,6 +23,19 @@ use selfknow_common::skills::yaml::LineFault;
 /// Values to write into a skill, for [`Skills::create`] and [`Skills::edit`].
 ///
 /// What is not set stays as it is. An empty auto-load key is removed.
+///
+/// ```
+/// use selfknow::skills::{Edit, Skills, Source};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let skills = Skills::new().with_folder(Source::Team, folder.path());
+/// let content = Edit::new()
+///     .with_description("Our rules for VCL forms. Use when adding or changing a form.")
+///     .with_body("Give each form one Close button.");
+/// skills.create(Source::Team, "forms", &content)?;
+/// skills.edit("forms", &Edit::new().with_when("vcl, 36"))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Edit {

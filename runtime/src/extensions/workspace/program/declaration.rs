@@ -25,10 +25,17 @@ pub(crate) fn group() -> Group {
 
 /// A fixed command line that the bot may run, as a described tool.
 ///
-/// It runs in the workspace, without a shell and without asking, with no input and a cleaned
-/// environment. When it exits, its time is up or the host ends, the processes that it started are
-/// ended too. The model gets the exit code and the first and last 12,000 bytes of output; any code
-/// but 0 makes that an [`Error`].
+/// It runs in the workspace, without a shell and without asking, with no input and no terminal. The
+/// model gets the exit code and the first and last 12,000 bytes of both streams together; any code
+/// but 0 makes that an [`Error`]. Dropping the call's future does not stop it.
+///
+/// Its environment has the absolute entries of `PATH`, and `HOME`, `LANG`, `LC_ALL` and `TMPDIR`
+/// (on Windows `PATHEXT`, `SystemRoot`, `SystemDrive`, `USERPROFILE`, `TEMP` and `TMP`).
+///
+/// When it exits, its time is up or the host ends, all that it started is killed: the job on
+/// Windows, and the process group on Unix, where a `/bin/sh` process watches for the host's end. On
+/// Linux that includes descendants that left the group, except a daemon that has shed its session
+/// and its parent.
 ///
 /// This is no operating-system sandbox. A compiler or a test runner can run the project's code,
 /// which the bot can write, with all the rights of your process.

@@ -12,8 +12,8 @@ const MAX_VALUE_BYTES: usize = 4096;
 
 /// A place in a [`Program`](super::Program)'s arguments that the model fills.
 ///
-/// The [`Param`] gives its name, type, description and bounds. A value becomes exactly one
-/// argument, and an optional slot that is left out becomes none.
+/// The [`Param`] gives its name, type, description and bounds. A value, of at most 4,096 bytes,
+/// becomes exactly one argument, and an optional slot that is left out becomes none.
 ///
 /// A value can never become a flag: one that starts with `-`, `+`, `@`, `/`, a space or a symbol
 /// outside ASCII is refused, and so is a negative number. The choices and the default that you
