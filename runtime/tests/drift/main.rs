@@ -9,6 +9,8 @@ mod files;
 mod guards;
 #[cfg(feature = "translations")]
 mod languages;
+#[cfg(feature = "workspace")]
+mod places;
 mod routes;
 mod rules;
 mod saying;

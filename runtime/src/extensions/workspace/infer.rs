@@ -1,26 +1,35 @@
 //! Finding a project's root from the list of its files. `docs/workspace.md` states the rules.
 
-use super::confine::expand_home;
-use std::collections::BTreeMap;
+use super::confine::{Role, expand_home};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-/// Files further than this below a folder never pull the root up to it.
-const NEAR_DEPTH: usize = 2;
+const PROJECT_FILES: [&str; 9] = [
+    "build.gradle",
+    "build.gradle.kts",
+    "cargo.toml",
+    "cmakelists.txt",
+    "go.mod",
+    "makefile",
+    "package.json",
+    "pom.xml",
+    "pyproject.toml",
+];
+const PROJECT_ENDINGS: [&str; 6] = [".dpk", ".dpr", ".lpi", ".lpr", ".sln", "proj"];
 
 /// A root, and what it takes to reach the files that lie outside it.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(super) struct Inferred {
     pub(super) root: PathBuf,
-    pub(super) folders: Vec<PathBuf>,
-    /// Files whose folder is too wide to grant.
-    pub(super) files: Vec<PathBuf>,
+    pub(super) outliers: Vec<(Role, PathBuf)>,
 }
 
 /// One of the project's paths, and the folder that it stands for.
+#[derive(Clone, Debug)]
 pub(super) struct Member {
-    path: PathBuf,
-    folder: PathBuf,
+    pub(super) path: PathBuf,
+    pub(super) folder: PathBuf,
 }
 
 impl Member {
@@ -32,6 +41,16 @@ impl Member {
         };
         Ok(Self { path, folder })
     }
+
+    fn is_project_file(&self) -> bool {
+        let name = lower_name(&self.path);
+        let has_ending = name.contains('.') && PROJECT_ENDINGS.iter().any(|it| name.ends_with(it));
+        has_ending || PROJECT_FILES.contains(&&*name)
+    }
+}
+
+fn lower_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Project files are full of `../`. A step back from a link leaves the link's target, as in the OS.
@@ -58,11 +77,18 @@ pub(super) fn is_too_wide(folder: &Path, home: Option<&Path>) -> bool {
 }
 
 /// Covers the mount points that macOS and WSL give to drives.
-fn is_drive(folder: &Path) -> bool {
+pub(super) fn is_drive(folder: &Path) -> bool {
     let depth_below = |base| folder.strip_prefix(base).map(|rest| rest.iter().count());
     folder.parent().is_none()
         || depth_below("/Volumes").is_ok_and(|depth| depth <= 1)
         || folder.strip_prefix("/mnt").is_ok_and(|rest| rest.as_os_str().len() <= 1)
+}
+
+/// Whether `folder` is where someone keeps their checkouts, and no checkout itself.
+fn holds_repositories(folder: &Path) -> bool {
+    let is_repository = |folder: &Path| folder.join(".git").exists();
+    !folder.ancestors().any(is_repository)
+        && folder.read_dir().into_iter().flatten().flatten().any(|it| is_repository(&it.path()))
 }
 
 /// `None` if no file lies in a folder that could be the root.
@@ -73,28 +99,39 @@ pub(super) fn infer(members: &[Member], too_wide: impl Fn(&Path) -> bool) -> Opt
     }
     counts.retain(|folder, _| !too_wide(folder));
 
-    let mut root = densest(&counts, &too_wide)?;
-    while let Some(wider) = widened(root, &counts, &too_wide) {
-        root = wider;
-    }
+    let core = densest(&counts, |folder| {
+        too_wide(folder) || !counts.contains_key(folder) && holds_repositories(folder)
+    })?;
+    // A stray source beside or above the others says nothing of where the project ends. These do.
+    let tops: BTreeSet<&Path> =
+        members.iter().filter(|it| it.is_project_file()).map(|it| &*it.folder).collect();
+    let by_project_file = core.ancestors().find(|it| tops.contains(it) && !too_wide(it));
+    let by_name = core.parent().filter(|parent| {
+        matches!(&*lower_name(core), "src" | "source")
+            && counts.keys().any(|it| it.starts_with(parent) && !it.starts_with(core))
+            && !too_wide(parent)
+    });
+    let root = by_project_file.or(by_name).unwrap_or(core);
+    Some(Inferred { root: root.to_owned(), outliers: outliers(root, members, too_wide) })
+}
 
-    // Sorted paths put a folder just before all that it holds.
-    let mut folders: Vec<PathBuf> = Vec::new();
-    for &folder in counts.keys() {
-        let covered = folders.last().is_some_and(|last| folder.starts_with(last));
-        if !covered && !folder.starts_with(root) && !root.starts_with(folder) {
-            folders.push(folder.to_owned());
-        }
-    }
-    let mut files: Vec<PathBuf> = members
-        .iter()
-        .filter(|member| member.path != member.folder && !member.folder.starts_with(root))
-        .filter(|member| root.starts_with(&member.folder) || !counts.contains_key(&*member.folder))
-        .map(|member| member.path.clone())
+/// The folders of the members outside `root`, or the files alone where a folder is too much.
+pub(super) fn outliers(
+    root: &Path,
+    members: &[Member],
+    too_wide: impl Fn(&Path) -> bool,
+) -> Vec<(Role, PathBuf)> {
+    let outside = || members.iter().filter(|member| !member.folder.starts_with(root));
+    let mut folders: BTreeSet<&Path> = outside().map(|member| &*member.folder).collect();
+    folders.retain(|folder| !root.starts_with(folder) && !too_wide(folder));
+    let files: BTreeSet<&Path> = outside()
+        .filter(|member| member.path != member.folder && !folders.contains(&*member.folder))
+        .map(|member| &*member.path)
         .collect();
-    files.sort();
-    files.dedup();
-    Some(Inferred { root: root.to_owned(), folders, files })
+    let is_outermost =
+        |folder: &&&Path| !folder.ancestors().skip(1).any(|above| folders.contains(above));
+    let outermost = folders.iter().filter(is_outermost).map(|it| (Role::Outlier, it.into()));
+    outermost.chain(files.into_iter().map(|it| (Role::OutlyingFile, it.into()))).collect()
 }
 
 /// The deepest folder that holds three quarters of the files. Where that is too wide, the search
@@ -125,55 +162,57 @@ fn densest<'a>(
     current
 }
 
-/// The nearest folder above `root` that has enough other files close below it: one for the parent,
-/// and a tenth of the project for a higher folder.
-fn widened<'a>(
-    root: &'a Path,
-    counts: &BTreeMap<&Path, usize>,
-    too_wide: impl Fn(&Path) -> bool,
-) -> Option<&'a Path> {
-    let tenth = counts.values().sum::<usize>().div_ceil(10);
-    let mut above = root.ancestors().skip(1).take_while(|folder| !too_wide(folder));
-    above.find(|&wider| {
-        let is_near = |folder: &Path| {
-            folder.strip_prefix(wider).is_ok_and(|rest| rest.iter().count() <= NEAR_DEPTH)
-        };
-        let near = counts.iter().filter(|(folder, _)| !folder.starts_with(root) && is_near(folder));
-        let needed = if Some(wider) == root.parent() { 1 } else { tenth };
-        near.map(|(_, count)| count).sum::<usize>() >= needed
-    })
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
 
     /// Infers from `(folder, number of files)` pairs, for a user whose home is `/people/ann`.
     fn inferred(folders: &[(&str, usize)]) -> Option<Vec<String>> {
+        inferred_with(folders, &[])
+    }
+
+    fn inferred_with(folders: &[(&str, usize)], files: &[&str]) -> Option<Vec<String>> {
         let members: Vec<Member> = folders
             .iter()
             .flat_map(|&(folder, count)| (0..count).map(move |n| format!("{folder}/{n}.pas")))
+            .chain(files.iter().map(|file| file.to_string()))
             .map(|path| Member::new(Path::new(&path)).unwrap())
             .collect();
         let found = infer(&members, |folder| is_too_wide(folder, Some(Path::new("/people/ann"))))?;
-        let all = [found.root].into_iter().chain(found.folders).chain(found.files);
+        let all = [found.root].into_iter().chain(found.outliers.into_iter().map(|it| it.1));
         Some(all.map(|path| path.display().to_string()).collect())
     }
 
     #[test]
-    fn neighbours_share_their_parent_whatever_their_sizes() {
-        for (source, tests) in [(1, 1), (40, 1), (1, 40)] {
-            let found = inferred(&[("/p/client/Source", source), ("/p/client/Tests", tests)]);
-            assert_eq!(found.unwrap(), ["/p/client"]);
+    fn a_few_files_beside_or_above_the_rest_widen_nothing() {
+        for common in [1, 5, 13] {
+            let found = inferred(&[("/p/dev/app", 40), ("/p/dev/common", common)]);
+            assert_eq!(found.unwrap(), ["/p/dev/app", "/p/dev/common"]);
         }
+        let found = inferred_with(&[("/p/dev/app", 40)], &["/p/dev/defines.inc"]);
+        assert_eq!(found.unwrap(), ["/p/dev/app", "/p/dev/defines.inc"]);
+        let found = inferred(&[("/p/src/app", 40), ("/p/src/common", 1), ("/p/other", 1)]);
+        assert_eq!(found.unwrap(), ["/p/src/app", "/p/other", "/p/src/common"]);
     }
 
     #[test]
-    fn a_tenth_of_the_files_lifts_the_root_further() {
-        let found = inferred(&[("/p/client/Source/Forms", 40), ("/p/client/Tests", 5)]);
-        assert_eq!(found.unwrap(), ["/p/client"]);
-        let found = inferred(&[("/p/dev/app", 40), ("/p/vendor/far/lib", 10)]);
-        assert_eq!(found.unwrap(), ["/p/dev/app", "/p/vendor/far/lib"]);
+    fn a_source_folder_shares_its_parent_with_its_neighbours() {
+        for (source, tests) in [(1, 1), (20, 10), (40, 1)] {
+            let found = inferred(&[("/p/client/Source", source), ("/p/client/Tests", tests)]);
+            assert_eq!(found.unwrap(), ["/p/client"]);
+        }
+        assert_eq!(inferred(&[("/p/client/Source", 40)]).unwrap(), ["/p/client/Source"]);
+    }
+
+    #[test]
+    fn the_nearest_project_file_lifts_the_root() {
+        for name in ["Shop.DPR", "Shop.dproj", "Cargo.toml"] {
+            let files = [&*format!("/p/app/{name}"), "/p/All.groupproj"];
+            let found = inferred_with(&[("/p/app/units/forms", 40)], &files);
+            assert_eq!(found.unwrap(), ["/p/app", "/p/All.groupproj"]);
+        }
+        let found = inferred_with(&[("/people/ann/src", 40)], &["/people/ann/Makefile"]);
+        assert_eq!(found.unwrap(), ["/people/ann/src", "/people/ann/Makefile"]);
     }
 
     #[test]

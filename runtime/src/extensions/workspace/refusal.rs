@@ -18,8 +18,8 @@ impl Refusal {
 
     pub(super) fn binary(name: &str, bytes: u64) -> Self {
         Self(format!(
-            "`{name}` is a binary file ({bytes} bytes), or text in a wide encoding such as UTF-16. \
-             Only UTF-8 text can be read or changed."
+            "`{name}` is a binary file ({bytes} bytes). Only text can be read or changed, and \
+             UTF-16 only with a byte-order mark."
         ))
     }
 }
