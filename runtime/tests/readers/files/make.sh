@@ -46,5 +46,5 @@ soffice --headless --convert-to pptx sources/talk.fodp
 for format in xlsx xls ods; do soffice --headless --convert-to $format sources/budget.fods; done
 PYTHONPATH=/usr/lib/libreoffice/program SAL_USE_VCLPLUGIN=svp /usr/bin/python3 sources/lock.py
 
-printf '<meta charset="utf-8"><p dir="rtl">שלום עולם 2026<p dir="rtl">مرحبا بالعالم (123)<p>The word سلام means peace.' > "$tmp/right-to-left.html"
-soffice --headless --convert-to pdf "$tmp/right-to-left.html"
+printf '<html><head><meta charset="utf-8"></head><body><p dir="rtl">שלום עולם 2026<p dir="rtl">مرحبا بالعالم (123)<p>The word سلام means peace.' > "$tmp/right-to-left.html"
+soffice --headless --convert-to pdf --infilter='HTML (StarWriter)' "$tmp/right-to-left.html"
