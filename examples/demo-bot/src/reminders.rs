@@ -85,7 +85,8 @@ fn line(view: &View, due: Instant, text: &str) -> String {
         0 => say!(view, "{text} (due)", text),
         minutes @ ..120 => say!(view, "{text} (in {minutes} min)", text, minutes),
         minutes => {
-            view.translate("{text} (in {hours} h)", &[("text", &text), ("hours", &(minutes / 60))])
+            let hours = minutes / 60;
+            say!(view, "{text} (in {hours} h)", text, hours)
         }
     }
 }

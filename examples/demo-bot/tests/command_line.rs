@@ -44,6 +44,37 @@ fn the_flags_decide_who_is_asking() {
 }
 
 #[test]
+fn it_answers_in_japanese_and_traditional_chinese() {
+    for (line, code, phrase) in [
+        ("--locale ja guide 音量", 0, "`/音量 <パーセント>`: 音楽の音量を設定します。"),
+        ("--locale ja run /ban @spammer", 1, "「メンバーをBAN」の権限が必要です"),
+        ("--locale ja-JP run /音量 70", 0, "音量を50%から70%にしました。"),
+        ("--locale zh_tw run /重複 單曲", 0, "重複播放這首歌。"),
+        ("--locale zh-Hant guide 大聲", 0, "設定音樂的音量。"),
+        ("--locale ja about", 0, "set_volume (/音量)"),
+        ("--workspace src check", 0, "No problems found."),
+    ] {
+        expect(Path::new("."), line, code, phrase);
+    }
+}
+
+#[test]
+fn each_reply_is_translated() {
+    let sources =
+        fs::read_dir("src").unwrap().flat_map(|it| fs::read_to_string(it.unwrap().path()));
+    let code: String = sources.collect();
+    let calls = code.split("say!(").skip(1);
+    let replies: Vec<_> = calls.map(|call| call.split('"').nth(1).unwrap()).collect();
+    assert!(replies.len() > 30);
+    for locale in ["ja", "zh_TW"] {
+        let file = fs::read_to_string(format!("po/replies.{locale}.po")).unwrap();
+        for reply in &replies {
+            assert!(file.contains(&format!("msgid \"{reply}\"")), "{locale}: {reply}");
+        }
+    }
+}
+
+#[test]
 fn files_and_settings_are_read() {
     let temp = tempfile::tempdir().unwrap();
     let cue = |n| format!("{n}\r\n00:00:0{n},000 --> 00:00:0{n},900\r\nLine {n}\r\n\r\n");

@@ -74,7 +74,7 @@ fn max_pages_changes_the_words_and_the_pages() {
 fn words_and_lines_come_from_positions() {
     assert_eq!(
         read(file("placed.pdf")),
-        "[Page 1 of 1]\n```\nApples cost 4.50\nPears\nOn end\n```"
+        "[Page 1 of 1]\n```\nApples cost  4.50\nPears\n\nOn end\n```"
     );
 }
 

@@ -2,7 +2,8 @@
 
 use crate::commands::{bot, builder};
 use selfknow::{
-    Bot, Entry, Group, Invocation, Param, ParamKind, Permissions, Restriction, Switch, discord,
+    Bot, Entry, Group, Invocation, Param, ParamKind, Permissions, Restriction, Switch,
+    Translations, discord,
 };
 use serde_json::{Value, json};
 use twilight_model::application::command::Command;
@@ -60,7 +61,22 @@ fn assorted() -> impl Iterator<Item = Value> {
         };
         discord::commands(&bot_of((0..12).map(entry))).unwrap()
     });
-    bodies.chain([discord::commands(&bot()).unwrap()])
+    bodies.chain([bot(), translated()].map(|bot| discord::commands(&bot).unwrap()))
+}
+
+/// Every name, description and choice in two more languages.
+fn translated() -> Bot {
+    let template = builder().translations(Translations::new()).build().unwrap();
+    let template = template.translation_template_with_names();
+    let entries = template.split("\n\n").skip(1).enumerate();
+    let file: String = entries
+        .map(|(at, entry)| entry.replace("msgstr \"\"", &format!("msgstr \"訳{at}\"\n\n")))
+        .collect();
+    let both = Translations::new().with_file("ja.po", &file).unwrap().with_file("zh_TW.po", &file);
+    let bot = builder().translations(both.unwrap()).build().unwrap();
+    let body = discord::commands(&bot).unwrap();
+    assert!(named(&body, "play")["options"][0]["name_localizations"]["zh-TW"].is_string());
+    bot
 }
 
 #[test]

@@ -115,7 +115,14 @@ pub fn telegram(bot: &selfknow::Bot, mut updates: Vec<Value>) -> (StandIn, Bot) 
 
 /// What was sent for a message; `None` if it was let through to later branches.
 async fn exchange(message: Value, with_fallback: bool) -> Option<Vec<Seen>> {
-    let bot = bot();
+    exchange_with(bot(), message, with_fallback).await
+}
+
+async fn exchange_with(
+    bot: selfknow::Bot,
+    message: Value,
+    with_fallback: bool,
+) -> Option<Vec<Seen>> {
     let (server, client) = telegram(&bot, Vec::new());
     let adapter = Adapter::new(&client, &bot).with_view(|bot, caller| {
         let is_owner = caller.id() == "1";
@@ -136,6 +143,26 @@ pub fn texts(seen: &[Seen]) -> Vec<&str> {
 
 async fn said(message: Value) -> String {
     texts(&exchange(message, false).await.expect("an answer")).join("\n")
+}
+
+#[tokio::test]
+async fn each_person_gets_the_menu_and_the_answers_in_their_language() {
+    let german = "msgctxt \"command play: name\"\nmsgid \"play\"\nmsgstr \"spiele\"\n";
+    let translations = selfknow::Translations::new().with_file("de.po", german).unwrap();
+    let bot = builder().translations(translations).build().unwrap();
+    let (server, client) = telegram(&bot, Vec::new());
+    Adapter::new(&client, &bot).register().await.unwrap();
+    let menus = server.take();
+    let has = |language: Value, name: &str| {
+        let menu = menus.iter().find(|it| it.json["language_code"] == language).unwrap();
+        menu.json["commands"].as_array().unwrap().iter().any(|it| it["command"] == name)
+    };
+    assert!(has(Value::Null, "play") && has(json!("de"), "spiele") && !has(json!("de"), "play"));
+
+    let mut message = group(MEMBER, "/spiele");
+    message["from"]["language_code"] = "de-at".into();
+    let answer = texts(&exchange_with(bot, message, false).await.unwrap()).join("\n");
+    assert!(answer.contains("Verwendung") && answer.contains("/spiele"), "{answer}");
 }
 
 #[tokio::test]

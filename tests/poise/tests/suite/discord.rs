@@ -43,6 +43,8 @@ pub struct Discord {
     last_id: u64,
     /// The commands that the bot registered as it started.
     pub registered: Value,
+    /// The language of whoever interacts.
+    pub locale: &'static str,
 }
 
 impl Discord {
@@ -66,7 +68,8 @@ impl Discord {
         assert_eq!(*client.ws_url.lock().await, gateway_url);
         tokio::spawn(async move { client.start().await });
 
-        let mut discord = Self { http, requests, events, last_id: 100, registered: Value::Null };
+        let mut discord =
+            Self { http, requests, events, last_id: 100, registered: Value::Null, locale: "en-US" };
         let registration = discord.next().await;
         assert_eq!(registration.line, format!("PUT /applications/{APPLICATION}/commands"));
         discord.registered = registration.body;
@@ -93,7 +96,7 @@ impl Discord {
         let interaction = json!({
             "id": id, "application_id": APPLICATION, "type": kind, "data": data, "token": "t",
             "guild_id": GUILD, "channel_id": CHANNEL, "member": member, "version": 1,
-            "app_permissions": "8", "locale": "en-US", "entitlements": [],
+            "app_permissions": "8", "locale": self.locale, "entitlements": [],
             "authorizing_integration_owners": {}, "attachment_size_limit": 1000,
             "message": message(&id, 9, ""),
         });

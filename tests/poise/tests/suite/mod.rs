@@ -2,6 +2,7 @@
 
 mod discord;
 mod existing;
+mod localised;
 mod registered;
 mod running;
 pub mod talking;
