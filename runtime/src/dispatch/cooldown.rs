@@ -25,7 +25,8 @@ pub(crate) async fn spend(
         return Ok(Spent(limits));
     };
     let rules = entry.guards().filter(|it| matches!(it, Guard::Cooldown { .. }));
-    let rules = language.all_of(&rules.map(|rule| rule.words(language)).collect::<Vec<_>>());
+    let rules = rules.map(|rule| rule.words(language)).collect::<Vec<_>>();
+    let rules = rules.join(&say!(language, "{one}, and {next}", one = "", next = ""));
     // Rounded up, so that whoever waits as they are told finds room.
     let step = if wait.as_secs() < 600 { 1000 } else { 60_000 };
     let told = Duration::from_millis((wait.as_millis().div_ceil(step).max(1) * step) as u64);

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 /// The entry that holds this has its descriptions translated, and keeps its names.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "translations"), expect(dead_code))]
 pub(crate) struct Local {
     pub(crate) source: Arc<Entry>,
     pub(crate) language: Language,

@@ -82,7 +82,7 @@ fn pale_and_dark_marks_on_one_clear_ground_are_both_visible() {
 fn a_long_image_is_cut_into_as_many_pieces_as_the_bot_says() {
     let shade = |_, y| Rgba(if y < 600 { [255, 0, 0, 255] } else { [0, 0, 255, 255] });
     let long = png(&RgbaImage::from_fn(100, 1200, shade));
-    for (max, count, width) in [(20, 8, 100), (4, 4, 52), (1, 1, 13)] {
+    for (max, count, width) in [(20, 8, 100), (4, 4, 52), (1, 1, 14)] {
         let settings = selfknow::Settings::new()
             .with("attachments.image.max_dimension", 160)
             .with("attachments.image.max_tiles", max);

@@ -200,6 +200,6 @@ fn what_would_multiply_in_memory_is_refused_or_never_expanded() {
 #[test]
 fn damage_never_crashes() {
     for name in BUDGETS.into_iter().chain(["lease.docx", "talk.pptx"]) {
-        survives_damage(&view(), &file(name), if name.ends_with(".xls") { 300 } else { 20 });
+        survives_damage(&view(), &file(name), if name.ends_with(".xls") { 6000 } else { 50 });
     }
 }

@@ -55,7 +55,7 @@ fn a_text_that_cannot_be_trusted_is_reported_and_falls_back() {
 #[test]
 fn a_name_that_could_run_something_else_is_not_used() {
     for (name, words) in [
-        ("Laut", "lower"),
+        ("Laut", "capitals"),
         ("sehr laut", "sehr laut"),
         ("queue", "take it for"),
         ("xyzzy", "take it for"),

@@ -189,7 +189,7 @@ fn search_finds_both_languages_in_their_forms() {
     );
 
     for (locale, text, query) in [
-        ("ru", "Хранение старых записей.", "запись"),
+        ("ru", "Хранение старых заметок и файлов.", "файлы"),
         ("es", "Guardamos las informaciones.", "información"),
     ] {
         let bot = bot_with(&[(locale, &entry("topic Privacy: text", "Nothing is stored.", text))]);

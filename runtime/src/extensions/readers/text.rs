@@ -70,7 +70,10 @@ fn text(
     // A byte order mark overrules the guess.
     let (text, encoding, malformed) = detector.guess(None, Utf8Detection::Allow).decode(head);
     let is_guessed = ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
-    if is_binary(&text, is_guessed || malformed) {
+    // A signature alone proves little: text that starts with "BM" has that of a bitmap.
+    let is_other_format = text.contains('\0')
+        && infer::get(bytes).is_some_and(|it| it.matcher_type() != infer::MatcherType::Text);
+    if is_other_format || is_binary(&text, is_guessed || malformed) {
         return Err(Unreadable::not_a("text", bytes));
     }
 

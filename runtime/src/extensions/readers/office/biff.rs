@@ -20,6 +20,7 @@ const CONTINUE: usize = 0x003C;
 const SHEET: usize = 0x0085;
 const SHORT_NUMBERS: usize = 0x00BD;
 const STYLE: usize = 0x00E0;
+const MERGED_CELLS: usize = 0x00E5;
 const STRINGS: usize = 0x00FC;
 const SHARED_STRING: usize = 0x00FD;
 const NUMBER: usize = 0x0203;
@@ -61,7 +62,8 @@ pub(super) fn survey(stream: impl Read, file_size: usize) -> Result<Units, Unrea
             SHEET => starts.push(double_word(data, 0)),
             STRINGS => {
                 let more = std::iter::from_fn(|| globals.next_if(|(kind, _)| *kind == CONTINUE));
-                lengths = string_lengths(data.get(8..).unwrap_or_default(), more.map(|it| it.1));
+                let table = string_lengths(data.get(8..).unwrap_or_default(), more.map(|it| it.1));
+                lengths = table.ok_or_else(|| damaged(()))?;
             }
             _ => {}
         }
@@ -78,6 +80,7 @@ pub(super) fn survey(stream: impl Read, file_size: usize) -> Result<Units, Unrea
             let place = [sheet, word(data, 0), word(data, 2)];
             loaded += CELL + data.len();
             match kind {
+                _ if is_inconsistent(kind, data) => return Err(damaged(())),
                 BEGIN => depth += 1,
                 END if depth <= 1 => break,
                 END => depth -= 1,
@@ -99,6 +102,17 @@ pub(super) fn survey(stream: impl Read, file_size: usize) -> Result<Units, Unrea
         }
     }
     Ok(units)
+}
+
+/// calamine trusts the counts in these records, and would panic.
+fn is_inconsistent(kind: usize, data: &[u8]) -> bool {
+    match kind {
+        MERGED_CELLS => data.len() < 2 + 8 * word(data, 0),
+        SHORT_NUMBERS => {
+            !(word(data, 2)..0xFFFF).contains(&word(data, data.len().saturating_sub(2)))
+        }
+        _ => false,
+    }
 }
 
 /// Each record's kind and content.
@@ -133,11 +147,15 @@ fn format_code(record: &[u8]) -> String {
 
 /// The most bytes that each shared string takes as UTF-8. The table runs on over further records,
 /// and a string that is split says anew whether its characters are wide.
-fn string_lengths<'a>(mut data: &'a [u8], mut more: impl Iterator<Item = &'a [u8]>) -> Vec<usize> {
+fn string_lengths<'a>(
+    mut data: &'a [u8],
+    mut more: impl Iterator<Item = &'a [u8]>,
+) -> Option<Vec<usize>> {
     let mut lengths = Vec::new();
-    let mut next = || -> Option<()> {
+    loop {
         while data.is_empty() {
-            data = more.next()?;
+            let Some(next) = more.next() else { return Some(lengths) };
+            data = next;
         }
         let (mut left, mut flags) = (word(data, 0), *data.get(2)?);
         lengths.push(3 * left);
@@ -163,8 +181,5 @@ fn string_lengths<'a>(mut data: &'a [u8], mut more: impl Iterator<Item = &'a [u8
             (extra, data) = (extra - data.len(), more.next()?);
         }
         data = data.get(extra..)?;
-        Some(())
-    };
-    while next().is_some() {}
-    lengths
+    }
 }

@@ -2,7 +2,8 @@
 from pathlib import Path
 
 import officehelper
-from com.sun.star.beans import PropertyValue
+import uno
+from com.sun.star.beans import NamedValue, PropertyValue
 
 
 def options(**values):
@@ -12,6 +13,11 @@ def options(**values):
 office = officehelper.bootstrap()
 desktop = office.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", office)
 book = desktop.loadComponentFromURL(Path("budget.ods").resolve().as_uri(), "_blank", 0, options(Hidden=True))
-for extension, kind in [("xlsx", "Calc MS Excel 2007 XML"), ("xls", "MS Excel 97"), ("ods", "calc8")]:
-    book.storeToURL(Path(f"password.{extension}").resolve().as_uri(), options(FilterName=kind, Password="secret"))
+keys = uno.Any("[]com.sun.star.beans.NamedValue", (NamedValue("CryptoType", "Standard"), NamedValue("OOXPassword", "secret")))
+for extension, kind, lock in [
+    ("xlsx", "Calc MS Excel 2007 XML", {"EncryptionData": keys}),
+    ("xls", "MS Excel 97", {"Password": "secret"}),
+    ("ods", "calc8", {"Password": "secret"}),
+]:
+    book.storeToURL(Path(f"password.{extension}").resolve().as_uri(), options(FilterName=kind, **lock))
 desktop.terminate()
