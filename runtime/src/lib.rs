@@ -47,7 +47,7 @@
 //! | `endpoint` | An HTTP client for a model's API |
 //! | `redis` | Cooldowns and approvals that several processes share |
 //! | `embeddings` | A local model, so that search finds paraphrases |
-//! | `image`, `pdf`, `video`, `text` | Ready attachment kinds |
+//! | `image`, `office`, `pdf`, `text`, `video` | Ready attachment kinds |
 //! | `skills` | Folders of knowledge that the model loads |
 //! | `workspace` | File tools confined to a project |
 //! | `poise06`, `poise07`, `serenity012`, `teloxide017` | Adapters for those bot libraries |

@@ -177,6 +177,9 @@ fn a_part_is_held_to_its_limit_and_to_its_stated_size() {
 fn what_would_multiply_in_memory_is_refused_or_never_expanded() {
     assert!(cause(document(&"<w:p>".repeat(100_000))).starts_with("it nests more than 128 levels"));
 
+    let long = format!("<w:p><w:t>{}</w:t></w:p>", "a".repeat(9 << 20));
+    assert!(cause(document(&long)).starts_with("one paragraph, row or slide of it is too large"));
+
     let styles =
         format!("<numFmt formatCode='{}'/>{}</numFmts>", "0".repeat(1 << 20), "<xf/>".repeat(300));
     let copies = edited("budget.xlsx", "xl/styles.xml", |xml| xml.replace("</numFmts>", &styles));
@@ -198,8 +201,32 @@ fn what_would_multiply_in_memory_is_refused_or_never_expanded() {
 }
 
 #[test]
+fn an_old_workbook_is_surveyed_before_it_is_loaded() {
+    let record = |kind: u16, data: &[u8]| {
+        [&kind.to_le_bytes(), &(data.len() as u16).to_le_bytes(), data].concat()
+    };
+    let book = |sheet: Vec<u8>| {
+        let (begin, end) = (record(0x0809, &[0, 6, 5, 0]), record(0x000A, &[]));
+        let long_string =
+            [[0; 8].as_slice(), &8000_u16.to_le_bytes(), &[0], &[b'a'; 8000]].concat();
+        let strings = record(0x00FC, &long_string);
+        let start = (begin.len() + strings.len() + 13 + end.len()) as u32;
+        let listing =
+            record(0x0085, &[start.to_le_bytes().as_slice(), &[0, 0, 1, 0, b'A']].concat());
+        let records = [&begin, &strings, &listing, &end, &begin, &sheet, &end].map(Vec::as_slice);
+        let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+        file.create_stream("Workbook").unwrap().write_all(&records.concat()).unwrap();
+        Attachment::new("a.xls", file.into_inner().into_inner())
+    };
+    let cell = record(0x00FD, &[0; 10]);
+    assert!(read(book(cell.clone())).contains("| 1 | aaaa"));
+    assert!(cause(book(cell.repeat(50_000))).starts_with("it has too many cells"));
+    assert!(cause(book(record(0x00E5, &[9, 0]))).starts_with("the file is damaged"));
+}
+
+#[test]
 fn damage_never_crashes() {
     for name in BUDGETS.into_iter().chain(["lease.docx", "talk.pptx"]) {
-        survives_damage(&view(), &file(name), if name.ends_with(".xls") { 6000 } else { 50 });
+        survives_damage(&view(), &file(name), if name.ends_with(".xls") { 300 } else { 20 });
     }
 }

@@ -22,8 +22,8 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
     let links = package.links(main)?;
     let parts = |kind| links.iter().filter(move |it| it.kind == kind && package.has(&it.target));
     let mut numbering = Numbering::default();
-    for part in parts("styles").chain(parts("numbering")) {
-        numbering.learn(package.stream(&part.target)?)?;
+    for part in parts("styles").take(1).chain(parts("numbering").take(1)) {
+        numbering.learn(package.list(&part.target)?)?;
     }
     let mut inline = Inline::new(numbering);
     inline.follow(&links);

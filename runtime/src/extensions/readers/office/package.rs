@@ -13,6 +13,9 @@ use crate::text::byte_size;
 
 const MAX_PART: u64 = 100 << 20;
 const MAX_TOTAL: u64 = 256 << 20;
+/// A list of styles or links is kept, at many times its size.
+const MAX_LIST: u64 = 12 << 20;
+const MAX_NAME: usize = 512;
 
 pub(super) struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
@@ -40,6 +43,9 @@ impl<'a> Package<'a> {
             if size > MAX_PART {
                 return Err(unpacks_past(MAX_PART));
             }
+            if name.len() > MAX_NAME {
+                return Err(damaged(()));
+            }
             total += size;
             if total > MAX_TOTAL {
                 return Err(unpacks_past(MAX_TOTAL));
@@ -51,7 +57,7 @@ impl<'a> Package<'a> {
             }
             parts.insert(name, (index, size));
         }
-        Ok(Self { archive, parts, allowance: Cell::new(2 * MAX_TOTAL) })
+        Ok(Self { archive, parts, allowance: Cell::new(MAX_TOTAL + MAX_PART) })
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -63,7 +69,7 @@ impl<'a> Package<'a> {
         self.parts.iter().map(|(name, (_, size))| (name.as_str(), *size))
     }
 
-    pub(super) fn bytes(&self, name: &str) -> Result<Vec<u8>, Unreadable> {
+    fn bytes(&self, name: &str) -> Result<Vec<u8>, Unreadable> {
         let &(index, size) = self.parts.get(&key(name)).ok_or_else(|| damaged(()))?;
         let left = self.allowance.get().checked_sub(size);
         self.allowance.set(left.ok_or_else(|| unpacks_past(MAX_TOTAL))?);
@@ -78,6 +84,16 @@ impl<'a> Package<'a> {
         Ok(Stream::new(self.bytes(name)?))
     }
 
+    /// The same, for a part of which all is kept.
+    pub(super) fn list(&self, name: &str) -> Result<Stream, Unreadable> {
+        match self.parts.get(&key(name)) {
+            Some((_, size)) if *size > MAX_LIST => {
+                Err(too_large("it has too many styles or links"))
+            }
+            _ => self.stream(name),
+        }
+    }
+
     /// The links of a part, or with no name those of the package.
     pub(super) fn links(&self, part: &str) -> Result<Vec<Link>, Unreadable> {
         let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
@@ -86,7 +102,7 @@ impl<'a> Package<'a> {
         if !self.has(&list) {
             return Ok(links);
         }
-        let mut stream = self.stream(&list)?;
+        let mut stream = self.list(&list)?;
         while let Some(link) = stream.next_of(&["Relationship"])? {
             let [Some(id), Some(kind), Some(target)] =
                 ["Id", "Type", "Target"].map(|name| link.attribute(name))

@@ -17,6 +17,8 @@ use crate::text::byte_size;
 const MAX_STRINGS: u64 = 48 << 20;
 /// What the tables of styles and sheets may come to once they are loaded.
 const MAX_TABLE: usize = 256 << 20;
+/// Bytes of formulas in the rows that are read of one sheet.
+const MAX_FORMULAS: usize = 32 << 20;
 
 pub(super) fn read(
     bytes: &[u8],
@@ -70,8 +72,12 @@ fn fill(
 
     // A file that a script wrote has formulas which nothing has worked out yet.
     grid.reopen(room);
+    let mut allowance = MAX_FORMULAS;
     let mut cells = book.worksheet_cells_reader(sheet)?;
     while let Some(cell) = cells.next_cell_with_formula()?.filter(|it| !grid.is_past(it.pos.0)) {
+        // One long formula can be shared by any number of cells, and is written out for each.
+        let length = cell.formula.as_ref().map_or(0, String::len);
+        allowance = allowance.checked_sub(length).ok_or(XlsxError::Unexpected("too long"))?;
         if let (DataRef::Empty, Some(formula)) = (cell.value, cell.formula) {
             grid.put(cell.pos, &format!("={formula}"));
         }

@@ -11,8 +11,10 @@ use crate::extensions::readers::unreadable::Unreadable;
 
 /// Elements are read by recursion.
 const MAX_DEPTH: usize = 128;
-/// Elements, attributes and texts in one element that is taken whole.
-const MAX_NODES: usize = 1_000_000;
+/// Bytes of one element that is taken whole. Its text is copied several times as it is laid out.
+const MAX_WHOLE: usize = 8 << 20;
+/// What a tag or an attribute counts for, beside its text.
+const NODE: usize = 16;
 
 /// An element, named without its prefix. Text is a child with no name.
 #[derive(Default)]
@@ -121,14 +123,15 @@ impl Stream {
         Ok(None)
     }
 
-    fn fill(&mut self, parent: &mut Element, nodes: &mut usize) -> Result<(), Unreadable> {
+    fn fill(&mut self, parent: &mut Element, size: &mut usize) -> Result<(), Unreadable> {
         while let Some(Step::Element(mut child)) = self.token()? {
-            *nodes += 1 + child.attributes.len();
-            if *nodes > MAX_NODES {
+            let attributes = child.attributes.iter().map(|(_, value)| NODE + value.len());
+            *size += NODE + child.text.len() + attributes.sum::<usize>();
+            if *size > MAX_WHOLE {
                 return Err(too_large("one paragraph, row or slide of it is too large to read"));
             }
             if !child.name.is_empty() {
-                self.fill(&mut child, nodes)?;
+                self.fill(&mut child, size)?;
             }
             parent.children.push(child);
         }
