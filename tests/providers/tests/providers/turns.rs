@@ -325,6 +325,17 @@ async fn the_block_promises_the_sound_that_the_route_carries() {
 }
 
 #[tokio::test]
+async fn a_file_of_a_generic_type_is_passed_on_by_its_name() {
+    for mime in ["application/octet-stream", "binary/octet-stream", "application/unknown"] {
+        let file = Attachment::new("voice.ogg", *b"OggS").with_mime(mime);
+        let mut turn = turn_of(Bot::builder().include(selfknow::module!()), Gemini)
+            .with_history([Message::new("Ada", "Listen.").with_attachment(file)]);
+        let request = turn.request().await.unwrap().unwrap().to_string();
+        assert!(request.contains("T2dnUw==") && request.contains("audio/ogg"), "{mime}: {request}");
+    }
+}
+
+#[tokio::test]
 async fn the_briefing_stands_beside_the_message_and_not_in_the_prompt() {
     for provider in PROVIDERS {
         let mut turn = asking(provider, "Can you draw a chart?");
