@@ -35,6 +35,7 @@ fn a_bad_file_is_named_with_its_cause() {
     let twice = format!("{GERMAN}\n{}", GERMAN.split("\n\n").last().unwrap());
     for (name, text, words) in [
         ("de.po", "msgid \"a\"\nmsgstr \"b\"\nnonsense", "de.po:3: is not a valid PO file"),
+        ("de.po", "msgid \"a\"\nmsgstr\u{a0}\"b\"", "msgstr\\u{a0}"),
         (
             "de.po",
             "msgid \"a\"\nmsgid_plural \"b\"\nmsgstr[99999999999] \"c\"",

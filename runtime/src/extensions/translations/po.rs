@@ -2,7 +2,7 @@
 
 use super::plural::{MAX_FORMS, Rule};
 use crate::text::locale::Locale;
-use crate::text::quoted;
+use crate::text::{clipped, quoted};
 use crate::value::problem::{Code, Location, Problem};
 use ferrocat_po::PoItem;
 use selfknow_common::rules::fill_placeholders;
@@ -60,8 +60,11 @@ impl Po {
             return Err(fault(Some(text[..at].lines().count()), message));
         }
         let parsed = ferrocat_po::parse_po(text).map_err(|error| {
-            let message = format!("is not a valid PO file: {}", error.message());
-            fault(error.position().map(|it| it.line()), message)
+            let line = error.position().map(|it| it.line());
+            let found = line.and_then(|line| text.lines().nth(line.checked_sub(1)?));
+            // `Debug` shows a no-break space, which is often the cause.
+            let found = found.map(|it| format!(" in {:?}", clipped(it, 60))).unwrap_or_default();
+            fault(line, format!("is not a valid PO file: {}{found}", error.message()))
         })?;
         let header = |key| {
             let mut all = parsed.headers.iter().filter(|it| it.key.eq_ignore_ascii_case(key));

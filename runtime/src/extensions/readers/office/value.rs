@@ -77,7 +77,7 @@ pub(super) fn clock(seconds: f64) -> String {
     let millis = (seconds.abs() * 1000.0).round() as u64;
     let (hours, minutes, whole) = (millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60);
     let fraction =
-        if millis % 1000 == 0 { String::new() } else { format!(".{:03}", millis % 1000) };
+        if millis.is_multiple_of(1000) { String::new() } else { format!(".{:03}", millis % 1000) };
     format!("{sign}{hours:02}:{minutes:02}:{whole:02}{fraction}")
 }
 
