@@ -185,6 +185,9 @@ fn what_would_multiply_in_memory_is_refused_or_never_expanded() {
     let copies = edited("budget.xlsx", "xl/styles.xml", |xml| xml.replace("</numFmts>", &styles));
     assert!(cause(copies).starts_with("it has too many styles"));
 
+    let strings = edited("budget.xlsx", "xl/sharedStrings.xml", |xml| xml + &" ".repeat(97 << 20));
+    assert!(cause(strings).starts_with("it holds too much text"));
+
     let far = edited("budget.xlsx", SHEET, |xml| xml.replace("r=\"E9\"", "r=\"XFD1048576\""));
     assert!(read(far).contains("| 1048576 |  |  |  |  | 36:05:00 |"));
 

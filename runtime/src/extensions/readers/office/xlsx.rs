@@ -11,10 +11,10 @@ use super::package::Package;
 use super::value::{Unit, shown};
 use super::xml::Step;
 use crate::extensions::readers::unreadable::Unreadable;
-use crate::text::byte_size;
 
-/// The table of strings is held whole, at up to five times its size.
-const MAX_STRINGS: u64 = 48 << 20;
+/// What may be held at once: the strings, at up to five times their size, the other tables, and one
+/// cell, at four times its size. A cell may fill its whole sheet.
+const MAX_HELD: u64 = 480 << 20;
 /// What the tables of styles and sheets may come to once they are loaded.
 const MAX_TABLE: usize = 256 << 20;
 /// Bytes of formulas in the rows that are read of one sheet.
@@ -89,12 +89,11 @@ fn fill(
 fn check_tables(package: &Package, main: &str) -> Result<(), Unreadable> {
     let main = main.rsplit('/').next().unwrap_or(main).to_ascii_lowercase();
     let (mut elements, mut longest) = (0_usize, 0);
+    let (mut strings, mut largest) = (0, 0);
     for (name, size) in package.sizes() {
-        if name.ends_with("sharedstrings.xml") && size > MAX_STRINGS {
-            return Err(too_large(&format!(
-                "it holds more than {} of text",
-                byte_size(MAX_STRINGS)
-            )));
+        match name.ends_with("sharedstrings.xml") {
+            true => strings += size,
+            false => largest = size.max(largest),
         }
         if !name.ends_with("styles.xml") && !name.trim_end_matches(".rels").ends_with(&main) {
             continue;
@@ -109,7 +108,10 @@ fn check_tables(package: &Package, main: &str) -> Result<(), Unreadable> {
             }
         }
     }
-    Ok(())
+    match 5 * strings + 4 * largest + (elements * (longest + 256)) as u64 > MAX_HELD {
+        true => Err(too_large("it holds too much text")),
+        false => Ok(()),
+    }
 }
 
 /// A file that can be read only a few times over, since many sheets can name one large part.
