@@ -97,7 +97,7 @@ impl Future for Execution<'_> {
 }
 
 /// The panic hook has logged the message, which is not for callers' eyes.
-pub(super) fn crashed(entry: &Entry) -> Error {
+pub(crate) fn crashed(entry: &Entry) -> Error {
     Error::new(
         ErrorKind::Panicked,
         say!(

@@ -1,10 +1,11 @@
 //! Letting a change know that nobody waits for it any longer.
 
 use super::modify::Editor;
+use crate::View;
+use crate::dispatch::execute::crashed;
 use crate::entry::Entry;
 use crate::entry::adapter::Adapter;
 use crate::entry::call::{Call, Handler, host};
-use crate::{Error, ErrorKind, View};
 use std::sync::Arc;
 
 /// Runs a tool off the executor, with an [`Editor`] that stops once the call's future is dropped.
@@ -17,11 +18,8 @@ pub(super) fn cancellable(tool: Entry, editor: &Editor) -> Entry {
         async move {
             let _awaited = awaited;
             let offload = host::<View>(&call)?.snapshot.blueprint.offload.clone();
-            let label = call.entry.label();
-            offload.run(move || adapter(&mut call)).await.unwrap_or_else(|| {
-                let message = format!("`{label}` crashed; the bot's log has the cause.");
-                Err(Error::new(ErrorKind::Panicked, message))
-            })
+            let entry = call.entry.clone();
+            offload.run(move || adapter(&mut call)).await.unwrap_or_else(|| Err(crashed(&entry)))
         }
     })
 }

@@ -1,4 +1,4 @@
-//! How paths, sizes and long text appear in messages.
+//! How paths and text are told apart, and how they appear in messages.
 
 use std::path::Path;
 
@@ -26,6 +26,10 @@ pub(super) fn excerpt(text: &str, bytes: usize) -> String {
     let start = clip(text, bytes);
     let ellipsis = if start.len() < text.len() { "…" } else { "" };
     format!("{start}{ellipsis}")
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)))
 }
 
 /// Git's test: text never holds a NUL, whatever its script.

@@ -124,9 +124,11 @@ impl View {
 
     pub(super) fn shows_picture(&self, picture: &Attachment) -> bool {
         // A picture's address often names no type, which is no reason to try it as text.
-        let kinds = self.scene().find_kinds(picture);
         self.settings().history.embed_images
-            && kinds.is_ok_and(|kinds| kinds.iter().any(|it| it.output() != Output::OwnText))
+            && self
+                .scene()
+                .find_kinds(picture)
+                .is_ok_and(|kinds| kinds.iter().any(|it| it.output() != Output::OwnText))
     }
 }
 

@@ -88,7 +88,7 @@ fn fill(
 /// calamine loads these parts whole, and copies a format or a path for each entry that names it.
 fn check_tables(package: &Package, main: &str) -> Result<(), Unreadable> {
     let main = main.rsplit('/').next().unwrap_or(main).to_ascii_lowercase();
-    let (mut elements, mut longest) = (0_usize, 0);
+    let (mut elements, mut longest, mut tables) = (0_usize, 0, 0);
     let (mut strings, mut largest) = (0, 0);
     for (name, size) in package.sizes() {
         match name.ends_with("sharedstrings.xml") {
@@ -103,12 +103,13 @@ fn check_tables(package: &Package, main: &str) -> Result<(), Unreadable> {
             let Step::Element(element) = step else { continue };
             elements += 1;
             longest = element.attributes.iter().map(|(_, it)| it.len()).fold(longest, usize::max);
-            if elements.saturating_mul(longest + 256) > MAX_TABLE {
+            tables = elements.saturating_mul(longest + 256);
+            if tables > MAX_TABLE {
                 return Err(too_large("it has too many styles or sheets"));
             }
         }
     }
-    match 5 * strings + 4 * largest + (elements * (longest + 256)) as u64 > MAX_HELD {
+    match 5 * strings + 4 * largest + tables as u64 > MAX_HELD {
         true => Err(too_large("it holds too much text")),
         false => Ok(()),
     }

@@ -2,7 +2,7 @@
 
 use super::detect::{Charset, Custom, Evidence};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
-use crate::extensions::workspace::text::{BOM, is_binary};
+use crate::extensions::workspace::text::{BOM, has_extension, is_binary};
 use crate::text::quoted;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
 use std::borrow::Cow;
@@ -14,9 +14,7 @@ const PASCAL: [&str; 4] = ["pas", "dpr", "dpk", "inc"];
 impl Custom {
     /// Whether `path`, with no byte-order mark, would be compiled as legacy text.
     pub(crate) fn is_legacy_source(self, path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default();
-        self.encoding.map_or(self.is_delphi, |named| named != UTF_8)
-            && PASCAL.iter().any(|pascal| extension.eq_ignore_ascii_case(pascal))
+        self.encoding.map_or(self.is_delphi, |named| named != UTF_8) && has_extension(path, &PASCAL)
     }
 
     /// The text, with its byte-order mark, of a file that can be written back byte for byte.

@@ -1,11 +1,11 @@
 //! A Delphi project, or a group of them.
 
 use super::ProjectLayout;
-use super::file::has_extension;
 use super::msbuild::{Evaluated, Reader, entries};
 use super::properties::Variables;
 use super::windows_path::Finder;
 use crate::extensions::workspace::encoding::legacy;
+use crate::extensions::workspace::text::has_extension;
 use crate::text::{listed, quoted};
 use crate::value::problem::Problem;
 use std::collections::BTreeSet;

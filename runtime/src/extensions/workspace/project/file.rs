@@ -13,10 +13,6 @@ pub(super) fn fault(file: &Path, line: Option<u32>, message: impl Into<String>) 
     Location { file: shown(file).into(), line }.problem(Code::Workspace, message)
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)))
-}
-
 /// Fails for what would be slow to read, or never end.
 pub(super) fn require_small(file: &Path) -> Result<(), Problem> {
     let why = match file.metadata() {

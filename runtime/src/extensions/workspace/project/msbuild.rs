@@ -1,10 +1,10 @@
 //! One MSBuild file, evaluated for one configuration.
 
-use super::file::{fault, has_extension, read_text};
+use super::file::{fault, read_text};
 use super::properties::{MAX_EXPANDED_BYTES, Properties, Variables, first_variable};
 use super::windows_path::Finder;
 use super::{ProjectLayout, condition};
-use crate::extensions::workspace::text::shown;
+use crate::extensions::workspace::text::{has_extension, shown};
 use crate::text::{clipped, quoted};
 use crate::value::problem::Problem;
 use roxmltree::{Document, Node};

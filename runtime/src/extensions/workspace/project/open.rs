@@ -1,7 +1,8 @@
 //! Choosing the reader for a project file.
 
-use super::file::{fault, has_extension, require_small};
+use super::file::{fault, require_small};
 use super::{ProjectLayout, cargo, delphi};
+use crate::extensions::workspace::text::has_extension;
 use crate::value::problem::Problems;
 use std::path::Path;
 
