@@ -6,9 +6,9 @@ use crate::guards::{Button, Cooldown};
 use crate::handler::Handler;
 use crate::options::{Check, Macro, Options};
 use crate::parameter::{Bounds, Parameter, Value};
-use crate::syntax::{number_of, option_of, string_of};
-use proc_macro2::{Literal, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use crate::syntax::{leaves, number_of, option_of, string_of};
+use proc_macro2::{Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Ident, ReturnType, Signature};
 
@@ -18,6 +18,8 @@ pub(crate) struct Item<'a> {
     pub(crate) name: TokenStream,
     pub(crate) description: &'a Description,
     pub(crate) options: &'a Options,
+    /// The option that leads to the schema of a tool's result.
+    pub(crate) output: Option<TokenStream>,
     pub(crate) body: TokenStream,
     /// Assertions and impls that go beside the static.
     pub(crate) beside: &'a TokenStream,
@@ -25,10 +27,10 @@ pub(crate) struct Item<'a> {
 
 impl Item<'_> {
     pub(crate) fn register(self) -> TokenStream {
-        let Self { ident, name, description, options, body, beside } = self;
+        let Self { ident, name, description, options, output, body, beside } = self;
         let runtime = options.runtime();
         let line = quote_spanned!(ident.span()=> ::core::line!());
-        let options = option_list(options);
+        let options = option_list(options).into_iter().chain(output);
         quote! {
             const _: () = {
                 use #runtime as __sk;
@@ -83,10 +85,27 @@ pub(crate) fn handler(
         name: quote!(#name),
         description,
         options,
+        output: output(handler, signature, callee),
         body,
         beside: assertions,
     }
     .register()
+}
+
+/// See `entry/output.rs` in the runtime. Only a tool that names `Json` pays for it.
+fn output(handler: &Handler, signature: &Signature, callee: &TokenStream) -> Option<TokenStream> {
+    let is_json = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "Json");
+    let is_tool = handler.kind == Macro::Tool || handler.tool_name.is_some();
+    if !is_tool || !leaves(signature.output.to_token_stream()).iter().any(is_json) {
+        return None;
+    }
+    let never = Ident::new("__never", Span::mixed_site());
+    let arguments = handler.parameters.iter().map(|_| quote!(__sk::absurd(#never)));
+    let probe = if signature.asyncness.is_some() { quote!(resolves_to) } else { quote!(returns) };
+    Some(quote!(__sk::Opt::Output(|| {
+        use __sk::{HasSchema as _, LacksSchema as _};
+        (&__sk::#probe(|#never| #callee(#(#arguments),*))).schema()
+    })))
 }
 
 fn arg_trait(is_command: bool) -> TokenStream {

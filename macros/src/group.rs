@@ -37,6 +37,7 @@ pub(crate) fn expand(options: TokenStream, mut item: DeriveInput) -> TokenStream
             ident,
             name,
             description: &description,
+            output: None,
             options: &options,
             body,
             beside: &assertions,

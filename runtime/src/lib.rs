@@ -51,7 +51,7 @@
 //! | `skills` | Folders of knowledge that the model loads |
 //! | `workspace` | File tools confined to a project |
 //! | `poise06`, `poise07`, `serenity012`, `teloxide017` | Adapters for those bot libraries |
-//! | `rmcp3`, `rig044` | An MCP server; tools for a rig agent |
+//! | `rmcp3`, `rig044` | An MCP server and client; tools for a rig agent |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
 #![warn(
@@ -149,6 +149,7 @@ pub use value::error::{Error, ErrorKind};
 pub use value::mention::{Channel, Role, User};
 pub use value::permissions::Permissions;
 pub use value::problem::{Problem, Problems};
+pub use value::progress::Progress;
 pub use value::reply::{IntoReply, Json, Part, Reply};
 
 /// What generated code uses. It may change in any release, as the macro crate is pinned.
@@ -163,6 +164,7 @@ pub mod __private {
         ArgType, CommandArg, ParsedArg, Taken, ToolArg, Variant, take_choice, to_json,
     };
     pub use crate::entry::linked::*;
+    pub use crate::entry::output::{HasSchema, LacksSchema, absurd, resolves_to, returns};
     pub use crate::value::context::{Need, need};
     pub use crate::{Call, IntoReply};
     pub use linkme;

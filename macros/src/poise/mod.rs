@@ -13,7 +13,7 @@ use arguments::Arguments;
 use docs::Docs;
 use parameter::Parameter;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use selfknow_common::rules;
 use syn::ext::IdentExt;
 
@@ -78,12 +78,21 @@ fn register(
     } else {
         quote!(::core::option::Option::None)
     };
-    let parameters = parameters.iter().map(|Parameter { name, detail }| quote!((#name, #detail)));
+    let parameters = parameters.iter().map(|Parameter { name, detail, kind, spelling }| {
+        let [kind, spelling] = [kind, spelling].map(|variant| format_ident!("{variant}"));
+        quote!(__sk::poise::Written {
+            name: #name,
+            detail: #detail,
+            kind: __sk::poise::ParamKind::#kind,
+            spelling: __sk::poise::Spelling::#spelling,
+        })
+    });
     Item {
         ident,
         name: quote!(#name),
         description: &Description::default(),
         options: &arguments.ours,
+        output: None,
         body: quote! {
             __sk::Body::Foreign(&__sk::poise::carried(&__sk::poise::Registration {
                 make: #make,

@@ -3,17 +3,21 @@
 use super::arguments::assigned_text;
 use super::docs::Docs;
 use crate::errors::Errors;
+use crate::syntax::{argument_of, option_of, type_name};
 use quote::ToTokens;
 use selfknow_common::rules;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, FnArg, Lit, Pat, Token, parse_quote};
+use syn::{Attribute, FnArg, Lit, Pat, PatType, Token, parse_quote};
 
 /// What poise does not keep of a parameter, besides its place in the function.
 pub(super) struct Parameter {
     pub(super) name: String,
     /// The doc comment beyond the description.
     pub(super) detail: String,
+    /// The names of its `ParamKind` and its `Spelling` in a text command.
+    pub(super) kind: &'static str,
+    pub(super) spelling: &'static str,
 }
 
 impl Parameter {
@@ -52,8 +56,39 @@ impl Parameter {
         if given.is_none() && !summary.is_empty() {
             input.attrs.push(parse_quote!(#[description = #summary]));
         }
-        Some(Self { name, detail: if given.is_some() { &comment.text } else { detail }.to_owned() })
+        let detail = if given.is_some() { &comment.text } else { detail }.to_owned();
+        let (kind, spelling) = typed(input);
+        Some(Self { name, detail, kind, spelling })
     }
+}
+
+/// poise too knows `Option` and `Vec` by their names.
+fn typed(input: &PatType) -> (&'static str, &'static str) {
+    let has = |key: &str| input.attrs.iter().any(|attribute| attribute.path().is_ident(key));
+    let items = argument_of(&input.ty, "Vec");
+    let name = type_name(items.or(option_of(&input.ty)).unwrap_or(&input.ty)).unwrap_or_default();
+    let kind = match name.as_str() {
+        "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" | "isize" => {
+            "Integer"
+        }
+        "f32" | "f64" => "Number",
+        "bool" => "Boolean",
+        "User" | "UserId" | "Member" => "User",
+        "Channel" | "ChannelId" | "GuildChannel" => "Channel",
+        "Role" | "RoleId" => "Role",
+        "Attachment" => "File",
+        _ => "Text",
+    };
+    let spelling = match name.as_str() {
+        _ if has("rest") => "Rest",
+        _ if has("flag") => "Flag",
+        _ if has("lazy") => "Lazy",
+        _ if items.is_some() => "Many",
+        "KeyValueArgs" => "Pairs",
+        "CodeBlock" => "Code",
+        _ => "Word",
+    };
+    (kind, spelling)
 }
 
 fn check_choices(attribute: &Attribute, subject: &str, errors: &mut Errors) {

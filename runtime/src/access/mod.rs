@@ -9,7 +9,7 @@ pub(crate) use route::{Route, SEARCH_TOOL};
 pub use status::Status;
 
 use crate::catalog::Catalog;
-use crate::entry::restriction::{Restriction, Rule};
+use crate::entry::restriction::{Enforcer, Restriction, Rule};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
 use crate::settings::resolved::Resolved;
@@ -21,6 +21,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use switch::Switch;
 
+/// Attached to the view of a caller for whom another framework skips every check.
+#[cfg_attr(not(any(feature = "poise06", feature = "poise07")), allow(dead_code))]
+pub(crate) struct SkipsChecks;
+
 /// All that sets one view apart from another. Views that agree on this share a [`Scene`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Standpoint {
@@ -31,6 +35,9 @@ pub(crate) struct Standpoint {
     route: Option<Arc<Route>>,
     /// Whether nobody is there to approve a call.
     pub(crate) is_unattended: bool,
+    /// Whether only tools are served.
+    pub(crate) has_no_chat: bool,
+    skips_checks: bool,
     /// The place of the edition that the caller reads.
     pub(crate) edition: Option<usize>,
     /// The digest of the server's own settings.
@@ -49,6 +56,7 @@ impl Standpoint {
             agent: context.agent().map(str::to_owned),
             switches: switches.to_vec(),
             route,
+            skips_checks: context.get::<SkipsChecks>().is_some(),
             ..Self::default()
         }
     }
@@ -65,12 +73,25 @@ fn passes(restriction: &Restriction, context: &Context) -> bool {
         Rule::GuildOnly => caller.guild().is_some(),
         Rule::DmOnly => caller.guild().is_none(),
         Rule::OwnerOnly => caller.is_owner(),
-        Rule::Requires(needed) => caller.permissions().allows(*needed),
+        Rule::Requires(needed) => match (restriction.enforcer, caller.guild()) {
+            (Enforcer::Framework { in_dm }, None) => in_dm.allows(*needed),
+            (Enforcer::Platform, None) => true,
+            _ => caller.permissions().allows(*needed),
+        },
         Rule::Roles(roles) => roles.iter().any(|role| caller.roles().contains(role)),
         Rule::Check { test, .. } => {
             catch_unwind(AssertUnwindSafe(|| test(context))).unwrap_or(false)
         }
         Rule::Condition { .. } | Rule::Guard(_) => true,
+    }
+}
+
+/// On another framework's command, ours are among that framework's checks.
+fn is_skipped(restriction: &Restriction, entry: &Entry) -> bool {
+    match restriction.enforcer {
+        Enforcer::Dispatch => entry.is_adopted(),
+        Enforcer::Framework { .. } => true,
+        Enforcer::Platform => false,
     }
 }
 
@@ -94,14 +115,23 @@ impl Scene {
     ) -> Self {
         let (route, language) = (from.route.as_deref(), &catalog.language);
         let has_no_tools = route.is_some_and(|route| route.max_tools == 0);
+        let settings = if from.has_no_chat { Arc::new(settings.without_chat()) } else { settings };
         let barrier = |entry: &Entry, guards: &[(usize, usize)]| {
+            if from.has_no_chat && entry.kind != EntryKind::Tool {
+                let reason = say!(language, "it is switched off");
+                return Some(Barrier::Off { explaining: None, reason });
+            }
             let disabled = entry.kind == EntryKind::Attachment
                 && (settings.kinds.get(&entry.name).is_none_or(|kind| !kind.enabled)
                     || route.is_some_and(|route| !route.has_use_for(entry)));
             let switches = switches.iter().chain(&from.switches);
             let mut off = switches.filter(|switch| switch.covers(entry)).peekable();
-            if disabled || off.peek().is_some() {
-                let explaining = off.find(|switch| switch.reason.is_some() && !entry.hidden);
+            let outage = entry.outage.as_deref().map(|why| Switch::tool(&entry.name).because(why));
+            if disabled || off.peek().is_some() || outage.is_some() {
+                // What the host has switched off in silence stays so.
+                let outage = outage.as_ref().filter(|_| !disabled && off.peek().is_none());
+                let explaining =
+                    off.chain(outage).find(|switch| switch.reason.is_some() && !entry.hidden);
                 let reason = match explaining.and_then(|switch| switch.reason.as_ref()) {
                     Some(reason) => {
                         one_line(language.text("", reason).trim_end_matches(['.', '。']))
@@ -111,8 +141,9 @@ impl Scene {
                 return Some(Barrier::Off { explaining: explaining.cloned(), reason });
             }
             let unmet = guards.iter().filter(|(_, test)| !from.passed[*test]);
+            let unmet = unmet.map(|(at, _)| &entry.restrictions[*at]);
             let restrictions: Vec<_> =
-                unmet.map(|(at, _)| entry.restrictions[*at].clone()).collect();
+                unmet.filter(|it| !(from.skips_checks && is_skipped(it, entry))).cloned().collect();
             match reasons(restrictions.iter()) {
                 Some(reason) => Some(Barrier::Unmet { restrictions, reason }),
                 None if from.is_unattended

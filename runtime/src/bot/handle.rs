@@ -1,6 +1,7 @@
 //! A bot as the host holds it: making views, and changing it while it runs.
 
 use super::blueprint::Blueprint;
+use super::changes::Waiters;
 use super::snapshot::Snapshot;
 use super::view::View;
 use crate::access::switch::Switch;
@@ -38,6 +39,7 @@ struct Shared {
     current: RwLock<Arc<Snapshot>>,
     /// Held while a change is prepared, so that none is lost and views need not wait.
     changing: Mutex<()>,
+    waiters: Waiters,
 }
 
 impl Bot {
@@ -45,12 +47,29 @@ impl Bot {
         Self(Arc::new(Shared {
             current: RwLock::new(Arc::new(snapshot)),
             changing: Mutex::new(()),
+            waiters: Waiters::default(),
         }))
     }
 
     /// The bot as this caller meets it. Make one for each message.
     pub fn view(&self, caller: &Caller) -> View {
         View::new(self.snapshot(), caller.clone())
+    }
+
+    /// Waits until the bot is no longer as it was when `view` was made, so that you can send a menu
+    /// or a tool list again. The change may be one that this caller does not notice.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Switch};
+    ///
+    /// let bot = Bot::builder().build()?;
+    /// let view = bot.view(&Caller::in_dm("ada"));
+    /// bot.switch_off(Switch::command("help"))?;
+    /// pollster::block_on(bot.changed_since(&view));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub async fn changed_since(&self, view: &View) {
+        self.0.waiters.until(|| !Arc::ptr_eq(&self.snapshot(), &view.snapshot)).await;
     }
 
     /// Replaces all the settings, those given to the builder too.
@@ -170,6 +189,7 @@ impl Bot {
         edit(&mut blueprint);
         let new = Arc::new(Snapshot::new(blueprint, verify)?);
         *self.0.current.write().unwrap_or_else(PoisonError::into_inner) = new;
+        self.0.waiters.wake();
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 // Each module uses only those above it in this list.
 mod cache;
+mod changes;
 pub(crate) mod embedder;
 pub(crate) mod extension;
 mod meanings;

@@ -18,6 +18,7 @@ use crate::settings::resolved::Resolved;
 use crate::value::attachment::Attachment;
 use crate::value::context::Values;
 use crate::value::problem::{Code, Problem, Problems};
+use crate::value::progress::Progress;
 use std::any::TypeId;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -70,7 +71,9 @@ impl Snapshot {
         verify: impl FnOnce(&Catalog) -> Vec<Problem>,
     ) -> Result<Self, Problems> {
         let mut reader = SettingsReader::new(&blueprint.settings, &blueprint.own_keys);
-        let (mut parts, mut state) = (blueprint.parts.clone(), blueprint.state.clone());
+        let (mut parts, mut state) = (blueprint.parts.clone(), Values::default());
+        state.insert(Progress::default());
+        state.extend(&blueprint.state);
         let mut sections = Vec::new();
         for extension in &blueprint.extensions {
             let added = extension.contribute(&parts, &mut reader);

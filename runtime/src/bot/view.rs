@@ -49,6 +49,7 @@ pub struct View {
     server: Option<Arc<Server>>,
     route: Option<Arc<Route>>,
     is_unattended: bool,
+    has_no_chat: bool,
     /// Settled on first use, when the agent and the attached values are known.
     cached: OnceLock<Arc<Cached>>,
 }
@@ -73,6 +74,7 @@ impl View {
             server: None,
             route: None,
             is_unattended: false,
+            has_no_chat: false,
             cached: OnceLock::new(),
         };
         overrides.iter().for_each(|overrides| view.lay_over_or_warn(overrides));
@@ -155,10 +157,17 @@ impl View {
     }
 
     /// Says that nobody can be asked for approval here. What needs it is then unavailable, and is
-    /// described so. The MCP server and rig's toolkit do this to their view.
+    /// described so. rig's toolkit does this to its view, and the MCP server for a client that cannot ask.
     #[must_use]
     pub fn unattended(self) -> Self {
         Self { is_unattended: true, cached: OnceLock::new(), ..self }
+    }
+
+    /// Says that there is no chat here, as over MCP. Commands and attachment kinds are then off, and
+    /// nothing is said of them or of history.
+    #[must_use]
+    pub fn tools_only(self) -> Self {
+        Self { has_no_chat: true, cached: OnceLock::new(), ..self }
     }
 
     /// What a handler's `&T` would receive: a value [attached](Self::with) here, or the bot's state.
@@ -254,6 +263,7 @@ impl View {
             let (catalog, route) = (&self.snapshot.catalog, self.route.clone());
             let mut standpoint = Standpoint::new(catalog, &self.context, &self.switches, route);
             standpoint.is_unattended = self.is_unattended;
+            standpoint.has_no_chat = self.has_no_chat;
             standpoint.edition = self.edition();
             standpoint.server = self.server.as_ref().map(|server| server.overrides.digest());
             self.snapshot.cached(standpoint, self.server.as_deref())

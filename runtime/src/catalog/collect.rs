@@ -111,8 +111,8 @@ impl Collector {
                 ..entry.clone()
             };
             self.collected.entries.push(tool);
-            entry =
-                Entry { twin: Some(name.to_owned()), agents: Vec::new(), toolbox: false, ..entry };
+            let (agents, toolbox, output_schema) = Default::default();
+            entry = Entry { twin: Some(name.to_owned()), agents, toolbox, output_schema, ..entry };
         }
         self.collected.entries.push(if entry_kind == EntryKind::Attachment {
             entry.blocking()
@@ -288,6 +288,7 @@ fn apply(entry: Entry, option: &Opt) -> Entry {
         Opt::Example(text, file, line) => {
             entry.with_example_at(text, Location::source(file, *line))
         }
+        Opt::Output(schema) => Entry { output_schema: Some(*schema), ..entry },
         Opt::Toolbox => entry.toolbox(),
         Opt::Aliases(names) => entry.with_aliases(names.iter().copied()),
         Opt::Keywords(words) => entry.with_keywords(words.iter().copied()),

@@ -224,9 +224,9 @@ impl Catalog {
                     Rule::Roles(roles) => (0, &roles[..]),
                     _ => (0, &[][..]),
                 };
-                let test = known
-                    .entry((std::mem::discriminant(&restriction.rule), number, words))
-                    .or_insert_with(|| {
+                let rule = std::mem::discriminant(&restriction.rule);
+                let test =
+                    known.entry((rule, number, words, restriction.enforcer)).or_insert_with(|| {
                         self.tests.push(restriction.clone());
                         self.tests.len() - 1
                     });

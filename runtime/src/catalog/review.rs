@@ -4,7 +4,7 @@ use super::{Catalog, agents, discord, telegram, too_many, typed_form, validate};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::schema;
 use crate::text::suggestion;
-use crate::value::problem::{Code, Problem};
+use crate::value::problem::{Code, Location, Problem};
 use selfknow_common::rules;
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
@@ -42,7 +42,7 @@ pub(crate) fn review(catalog: &Catalog, offered: &[&Entry], standards: &Standard
     let mut findings = catalog.clashes.clone();
     for entry in &catalog.entries {
         if entry.origin != Origin::Own {
-            findings.extend(validate::wording(entry));
+            findings.extend(validate::wording(entry).into_iter().map(|it| naming(entry, it)));
         }
         if entry.kind == EntryKind::Tool {
             let mut faults = Vec::new();
@@ -67,6 +67,17 @@ pub(crate) fn review(catalog: &Catalog, offered: &[&Entry], standards: &Standard
         _ => true,
     });
     findings
+}
+
+/// Entries that came in one list share its place, so only the name tells which is at fault.
+fn naming(entry: &Entry, finding: Problem) -> Problem {
+    let subject = entry.subject().to_string();
+    match entry.origin == Origin::Own || finding.message().contains(&subject) {
+        true => finding,
+        false => {
+            entry.location.problem(finding.code, format!("{} (in {subject})", finding.message()))
+        }
+    }
 }
 
 fn schema_faults(entry: &Entry, faults: &mut Vec<(Code, String)>) {
@@ -158,26 +169,30 @@ fn stale_mentions(catalog: &Catalog, findings: &mut Vec<Problem>) {
         .groups
         .values()
         .map(|group| (format!("{}\n{}", group.summary, group.notes), &group.location));
-    let commands = catalog
-        .of_kind(EntryKind::Command)
-        .iter()
-        .map(|entry| (entry.description(), &entry.location));
     let topics = catalog
         .topics
         .iter()
         .filter(|topic| topic.tool.is_none())
         .map(|topic| (topic.text.clone(), &topic.location));
     let limitations = catalog.limitations.iter().map(|(text, location)| (text.clone(), location));
-    for (text, location) in groups.chain(commands).chain(topics).chain(limitations) {
-        for mention in mentions(&text).filter(|mention| !exists(catalog, mention)) {
-            let mend = suggestion(&mention, catalog.commands.keys().map(String::as_str));
-            let mend = mend.unwrap_or_else(|| "correct the text, or add the command".to_owned());
-            findings.push(location.problem(
-                Code::UnknownCommand,
-                format!("the text mentions `{mention}`, which is not a command; {mend}"),
-            ));
-        }
+    for (text, location) in groups.chain(topics).chain(limitations) {
+        findings.extend(stale(catalog, &text, location));
     }
+    for entry in catalog.of_kind(EntryKind::Command) {
+        let description = entry.description();
+        findings.extend(stale(catalog, &description, &entry.location).map(|it| naming(entry, it)));
+    }
+}
+
+fn stale(catalog: &Catalog, text: &str, location: &Location) -> impl Iterator<Item = Problem> {
+    mentions(text).filter(|mention| !exists(catalog, mention)).map(|mention| {
+        let mend = suggestion(&mention, catalog.commands.keys().map(String::as_str));
+        let mend = mend.unwrap_or_else(|| "correct the text, or add the command".to_owned());
+        location.problem(
+            Code::UnknownCommand,
+            format!("the text mentions `{mention}`, which is not a command; {mend}"),
+        )
+    })
 }
 
 /// Each `/word` that is not part of a path or a fraction; in backticks, with the words after it.

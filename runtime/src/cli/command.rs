@@ -1,7 +1,7 @@
 //! The subcommands.
 
 use super::approval::settled;
-use super::{Outcome, diagnose};
+use super::{Cli, Outcome, diagnose};
 use crate::entry::EntryKind;
 use crate::{Attachment, Bot, Budget, Part, Reply, View};
 use clap::Subcommand;
@@ -114,7 +114,8 @@ impl Command {
         }
     }
 
-    pub(super) async fn run(&self, bot: &Bot, view: View) -> Outcome {
+    pub(super) async fn run(&self, bot: &Bot, cli: &Cli) -> Outcome {
+        let view = cli.view_of(bot);
         if matches!(
             self,
             Self::Guide { .. } | Self::Brief { .. } | Self::Run { .. } | Self::Call { .. }
@@ -155,10 +156,13 @@ impl Command {
             })?,
             Self::Tools(tools) => tools.run(&view)?,
             #[cfg(feature = "rmcp3")]
-            Self::Mcp => crate::adapters::rmcp3::Server::new(view)
-                .serve_stdio()
-                .await
-                .map(|()| String::new())?,
+            Self::Mcp => {
+                let agent = cli.agent.clone();
+                let server = crate::adapters::rmcp3::Server::for_caller(bot, view.caller().clone());
+                let server =
+                    server.with_view(move |view| agent.iter().fold(view, View::with_agent));
+                server.serve_stdio().await.map(|()| String::new())?
+            }
             Self::Check => bot.check().map(|()| "No problems found.".to_owned())?,
             Self::Manifest => bot.manifest(),
             Self::Docs { check: None } => bot.docs(),

@@ -97,26 +97,21 @@ type Outcome = Result<String, Box<dyn std::error::Error + Send + Sync>>;
 impl Cli {
     /// Builds the bot and runs the subcommand; with none, prints the About block and the overview.
     pub async fn run(self, builder: Builder) -> ExitCode {
-        let outcome = match (self.build(builder), self.command()) {
-            (Err(problems), _) => Err(problems.into()),
-            (Ok(bot), Some(command)) => command.run(&bot, self.view_of(&bot)).await,
-            (Ok(bot), None) => {
-                let view = self.view_of(&bot);
+        match self.build(builder) {
+            Ok(bot) => self.run_on(&bot).await,
+            Err(problems) => finish(Err(problems.into())),
+        }
+    }
+
+    /// The same for a bot that you have [built](Self::build), and perhaps changed since.
+    pub async fn run_on(&self, bot: &Bot) -> ExitCode {
+        finish(match self.command() {
+            Some(command) => command.run(bot, self).await,
+            None => {
+                let view = self.view_of(bot);
                 Ok(format!("{}\n\n# Guide\n\n{}", view.about(), view.guide("")))
             }
-        };
-        let printed = outcome.and_then(|text| match print(std::io::stdout(), &text) {
-            // A reader such as `head` has seen all that it wants.
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(String::new()),
-        });
-        let Err(error) = printed else { return ExitCode::SUCCESS };
-        diagnose(&format!("error: {error}"));
-        // Whoever sits at the terminal is the host.
-        let source = error.source().filter(|_| error.is::<crate::Error>());
-        std::iter::successors(source, |cause| cause.source())
-            .for_each(|cause| diagnose(&format!("caused by: {cause}")));
-        ExitCode::FAILURE
+        })
     }
 
     /// Builds the bot, and gives the view that the flags describe, for a subcommand of your own.
@@ -132,7 +127,8 @@ impl Cli {
         [&self.lists].into_iter().chain(self.chosen.as_ref().map(|chosen| &chosen.lists))
     }
 
-    fn build(&self, builder: Builder) -> Result<Bot, Problems> {
+    /// Builds the bot with the settings files that the flags name, and prints its warnings.
+    pub fn build(&self, builder: Builder) -> Result<Bot, Problems> {
         let files = self.lists().flat_map(|lists| &lists.settings);
         let bot = builder.settings(Settings::load(files)?).build()?;
         for warning in
@@ -151,7 +147,8 @@ impl Cli {
         Ok(bot)
     }
 
-    fn view_of(&self, bot: &Bot) -> View {
+    /// The view that the flags describe.
+    pub fn view_of(&self, bot: &Bot) -> View {
         let caller =
             if self.dm { Caller::in_dm("you") } else { Caller::in_guild("you", "terminal") };
         let standing = (self.standing != Standing::Member).then_some(Permissions::ADMINISTRATOR);
@@ -163,6 +160,21 @@ impl Cli {
         let view = bot.view(&caller.with_owner(self.standing == Standing::Owner));
         self.agent.iter().fold(view, View::with_agent)
     }
+}
+
+fn finish(outcome: Outcome) -> ExitCode {
+    let printed = outcome.and_then(|text| match print(std::io::stdout(), &text) {
+        // A reader such as `head` has seen all that it wants.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(String::new()),
+    });
+    let Err(error) = printed else { return ExitCode::SUCCESS };
+    diagnose(&format!("error: {error}"));
+    // Whoever sits at the terminal is the host.
+    let source = error.source().filter(|_| error.is::<crate::Error>());
+    std::iter::successors(source, |cause| cause.source())
+        .for_each(|cause| diagnose(&format!("caused by: {cause}")));
+    ExitCode::FAILURE
 }
 
 fn print(mut stream: impl Write, text: &str) -> std::io::Result<()> {

@@ -42,7 +42,9 @@ impl Tools {
         let definitions = match (provider, self.strict) {
             (Some(provider), false) => provider.tools(&tools)?,
             (Some(provider), true) => provider.strict_tools(&tools)?,
-            (None, false) => tools.iter().map(|tool| mcp::tool(tool)).collect::<Result<_, _>>()?,
+            (None, false) => {
+                tools.iter().map(|tool| mcp::structured_tool(tool)).collect::<Result<_, _>>()?
+            }
             (None, true) => return Err("MCP has no strict mode; leave out `--strict`".into()),
         };
         Ok(serde_json::to_string_pretty(&definitions)?)

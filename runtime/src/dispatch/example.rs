@@ -39,7 +39,19 @@ fn read(entry: &Entry, example: &Example) -> Result<Value, String> {
             return Err("only commands and tools have examples; remove it".to_owned());
         }
     };
-    let arguments = match command.map(|name| (name, example.after(name))) {
+    let rest = |name| match entry.kind {
+        EntryKind::Command => example.arguments(entry),
+        _ => example.after(name),
+    };
+    let arguments = match command.map(|name| (name, rest(name))) {
+        Some((_, Some(rest))) if let Some(way) = example.text_form(entry) => {
+            let needed =
+                entry.params().iter().filter(|it| it.required && it.kind != ParamKind::File);
+            return match needed.count() > rest.split_whitespace().count() {
+                true => Err(format!("it has too few words for `{}`", entry.usage_under(way))),
+                false => Ok(Value::Null),
+            };
+        }
         Some((_, Some(rest))) => {
             let files = entry.params().iter().filter(|param| param.kind == ParamKind::File);
             typed::read(entry, rest, files.map(|_| Attachment::new("example", [])).collect())

@@ -63,7 +63,7 @@ impl Policy {
     }
 }
 
-/// With the other half of each `#[command(tool)]`.
+/// With the other half of each `#[command(tool)]`, unless another framework runs that.
 fn picked(
     entries: &mut [Arc<Entry>],
     picks: impl Fn(&Entry) -> bool,
@@ -73,7 +73,9 @@ fn picked(
     let twins: HashSet<_> =
         halves.filter_map(|(it, _)| Some((it.kind != EntryKind::Tool, it.twin.clone()?))).collect();
     let is_twin = move |it: &Entry| {
-        it.twin.is_some() && twins.contains(&(it.kind == EntryKind::Tool, it.name.clone()))
+        it.twin.is_some()
+            && !it.is_adopted()
+            && twins.contains(&(it.kind == EntryKind::Tool, it.name.clone()))
     };
     let all = entries.iter_mut().zip(chosen);
     all.filter(move |(entry, is_chosen)| *is_chosen || is_twin(entry))

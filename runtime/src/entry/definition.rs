@@ -6,9 +6,11 @@ use crate::entry::example::Example;
 use crate::entry::invocation::Invocation;
 use crate::entry::local::{Local, Localisation};
 use crate::entry::membership::Membership;
+use crate::entry::output::OutputSchema;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
 use crate::entry::signature::Signature;
+use crate::entry::usage::TextUsage;
 use crate::schema;
 use crate::text::strings;
 use crate::value::button::Button;
@@ -67,7 +69,11 @@ pub struct Entry {
     pub(crate) aliases: Vec<String>,
     pub(crate) keywords: Vec<String>,
     pub(crate) signature: Arc<Signature>,
+    pub(crate) output_schema: Option<OutputSchema>,
+    pub(crate) text_usage: TextUsage,
     pub(crate) restrictions: Vec<Restriction>,
+    /// Why it is off, whatever the switches say.
+    pub(crate) outage: Option<String>,
     pub(crate) hidden: bool,
     pub(crate) invocations: Vec<Invocation>,
     pub(crate) agents: Vec<String>,
@@ -135,7 +141,10 @@ impl Entry {
             aliases: Vec::new(),
             keywords: Vec::new(),
             signature: Arc::default(),
+            output_schema: None,
+            text_usage: TextUsage::AsListed,
             restrictions: Vec::new(),
+            outage: None,
             hidden: false,
             invocations: if kind == EntryKind::Command {
                 vec![Invocation::Slash]
@@ -342,6 +351,14 @@ impl Entry {
     #[must_use]
     pub fn hidden(self) -> Self {
         Self { hidden: true, ..self }
+    }
+
+    /// Has it off, and described as unavailable for this reason, until it is
+    /// [replaced](crate::Bot::replace). This is for a plugin or a remote server that is down, as it
+    /// leaves the host's own switches alone.
+    #[must_use]
+    pub fn switched_off(self, reason: &str) -> Self {
+        Self { outage: Some(reason.to_owned()), ..self }
     }
 
     /// Marks a command that was read from another framework, which goes on registering and running

@@ -11,6 +11,7 @@ use crate::entry::adapter::Adapter;
 use crate::entry::arg::ArgType;
 use crate::entry::call::BoxFuture;
 pub use crate::entry::guard::Per;
+use crate::entry::output::OutputSchema;
 use crate::value::context::{Context, Need};
 use serde_json::Value;
 use std::any::Any;
@@ -103,6 +104,7 @@ pub enum Opt {
     PassesOn,
     Mime(&'static [&'static str]),
     Extensions(&'static [&'static str]),
+    Output(OutputSchema),
 }
 
 pub struct Param {

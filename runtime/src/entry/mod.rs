@@ -12,11 +12,13 @@ pub(crate) mod invocation;
 pub(crate) mod linked;
 pub(crate) mod local;
 pub(crate) mod membership;
+pub(crate) mod output;
 pub(crate) mod param;
 mod reading;
 pub(crate) mod restriction;
 mod signature;
 pub(crate) mod topic;
+pub(crate) mod usage;
 
 pub use definition::{Entry, EntryKind};
 pub(crate) use definition::{Origin, Output};

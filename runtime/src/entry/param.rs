@@ -1,6 +1,7 @@
 //! One described parameter.
 
 use crate::entry::call::BoxFuture;
+use crate::entry::usage::Spelling;
 use crate::schema::probe::Decoder;
 use crate::schema::{self, Shape};
 use crate::value::context::Context;
@@ -127,6 +128,8 @@ pub struct Param {
     pub(crate) completer: Option<Completer>,
     /// Whether it takes the rest of a typed line.
     pub(crate) rest: bool,
+    /// For a command that another framework reads from text alone.
+    pub(crate) spelling: Spelling,
     /// Whether it is a property of a schema that was given whole, which already says everything.
     pub(crate) derived: bool,
 }
@@ -152,6 +155,7 @@ impl Param {
             parser: None,
             completer: None,
             rest: false,
+            spelling: Spelling::Word,
             derived: false,
         }
     }

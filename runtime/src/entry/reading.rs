@@ -6,6 +6,7 @@ use crate::entry::definition::{Entry, EntryKind, Origin, Output};
 use crate::entry::invocation::Invocation;
 use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
+use crate::entry::usage::{placeholders, spaced};
 use crate::text::language::say;
 use crate::text::same_name;
 use crate::value::button::Button;
@@ -32,12 +33,10 @@ impl Entry {
 
     /// The label with the parameters, such as `/play <query> [next]`.
     pub fn usage(&self) -> String {
-        let typed = self.invocations.first().is_none_or(|invocation| invocation.prefix().is_some());
-        let params = self.params().iter().filter(|_| typed);
-        params.fold(self.label(), |usage, param| match param.required {
-            true => format!("{usage} <{}>", param.label()),
-            false => format!("{usage} [{}]", param.label()),
-        })
+        match self.invocations.first() {
+            Some(way) => self.usage_under(way),
+            None => spaced(self.label(), &placeholders(self.params())),
+        }
     }
 
     /// The first paragraph of the description.

@@ -25,11 +25,22 @@ pub(crate) const CONDITION: &str = "condition";
 #[derive(Clone)]
 pub struct Restriction {
     pub(crate) rule: Rule,
-    /// Another framework enforces it in its own way, on the commands that it dispatches.
-    #[cfg_attr(not(any(feature = "poise06", feature = "poise07")), allow(dead_code))]
-    pub(crate) is_delegated: bool,
+    pub(crate) enforcer: Enforcer,
     /// That in which it prints.
     pub(crate) language: Language,
+}
+
+/// Who holds callers to a restriction, which decides whom it spares.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(not(any(feature = "poise06", feature = "poise07")), allow(dead_code))]
+pub(crate) enum Enforcer {
+    Dispatch,
+    /// Another framework, which takes everyone to have these permissions in a direct message.
+    Framework {
+        in_dm: Permissions,
+    },
+    /// Discord, which asks for no permission in a direct message.
+    Platform,
 }
 
 /// What a [`Restriction`] asks for. The words of a check are what the restriction prints.
@@ -93,7 +104,7 @@ type AsyncTest = Arc<dyn Fn(Context) -> BoxFuture<bool> + Send + Sync>;
 
 impl Restriction {
     pub(super) fn new(rule: Rule) -> Self {
-        Self { rule, is_delegated: false, language: Language::default() }
+        Self { rule, enforcer: Enforcer::Dispatch, language: Language::default() }
     }
 
     /// Only in servers and group chats.

@@ -36,6 +36,32 @@ pub fn tool(tool: &Entry) -> Result<Value, Problems> {
     Ok(definition)
 }
 
+/// The same with the tool's [`outputSchema`](Entry::output_schema), if it has one. Clients then
+/// insist on `structuredContent`, so answer its calls with [`result`].
+pub fn structured_tool(entry: &Entry) -> Result<Value, Problems> {
+    let mut definition = tool(entry)?;
+    if let Some(schema) = entry.output_schema() {
+        definition["outputSchema"] = schema;
+        definition.sort_all_objects();
+    }
+    Ok(definition)
+}
+
+/// The whole result of a `tools/call`. If middleware has put other text in the place of the JSON
+/// that a tool's schema promises, the result is an error with that text.
+pub fn result(tool: &Entry, reply: &Reply) -> Value {
+    let mut result = json!({ "content": content(reply), "isError": false });
+    if tool.output_schema().is_some() {
+        // It is read from the text, so that what middleware takes out of one is gone from both.
+        match result["content"][0]["text"].as_str().and_then(|text| text.parse().ok()) {
+            Some(structured) => result["structuredContent"] = structured,
+            None => result["isError"] = true.into(),
+        }
+    }
+    result.sort_all_objects();
+    result
+}
+
 /// The `content` of a `tools/call` result: one block for each part, or "Done." if there is none,
 /// and then one for each file that is meant for the person.
 pub fn content(reply: &Reply) -> Vec<Value> {

@@ -3,6 +3,8 @@
 use super::guide::Listing;
 use crate::access::reasons;
 use crate::entry::param::{Ends, Offered, Param, ParamKind, plain};
+use crate::entry::restriction::Rule;
+use crate::entry::usage::{Spelling, TextUsage, placeholders};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::text::language::{Language, say, say_n};
 use crate::text::{code, inert, sentence};
@@ -16,6 +18,16 @@ pub(super) fn headline(listing: &Listing) -> String {
         summary => format!(": {}", inert(summary)),
     };
     format!("- {}{summary}{}", code(&name), unavailable(listing))
+}
+
+/// The same, for a list that says no more. It must not offer to all what a check keeps for some.
+pub(super) fn headline_alone(listing: &Listing) -> String {
+    let checks = listing.entry.restrictions.iter();
+    let checks = checks.filter(|it| matches!(it.rule, Rule::Condition { .. }));
+    match reasons(checks).filter(|_| listing.unavailable.is_none()) {
+        Some(checks) => format!("{} ({checks})", headline(listing)),
+        None => headline(listing),
+    }
 }
 
 /// A Python docstring may run on into its sections with no blank line.
@@ -46,6 +58,12 @@ pub(super) fn without_detail(listing: &Listing) -> Vec<String> {
     let (language, mut lines) = (entry.language(), vec![headline(listing)]);
     lines.extend(entry.params().iter().map(|param| param_line(entry, param)));
     lines.extend(other_forms(entry));
+    if entry.text_usage == TextUsage::Unordered {
+        lines.push(item(say!(
+            language,
+            "In a text command, an optional argument may belong before a required one."
+        )));
+    }
     lines.extend(restrictions(listing));
     let labels: Vec<String> = entry.buttons.iter().map(|it| inert(it.label())).collect();
     if !labels.is_empty() {
@@ -88,19 +106,26 @@ pub(super) fn restrictions(listing: &Listing) -> Option<String> {
 }
 
 fn other_forms(entry: &Entry) -> Option<String> {
-    let own = entry.invocations.iter().skip(1).map(|way| entry.form(way));
+    let differs =
+        matches!(&entry.text_usage, TextUsage::Written(it) if *it != placeholders(entry.params()));
+    let own = entry.invocations.iter().skip(1);
+    let own = own.map(|way| if differs { entry.usage_under(way) } else { entry.form(way) });
     // Frameworks keep aliases for text commands, as Discord's menu has none.
     let typed = entry.invocations.iter().rfind(|invocation| invocation.prefix().is_some());
     let aliases = typed
         .into_iter()
         .flat_map(|invocation| entry.aliases.iter().map(|alias| invocation.form(alias)));
-    let forms: Vec<String> = own.chain(aliases).map(|form| format!("`{form}`")).collect();
+    let forms: Vec<String> = own.chain(aliases).map(|form| code(&form)).collect();
     let language = entry.language();
     (!forms.is_empty()).then(|| item(say!(language, "Also: {all}.", all = language.joined(&forms))))
 }
 
 fn type_name(language: &Language, param: &Param) -> String {
     match param.kind {
+        _ if param.spelling == Spelling::Code => say!(language, "code block"),
+        _ if param.spelling == Spelling::Pairs => say!(language, "`name=value` pairs"),
+        _ if param.spelling == Spelling::Flag => say!(language, "type this word to turn it on"),
+        _ if param.spelling == Spelling::Many => say!(language, "list"),
         ParamKind::Json if param.is_list() => say!(language, "list"),
         ParamKind::Json => "JSON".to_owned(),
         ParamKind::Text => say!(language, "text"),

@@ -1,7 +1,9 @@
 //! The guide's answer, as Markdown that also reads well as plain text.
 
 use super::budget::Budget;
-use super::entry_text::{described, headline, restrictions, unavailable, without_detail};
+use super::entry_text::{
+    described, headline, headline_alone, restrictions, unavailable, without_detail,
+};
 use super::guide::{Guide, GuideKind, Lead, Listing};
 use super::outline::{self, Depth, Remark, section};
 use super::pages::pages;
@@ -84,7 +86,7 @@ impl Guide {
                     let first = &members[0].entry;
                     [title(first.group_title(), summary(first.group()))]
                         .into_iter()
-                        .chain(members.iter().map(headline))
+                        .chain(members.iter().map(headline_alone))
                         .collect::<Vec<_>>()
                 };
                 groups.flat_map(lines).collect()

@@ -46,6 +46,16 @@ impl Resolved {
         self.knows_attachments || self.history.limit.is_some() || self.history.account.is_some()
     }
 
+    /// Those of a place with no messages and no files.
+    pub(crate) fn without_chat(&self) -> Self {
+        Self {
+            knows_attachments: false,
+            max_download_bytes: self.max_download_bytes,
+            kinds: HashMap::new(),
+            history: HistorySettings { limit: None, account: None, ..self.history },
+        }
+    }
+
     pub(crate) fn new(
         reader: &mut SettingsReader,
         kinds: &[Arc<Entry>],

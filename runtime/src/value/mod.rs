@@ -12,6 +12,7 @@ pub(crate) mod file_type;
 pub(crate) mod mention;
 pub(crate) mod permissions;
 pub(crate) mod problem;
+pub(crate) mod progress;
 pub(crate) mod reply;
 mod rich;
 pub(crate) mod stored;

@@ -6,7 +6,7 @@ pub mod endpoint;
 pub mod redis_store;
 #[path = "../../../runtime/src/adapters/rig044.rs"]
 pub mod rig044;
-#[path = "../../../runtime/src/adapters/rmcp3.rs"]
+#[path = "../../../runtime/src/adapters/rmcp3/mod.rs"]
 pub mod rmcp3;
 #[path = "../../../runtime/src/adapters/serenity012/mod.rs"]
 pub mod serenity012;

@@ -2,10 +2,13 @@
 
 #![allow(missing_debug_implementations)]
 
+use super::relay::Standing;
 use crate::bot::snapshot::Snapshot;
 use crate::entry::restriction::Rule;
 use crate::{Bot, Caller, Permissions, View};
-use serenity::all::{ChannelId, GuildChannel, GuildId, PartialGuild, PartialMember, RoleId, User};
+use serenity::all::{
+    ChannelId, GuildChannel, GuildId, Message, PartialGuild, PartialMember, RoleId, User,
+};
 
 pub trait Context: Send + Sync {
     fn asker(&self) -> Asker<'_>;
@@ -20,7 +23,7 @@ pub struct Asker<'a> {
     pub(super) member: Option<Member<'a>>,
     /// Known only for an interaction.
     pub(super) in_thread: bool,
-    pub(super) is_owner: bool,
+    pub(super) standing: Standing,
     /// Discord sends it with an interaction alone.
     pub(super) locale: Option<&'a str>,
 }
@@ -33,11 +36,26 @@ pub(super) enum Member<'a> {
     Partial(&'a PartialMember),
 }
 
-impl Asker<'_> {
+impl<'a> Asker<'a> {
+    pub(super) fn author(
+        discord: &'a serenity::all::Context,
+        message: &'a Message,
+        standing: Standing,
+    ) -> Self {
+        Self {
+            discord,
+            user: &message.author,
+            guild: message.guild_id,
+            channel: message.channel_id,
+            member: message.member.as_deref().map(Member::Partial),
+            in_thread: false,
+            standing,
+            locale: None,
+        }
+    }
+
     pub(super) async fn view(self, bot: &Bot) -> View {
-        let snapshot = bot.snapshot();
-        let caller = self.caller(&snapshot).await;
-        View::new(snapshot, caller)
+        self.standing.view(bot, self.caller(&bot.snapshot()).await)
     }
 
     pub(super) async fn caller(self, snapshot: &Snapshot) -> Caller {
@@ -58,7 +76,7 @@ impl Asker<'_> {
         caller = (self.locale.into_iter().fold(caller, Caller::with_locale))
             .with_name(nick.unwrap_or(self.user.display_name()))
             .with_channel(self.channel.to_string())
-            .with_owner(self.is_owner)
+            .with_owner(self.standing.is_owner)
             .with_roles(roles.iter().map(ToString::to_string));
 
         // A custom check may ask about anything.

@@ -1,59 +1,74 @@
 //! What poise and Discord ask of whoever runs a command, as restrictions.
 
 use super::sketch::{Gates, Sketch};
+use crate::entry::restriction::Enforcer;
 use crate::text::counted;
-use crate::{Invocation, Permissions, Restriction};
+use crate::{Permissions, Restriction};
 use serde_json::Value;
 use std::time::Duration;
 
-/// `gates` include those of the parents, and `registration` is that of the top-level command.
+/// Whether Discord's own gates stand in the way. They never do for a text command.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Discord {
+    Always,
+    InItsMenus,
+    Never,
+}
+
+/// Both sets of gates include those of the parents.
 pub(super) fn restrictions(
     sketch: &Sketch,
-    mut gates: Gates,
-    registration: &Value,
-    invocations: &[Invocation],
+    poise: Gates,
+    registered: Gates,
+    when: Discord,
 ) -> Vec<Restriction> {
-    // What Discord enforces does not bind a text command.
-    let discord = registered_gates(registration);
-    let is_text = |way: &Invocation| matches!(way, Invocation::Prefix(_));
-    if !invocations.iter().any(is_text) {
-        gates = gates.and(discord);
-    }
-    let by_default = Permissions::from_bits(discord.permissions.bits() & !gates.permissions.bits());
+    let discord = if when == Discord::Always { registered } else { Gates::default() };
+    let both = poise.and(discord);
     let needs = |permissions: Permissions| {
         (permissions.bits() != 0).then(|| Restriction::requires(permissions))
     };
     let settled = [
-        gates.guild_only.then(Restriction::guild_only),
-        (gates.dm_only && !gates.guild_only).then(Restriction::dm_only),
-        gates.owners_only.then(Restriction::owner_only),
-        needs(gates.permissions),
+        (both.guild_only.then(Restriction::guild_only), discord.guild_only),
+        ((both.dm_only && !both.guild_only).then(Restriction::dm_only), discord.dm_only),
+        (poise.owners_only.then(Restriction::owner_only), false),
+        (needs(poise.permissions), false),
+        (needs(discord.permissions), true),
     ];
+    let settled = settled.into_iter().filter_map(|(restriction, is_discords)| match is_discords {
+        true => Some(Restriction { enforcer: Enforcer::Platform, ..restriction? }),
+        false => Some(poises(sketch, restriction?)),
+    });
     let described = [
-        (gates.dm_only && gates.guild_only).then(|| Restriction::dm_only().to_string()),
-        gates.nsfw_only.then(|| "age-restricted channels only".to_owned()),
-        needs(gates.bot_permissions).map(|needs| format!("the bot {needs}")),
-        needs(by_default)
-            .filter(|_| !invocations.iter().all(is_text))
+        (both.dm_only && both.guild_only).then(|| Restriction::dm_only().to_string()),
+        poise.nsfw_only.then(|| "age-restricted channels only".to_owned()),
+        needs(poise.bot_permissions).map(|needs| format!("the bot {needs}")),
+        needs(discords_alone(poise, registered))
+            .filter(|_| when == Discord::InItsMenus)
             .map(|needs| format!("in Discord's menus, {needs} by default")),
     ];
     let cooldowns = sketch.cooldowns.iter().filter(|(length, _)| !length.is_zero());
     let cooldowns = cooldowns.map(|(length, whom)| format!("once every {} {whom}", span(*length)));
     let described = described.into_iter().flatten().chain(cooldowns);
-    settled
-        .into_iter()
-        .flatten()
-        .chain(described.map(|text| Restriction::described(&text)))
-        .map(|restriction| Restriction { is_delegated: true, ..restriction })
-        .collect()
+    settled.chain(described.map(|text| poises(sketch, Restriction::described(&text)))).collect()
 }
 
-fn registered_gates(registration: &Value) -> Gates {
+pub(super) fn poises(sketch: &Sketch, restriction: Restriction) -> Restriction {
+    Restriction { enforcer: Enforcer::Framework { in_dm: sketch.granted_in_dm }, ..restriction }
+}
+
+/// The permissions that Discord asks for, and poise does not.
+pub(super) fn discords_alone(poise: Gates, registered: Gates) -> Permissions {
+    Permissions::from_bits(registered.permissions.bits() & !poise.permissions.bits())
+}
+
+/// `registration` is that of the top-level command.
+pub(super) fn registered_gates(registration: &Value) -> Gates {
     let permissions = registration["default_member_permissions"].as_str();
     let contexts = registration["contexts"].as_array().filter(|contexts| !contexts.is_empty());
     let is_guild = |context: &Value| *context == 0;
     Gates {
-        guild_only: contexts.is_some_and(|contexts| contexts.iter().all(is_guild)),
+        guild_only: contexts
+            .map_or(registration["dm_permission"] == false, |it| it.iter().all(is_guild)),
         dm_only: contexts.is_some_and(|contexts| !contexts.iter().any(is_guild)),
         permissions: Permissions::from_bits(
             permissions.and_then(|bits| bits.parse().ok()).unwrap_or(0),

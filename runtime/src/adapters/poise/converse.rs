@@ -1,28 +1,10 @@
 //! Answers a mention through a model, unless poise takes it for a command.
 
+use super::{PoiseFramework, relay};
 use crate::{Bot, Chat, serenity012};
-use serenity::all::{Context, Message, UserId};
+use serenity::all::{ComponentInteraction, Context, Interaction, Message};
 
-/// `poise::FrameworkContext`, of each version of poise whose feature is on.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a `FrameworkContext` of a version of poise that selfknow reads",
-    note = "turn on selfknow's feature `poise06` or `poise07`, to match your version of poise"
-)]
-pub trait PoiseFramework: sealed::Framework {}
-
-pub(super) mod sealed {
-    use super::{Context, Message, UserId};
-
-    pub trait Framework: Send + Sync {
-        fn is_owner(&self, user: UserId) -> bool;
-
-        fn is_command(
-            &self,
-            discord: &Context,
-            message: &Message,
-        ) -> impl Future<Output = bool> + Send;
-    }
-}
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 impl Bot {
     /// [Answers a mention or a direct message](serenity012::converse) through a model, unless poise
@@ -34,13 +16,45 @@ impl Bot {
         framework: impl PoiseFramework,
         chat: &Chat,
         message: &Message,
-    ) -> Result<bool, Box<dyn std::error::Error + Send + Sync>> {
+    ) -> Result<bool, Failure> {
         if framework.is_command(discord, message).await {
             return Ok(false);
         }
-        let is_owner = framework.is_owner(message.author.id);
-        let view =
-            |caller: crate::Caller| self.view(&caller.with_owner(is_owner)).with(discord.clone());
-        serenity012::converse_with(discord, chat, message, view).await
+        let standing = framework.standing(message.author.id);
+        let talk = |relay| {
+            let view = move |caller| standing.view(self, caller).with(discord.clone()).with(relay);
+            serenity012::converse_with(discord, chat, message, view)
+        };
+        relay::serve(discord, &framework, message, talk).await
     }
+
+    /// Answers a click on a button that such an answer had, as Approve is, and says whether it was
+    /// one. Call it from poise's `event_handler` for each interaction.
+    pub async fn poise_click(
+        &self,
+        discord: &Context,
+        framework: impl PoiseFramework,
+        chat: &Chat,
+        interaction: &Interaction,
+    ) -> Result<bool, Failure> {
+        let Interaction::Component(click) = interaction else { return Ok(false) };
+        let standing = framework.standing(click.user.id);
+        let answer = |relay| {
+            let view = move |caller| {
+                standing.view(self, caller).with(discord.clone()).with(chat.clone()).with(relay)
+            };
+            serenity012::answer_with(discord, interaction, view)
+        };
+        Ok(relay::serve(discord, &framework, &as_message(click), answer).await?)
+    }
+}
+
+/// The message that the button is on, as if whoever clicked had just written it.
+fn as_message(click: &ComponentInteraction) -> Message {
+    let mut message = Message::default();
+    (message.id, message.timestamp) = (click.message.id, click.id.created_at());
+    (message.guild_id, message.channel_id) = (click.guild_id, click.channel_id);
+    message.author = click.user.clone();
+    message.member = click.member.clone().map(|member| Box::new(member.into()));
+    message
 }

@@ -1,20 +1,20 @@
 //! Turns a tree of poise commands into entries: one for each command that can be run.
 
-use super::conditions::restrictions;
+use super::annotation::Annotation;
+use super::conditions::{Discord, poises, registered_gates, restrictions};
+use super::faults::{MENTION, faults};
 use super::linked::Registration;
 use super::sketch::{Gates, Identity, Sketch, below};
+use super::text_form::TextForm;
+use super::tool;
 use crate::entry::Origin;
 use crate::entry::local::{Localisation, context};
 use crate::text::one_line;
 use crate::value::problem::{Code, Location, Problem};
-use crate::{Entry, Group, Invocation, Param, Restriction};
+use crate::{Entry, Group, Invocation, Restriction};
 use selfknow_common::rules;
-use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
-
-/// With no prefix, poise takes a mention of the bot for one.
-const MENTION: &str = "@bot ";
 
 /// What is known of a command that `#[selfknow::poise::command]` registered.
 pub(super) struct Source {
@@ -29,6 +29,7 @@ pub(super) struct Describer<'a> {
     pub(super) groups: &'a [Arc<Group>],
     /// The host's words for the checks of a command, by its whole name.
     pub(super) checks: &'a [(String, String, Location)],
+    pub(super) annotations: &'a [Annotation],
     pub(super) described: Described,
 }
 
@@ -36,7 +37,9 @@ pub(super) struct Describer<'a> {
 pub(super) struct Described {
     pub(super) entries: Vec<Entry>,
     pub(super) findings: Vec<Problem>,
-    /// The names of the commands that have checks.
+    /// The whole name of every command.
+    pub(super) names: Vec<String>,
+    /// Those of the commands that have checks.
     pub(super) checked: Vec<String>,
 }
 
@@ -48,14 +51,15 @@ struct Above<'a> {
     context: &'a str,
     gates: Gates,
     slash: bool,
-    registration: &'a Value,
+    /// Those of the top-level command in Discord.
+    registered: Gates,
 }
 
-impl Describer<'_> {
+impl<'a> Describer<'a> {
     pub(super) fn add_tree(&mut self, top: &Sketch, location: &Location) {
         let parent = &Entry { location: location.clone(), ..Entry::command("", "") };
-        let (gates, registration) = (Gates::default(), &top.registration);
-        self.add(top, &Above { parent, context: "", gates, slash: true, registration });
+        let (gates, registered) = (Gates::default(), registered_gates(&top.registration));
+        self.add(top, &Above { parent, context: "", gates, slash: true, registered });
     }
 
     fn add(&mut self, sketch: &Sketch, above: &Above) {
@@ -85,22 +89,95 @@ impl Describer<'_> {
                 .findings
                 .extend(fault.map(|fault| entry.location.problem(Code::Description, fault)));
         }
-        let faults = self.faults(sketch, &entry, gates);
+        let faults = faults(sketch, &entry, self.prefix.is_some(), gates, above.registered);
         self.described
             .findings
             .extend(faults.map(|fault| entry.location.problem(Code::Poise, fault)));
-
-        if !entry.invocations.is_empty() {
-            let own = restrictions(sketch, gates, above.registration, &entry.invocations);
-            entry.restrictions.splice(..0, own);
-            if !entry.invocations.iter().any(|way| matches!(way, Invocation::Prefix(_))) {
-                entry.aliases.clear();
-            }
-            let params = self.params(sketch, entry.is_slash());
-            self.described.entries.push(params.into_iter().fold(entry, Entry::with_param));
-        }
+        self.described.names.push(entry.name.clone());
+        self.finish(sketch, entry, gates, above.registered);
         let above = Above { parent: &parent, context: &about_parents, gates, slash, ..*above };
         sketch.subcommands.iter().for_each(|subcommand| self.add(subcommand, &above));
+    }
+
+    /// Gives the entry its arguments and its gates, and adds it, with its tool if it has one.
+    fn finish(&mut self, sketch: &Sketch, mut entry: Entry, gates: Gates, registered: Gates) {
+        let annotation = self.annotation(&entry.name);
+        let form = self.text_form(sketch, &entry, annotation);
+        let is_text = |way: &&Invocation| matches!(way, Invocation::Prefix(_));
+        let text_way = entry.invocations.iter().find(is_text).cloned();
+        let wish = annotation.filter(|it| it.is_tool);
+        let obstacle = tool::obstacle(form.as_ref().filter(|_| sketch.text));
+        self.described.findings.extend(wish.zip(obstacle.as_ref()).map(|(wish, why)| {
+            wish.location.problem(Code::Poise, format!("{} is no tool, as {why}", entry.subject()))
+        }));
+        let Some(form) = form else { return };
+
+        let params = match (entry.is_slash(), &text_way) {
+            (true, _) => form.as_options(sketch),
+            (false, Some(_)) => form.params.clone(),
+            // A menu item's one parameter is what it was opened on.
+            (false, None) => Vec::new(),
+        };
+        entry = params.into_iter().fold(entry, Entry::with_param);
+        entry.examples.extend(annotation.into_iter().flat_map(|it| it.examples.clone()));
+        match &text_way {
+            Some(_) => entry.text_usage = form.usage(),
+            None => entry.aliases.clear(),
+        }
+        let with_gates = |when| {
+            [restrictions(sketch, gates, registered, when), entry.restrictions.clone()].concat()
+        };
+        let own = with_gates(match entry.invocations.iter().all(|way| is_text(&way)) {
+            _ if !sketch.text => Discord::Always,
+            true => Discord::Never,
+            false => Discord::InItsMenus,
+        });
+        if let (Some(wish), None) = (wish, obstacle) {
+            // A model must not be the way around what Discord keeps a person from.
+            let mut restrictions = with_gates(Discord::Always);
+            restrictions.extend(wish.confirms.then(Restriction::confirm));
+            let way = text_way.unwrap_or_else(|| Invocation::Prefix(MENTION.to_owned()));
+            let typed = Entry { text_usage: form.usage(), ..entry.clone() };
+            let tool = tool::tool(&typed, &way, form, restrictions);
+            entry.twin = Some(tool.name.clone());
+            self.described.entries.push(tool);
+        }
+        self.described.entries.push(Entry { restrictions: own, ..entry });
+    }
+
+    /// `None` for a command that only leads to its subcommands.
+    fn text_form(
+        &mut self,
+        sketch: &Sketch,
+        entry: &Entry,
+        annotation: Option<&Annotation>,
+    ) -> Option<TextForm> {
+        let written = self.sources.get(&sketch.identity).map(|it| it.registration.parameters);
+        let mut form = TextForm::new(sketch, written);
+        if let Some(Annotation { usage, examples, location, .. }) = annotation {
+            let fault = match usage {
+                Some(_) if !sketch.text => {
+                    Some("is for a text command, which this is not".to_owned())
+                }
+                Some(line) => form.take_usage(line, &entry.name),
+                None => None,
+            };
+            let subject = entry.subject();
+            let faults = [
+                fault.map(|fault| format!("the usage of {subject} {fault}")),
+                (entry.invocations.is_empty() && !examples.is_empty()).then(|| {
+                    format!("{subject} does not run, so give the example to a subcommand")
+                }),
+            ];
+            self.described
+                .findings
+                .extend(faults.into_iter().flatten().map(|it| location.problem(Code::Poise, it)));
+        }
+        (!entry.invocations.is_empty()).then_some(form)
+    }
+
+    fn annotation(&self, name: &str) -> Option<&'a Annotation> {
+        self.annotations.iter().find(|it| it.command == name)
     }
 
     /// The part of a command's entry that its subcommands take on.
@@ -145,14 +222,17 @@ impl Describer<'_> {
         if let Some(Invocation::UserMenu(title) | Invocation::MessageMenu(title)) = &sketch.menu {
             entry.keywords.push(title.clone());
         }
+        let annotation = self.annotation(&entry.name);
+        let restrictions = annotation.map_or(&[][..], |it| &it.restrictions);
+        entry.keywords.extend(annotation.into_iter().flat_map(|it| it.keywords.clone()));
+        entry.restrictions.extend_from_slice(restrictions);
         if sketch.has_checks {
             let words = self.checks.iter().filter(|(name, ..)| *name == entry.name);
             let mut words: Vec<&str> = words.map(|(_, words, _)| words.as_str()).collect();
-            if words.is_empty() {
+            if words.is_empty() && restrictions.is_empty() {
                 words.push("has extra conditions");
             }
-            let described =
-                |words| Restriction { is_delegated: true, ..Restriction::described(words) };
+            let described = |words| poises(sketch, Restriction::described(words));
             entry.restrictions.extend(words.into_iter().map(described));
             self.described.checked.push(entry.name.clone());
         }
@@ -168,61 +248,6 @@ impl Describer<'_> {
             .into_iter()
             .flatten()
             .collect()
-    }
-
-    fn params(&self, sketch: &Sketch, slash: bool) -> Vec<Param> {
-        let mut params = sketch.params.clone();
-        let Some(source) = self.sources.get(&sketch.identity) else { return params };
-        let written = source.registration.parameters;
-        let place = |param: &Param| written.iter().position(|(name, _)| *name == param.name);
-        for param in &mut params {
-            param.detail = place(param).map(|at| written[at].1.to_owned()).unwrap_or_default();
-        }
-        // poise lists the required ones first, but reads typed text in the function's order.
-        if !slash {
-            params.sort_by_key(place);
-        }
-        params
-    }
-
-    /// What is wrong in ways that only poise's commands can be.
-    fn faults(
-        &self,
-        sketch: &Sketch,
-        entry: &Entry,
-        gates: Gates,
-    ) -> impl Iterator<Item = String> + use<> {
-        let subject = entry.subject();
-        let (is_parent, runs) = (!sketch.subcommands.is_empty(), !entry.invocations.is_empty());
-        let needs_mention = self.prefix.is_none() && sketch.text && !sketch.slash;
-        let faults = [
-            (!is_parent && !runs).then(|| {
-                format!(
-                    "nobody can reach {subject}; make it a `prefix_command`, or make it and all \
-                     its parents `slash_command`s"
-                )
-            }),
-            (needs_mention && sketch.menu.is_none()).then(|| {
-                format!(
-                    "{subject} is a text command and no prefix was given, so it is shown as \
-                     `{MENTION}{}`; give the prefix to `.poise(..)` or `.poise_prefix(..)`",
-                    entry.name
-                )
-            }),
-            (sketch.menu.is_some() && entry.name != sketch.name).then(|| {
-                format!(
-                    "poise runs a menu item only at the top level, and {subject} is a subcommand; \
-                     make the item a command of its own"
-                )
-            }),
-            (gates.guild_only && gates.dm_only).then(|| {
-                format!(
-                    "{subject} is both `guild_only` and `dm_only`, counting its parents, so it \
-                     can run nowhere; remove one"
-                )
-            }),
-        ];
-        faults.into_iter().flatten()
     }
 }
 

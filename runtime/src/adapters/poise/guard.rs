@@ -1,12 +1,13 @@
 //! Enforces what the bot says of a command and poise knows nothing of: switches, and the
-//! restrictions of groups. A command's own restrictions are left to poise and Discord.
+//! restrictions of groups and annotations. A command's own restrictions are left to poise and Discord.
 
 use super::asker::Asker;
 use crate::access::reasons;
 use crate::bot::snapshot::Snapshot;
 use crate::dispatch::execute::meet_conditions;
 use crate::dispatch::refused;
-use crate::{Bot, EntryKind, Error, Invocation, View};
+use crate::entry::restriction::Enforcer;
+use crate::{Bot, EntryKind, Error, Invocation, Restriction, View};
 use std::mem::discriminant;
 
 /// As a command's `custom_data`, it leads poise's plain function pointers to the bot.
@@ -40,7 +41,8 @@ pub(super) async fn admit(
     let snapshot = bot.snapshot();
     let Some(at) = find(&snapshot, name, way) else { return Ok(()) };
     let is_off = snapshot.unrestricted().statuses[at].is_off();
-    let is_poises = snapshot.catalog.entries[at].restrictions.iter().all(|it| it.is_delegated);
+    let is_ours = |restriction: &&Restriction| restriction.enforcer == Enforcer::Dispatch;
+    let is_poises = snapshot.catalog.entries[at].restrictions.iter().all(|it| !is_ours(&it));
     // Making a caller can take requests to Discord, so it is done only where it matters.
     if is_off && snapshot.editions.0.is_empty() {
         return snapshot.unrestricted().admit(at).map(drop);
@@ -53,7 +55,7 @@ pub(super) async fn admit(
         return view.spoken().admit(at).map(drop);
     }
     let unmet = status.unmet().iter();
-    match reasons(unmet.filter(|restriction| !restriction.is_delegated)) {
+    match reasons(unmet.filter(is_ours)) {
         Some(reason) => Err(refused(entry, &reason)),
         None => meet_conditions(entry, &view.context).await,
     }

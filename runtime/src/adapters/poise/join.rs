@@ -1,5 +1,6 @@
 //! Gathers the listed and the registered commands when the bot is built.
 
+use super::annotation::Annotation;
 use super::describe::{Described, Describer, Source};
 use super::linked::{Maker, Registration};
 use super::roster::{Listed, Registered, Roster};
@@ -23,6 +24,8 @@ pub(super) struct Given {
     pub(super) prefix: Option<String>,
     /// A command's name, the words for its checks, and where they were given.
     pub(super) checks: Vec<(String, String, Location)>,
+    /// One at most for each command.
+    pub(super) annotations: Vec<Annotation>,
 }
 
 /// A `#[selfknow::poise::command]` anywhere in the program.
@@ -67,12 +70,13 @@ impl Extension for Given {
             sources: &sources,
             groups: &bot.parts.groups,
             checks: &self.checks,
+            annotations: &self.annotations,
             described: Described::default(),
         };
         trees.iter().for_each(|(top, location)| describer.add_tree(top, location));
-        let Described { entries, mut findings, checked } = describer.described;
+        let Described { entries, mut findings, names, checked } = describer.described;
         findings.extend(included().filter(|it| !used.contains(&it.identity)).map(left_out));
-        bot.problems.extend(self.stray_checks(&checked));
+        bot.problems.extend(self.stray_checks(&checked).chain(self.stray_annotations(&names)));
 
         let has_slash = trees.iter().any(|(top, _)| !top.registration.is_null());
         let has_help = trees.iter().any(|(top, _)| top.name.eq_ignore_ascii_case("help"));
@@ -95,6 +99,18 @@ impl Given {
             ways.reverse();
         }
         Some(Arc::new(help.with_invocations(ways).adopted()))
+    }
+
+    fn stray_annotations(&self, names: &[String]) -> impl Iterator<Item = Problem> {
+        let stray = self.annotations.iter().filter(|it| !names.contains(&it.command));
+        stray.map(|Annotation { command, location, .. }| {
+            let mend = suggestion(command, names.iter().map(String::as_str));
+            let mend = mend.as_deref().unwrap_or("give its whole name, with no prefix");
+            location.problem(
+                Code::UnknownName,
+                format!("there is no poise command `{command}` to annotate; {mend}"),
+            )
+        })
     }
 
     fn stray_checks(&self, checked: &[String]) -> impl Iterator<Item = Problem> {

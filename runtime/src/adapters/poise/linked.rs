@@ -9,11 +9,23 @@ use super::sketch::Command;
 use crate::bot::extension::Carried;
 use std::sync::Arc;
 
+pub use crate::ParamKind;
+pub use crate::entry::usage::Spelling;
+
 pub struct Registration {
     /// `None` for a generic function, which only its user can call.
     pub make: Option<fn() -> Box<dyn Command>>,
-    /// Each name, with the text beyond its description, in the function's order.
-    pub parameters: &'static [(&'static str, &'static str)],
+    /// In the function's order.
+    pub parameters: &'static [Written],
+}
+
+/// What poise does not keep of a parameter.
+pub struct Written {
+    pub name: &'static str,
+    /// The text beyond its description.
+    pub detail: &'static str,
+    pub kind: ParamKind,
+    pub spelling: Spelling,
 }
 
 /// A function's module and name. As a command's `custom_data`, it tells which function made it.

@@ -6,6 +6,7 @@
 //! | Read an existing list of commands | [`Builder::poise`] |
 //! | Check and register a command where it is written | [`command`], and [`Builder::poise_prefix`] |
 //! | Say what a poise `check` asks for | [`Builder::poise_check`] |
+//! | Give one command a restriction, examples or a tool, with no edit to it | [`Builder::poise_annotate`] |
 //! | Get the list for `FrameworkOptions`, with `/help` | [`Bot::poise_commands`] |
 //! | Get the About block or the tools inside a command | [`Bot::poise_view`] |
 //!
@@ -31,31 +32,38 @@
 //! # Ok(()) }
 //! ```
 
+mod annotation;
 mod asker;
 mod conditions;
 #[cfg(all(feature = "endpoint", feature = "serenity012"))]
 mod converse;
 mod describe;
+mod faults;
 mod guard;
 mod help;
 mod join;
+mod line;
 #[doc(hidden)]
 pub mod linked;
+mod relay;
 mod roster;
 mod sketch;
+mod text_form;
+mod tool;
 #[cfg(feature = "poise06")]
 mod v06;
 #[cfg(feature = "poise07")]
 mod v07;
 
-#[cfg(all(feature = "endpoint", feature = "serenity012"))]
-pub use converse::PoiseFramework;
+pub use annotation::Annotation;
 
 use crate::text::one_line;
 use crate::value::problem::{Code, Location, Problems};
 use crate::{Bot, Builder, EntryKind, View};
+use asker::Asker;
 use join::Given;
 use roster::{Listed, Roster};
+use serenity::all::{Context, Message};
 
 /// `#[poise::command]`, with its descriptions checked and the command registered.
 ///
@@ -105,6 +113,13 @@ pub trait PoiseCommand: sketch::Command {}
 )]
 pub trait PoiseContext: asker::Context {}
 
+/// `poise::FrameworkContext`, of each version whose feature is on.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a `FrameworkContext` of a version of poise that selfknow reads",
+    note = "turn on selfknow's feature `poise06` or `poise07`, to match your version of poise"
+)]
+pub trait PoiseFramework: relay::Framework {}
+
 impl Builder {
     /// Reads a bot's poise commands, and keeps them for [`Bot::poise_commands`]. `prefix` is what
     /// people type before a text command, or `None`.
@@ -142,6 +157,16 @@ impl Builder {
             .into_iter()
             .map(|name| (one_line(name.as_ref()), one_line(description), location.clone()));
         self.tell_poise(|given| given.checks.extend(described))
+    }
+
+    /// Says more of one poise command than poise knows. It fails the build if there is no such command.
+    pub fn poise_annotate(self, annotation: Annotation) -> Self {
+        self.tell_poise(|given| {
+            match given.annotations.iter_mut().find(|it| it.command == annotation.command) {
+                Some(earlier) => earlier.add(annotation),
+                None => given.annotations.push(annotation),
+            }
+        })
     }
 
     fn tell_poise(mut self, change: impl FnOnce(&mut Given)) -> Self {
@@ -190,5 +215,22 @@ impl Bot {
     /// counts as having none. The owners are those in poise's `FrameworkOptions`.
     pub async fn poise_view(&self, context: impl PoiseContext) -> View {
         context.asker().view(self).await
+    }
+
+    /// Gives `work` the view of a message's author, in which the commands that were
+    /// [made tools](Annotation::tool) are available. poise runs each as if the message had said it,
+    /// so its checks, cooldowns, hooks and `on_error` apply. It returns once they have all ended.
+    ///
+    /// This is for a model's loop of your own; `poise_converse` does it itself.
+    pub async fn poise_with_tools<F: Future>(
+        &self,
+        discord: &Context,
+        framework: impl PoiseFramework,
+        message: &Message,
+        work: impl FnOnce(View) -> F,
+    ) -> F::Output {
+        let standing = framework.standing(message.author.id);
+        let view = Asker::author(discord, message, standing).view(self).await;
+        relay::serve(discord, &framework, message, |relay| work(view.with(relay))).await
     }
 }

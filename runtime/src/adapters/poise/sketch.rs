@@ -38,6 +38,8 @@ pub struct Sketch {
     pub(super) params: Vec<Param>,
     pub(super) localised: Vec<Localised>,
     pub(super) gates: Gates,
+    /// What this version of poise takes everyone to have in a direct message.
+    pub(super) granted_in_dm: Permissions,
     pub(super) has_checks: bool,
     /// Each length, with whom it binds.
     pub(super) cooldowns: Vec<(Duration, &'static str)>,

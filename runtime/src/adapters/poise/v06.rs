@@ -1,7 +1,8 @@
 //! poise 0.6.
 
 use poise06 as poise;
-use serenity::all::CreateAutocompleteResponse;
+use poise06::parse_invocation;
+use serenity::all::{CreateAutocompleteResponse, Permissions, UserId};
 
 #[path = "version/mod.rs"]
 mod version;
@@ -13,5 +14,10 @@ fn suggested(response: CreateAutocompleteResponse) -> Suggested {
     Ok(response)
 }
 
-#[cfg(all(feature = "endpoint", feature = "serenity012"))]
-use poise::parse_invocation;
+fn granted_in_dm() -> Permissions {
+    Permissions::all()
+}
+
+fn bot_id<U, E>(framework: poise::FrameworkContext<'_, U, E>) -> UserId {
+    framework.bot_id
+}

@@ -1,7 +1,7 @@
 //! poise 0.7.
 
 use poise07 as poise;
-use serenity::all::CreateAutocompleteResponse;
+use serenity::all::{CreateAutocompleteResponse, Permissions, UserId};
 
 #[allow(clippy::duplicate_mod, reason = "one implementation serves each version")]
 #[path = "version/mod.rs"]
@@ -14,8 +14,15 @@ fn suggested(response: CreateAutocompleteResponse) -> Suggested {
     response
 }
 
+fn granted_in_dm() -> Permissions {
+    Permissions::dm_permissions()
+}
+
+fn bot_id<U, E>(framework: poise::FrameworkContext<'_, U, E>) -> UserId {
+    framework.bot_id()
+}
+
 /// With the parameters that it has in 0.6.
-#[cfg(all(feature = "endpoint", feature = "serenity012"))]
 fn parse_invocation<'a, U: Send + Sync, E>(
     framework: poise::FrameworkContext<'a, U, E>,
     _: &serenity::all::Context,

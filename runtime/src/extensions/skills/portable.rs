@@ -6,10 +6,22 @@ use super::skill::Skill;
 use crate::Problem;
 use crate::value::problem::Code;
 use selfknow_common::skills::front_matter::FrontMatter;
+use selfknow_common::skills::yaml;
+use serde_json::Value;
 
 const MAX_COMPATIBILITY_CHARS: usize = 500;
 
 impl Skill {
+    /// Every field of the front matter, as other readers of Agent Skills get it: with YAML's
+    /// numbers and truth values. `None` if it is not strictly YAML.
+    pub fn front_matter(&self) -> Option<Value> {
+        let front_matter =
+            FrontMatter::parse(&self.text).ok().filter(|it| it.warnings.is_empty())?;
+        let mut fields = fields(&front_matter.entries)?;
+        fields.sort_all_objects();
+        Some(fields)
+    }
+
     pub(crate) fn portability(&self) -> Vec<Problem> {
         let Ok(front_matter) = FrontMatter::parse(&self.text) else { return Vec::new() };
         let mut findings = Vec::new();
@@ -40,6 +52,29 @@ impl Skill {
         findings.iter_mut().for_each(|finding| finding.code = Code::SkillAdvice);
         findings
     }
+}
+
+fn fields(entries: &[yaml::Entry]) -> Option<Value> {
+    entries.iter().map(|it| Some((it.key.text()?.to_owned(), value(&it.value)?))).collect()
+}
+
+fn value(node: &yaml::Node) -> Option<Value> {
+    Some(match &node.value {
+        yaml::Value::List(items) => items.iter().map(value).collect::<Option<_>>()?,
+        yaml::Value::Map(entries) => fields(entries)?,
+        yaml::Value::Text(text) if !node.bare => text.as_str().into(),
+        yaml::Value::Text(text) => match text.as_str() {
+            "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+            "true" | "True" | "TRUE" => true.into(),
+            "false" | "False" | "FALSE" => false.into(),
+            _ if let Ok(whole) = text.parse::<i64>() => whole.into(),
+            _ => text
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite())
+                .map_or(text.as_str().into(), Value::from),
+        },
+    })
 }
 
 fn portable_name(name: &str) -> String {

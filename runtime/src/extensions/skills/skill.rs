@@ -38,6 +38,11 @@ impl Skill {
         &self.header.description
     }
 
+    /// The whole skill file, with LF line endings and no byte order mark.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The Markdown after the front matter.
     pub fn body(&self) -> &str {
         let body = self.text[self.header.body_start..].trim_end();

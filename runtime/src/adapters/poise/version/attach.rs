@@ -1,7 +1,7 @@
 //! Ties a list of commands to the bot that describes it.
 
 use super::poise::{BoxFuture, Command, Context};
-use super::{asker, localisations, quiet, read};
+use super::{asker, localisations, quiet, read, whole_name};
 use crate::adapters::poise::asker::logged;
 use crate::adapters::poise::guard::{self, Link, TEXT, is_off};
 use crate::adapters::poise::linked::Maker;
@@ -77,8 +77,7 @@ pub(super) fn bot<'a, U, E>(ctx: Context<'a, U, E>) -> Option<&'a Bot> {
 fn check<U: Send + Sync, E>(ctx: Context<'_, U, E>) -> BoxFuture<'_, Result<bool, E>> {
     Box::pin(async move {
         let Some(bot) = bot(ctx) else { return Ok(false) };
-        let path = ctx.parent_commands().iter().copied().chain([ctx.command()]);
-        let name = path.fold(String::new(), |parent, command| below(&parent, &command.name));
+        let name = whole_name(ctx);
         let way = match ctx {
             Context::Prefix(_) => TEXT,
             Context::Application(it) => read::menu(ctx.command())

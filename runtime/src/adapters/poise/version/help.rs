@@ -8,6 +8,7 @@ use super::poise::{
 use super::{asker, quiet};
 use crate::adapters::poise::asker::logged;
 use crate::adapters::poise::help::{Book, suggestions};
+use crate::adapters::poise::relay::Relay;
 use crate::{Entry, Invocation, Param};
 use serenity::all::{CreateAutocompleteResponse, ResolvedValue};
 
@@ -69,7 +70,7 @@ fn answer<'a, U: Send + Sync, E>(
 ) -> BoxFuture<'a, Result<(), FrameworkError<'a, U, E>>> {
     Box::pin(async move {
         let Some(bot) = bot(ctx) else { return Ok(()) };
-        let book = Book::new(&asker(ctx).view(bot).await, topic, id).await;
+        let book = Book::new(&asker(ctx).view(bot).await.with(Relay::for_show()), topic, id).await;
         let presses = book.has_buttons().then(|| book.presses(ctx.serenity_context()));
         let sent = logged(ctx.send(quiet(book.page(0)).components(book.buttons(0))).await);
         if let (Some(sent), Some(presses)) = (sent, presses) {

@@ -3,7 +3,6 @@
 #![allow(clippy::useless_conversion, reason = "text is `String` in 0.6 and `Cow` in 0.7")]
 
 mod attach;
-#[cfg(all(feature = "endpoint", feature = "serenity012"))]
 mod framework;
 mod help;
 mod localisations;
@@ -48,26 +47,28 @@ macro_rules! contexts {
 contexts!(Context ApplicationContext PrefixContext);
 
 fn asker<U, E>(ctx: Context<'_, U, E>) -> Asker<'_> {
+    let (discord, standing) =
+        (ctx.serenity_context(), framework::standing(ctx.framework(), ctx.author().id));
+    let interaction = match ctx {
+        Context::Prefix(ctx) => return Asker::author(discord, ctx.msg, standing),
+        Context::Application(ctx) => ctx.interaction,
+    };
     Asker {
-        discord: ctx.serenity_context(),
-        user: ctx.author(),
-        guild: ctx.guild_id(),
-        channel: ctx.channel_id(),
-        member: match ctx {
-            Context::Application(ctx) => ctx.interaction.member.as_deref().map(Member::Whole),
-            Context::Prefix(ctx) => ctx.msg.member.as_deref().map(Member::Partial),
-        },
-        in_thread: match ctx {
-            Context::Application(ctx) => ctx
-                .interaction
-                .channel
-                .as_ref()
-                .is_some_and(|channel| channel.thread_metadata.is_some()),
-            Context::Prefix(_) => false,
-        },
-        locale: ctx.locale(),
-        is_owner: ctx.framework().options().owners.contains(&ctx.author().id),
+        discord,
+        user: &interaction.user,
+        guild: interaction.guild_id,
+        channel: interaction.channel_id,
+        member: interaction.member.as_deref().map(Member::Whole),
+        in_thread: interaction.channel.as_ref().is_some_and(|it| it.thread_metadata.is_some()),
+        locale: Some(&interaction.locale),
+        standing,
     }
+}
+
+/// That of the command which is being run, with its parents'.
+fn whole_name<U, E>(ctx: Context<'_, U, E>) -> String {
+    let path = ctx.parent_commands().iter().copied().chain([ctx.command()]);
+    path.fold(String::new(), |parent, command| sketch::below(&parent, &command.name))
 }
 
 /// A reply that pings nobody and, where Discord allows, only the asker sees.

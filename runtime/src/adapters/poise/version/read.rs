@@ -58,6 +58,7 @@ fn sketch<U, E>(command: &Command<U, E>) -> Sketch {
             permissions: Permissions::from_bits(command.required_permissions.bits()),
             bot_permissions: Permissions::from_bits(command.required_bot_permissions.bits()),
         },
+        granted_in_dm: Permissions::from_bits(super::super::granted_in_dm().bits()),
         has_checks: !command.checks.is_empty(),
         cooldowns: cooldowns
             .into_iter()

@@ -1,0 +1,113 @@
+//! Carries a tool's call to poise.
+//!
+//! A handler must own all that it uses, and poise only lends its framework. So the handler sends a
+//! line over a channel to the one who holds the loan, who has poise run it.
+
+#![allow(missing_debug_implementations)]
+
+use crate::access::SkipsChecks;
+use crate::{Bot, Caller, View};
+use futures_timer::Delay;
+use serenity::all::{Context, Message, UserId};
+use serenity::futures::StreamExt;
+use serenity::futures::channel::{mpsc, oneshot};
+use serenity::futures::future::{Either, join, select};
+use std::time::Duration;
+
+/// A command that waits for a click, or plays a song, must not hold up the model's answer.
+const MAX_WAIT: Duration = Duration::from_secs(10);
+
+/// What each version of poise must supply.
+pub trait Framework: Send + Sync {
+    fn standing(&self, user: UserId) -> Standing;
+
+    /// One that the framework takes in any server, if it has one.
+    fn sure_prefix(&self) -> Option<String>;
+
+    fn is_command(&self, discord: &Context, message: &Message)
+    -> impl Future<Output = bool> + Send;
+
+    /// Runs the message, provided that it leads to the command of this name.
+    fn run(
+        &self,
+        discord: &Context,
+        message: &Message,
+        name: &str,
+    ) -> impl Future<Output = Ran> + Send;
+}
+
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub(super) is_owner: bool,
+    pub(super) skips_checks: bool,
+}
+
+impl Standing {
+    pub(super) fn view(self, bot: &Bot, caller: Caller) -> View {
+        let view = bot.view(&caller.with_owner(self.is_owner));
+        if self.skips_checks { view.with(SkipsChecks) } else { view }
+    }
+}
+
+pub enum Ran {
+    Done,
+    Begun,
+    Failed,
+    Refused(&'static str),
+    Cooling(Duration),
+    /// poise could not parse the arguments, so the command's own code did not run.
+    Misread(String),
+    OtherCommand,
+    Unheard,
+}
+
+struct Order {
+    prefix: String,
+    name: String,
+    /// The name and the arguments.
+    line: String,
+    outcome: oneshot::Sender<Ran>,
+}
+
+/// Attached to a view whose tools poise will run.
+#[derive(Clone)]
+pub(super) struct Relay(mpsc::UnboundedSender<Order>);
+
+impl Relay {
+    /// For a view that only tells a person what they can ask for.
+    pub(super) fn for_show() -> Self {
+        Self(mpsc::unbounded().0)
+    }
+
+    pub(super) async fn run(&self, prefix: &str, name: &str, line: String) -> Ran {
+        let (outcome, ran) = oneshot::channel();
+        let order = Order { prefix: prefix.to_owned(), name: name.to_owned(), line, outcome };
+        let _ = self.0.unbounded_send(order);
+        match select(ran, Delay::new(MAX_WAIT)).await {
+            Either::Left((ran, _)) => ran.unwrap_or(Ran::Unheard),
+            Either::Right(_) => Ran::Begun,
+        }
+    }
+}
+
+/// Has poise run what `work` orders as if `message` had said it, and waits for those commands too.
+pub(super) async fn serve<F: Future>(
+    discord: &Context,
+    framework: &impl Framework,
+    message: &Message,
+    work: impl FnOnce(Relay) -> F,
+) -> F::Output {
+    let (sender, orders) = mpsc::unbounded();
+    let work = work(Relay(sender.clone()));
+    let working = async move {
+        let output = work.await;
+        sender.close_channel();
+        output
+    };
+    let obeying = orders.for_each_concurrent(None, |order: Order| async move {
+        let mut typed = message.clone();
+        typed.content = framework.sure_prefix().unwrap_or(order.prefix) + &order.line;
+        let _ = order.outcome.send(framework.run(discord, &typed, &order.name).await);
+    });
+    join(working, obeying).await.0
+}
