@@ -6,6 +6,7 @@ mod dice;
 mod meaning;
 mod memory;
 mod moderation;
+mod mount;
 mod music;
 mod reminders;
 mod shared;
@@ -28,6 +29,8 @@ struct Arguments {
     workspace: workspace::Flags,
     #[command(flatten)]
     meaning: meaning::Flags,
+    #[command(flatten)]
+    mount: mount::Flags,
     #[command(subcommand)]
     chat: Option<chat::Command>,
 }
@@ -54,28 +57,24 @@ fn refuse_split_flags() {
 
 fn main() -> ExitCode {
     refuse_split_flags();
-    let arguments = Arguments::parse();
-    let layout = match arguments.workspace.layout() {
-        Ok(layout) => layout.map(|layout| arguments.skills.amend(layout)),
-        Err(problems) => {
-            eprintln!("error: {problems}");
-            return ExitCode::FAILURE;
-        }
-    };
+    pollster::block_on(run(Arguments::parse())).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        error.source().into_iter().for_each(|cause| eprintln!("caused by: {cause}"));
+        ExitCode::FAILURE
+    })
+}
+
+async fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let layout = arguments.workspace.layout()?.map(|layout| arguments.skills.amend(layout));
     let mut builder = builder().skills(arguments.skills.skills(layout.as_ref()));
     if let Some(workspace) = arguments.workspace.workspace(layout.as_ref()) {
         builder = builder.workspace(workspace);
     }
-    let builder = match arguments.meaning.join(builder) {
-        Ok(builder) => builder,
-        Err(error) => {
-            eprintln!("error: {error}");
-            return ExitCode::FAILURE;
-        }
-    };
+    let bot = arguments.cli.build(arguments.meaning.join(builder)?)?;
+    arguments.mount.join(&bot).await?;
     match arguments.chat {
-        Some(chat) => chat.run(arguments.cli.view(builder)),
-        None => pollster::block_on(arguments.cli.run(builder)),
+        Some(chat) => chat.run(arguments.cli.view_of(&bot)),
+        None => Ok(arguments.cli.run_on(&bot).await),
     }
 }
 

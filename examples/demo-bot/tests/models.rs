@@ -69,7 +69,49 @@ fn mcp_answers_what_was_piped_in_and_prints_nothing_else() {
 }
 
 #[test]
-#[ignore = "needs node and npm, and installs the SDK"]
+fn mcp_answers_a_line_that_is_not_json_and_goes_on() {
+    let ping = r#"{"jsonrpc":"2.0","id":7,"method":"ping"}"#;
+    let output = run("mcp", &format!("{{\"jsonrpc\":\n\n\u{feff}{ping}"));
+    let lines = String::from_utf8(output.stdout).unwrap();
+    let answers: Vec<Value> = lines.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(
+        json!([answers.len(), answers[0]["error"]["code"], answers[1]["id"]]),
+        json!([2, -32700, 7])
+    );
+}
+
+#[test]
+fn the_instructions_fit_and_claim_no_chat() {
+    let client = json!({ "name": "test", "version": "1" });
+    let params =
+        json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client });
+    let hello = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params });
+    let output = run("--workspace . mcp", &format!("{hello}\n"));
+    let response: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let instructions = response["result"]["instructions"].as_str().unwrap();
+    assert!(
+        instructions.chars().count() <= 2048 && instructions.contains("read_file"),
+        "{instructions}"
+    );
+    for claim in ["messages", "attachments", "/help", "/play", "cannot see"] {
+        assert!(!instructions.contains(claim), "{instructions}");
+    }
+}
+
+#[test]
+fn a_server_that_cannot_be_started_is_named_with_the_cause() {
+    let output = run("--mount files=no-such-program about", "");
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        said.starts_with(
+            "error: `files` is unavailable: its server cannot be reached\ncaused by: "
+        ),
+        "{said}"
+    );
+}
+
+#[test]
+#[ignore = "needs node and npm, and installs the SDK and the filesystem server"]
 fn the_typescript_sdk_drives_mcp() {
     let folder = tempfile::tempdir().unwrap();
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/typescript");

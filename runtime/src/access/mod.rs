@@ -128,10 +128,8 @@ impl Scene {
             let mut off = switches.filter(|switch| switch.covers(entry)).peekable();
             let outage = entry.outage.as_deref().map(|why| Switch::tool(&entry.name).because(why));
             if disabled || off.peek().is_some() || outage.is_some() {
-                // What the host has switched off in silence stays so.
-                let outage = outage.as_ref().filter(|_| !disabled && off.peek().is_none());
                 let explaining =
-                    off.chain(outage).find(|switch| switch.reason.is_some() && !entry.hidden);
+                    off.chain(&outage).find(|switch| switch.reason.is_some() && !entry.hidden);
                 let reason = match explaining.and_then(|switch| switch.reason.as_ref()) {
                     Some(reason) => {
                         one_line(language.text("", reason).trim_end_matches(['.', '。']))

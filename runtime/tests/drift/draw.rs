@@ -194,7 +194,11 @@ fn entry(rng: &mut Rng, name: &str, place: Need) -> (Plan, Entry) {
     let entry =
         traits.needs.iter().map(|need| need.restriction()).fold(entry, Entry::with_restriction);
     let entry = if traits.hidden { entry.hidden() } else { entry }.with_agents(agent);
-    (Plan { traits, agent, claims, ..Plan::new(entry.kind(), entry.name(), &[]) }, entry)
+    let (entry, offs) = match rng.u8(..12) {
+        0 => (entry.switched_off(OFF_REASON), vec![Off { for_whole_bot: true, has_reason: true }]),
+        _ => (entry, Vec::new()),
+    };
+    (Plan { traits, agent, claims, offs, ..Plan::new(entry.kind(), entry.name(), &[]) }, entry)
 }
 
 /// Switches some groups and entries off, and some of those on again. Gives the views' switches.

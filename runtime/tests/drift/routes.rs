@@ -78,3 +78,27 @@ fn a_turn_names_a_tool_only_if_it_is_sent_or_can_be_asked_for() {
         );
     });
 }
+
+#[test]
+fn with_no_chat_the_tools_stay_and_nothing_else_is_said_or_done() {
+    for_each_view(|case| {
+        let view = case.view.clone().tools_only();
+        let said = view.about() + &view.guide("");
+        let why = || format!("seed {}\n{said}", case.seed);
+        let tools =
+            |view: &View| Vec::from_iter(view.tools().iter().map(|it| it.name().to_owned()));
+        assert_eq!(tools(&view), tools(&case.view), "{}", why());
+        assert!(
+            ["messages", "attach", "cannot see", "/"].iter().all(|it| !said.contains(it)),
+            "{}",
+            why()
+        );
+        for (plan, _) in case.entries() {
+            assert!(block_on(view.run(&format!("/{}", plan.name))).is_err(), "{}", why());
+        }
+        for (_, mime, extension) in FILES {
+            let file = Attachment::new(format!("a.{extension}"), "z").with_mime(mime);
+            assert!(!view.would_open(&file), "{}", why());
+        }
+    });
+}

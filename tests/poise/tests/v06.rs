@@ -41,3 +41,12 @@ fn talking() -> poise::FrameworkOptions<(), Error> {
         ..Default::default()
     }
 }
+
+fn obeying() -> poise::FrameworkOptions<(), Error> {
+    poise::FrameworkOptions {
+        event_handler: |ctx, event, framework, _| {
+            Box::pin(suite::tools::on_event(ctx, event, framework))
+        },
+        ..Default::default()
+    }
+}

@@ -15,3 +15,12 @@ fn talking() -> poise::FrameworkOptions<(), suite::Error> {
         ..Default::default()
     }
 }
+
+fn obeying() -> poise::FrameworkOptions<(), suite::Error> {
+    poise::FrameworkOptions {
+        event_handler: |framework, event| {
+            Box::pin(suite::tools::on_event(framework.serenity_context, event, framework))
+        },
+        ..Default::default()
+    }
+}

@@ -5,7 +5,7 @@ mod conversation;
 #[cfg(feature = "chat")]
 mod terminal;
 
-use selfknow::{Problems, View};
+use selfknow::View;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -46,12 +46,9 @@ pub struct Flags {
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 impl Command {
-    pub fn run(self, view: Result<View, Problems>) -> ExitCode {
+    pub fn run(self, view: View) -> Outcome<ExitCode> {
         let Self::Chat(flags) = self;
-        view.map_err(Into::into).and_then(|view| chat(flags, view)).unwrap_or_else(|error| {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        })
+        chat(flags, view)
     }
 }
 

@@ -1,6 +1,7 @@
 // Drives `BOT mcp` with the official TypeScript SDK, in both eras of the protocol.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
@@ -19,7 +20,7 @@ async function connected(mode, flags, use) {
 for (const [mode, version] of [["legacy", "2025-11-25"], [{ pin: "2026-07-28" }, "2026-07-28"]]) {
   await connected(mode, [], async (client, call) => {
     assert.equal(client.getNegotiatedProtocolVersion(), version);
-    assert.equal(client.getInstructions().trim(), execFileSync(bot, ["about"], { encoding: "utf8" }).trim());
+    assert.match(client.getInstructions(), /^# About yourself/);
 
     const { tools } = await client.listTools();
     const tool = (name) => tools.find((tool) => tool.name === name);
@@ -42,6 +43,18 @@ for (const [mode, version] of [["legacy", "2025-11-25"], [{ pin: "2026-07-28" },
     const file = (await call("export_notes", {})).content.at(-1);
     assert.deepEqual(file.annotations.audience, ["user"]);
     assert.match(Buffer.from(file.resource.blob, "base64").toString(), /likes jazz/);
+  });
+
+  // The bot is a client of the official filesystem server, and serves its tools on.
+  mkdirSync("scratch", { recursive: true });
+  await connected(mode, ["--mount", "files=node_modules/.bin/mcp-server-filesystem scratch"], async (client, call) => {
+    const { tools } = await client.listTools();
+    assert.equal(tools.find((tool) => tool.name === "files_read_text_file").annotations.readOnlyHint, true);
+    const path = resolve("scratch/note.txt");
+    await call("files_write_file", { path, content: version });
+    assert.equal(readFileSync(path, "utf8"), version);
+    assert.equal((await call("files_read_text_file", { path })).content[0].text, version);
+    assert.equal((await call("files_read_text_file", { path: resolve("package.json") })).isError, true);
   });
   console.log(`${version}: ok`);
 }

@@ -21,7 +21,7 @@ const DJ: &str = "21";
 /// The role of everyone else, which is named like the ID of another.
 const IMPOSTOR: &str = "22";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Who {
     Member = 1,
     Dj,
@@ -45,6 +45,8 @@ pub struct Discord {
     pub registered: Value,
     /// The language of whoever interacts.
     pub locale: &'static str,
+    /// Whether people write to the bot directly, and not in the server.
+    pub in_dm: bool,
 }
 
 impl Discord {
@@ -68,12 +70,31 @@ impl Discord {
         assert_eq!(*client.ws_url.lock().await, gateway_url);
         tokio::spawn(async move { client.start().await });
 
+        let (registered, in_dm) = Default::default();
         let mut discord =
-            Self { http, requests, events, last_id: 100, registered: Value::Null, locale: "en-US" };
+            Self { http, requests, events, last_id: 100, registered, locale: "en-US", in_dm };
         let registration = discord.next().await;
         assert_eq!(registration.line, format!("PUT /applications/{APPLICATION}/commands"));
         discord.registered = registration.body;
         discord
+    }
+
+    /// Puts the server in the client's cache, where poise 0.7 looks for permissions.
+    pub fn announce_guild(&self) {
+        let mut guild = guild();
+        for list in [
+            "members",
+            "presences",
+            "threads",
+            "voice_states",
+            "stage_instances",
+            "guild_scheduled_events",
+        ] {
+            guild[list] = json!([]);
+        }
+        (guild["channels"], guild["joined_at"]) = (json!([channel()]), json!(TIME));
+        (guild["large"], guild["member_count"]) = (json!(false), json!(3));
+        self.events.send(("GUILD_CREATE", guild)).unwrap();
     }
 
     pub async fn next(&mut self) -> Request {
@@ -88,29 +109,44 @@ impl Discord {
 
     /// Gives the body of the first response.
     pub async fn interact(&mut self, who: Who, kind: u8, data: Value) -> Value {
+        let id = self.send_interaction(who, kind, data);
+        let response = self.next().await;
+        assert_eq!(response.line, format!("POST /interactions/{id}/t/callback"));
+        response.body
+    }
+
+    /// Gives its ID.
+    pub fn send_interaction(&mut self, who: Who, kind: u8, data: Value) -> String {
         self.last_id += 1;
         let id = self.last_id.to_string();
         let mut member = member(who);
         member["user"] = user(who as u64);
         member["permissions"] = json!(if who == Who::Dj { "8192" } else { "0" });
-        let interaction = json!({
+        let mut interaction = json!({
             "id": id, "application_id": APPLICATION, "type": kind, "data": data, "token": "t",
             "guild_id": GUILD, "channel_id": CHANNEL, "member": member, "version": 1,
             "app_permissions": "8", "locale": self.locale, "entitlements": [],
             "authorizing_integration_owners": {}, "attachment_size_limit": 1000,
             "message": message(&id, 9, ""),
         });
+        if self.in_dm {
+            interaction
+                .as_object_mut()
+                .unwrap()
+                .retain(|key, _| key != "guild_id" && key != "member");
+            interaction["user"] = user(who as u64);
+        }
         self.events.send(("INTERACTION_CREATE", interaction)).unwrap();
-        let response = self.next().await;
-        assert_eq!(response.line, format!("POST /interactions/{id}/t/callback"));
-        response.body
+        id
     }
 
     /// Types a message, and gives the one that the bot sends.
     pub async fn say(&mut self, who: Who, text: &str) -> Value {
         self.last_id += 1;
         let mut message = message(&self.last_id.to_string(), who as u64, text);
-        (message["guild_id"], message["member"]) = (json!(GUILD), member(who));
+        if !self.in_dm {
+            (message["guild_id"], message["member"]) = (json!(GUILD), member(who));
+        }
         message["mentions"] = text.contains("<@9>").then(|| user(9)).into_iter().collect();
         self.events.send(("MESSAGE_CREATE", message)).unwrap();
         let reply = self.next().await;
@@ -178,10 +214,12 @@ fn serve(server: &tiny_http::Server, gateway: &str, received: &UnboundedSender<R
         let (status, answer) = match line.as_str() {
             "GET /gateway" => (200, json!({ "url": gateway })),
             "GET /guilds/20" => (200, guild()),
-            "GET /channels/30" => (
-                200,
-                json!({ "id": CHANNEL, "type": 0, "guild_id": GUILD, "name": "chat", "position": 0, "permission_overwrites": [] }),
-            ),
+            "GET /channels/30" => (200, channel()),
+            other if let Some(id) = other.strip_prefix("GET /guilds/20/members/") => {
+                let mut member = member(if id == "2" { Who::Dj } else { Who::Member });
+                member["user"] = user(id.parse().unwrap());
+                (200, member)
+            }
             other if other.starts_with("GET") => (404, json!({ "code": 0, "message": "unknown" })),
             other if other.starts_with("PUT") => (200, json!([])),
             other if other.ends_with("/callback") || other.ends_with("/typing") => {
@@ -212,6 +250,10 @@ fn message(id: &str, author: u64, content: &str) -> Value {
         "timestamp": TIME, "tts": false, "mention_everyone": false, "pinned": false,
         "mentions": [], "mention_roles": [], "attachments": [], "embeds": [],
     })
+}
+
+fn channel() -> Value {
+    json!({ "id": CHANNEL, "type": 0, "guild_id": GUILD, "name": "chat", "position": 0, "permission_overwrites": [] })
 }
 
 fn guild() -> Value {

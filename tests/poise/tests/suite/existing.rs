@@ -147,7 +147,8 @@ fn parameters_have_their_types_bounds_and_choices() {
   - `note` (text, at most 40 characters, optional): A caption.
   - `fan` (user, optional): Who asked.
   - `loud` (true or false, optional): Whether to say so.
-  - Also: `?tune`, `?T!`.";
+  - Also: `?tune`, `?T!`.
+  - In a text command, an optional argument may belong before a required one.";
     assert_eq!(described(&bot(), "tune"), expected);
 }
 
@@ -267,7 +268,13 @@ fn with_no_prefix_a_text_command_follows_a_mention() {
     let bot = Bot::builder().poise([pause(), kick()], None).build().unwrap();
     assert!(described(&bot, "pause").starts_with("- `@bot pause`"));
     assert!(!described(&bot, "kick").contains("Also"));
-    assert_starts(&findings(&bot), &["command `pause` is a text command and no prefix was given"]);
+    assert_starts(
+        &findings(&bot),
+        &[
+            "command `kick` needs the Kick Members permission only in",
+            "command `pause` is a text command and no prefix was given",
+        ],
+    );
 }
 
 #[test]

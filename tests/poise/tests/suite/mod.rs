@@ -1,11 +1,14 @@
 #![allow(clippy::useless_conversion, reason = "text is `String` in 0.6 and `Cow` in 0.7")]
 
+mod annotated;
+mod differential;
 mod discord;
 mod existing;
 mod localised;
 mod registered;
 mod running;
 pub mod talking;
+pub mod tools;
 
 use selfknow::{Bot, Caller};
 

@@ -174,10 +174,7 @@ mod lenient {
             builder(selfknow::module!()).poise([generic::<(), Error>()], None).build().unwrap();
         assert_starts(
             &findings(&bot),
-            &[
-                "the description of parameter `code` of command `C++` is blank",
-                "the description of parameter `user` of command `avatar` is blank",
-            ],
+            &["the description of parameter `code` of command `C++` is blank"],
         );
         assert_eq!(names(&bot), ["generic", "C++", "avatar", "wiki", "help"]);
     }
@@ -186,7 +183,7 @@ mod lenient {
     fn a_generic_command_that_nobody_lists_is_a_finding() {
         let found = findings(&builder(selfknow::module!()).build().unwrap());
         assert!(
-            found[2].starts_with("`generic` is not part of the bot: it is generic"),
+            found[1].starts_with("`generic` is not part of the bot: it is generic"),
             "{found:?}"
         );
     }

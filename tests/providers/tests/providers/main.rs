@@ -9,6 +9,8 @@ mod large_toolbox;
 mod limits;
 mod llama;
 mod mcp;
+mod mcp_live;
+mod mcp_mount;
 mod property;
 mod replies;
 mod rig;

@@ -18,7 +18,7 @@ fn serve(view: View) -> DuplexStream {
     client
 }
 
-fn request(method: &str, mut params: Value) -> Value {
+pub fn request(method: &str, mut params: Value) -> Value {
     params["_meta"] = json!({
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": {},
@@ -33,7 +33,10 @@ async fn clients_of_both_eras_list_and_call_tools() {
     for lifecycle in [ClientLifecycleMode::Initialize, modern] {
         let view = view_of(toolbox::ENTRIES);
         let client = ().serve_with_lifecycle(serve(view.clone()), lifecycle).await.unwrap();
-        assert_eq!(client.peer_info().unwrap().instructions, Some(view.about()));
+        assert_eq!(
+            client.peer_info().unwrap().instructions,
+            Some(view.clone().tools_only().about())
+        );
 
         let tools = client.list_all_tools().await.unwrap();
         assert!(

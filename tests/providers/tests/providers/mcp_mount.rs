@@ -1,0 +1,204 @@
+//! One bot mounts another, over streams that the test can cut. The clock is Tokio's paused one.
+
+use rmcp::model::{ProtocolVersion, ServerConfig};
+use rmcp::service::{NotificationContext, RequestContext, RunningServiceCancellationToken};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, model};
+use selfknow::rmcp3::{Mount, Server};
+use selfknow::{
+    Attachment, Bot, Builder, Call, Caller, Entry, ErrorKind, Group, Part, Reply, Restriction,
+    Switch, View,
+};
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex};
+
+/// The same server, as one that knows only `initialize`.
+#[derive(Clone)]
+struct Legacy(Server);
+
+impl ServerHandler for Legacy {
+    fn get_info(&self) -> ServerConfig {
+        self.0.get_info()
+    }
+
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        Cow::Borrowed(&[ProtocolVersion::V_2025_11_25])
+    }
+
+    async fn discover(
+        &self,
+        _: RequestContext<RoleServer>,
+    ) -> Result<model::DiscoverResult, ErrorData> {
+        Err(ErrorData::method_not_found::<model::DiscoverRequestMethod>())
+    }
+
+    async fn list_tools(
+        &self,
+        page: Option<model::PaginatedRequestParams>,
+        request: RequestContext<RoleServer>,
+    ) -> Result<model::ListToolsResult, ErrorData> {
+        self.0.list_tools(page, request).await
+    }
+
+    async fn on_initialized(&self, notification: NotificationContext<RoleServer>) {
+        self.0.on_initialized(notification).await;
+    }
+}
+
+#[derive(Default)]
+struct Line {
+    is_cut: bool,
+    session: Option<RunningServiceCancellationToken>,
+}
+
+struct Far {
+    bot: Bot,
+    line: Arc<Mutex<Line>>,
+}
+
+impl Far {
+    fn new() -> Self {
+        let chart = Reply::new("Here.").with_part(Part::image("image/png", *b"PNG"));
+        let chart = chart.with_file(Attachment::new("chart.csv", "1,2").with_mime("text/csv"));
+        let bot = Bot::builder()
+            .entry(
+                Entry::tool("chart", "Draw a chart.")
+                    .with_handler(move |_| std::future::ready(chart.clone())),
+            )
+            .entry(
+                Entry::tool("jam", "Print a page.")
+                    .with_handler(async |_: Call| Err::<(), _>("Out of paper.")),
+            )
+            .switch_off(Switch::tool("get_bot_guide"));
+        Self { bot: bot.build().unwrap(), line: Arc::default() }
+    }
+
+    fn server(&self) -> Server {
+        Server::for_caller(&self.bot, Caller::in_dm("near"))
+    }
+
+    async fn mount(&self, near: &Bot, server: impl ServerHandler + Clone) -> Mount {
+        let line = self.line.clone();
+        let open = move || {
+            let (server, line) = (server.clone(), line.clone());
+            async move {
+                if line.lock().unwrap().is_cut {
+                    return Err("no route to db.internal");
+                }
+                let (near, far) = tokio::io::duplex(1 << 16);
+                tokio::spawn(async move {
+                    let session = server.serve(far).await.unwrap();
+                    line.lock().unwrap().session = Some(session.cancellation_token());
+                    session.waiting().await
+                });
+                Ok(near)
+            }
+        };
+        Mount::connect(near, "far", "far_", open).await
+    }
+
+    fn cut(&self, is_cut: bool) {
+        let mut line = self.line.lock().unwrap();
+        line.is_cut = is_cut;
+        line.session.take().into_iter().for_each(|session| session.cancel());
+    }
+}
+
+fn near() -> Builder {
+    Bot::builder().switch_off(Switch::tool("get_bot_guide"))
+}
+
+/// Too soon for the mount to have read the list unasked.
+async fn soon(bot: &Bot, tools: &[&str]) -> View {
+    let settled = async {
+        loop {
+            let view = bot.view(&Caller::in_dm("ada"));
+            if view.tools().iter().map(|tool| tool.name()).eq(tools.iter().copied()) {
+                return view;
+            }
+            bot.changed_since(&view).await;
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(20), settled).await.unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn results_come_back_whole() {
+    let (far, bot) = (Far::new(), near().build().unwrap());
+    far.mount(&bot, far.server()).await.status().unwrap();
+    let view = bot.view(&Caller::in_dm("ada"));
+    let file = Part::File(Attachment::new("chart.csv", "1,2").with_mime("text/csv"));
+    let parts = [Part::text("Here."), Part::image("image/png", *b"PNG"), file];
+    assert_eq!(view.call("far_chart", "{}").await.unwrap().parts(), parts);
+    assert_eq!(view.call("far_jam", "{}").await.unwrap_err().to_string(), "Out of paper.");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_group_follows_the_servers_list_in_both_eras() {
+    for is_legacy in [false, true] {
+        let (far, bot) = (Far::new(), near().build().unwrap());
+        let mount = match is_legacy {
+            true => far.mount(&bot, Legacy(far.server())).await,
+            false => far.mount(&bot, far.server()).await,
+        };
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        far.bot.add([Entry::tool("new", "Do a new thing.")]).unwrap();
+        soon(&bot, &["far_chart", "far_jam", "far_new"]).await;
+        far.bot.switch_off(Switch::tool("jam")).unwrap();
+        soon(&bot, &["far_chart", "far_new"]).await;
+        mount.unmount().await;
+        assert!(bot.entries().iter().all(|entry| entry.group() != "far"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn while_the_server_is_down_its_tools_say_so_and_then_they_come_back() {
+    let (far, bot) = (Far::new(), near().build().unwrap());
+    let mount = far.mount(&bot, far.server()).await;
+    let earlier = bot.view(&Caller::in_dm("ada"));
+    far.cut(true);
+    let about = soon(&bot, &[]).await.about();
+    assert!(
+        about.contains("switched off for now:\n- far (far_chart, far_jam): its server has stopped"),
+        "{about}"
+    );
+    assert_eq!(earlier.call("far_chart", "{}").await.unwrap_err().kind(), ErrorKind::Refused);
+
+    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+    let view = bot.view(&Caller::in_dm("ada"));
+    assert!(view.guide("chart").contains("(unavailable: its server cannot be reached)"));
+    assert!(!view.about().contains("db.internal"));
+    let error = mount.status().unwrap_err();
+    assert_eq!(std::error::Error::source(&error).unwrap().to_string(), "no route to db.internal");
+
+    // The host's own switch outlasts the outage.
+    bot.switch_off(Switch::tool("far_jam")).unwrap();
+    far.cut(false);
+    soon(&bot, &["far_chart"]).await;
+    assert!(earlier.call("far_chart", "{}").await.is_ok() && mount.status().is_ok());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_is_down_at_the_start_joins_later_under_its_groups_restriction() {
+    let group = Group::new("far", "Another server.").with_restriction(Restriction::dm_only());
+    let (far, bot) = (Far::new(), near().group(group).build().unwrap());
+    far.cut(true);
+    assert!(far.mount(&bot, far.server()).await.status().is_err());
+    far.cut(false);
+    soon(&bot, &["far_chart", "far_jam"]).await;
+    assert!(bot.view(&Caller::in_guild("ada", "1")).tools().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_mount_never_displaces_the_hosts_own_tools() {
+    let own = Entry::tool("far_jam", "Make jam.").with_handler(async |_: Call| "Plum.");
+    let (far, bot) = (Far::new(), near().entry(own.clone()).build().unwrap());
+    let error = far.mount(&bot, far.server()).await.status().unwrap_err();
+    assert!(error.to_string().contains("the name `far_jam` is taken"), "{error}");
+    let view = soon(&bot, &["far_chart", "far_jam"]).await;
+    assert_eq!(view.call("far_jam", "{}").await.unwrap().text(), "Plum.");
+
+    let bot = near().entry(own.with_group("far")).build().unwrap();
+    let error = far.mount(&bot, far.server()).await.status().unwrap_err();
+    assert!(error.to_string().contains("has entries already"), "{error}");
+    soon(&bot, &["far_jam"]).await;
+}
