@@ -1,7 +1,8 @@
 //! Answers a mention through a model, unless poise takes it for a command.
 
-use super::{PoiseFramework, relay};
-use crate::{Bot, Chat, serenity012};
+use super::PoiseFramework;
+use super::relay::Runner;
+use crate::{Bot, Caller, Chat, serenity012};
 use serenity::all::{ComponentInteraction, Context, Interaction, Message};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -21,11 +22,11 @@ impl Bot {
             return Ok(false);
         }
         let standing = framework.standing(message.author.id);
-        let talk = |relay| {
-            let view = move |caller| standing.view(self, caller).with(discord.clone()).with(relay);
-            serenity012::converse_with(discord, chat, message, view)
-        };
-        relay::serve(discord, &framework, message, talk).await
+        let runner = Runner::new(discord, &framework, message);
+        let relay = runner.relay();
+        let view =
+            move |caller: Caller| standing.view(self, caller).with(discord.clone()).with(relay);
+        runner.during(serenity012::converse_with(discord, chat, message, view)).await
     }
 
     /// Answers a click on a button that such an answer had, as Approve is, and says whether it was
@@ -39,13 +40,13 @@ impl Bot {
     ) -> Result<bool, Failure> {
         let Interaction::Component(click) = interaction else { return Ok(false) };
         let standing = framework.standing(click.user.id);
-        let answer = |relay| {
-            let view = move |caller| {
-                standing.view(self, caller).with(discord.clone()).with(chat.clone()).with(relay)
-            };
-            serenity012::answer_with(discord, interaction, view)
+        let message = as_message(click);
+        let runner = Runner::new(discord, &framework, &message);
+        let relay = runner.relay();
+        let view = move |caller: Caller| {
+            standing.view(self, caller).with(discord.clone()).with(chat.clone()).with(relay)
         };
-        Ok(relay::serve(discord, &framework, &as_message(click), answer).await?)
+        Ok(runner.during(serenity012::answer_with(discord, interaction, view)).await?)
     }
 }
 

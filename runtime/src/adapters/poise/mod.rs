@@ -231,6 +231,8 @@ impl Bot {
     ) -> F::Output {
         let standing = framework.standing(message.author.id);
         let view = Asker::author(discord, message, standing).view(self).await;
-        relay::serve(discord, &framework, message, |relay| work(view.with(relay))).await
+        let runner = relay::Runner::new(discord, &framework, message);
+        let view = view.with(runner.relay());
+        runner.during(work(view)).await
     }
 }

@@ -11,7 +11,7 @@ use futures_timer::Delay;
 use serenity::all::{Context, Message, UserId};
 use serenity::futures::StreamExt;
 use serenity::futures::channel::{mpsc, oneshot};
-use serenity::futures::future::{Either, join, select};
+use serenity::futures::future::{BoxFuture, Either, join, select};
 use std::time::Duration;
 
 /// A command that waits for a click, or plays a song, must not hold up the model's answer.
@@ -90,24 +90,40 @@ impl Relay {
     }
 }
 
-/// Has poise run what `work` orders as if `message` had said it, and waits for those commands too.
-pub(super) async fn serve<F: Future>(
-    discord: &Context,
-    framework: &impl Framework,
-    message: &Message,
-    work: impl FnOnce(Relay) -> F,
-) -> F::Output {
-    let (sender, orders) = mpsc::unbounded();
-    let work = work(Relay(sender.clone()));
-    let working = async move {
-        let output = work.await;
-        sender.close_channel();
-        output
-    };
-    let obeying = orders.for_each_concurrent(None, |order: Order| async move {
-        let mut typed = message.clone();
-        typed.content = framework.sure_prefix().unwrap_or(order.prefix) + &order.line;
-        let _ = order.outcome.send(framework.run(discord, &typed, &order.name).await);
-    });
-    join(working, obeying).await.0
+/// The other end of a [`Relay`].
+pub(super) struct Runner<'a> {
+    relay: Relay,
+    /// Boxed, or the compiler could not tell that a host's event handler is `Send`.
+    running: BoxFuture<'a, ()>,
+}
+
+impl<'a> Runner<'a> {
+    /// It has poise run each order as if `message` had said it.
+    pub(super) fn new(
+        discord: &'a Context,
+        framework: &'a impl Framework,
+        message: &'a Message,
+    ) -> Self {
+        let (sender, orders) = mpsc::unbounded();
+        let running = orders.for_each_concurrent(None, move |order: Order| async move {
+            let mut typed = message.clone();
+            typed.content = framework.sure_prefix().unwrap_or(order.prefix) + &order.line;
+            let _ = order.outcome.send(framework.run(discord, &typed, &order.name).await);
+        });
+        Self { relay: Relay(sender), running: Box::pin(running) }
+    }
+
+    pub(super) fn relay(&self) -> Relay {
+        self.relay.clone()
+    }
+
+    /// Takes orders until `work` ends, and then waits for the commands that it began.
+    pub(super) async fn during<T>(self, work: impl Future<Output = T>) -> T {
+        let working = async {
+            let output = work.await;
+            self.relay.0.close_channel();
+            output
+        };
+        join(working, self.running).await.0
+    }
 }

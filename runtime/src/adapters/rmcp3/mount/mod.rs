@@ -47,7 +47,8 @@ impl Mount {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
         let mut running = None;
         let start = move || {
-            running = None;
+            // Two must never run at once.
+            drop(running.take());
             let streams = command.spawn().and_then(|child| {
                 let child = running.insert(child);
                 child
@@ -70,9 +71,9 @@ impl Mount {
         open: impl FnMut() -> F + Send + 'static,
     ) -> Self
     where
-        F: Future<Output = Result<T, Fault>> + Send,
+        F: Future<Output = Result<T, Fault>> + Send + 'static,
         T: IntoTransport<RoleClient, E, A>,
-        Fault: Into<Box<dyn std::error::Error + Send + Sync>>,
+        Fault: Into<Box<dyn std::error::Error + Send + Sync>> + 'static,
         E: std::error::Error + Send + Sync + 'static,
         A: 'static,
     {
