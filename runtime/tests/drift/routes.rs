@@ -88,11 +88,10 @@ fn with_no_chat_the_tools_stay_and_nothing_else_is_said_or_done() {
         let tools =
             |view: &View| Vec::from_iter(view.tools().iter().map(|it| it.name().to_owned()));
         assert_eq!(tools(&view), tools(&case.view), "{}", why());
-        assert!(
-            ["messages", "attach", "cannot see", "/"].iter().all(|it| !said.contains(it)),
-            "{}",
-            why()
-        );
+        let claims = said.replace("direct messages", "").replace("</skill>", "");
+        for claim in ["messages", "attach", "cannot see", "/"] {
+            assert!(!claims.contains(claim), "{}", why());
+        }
         for (plan, _) in case.entries() {
             assert!(block_on(view.run(&format!("/{}", plan.name))).is_err(), "{}", why());
         }

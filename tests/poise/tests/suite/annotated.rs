@@ -133,7 +133,7 @@ fn an_example_keeps_its_form_and_must_fit_it() {
     for (example, fault) in [
         ("?man", "too few words for `?man [section] <page>`"),
         ("?edit x", "starting with"),
-        ("/man 3 printf", "`section`"),
+        ("/man printf section:three", "`section`"),
     ] {
         let problems = builder().poise_annotate(man().with_example(example)).build().unwrap_err();
         assert!(problems.to_string().contains(fault), "{problems}");

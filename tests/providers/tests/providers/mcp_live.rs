@@ -222,7 +222,6 @@ fn with_skills(restriction: Restriction) -> (Bot, tempfile::TempDir) {
             "\u{feff}---\r\nname: tea\r\ndescription: Brewing times.\r\nmetadata:\r\n  cups: 2\r\n  hot: true\r\n  id: \"7\"\r\n---\r\nBoil.\r\n",
         ),
         ("tea/green #1.md", "Two minutes."),
-        ("tea/cup.bin", "\0\0"),
         ("tea/.secret", "No."),
         ("Odd_One/SKILL.md", "---\nname: Odd_One\ndescription: Others refuse its name.\n---\n"),
         (
@@ -234,6 +233,7 @@ fn with_skills(restriction: Restriction) -> (Bot, tempfile::TempDir) {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
+    std::fs::write(folder.path().join("tea/cup.bin"), b"\xff\0").unwrap();
     let group = |name| Group::new(name, "For some people.").with_restriction(restriction.clone());
     let skills = Skills::new().with_folder(Source::Team, folder.path());
     (builder().skills(skills).group(group("skills")).group(group("help")).build().unwrap(), folder)
@@ -247,13 +247,8 @@ async fn a_skills_manifest_holds_for_the_files_as_they_are_served() {
     let [tea] = &listed["result"]["skills"].as_array().unwrap()[..] else { panic!("{listed}") };
     assert_eq!(tea["frontmatter"]["metadata"], json!({ "cups": 2, "hot": true, "id": "7" }));
     let files = tea["resources"].as_array().unwrap();
-    assert!(
-        files
-            .iter()
-            .map(|it| &it["uri"])
-            .eq(["skill://tea/SKILL.md", "skill://tea/green%20%231.md"]),
-        "{tea}"
-    );
+    let uris = ["SKILL.md", "green%20%231.md"].map(|path| json!(format!("skill://tea/{path}")));
+    assert!(files.iter().map(|it| &it["uri"]).eq(&uris), "{tea}");
     for file in files {
         let read = wire.ask("resources/read", json!({ "uri": file["uri"] })).await;
         let file: rmcp::model::SkillResource = serde_json::from_value(file.clone()).unwrap();

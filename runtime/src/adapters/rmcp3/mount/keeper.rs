@@ -3,6 +3,7 @@
 use super::link::Link;
 use super::tools;
 use rmcp::model::{ProtocolVersion, SubscriptionFilter, Tool};
+use rmcp::service::ClientInitializeError;
 use rmcp::transport::IntoTransport;
 use rmcp::{ClientCacheConfig, ClientLifecycleMode, ClientServiceExt, Peer, RoleClient};
 use selfknow::{Bot, Entry, Error};
@@ -27,6 +28,13 @@ const SILENT: &str = "its server does not answer";
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 struct Outage(&'static str, Option<Cause>);
+
+impl Outage {
+    fn is_of_versions(&self) -> bool {
+        let cause = self.1.as_ref().and_then(|cause| cause.downcast_ref());
+        matches!(cause, Some(ClientInitializeError::NoCompatibleProtocolVersion { .. }))
+    }
+}
 
 pub(super) struct Keeper {
     bot: Bot,
@@ -62,8 +70,13 @@ impl Keeper {
             let mut pause = PAUSES.0;
             loop {
                 let began = tokio::time::Instant::now();
-                let opening = open();
-                let Err(outage) = self.connect(async { opening.await.map_err(Into::into) }).await;
+                let preferred_versions = vec![ProtocolVersion::V_2026_07_28];
+                let either = ClientLifecycleMode::Auto { preferred_versions, legacy_version: None };
+                let Err(mut outage) = self.connect(open(), either).await;
+                // rmcp gives up on a server that reads the new greeting but has only old revisions.
+                if outage.is_of_versions() {
+                    Err(outage) = self.connect(open(), ClientLifecycleMode::Initialize).await;
+                }
                 self.show_outage(outage);
                 // One that fails as soon as it has started must not be started without end.
                 pause = if began.elapsed() > PAUSES.1 { PAUSES.0 } else { pause };
@@ -82,18 +95,17 @@ impl Keeper {
 
     async fn connect<T, E, A>(
         &mut self,
-        opening: impl Future<Output = Result<T, Cause>>,
+        opening: impl Future<Output = Result<T, impl Into<Cause>>>,
+        era: ClientLifecycleMode,
     ) -> Result<Infallible, Outage>
     where
         T: IntoTransport<RoleClient, E, A>,
         E: std::error::Error + Send + Sync + 'static,
     {
-        let preferred_versions = vec![ProtocolVersion::V_2026_07_28];
-        let either_era = ClientLifecycleMode::Auto { preferred_versions, legacy_version: None };
         let handler = self.link.clone();
         let connecting = async {
-            let transport = opening.await?;
-            Ok::<_, Cause>(handler.serve_with_lifecycle(transport, either_era).await?)
+            let transport = opening.await.map_err(Into::into)?;
+            Ok::<_, Cause>(handler.serve_with_lifecycle(transport, era).await?)
         };
         let client = timeout(PATIENCE, connecting).await.map_err(|_| Outage(SILENT, None))?;
         let client = client.map_err(|cause| Outage(UNREACHABLE, Some(cause)))?;
