@@ -6,7 +6,15 @@
 //! ```
 //!
 //! Each line of the output is the JSON list of the names found for one query, best first, commands
-//! with their slash. `docs/guide.md` describes the two files.
+//! with their slash.
+//!
+//! The catalog has lists of `groups`, `commands` and `tools`. Each item has a `name` and a
+//! `description`. A group may have `notes` and `keywords`, and a command may have `aliases`. A
+//! command or a tool may have a `group`, `keywords` and `params`, each with `name`, `description`
+//! and `choices`.
+//!
+//! Each line of the queries is an object with a `query`. For scoring it also has an `expect` list,
+//! any of which is a hit.
 
 mod catalog;
 

@@ -80,6 +80,13 @@
 /// | `#[autocomplete(function)]` | A command [suggests](crate::View::autocomplete) what an `async fn(&Context, &str)` returns |
 /// | `#[parse]` | Reads any `FromStr` type whose error is `Display` from text. A default is text too |
 /// | `#[rest]` | This text takes the rest of a typed line. Without it, the last text parameter does |
+///
+/// # Descriptions
+///
+/// A description reaches people and models as it is written, rustdoc's headings and links included.
+/// It may also be a block comment, `include_str!(..)`, `concat!(..)` or a constant (`#[doc =
+/// TEXT]`). The compiler checks the last three for blankness and length, and
+/// [`build`](crate::Builder::build) does the rest.
 pub use selfknow_macros::command;
 
 /// Makes a function a tool that a model calls.

@@ -78,6 +78,8 @@ impl Bot {
     }
 
     /// Adds entries to a running bot, under the rules of [`Builder::build`](crate::Builder::build).
+    ///
+    /// Each change rebuilds the catalog, so pass many entries in one call.
     pub fn add(&self, entries: impl IntoIterator<Item = Entry>) -> Result<(), Problems> {
         let entries: Vec<_> = entries.into_iter().map(Arc::new).collect();
         self.change(|blueprint| blueprint.parts.entries.extend(entries), |_| Vec::new())
@@ -153,6 +155,9 @@ impl Bot {
 
     /// The bot's whole surface as stable, versioned JSON, hidden entries included. Commit it, and
     /// every change to what the bot offers shows in review.
+    ///
+    /// Keys are sorted, what is false or empty is left out, and nothing depends on file names or
+    /// line numbers. Its `version` is 1, and rises only if a key changes its meaning or goes away.
     pub fn manifest(&self) -> String {
         manifest::manifest(self.snapshot().unrestricted())
     }

@@ -186,6 +186,10 @@ impl View {
 
     /// The "About yourself" block, to end a system prompt with. Equal views give equal bytes, so
     /// providers' prompt caches hold.
+    ///
+    /// What the bot cannot see is whatever no attachment kind opens. A kind for `audio/*` takes
+    /// "sound" off that list, and one for `audio/ogg` turns it into "other sound". Of what only a
+    /// hidden kind opens, the block says nothing.
     pub fn about(&self) -> String {
         let lists = self.cached().about.get_or_init(|| about::whole(self.scene()));
         [lists.as_str(), &self.sections(None)].concat()
@@ -205,6 +209,13 @@ impl View {
 
     /// The help for a topic: a name, a few words or a whole question. With `""`, the overview.
     /// Only the first 1,000 characters of `topic` are read.
+    ///
+    /// Only the first 20,000 characters of a description, of a group's notes or of a topic are
+    /// searched, and a longer topic is cut when it is shown. Notes and topics match by whole words
+    /// and their forms, never by a prefix or a typo, and not at all when the query is a name.
+    ///
+    /// Hidden and switched-off entries affect no result, count or spelling correction, except that
+    /// one which is off [with a reason](crate::Switch::because) is listed as unavailable.
     pub fn guide(&self, topic: &str) -> String {
         self.guide_data(topic).to_string()
     }

@@ -24,6 +24,17 @@ impl View {
     /// JSON text for a list or object, `null` for an omitted option, and `""` for no arguments. A
     /// string parameter is never reinterpreted.
     ///
+    /// `functions.` or `default_api.` before the name is ignored. For an option, `""` means that it
+    /// was left out, unless that is a valid value. The JSON may nest 32 levels.
+    ///
+    /// A `#[serde(alias)]` on a field or a variant is accepted, under the bounds of what it stands
+    /// for. The exceptions are the places that serde hides: anything in an untagged enum, and a
+    /// variant's alias inside an internally tagged enum or a `#[serde(flatten)]` field. There the
+    /// model is told the proper name.
+    ///
+    /// A handler's panic becomes an error, and its message goes to the panic hook alone. With
+    /// `panic = "abort"` there is nothing to catch.
+    ///
     /// ```
     /// /// Add two numbers.
     /// #[selfknow::tool]
@@ -79,6 +90,23 @@ impl View {
     /// Arguments go by position or as `name:value`. Quotes hold words together, and the last text
     /// parameter takes the rest of the line. Text that is no command gives
     /// [`ErrorKind::NotACommand`].
+    ///
+    /// Another text parameter takes the rest if it is marked `#[rest]`. It gets the text as it was
+    /// typed, less the white space at its ends. A `#[parse]` parameter takes one word, or the rest
+    /// of the line if it comes last and no other parameter is text.
+    ///
+    /// | Typed | Gives |
+    /// |---|---|
+    /// | `/play blue train next:yes` | A named argument stands before or after the text. Without `#[rest]`, a number, a truth value or a choice may also be named in the middle of the text's first line |
+    /// | `/play what comes next: no idea` | Prose. With a space after the colon, a name counts only at the end of the line, before a value of the right form |
+    /// | `/eval get({ timeout:5 })` | Prose. Nothing in brackets, inline code or a code block is a name |
+    /// | `/order bean seeds 5` | Required parameters after the text take the last words. Optional ones need their name, or quotes around the text |
+    /// | `/play "blue train" true` | Quotes hold words together; so do `“”`, `‘’`, `«»` and `「」`. If the words after them fit no parameter, the quotes are part of the text |
+    /// | `/search rust book` | An optional number, truth value, choice or parsed type is passed over if the word is not one, and a later parameter takes it. Make a parameter required where its default could do harm |
+    /// | `/ban <@42>`, `/ban @name` | A `User`, `Channel` or `Role`. Typed text is not looked up, so the ID is what was written. A mention of another sort is refused |
+    ///
+    /// Names are read in any letter case and in full-width letters, and numbers in the digits of
+    /// any script. The arguments may have 64 KiB.
     pub async fn run(&self, text: &str) -> Result<Reply, Error> {
         self.run_with(text, Vec::new()).await
     }
@@ -147,6 +175,9 @@ impl View {
     /// broken gives a note with its name and the reason, so the model never has to guess.
     ///
     /// A kind is chosen by MIME type, or by extension when the type is absent or generic.
+    ///
+    /// Failing both, it is chosen by the type that a common extension suggests. If part of a PDF or
+    /// a video can be read, the model gets that part and a note.
     pub async fn open(&self, file: Attachment) -> Vec<Part> {
         self.open_fetching(file, &ready).await
     }

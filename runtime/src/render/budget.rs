@@ -6,6 +6,10 @@ use std::sync::Arc;
 /// A limit on the tokens of the About block or the guide. Over it, they shed detail and say so.
 /// What the bot cannot do is never shed, even if the text then stays over the limit.
 ///
+/// The About block and the overview first lose their descriptions, then give a count for each
+/// group, and then counts for ever fewer of the largest groups. An answer of the guide first shows
+/// less of each long topic, then only summaries, and then only names.
+///
 /// ```
 /// use selfknow::{Bot, Budget, Caller};
 ///

@@ -14,6 +14,9 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 ///
 /// Each method must be atomic among all who share the store. If one fails, the call is refused,
 /// and the error's text is shown.
+///
+/// The store in memory holds 1,048,576 running uses in under 64 MiB, and another 64 MiB of waiting
+/// calls. When it is full it refuses new calls, and forgets nobody's early.
 pub trait Store: Send + Sync + 'static {
     /// Counts one use against all of these limits, or against none. If any has had its `times` uses
     /// in the last `period`, it counts nothing, and gives the time until they all have room.

@@ -17,6 +17,12 @@ impl Builder {
     /// legacy encoding, and any file of no known type or a wrong one whose content is plain text. A
     /// file is cut after `attachments.text.max_chars` characters (20,000).
     ///
+    /// No more of it is decoded than that needs. A legacy encoding is guessed, and a note names it.
+    /// UTF-16 needs a byte order mark.
+    ///
+    /// Platforms often guess a type from the name, and some guess wrong, such as `video/mp2t` for
+    /// `.ts`. So a file that a built-in kind fails on is tried as text.
+    ///
     /// ```
     /// use selfknow::{Attachment, Bot, Caller, Settings};
     ///

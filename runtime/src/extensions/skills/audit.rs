@@ -52,6 +52,10 @@ impl Audit {
     ///
     /// There is none if the folder holds something that cannot be hashed, such as a link that leaves
     /// it. Such a skill cannot be [pinned](super::Skills::with_pins).
+    ///
+    /// It is the SHA-256 of these SHA-256 digests, joined: that of `SKILL.md`, then those of each
+    /// other file's relative path and content, in order of path. Text of up to 1 MiB is hashed with
+    /// LF line endings and no byte-order mark. `.git` and `.DS_Store` are left out.
     pub fn hash(&self) -> Option<&str> {
         self.hash.as_deref()
     }

@@ -16,6 +16,29 @@ use selfknow_common::skills::folder::{self, Inventory};
 impl Skills {
     /// Reads all sources now. This cannot fail: a skill that does not load is in
     /// [`Library::warnings`], with its path and the cause, and the others load without it.
+    ///
+    /// | A skill with | Result |
+    /// |---|---|
+    /// | `skill.md` or keys in any letter case, a byte-order mark, CRLF, unknown keys | Loads |
+    /// | Values such as `36.10` or `no` | Loads; they stay text |
+    /// | No name, or one that differs from its folder's | Loads with a warning; the folder's name stands in for a missing one |
+    /// | An unquoted value that holds `: ` or starts with punctuation, such as `**/*.rs` or `@ada` | Loads as it was meant, with a warning |
+    /// | An unquoted ` #` in the description | Loads with a warning, as YAML cuts it there |
+    /// | A description over 1,024 characters, or with invisible characters | Loads with a warning |
+    /// | Nested `metadata` | Loads with a warning, without those keys |
+    /// | No front matter, no description, other invalid YAML, or text that is not UTF-8 | Skipped |
+    ///
+    /// Links to folders are followed, and a dangling link or a loop is reported. A `SKILL.md`
+    /// inside another skill is one of that skill's references. `.git` and `node_modules` are not
+    /// searched.
+    ///
+    /// | Limit | |
+    /// |---|---|
+    /// | `SKILL.md`, or a reference that is read | 1 MiB |
+    /// | YAML nesting | 32 levels |
+    /// | What YAML aliases expand to | 64 KiB |
+    /// | Folders between a source and a skill, its own included | 6 |
+    /// | Files and folders in a skill | 10,000; the model is shown the first 100 files |
     pub fn load(&self) -> Library {
         let mut loader = Loader {
             skills: self,

@@ -166,6 +166,9 @@ impl Skills {
     }
 
     /// Declares the host's agents, beside CodeBot's. A skill that names any other gets a warning.
+    ///
+    /// CodeBot's agents are `codeWriter`, `codeWritingSubagent`, `codeReviewer`, `planner`,
+    /// `questionAnswering`, `codebaseAnalyzer` and `genericTask`.
     pub fn with_agents(mut self, agents: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.vocabulary.agents.extend(agents.into_iter().map(Into::into));
         self
@@ -179,6 +182,12 @@ impl Skills {
 
     /// Sets the most tokens that the prompt's list of skills may take. The default is 2,000.
     /// Auto-loaded skills are not counted, and are never cut.
+    ///
+    /// Over the budget, every description gets the same allowance, so long ones are cut first. Next
+    /// all descriptions go, and last the names, from the lowest source up. The list says what it
+    /// left out, and so do the bot's warnings. A skill that is left out can still be found in the
+    /// guide and loaded. [`View::about_within`](crate::View::about_within) shortens the list in the
+    /// same way.
     pub fn with_listing_budget(mut self, budget: Budget) -> Self {
         self.listing_budget = budget;
         self

@@ -31,6 +31,12 @@ use std::sync::Arc;
 /// Chinese, translated by a model. A text whose translation is missing, stale, fuzzy or unfit is
 /// shown as it was written, and [`Bot::check`] reports it.
 ///
+/// A translation is unfit if it is too long for Discord, has lost a `{placeholder}`, or is a name
+/// that could be taken for another command's.
+///
+/// Files are UTF-8. `zh_tw`, `zh-TW` and `zh-Hant` are one locale. Search uses each language's own
+/// stemmer.
+///
 /// ```
 /// use selfknow::{Bot, Caller, Entry, Translations};
 ///

@@ -106,6 +106,8 @@ impl Workspace {
 
     /// Adds a library path: a folder that the bot may only read. Give the root itself to make the
     /// workspace read only.
+    ///
+    /// A missing library path inside the workspace is read only once it appears.
     #[track_caller]
     pub fn with_library(self, folder: impl AsRef<Path>) -> Self {
         self.with(Role::Library, folder.as_ref())
@@ -135,6 +137,19 @@ impl Workspace {
     ///
     /// Give a label such as `windows-1252` or `shift_jis`, or a Windows code page such as `1251`.
     /// An unknown one fails [`build`](crate::Builder::build).
+    ///
+    /// UTF-16 is known by its byte-order mark. Any other file that is not UTF-8 is in the encoding
+    /// that this call or a Delphi project's `DCC_CodePage` names, or else in the one that chardetng
+    /// guesses.
+    ///
+    /// - A character that the encoding lacks is refused, and so is a file that would not come back
+    ///   byte for byte.
+    /// - A guess from fewer than eight letters outside ASCII is unsure. An edit can then add only
+    ///   ASCII, the file's own characters and, to Latin text, those that Windows-1250 and -1252
+    ///   share.
+    /// - Delphi reads a unit with no mark as legacy text. So in a Delphi project a unit that is all
+    ///   ASCII counts as unsure until the encoding is named, and a new unit that is not ASCII gets
+    ///   UTF-8 with a mark.
     ///
     /// ```
     /// let workspace = selfknow::workspace::Workspace::new(".").with_encoding("windows-1252");

@@ -20,6 +20,9 @@ impl View {
     /// [`Settings`](crate::Settings) leave out becomes a placeholder, and files go through
     /// [`open`](Self::open), one at a time. Each message starts a new part.
     ///
+    /// With `history.replies`, a reply has the author and the first 100 characters of the message
+    /// that it answers. The original of the last message comes with its embeds and files.
+    ///
     /// ```
     /// use selfknow::{Bot, Caller, Message, Part, Settings};
     ///

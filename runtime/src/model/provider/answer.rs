@@ -55,6 +55,10 @@ impl Provider {
 
 impl Answer {
     /// What to append to the conversation: the model's own message, then the results of its calls.
+    ///
+    /// The model's reasoning and signatures are untouched. Missing or repeated IDs and malformed
+    /// arguments are replaced, as servers would refuse them. A tool that returns nothing answers
+    /// `Done.`
     pub fn messages(&self) -> &[Value] {
         &self.messages
     }

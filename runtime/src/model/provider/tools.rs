@@ -16,6 +16,37 @@ impl Provider {
     ///
     /// A bound that the provider refuses moves into the description, and dispatch still enforces
     /// it. What it cannot express at all is a problem that names the tool.
+    ///
+    /// Every schema is an object with `properties` and sorted keys. References are inlined, and
+    /// formats such as `uint32` become bounds. An `Option` is an optional field of its plain type,
+    /// at any depth, and only strict modes spell out a null in a list. In this table, "described"
+    /// means moved into the description.
+    ///
+    /// | | Not strict | OpenAI strict | Anthropic strict | Gemini |
+    /// |---|---|---|---|---|
+    /// | Optional field | kept | required; null stands for absent | kept | kept |
+    /// | Number bounds | kept | kept | described | inclusive ones kept |
+    /// | Text length | kept | described | described | described |
+    /// | List length | kept | kept | described, but for a minimum of 1 | kept |
+    /// | Pattern | kept | kept if simple | kept if simple | described |
+    /// | Default | kept | described | kept | described |
+    /// | Enum with data | kept | `anyOf` | `anyOf` | `anyOf` |
+    /// | Map, `serde_json::Value`, tuple of different types | kept | error | error | kept |
+    /// | Recursive type | `$ref` | `$ref` | error | error |
+    /// | An enum flattened into the parameters themselves | error | error | error | error |
+    ///
+    /// A simple pattern has no look-around, back-reference, Unicode class or `\b`. Gemini's schema
+    /// goes in `parametersJsonSchema`, with only the keywords that Google documents.
+    ///
+    /// | Also an error | Over |
+    /// |---|---|
+    /// | OpenAI Chat Completions | 128 tools |
+    /// | OpenAI strict, in one tool | 5,000 fields, 10 levels of objects, 1,000 choices, 120,000 characters of names and choices, or 15,000 characters in one list of over 250 choices |
+    /// | Anthropic strict, in one request | 20 tools, 24 optional fields, or 16 fields of a union type |
+    /// | Gemini | 512 tools |
+    ///
+    /// Limits that a provider does not publish are not checked. Some deployments of OpenAI's models
+    /// refuse a description of over 1,024 characters.
     pub fn tools(self, tools: &[Arc<Entry>]) -> Result<Vec<Value>, Problems> {
         self.definitions(tools, if self == Self::Gemini { Dialect::Gemini } else { Dialect::Plain })
     }

@@ -195,6 +195,10 @@ impl Turn {
 
     /// Loads the tools that a search finds by adding them to the next request. Otherwise Anthropic's
     /// and OpenAI Responses' deferred loading is used, which older models and compatible servers lack.
+    ///
+    /// With deferred loading, Anthropic is sent the other tools with `defer_loading`, and a search
+    /// answers with references to them. For OpenAI Responses, the search is a `tool_search` that
+    /// the client runs.
     pub fn without_deferred_loading(self) -> Self {
         self.reroute(|route| route.defers = false)
     }

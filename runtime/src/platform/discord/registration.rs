@@ -29,6 +29,10 @@ const IN_DM: u8 = 1;
 /// command has the `version` that twilight's `Command` demands and Discord ignores. A bot's
 /// translations fill `name_localizations` and `description_localizations`.
 ///
+/// Discord also refuses over 100 commands, 15 menu items of a kind or 8,000 characters under one
+/// command, a bad menu title, and a command that also has subcommands. Install contexts are not
+/// exported.
+///
 /// ```
 /// /// Empty the queue.
 /// #[selfknow::command(name = "queue clear", requires(MANAGE_MESSAGES))]

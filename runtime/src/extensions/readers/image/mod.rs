@@ -17,6 +17,16 @@ impl Builder {
     /// again without its metadata. A long one, such as a screenshot of a whole page, is first cut
     /// into at most `attachments.image.max_tiles` pieces (8).
     ///
+    /// An image counts as long if it is three times as long as it is wide. Of an animation, the
+    /// model gets the first frame. An image under another image format's name is opened, and for
+    /// HEIC or AVIF the note asks for JPEG or PNG.
+    ///
+    /// These are refused before they are decoded:
+    ///
+    /// - An image of over 65,535 pixels a side.
+    /// - A JPEG of over 110 million pixels, or that takes over 420 MiB to decode.
+    /// - Any other image, or a CMYK JPEG, of over 52 million pixels or 256 MiB.
+    ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_images().build()?;
     /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).about().contains("1568 pixels"));

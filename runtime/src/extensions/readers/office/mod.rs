@@ -32,6 +32,17 @@ impl Builder {
     /// text and tables. A file is cut after `attachments.office.max_chars` characters (40,000), and
     /// a sheet after `attachments.office.max_rows` rows (200).
     ///
+    /// Documents keep their clause numbers, tracked changes and notes. Pictures and charts in
+    /// documents and slides are only named. A spreadsheet gives its dates as `2026-03-01` and its
+    /// numbers unrounded, and its comments, pictures and charts are left out.
+    ///
+    /// At most 1,000 slides or sheets are read. These are refused:
+    ///
+    /// - A part that unpacks to over 100 MiB, or all parts to over 256 MiB.
+    /// - Over 8 MiB in one paragraph, row or slide, or over 128 levels of nesting.
+    /// - An XLS of over 4 million cells.
+    /// - An XLSX whose text and largest sheet could take over 480 MiB.
+    ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_office_files().build()?;
     /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).about().contains("200 rows a sheet"));

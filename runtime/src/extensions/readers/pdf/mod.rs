@@ -43,6 +43,18 @@ impl Builder {
     /// with the columns of tables and the values of forms in their places. A page that text cannot
     /// carry, such as a scan or a chart, is drawn as an image too.
     ///
+    /// Right-to-left text is in reading order. A file whose password guards only against editing is
+    /// opened.
+    ///
+    /// A file is refused if one stream unpacks to over 128 MiB or all to over 2 GiB, or if it has
+    /// over 32 MiB of structure or over 500,000 objects. No page is begun after 60 seconds, or
+    /// after 64 MiB of instructions. A page that has been begun cannot be interrupted.
+    ///
+    /// A page is refused if it has over 8 MiB of instructions or a million of them, 100,000 bytes
+    /// of text, 64 MiB of fonts, or 32 levels of nesting. It is not drawn if it has over 160 MiB of
+    /// images, or lines that are over 10 million pixels long in all. The other pages are still
+    /// read.
+    ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_pdfs().build()?;
     /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).about().contains("the first 20 pages"));

@@ -18,6 +18,11 @@ impl Builder {
     /// This needs `ffmpeg` on the `PATH`. If it is not there at this call, the kind is switched
     /// off, and the About block says that the bot cannot see videos.
     ///
+    /// It reads MP4, MOV, WebM, Matroska, AVI, MPEG, Ogg, FLV and WMV, and gives stills of at most
+    /// 768 pixels a side. It refuses frames of over 4096 × 2400 pixels, and playlists, which could
+    /// name other files. ffmpeg is stopped after 30 seconds for the whole file, and the frames
+    /// taken by then are kept.
+    ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_videos().build()?;
     /// # Ok::<(), selfknow::Problems>(())

@@ -25,6 +25,9 @@ impl Places {
 
     /// The [banner](Self::banner) with every place, one to a line. The About block holds this text,
     /// except that it counts a project's libraries where many share a folder.
+    ///
+    /// That is one line for a folder with over twelve of them. The block has the short banner
+    /// instead if this one would take over a quarter of its token budget.
     pub fn full_banner(&self) -> String {
         self.lines(|paths| paths.iter().map(|path| format!("\n- {}", shown(path))).collect())
     }

@@ -12,6 +12,12 @@ impl ProjectLayout {
     /// A manifest is read by `cargo metadata`, which writes nothing in the project and uses no
     /// network. Whatever cannot be resolved is left out, and becomes a warning of the bot.
     ///
+    /// The project's `.cargo/config.toml` is ignored, as it can name programs. Dependencies that
+    /// only a non-default feature needs are left out.
+    ///
+    /// Delphi's conditions and option sets are followed, and its paths may have backslashes and any
+    /// letter case. The IDE's own library path is not read.
+    ///
     /// # Errors
     ///
     /// If the file is of another kind or cannot be read, or as for [`new`](Self::new).
