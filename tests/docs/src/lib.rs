@@ -1,4 +1,5 @@
-//! Runs the Rust code of the README and the manual as doctests.
+//! Runs the Rust code of the README and the manual as doctests. `.ci/readme-example` follows the
+//! tutorial, whose later files need each other.
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
@@ -23,4 +24,4 @@ macro_rules! pages {
     };
 }
 
-pages!(access answers attachments benchmarks conversations extending guards guide handlers languages mcp models poise replies serenity settings skills teloxide testing twilight workspace);
+pages!(access answers attachments benchmarks conversations extending guards guide handlers languages mcp models poise replies serenity settings skills teloxide testing tutorial twilight workspace);
