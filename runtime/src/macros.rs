@@ -84,8 +84,8 @@
 /// # Descriptions
 ///
 /// A description reaches people and models as it is written, rustdoc's headings and links included.
-/// It may also be a block comment, `include_str!(..)`, `concat!(..)` or a constant (`#[doc =
-/// TEXT]`). The compiler checks the last three for blankness and length, and
+/// It may also be a block comment, `include_str!(..)`, `concat!(..)` or a constant
+/// (`#[doc = TEXT]`). The compiler checks the last three for blankness and length, and
 /// [`build`](crate::Builder::build) does the rest.
 pub use selfknow_macros::command;
 
