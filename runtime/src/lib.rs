@@ -32,7 +32,10 @@
 //! A [`Turn`] answers a message through a model, and checks the reply against the bot.
 //! [`Provider`] speaks the JSON of OpenAI, Anthropic and Gemini, [`mcp`] that of the Model Context
 //! Protocol, and [`discord`] and [`telegram`] that of the platforms. They need no feature, and nothing
-//! here needs a particular async runtime. The manual is in the repository's `docs` folder.
+//! here needs a particular async runtime.
+//!
+#![cfg_attr(feature = "manual", doc = "The [`manual`] starts with a [tutorial](manual::tutorial).")]
+#![cfg_attr(not(feature = "manual"), doc = "The manual is in the package's `docs` folder.")]
 //!
 //! # Features
 //!
@@ -52,6 +55,8 @@
 //! | `workspace` | File tools confined to a project |
 //! | `poise06`, `poise07`, `serenity012`, `teloxide017` | Adapters for those bot libraries |
 //! | `rmcp3`, `rig044` | An MCP server and client; tools for a rig agent |
+//! | `web` | A web page of the bot's commands |
+//! | `manual` | The manual, in `cargo doc` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations, unreachable_pub)]
 #![warn(
@@ -77,6 +82,9 @@ mod dispatch;
 mod entry;
 mod extensions;
 mod macros;
+// The crate `manual-tests` runs its examples, with the other crates that they need.
+#[cfg(all(feature = "manual", doc, not(doctest)))]
+pub mod manual;
 mod model;
 mod platform;
 mod render;

@@ -14,14 +14,16 @@ macro_rules! pages {
         )*
 
         #[test]
-        fn every_page_is_listed_here_and_in_the_readme() {
+        fn every_page_is_listed_here_in_rustdoc_and_in_the_readme() {
             for file in std::fs::read_dir("../../docs").unwrap() {
                 let name = file.unwrap().file_name().into_string().unwrap();
                 assert!([$(concat!(stringify!($page), ".md")),*].contains(&&*name), "{name}");
+                let mut in_rustdoc = include_str!("../../../runtime/src/manual.rs").split(['(', ' ', ')']);
+                assert!(in_rustdoc.any(|page| format!("{page}.md") == name), "{name}");
                 assert!(include_str!("../../../README.md").contains(&format!("(docs/{name})")), "{name}");
             }
         }
     };
 }
 
-pages!(access answers attachments benchmarks conversations extending guards guide handlers languages mcp models poise replies serenity settings skills teloxide testing tutorial twilight workspace);
+pages!(access answers attachments benchmarks conversations extending guards guide handlers languages mcp models poise replies serenity settings skills teloxide testing tutorial twilight web workspace);
