@@ -8,7 +8,8 @@ use crate::access::switch::Switch;
 use crate::catalog::review::{Platform, review};
 use crate::catalog::{Catalog, discord};
 use crate::entry::Entry;
-use crate::render::{manifest, reference};
+use crate::render::manifest;
+use crate::render::reference::Reference;
 use crate::settings::Settings;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
@@ -159,7 +160,7 @@ impl Bot {
 
     /// A Markdown reference for the bot's users.
     pub fn docs(&self) -> String {
-        reference::reference(self.snapshot().unrestricted())
+        Reference::new(self.snapshot().unrestricted()).markdown()
     }
 
     /// Embeds whatever of the catalog has no vector yet, and fails if the [`Embedder`](crate::Embedder) does, or is

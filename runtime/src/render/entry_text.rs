@@ -1,13 +1,14 @@
 //! One entry in the guide. Its words may be a stranger's, so none can start a line of its own.
 
 use super::guide::Listing;
+use super::param_text::{ParamText, followed};
 use crate::access::reasons;
-use crate::entry::param::{Ends, Offered, Param, ParamKind, plain};
+use crate::entry::param::Param;
 use crate::entry::restriction::Rule;
-use crate::entry::usage::{Spelling, TextUsage, placeholders};
+use crate::entry::usage::{TextUsage, placeholders};
 use crate::entry::{Entry, EntryKind, Origin};
-use crate::text::language::{Language, say, say_n};
-use crate::text::{code, inert, sentence};
+use crate::text::language::say;
+use crate::text::{code, inert};
 use selfknow_common::rules::LINE_BREAKS;
 
 pub(super) fn headline(listing: &Listing) -> String {
@@ -55,25 +56,31 @@ pub(super) fn described(listing: &Listing) -> Vec<String> {
 
 pub(super) fn without_detail(listing: &Listing) -> Vec<String> {
     let entry = &listing.entry;
-    let (language, mut lines) = (entry.language(), vec![headline(listing)]);
+    let mut lines = vec![headline(listing)];
     lines.extend(entry.params().iter().map(|param| param_line(entry, param)));
-    lines.extend(other_forms(entry));
-    if entry.text_usage == TextUsage::Unordered {
-        lines.push(item(say!(
-            language,
-            "In a text command, an optional argument may belong before a required one."
-        )));
-    }
+    lines.extend(other_forms(entry).into_iter().chain(order_note(entry)).map(item));
     lines.extend(restrictions(listing));
-    let labels: Vec<String> = entry.buttons.iter().map(|it| inert(it.label())).collect();
-    if !labels.is_empty() {
-        lines.push(item(say!(language, "Buttons: {labels}.", labels = language.joined(&labels))));
-    }
-    let examples = entry.examples.iter().filter_map(|example| example.shown(entry));
-    lines.extend(
-        examples.map(|example| item(say!(language, "Example: {line}", line = code(&example)))),
-    );
+    lines.extend(buttons(entry).into_iter().chain(examples(entry)).map(item));
     lines
+}
+
+pub(super) fn order_note(entry: &Entry) -> Option<String> {
+    let language = entry.language();
+    (entry.text_usage == TextUsage::Unordered).then(|| {
+        say!(language, "In a text command, an optional argument may belong before a required one.")
+    })
+}
+
+pub(super) fn buttons(entry: &Entry) -> Option<String> {
+    let labels: Vec<String> = entry.buttons.iter().map(|it| inert(it.label())).collect();
+    let language = entry.language();
+    (!labels.is_empty())
+        .then(|| say!(language, "Buttons: {labels}.", labels = language.joined(&labels)))
+}
+
+pub(super) fn examples(entry: &Entry) -> impl Iterator<Item = String> {
+    let lines = entry.examples.iter().filter_map(|example| example.shown(entry));
+    lines.map(|line| say!(entry.language(), "Example: {line}", line = code(&line)))
 }
 
 fn item(text: String) -> String {
@@ -105,7 +112,7 @@ pub(super) fn restrictions(listing: &Listing) -> Option<String> {
     Some(item(say!(listing.entry.language(), "Restrictions: {all}.", all)))
 }
 
-fn other_forms(entry: &Entry) -> Option<String> {
+pub(super) fn other_forms(entry: &Entry) -> Option<String> {
     let differs =
         matches!(&entry.text_usage, TextUsage::Written(it) if *it != placeholders(entry.params()));
     let own = entry.invocations.iter().skip(1);
@@ -117,75 +124,22 @@ fn other_forms(entry: &Entry) -> Option<String> {
         .flat_map(|invocation| entry.aliases.iter().map(|alias| invocation.form(alias)));
     let forms: Vec<String> = own.chain(aliases).map(|form| code(&form)).collect();
     let language = entry.language();
-    (!forms.is_empty()).then(|| item(say!(language, "Also: {all}.", all = language.joined(&forms))))
-}
-
-fn type_name(language: &Language, param: &Param) -> String {
-    match param.kind {
-        _ if param.spelling == Spelling::Code => say!(language, "code block"),
-        _ if param.spelling == Spelling::Pairs => say!(language, "`name=value` pairs"),
-        _ if param.spelling == Spelling::Flag => say!(language, "type this word to turn it on"),
-        _ if param.spelling == Spelling::Many => say!(language, "list"),
-        ParamKind::Json if param.is_list() => say!(language, "list"),
-        ParamKind::Json => "JSON".to_owned(),
-        ParamKind::Text => say!(language, "text"),
-        ParamKind::Integer => say!(language, "whole number"),
-        ParamKind::Number => say!(language, "number"),
-        ParamKind::Boolean => say!(language, "true or false"),
-        ParamKind::User => say!(language, "user"),
-        ParamKind::Channel => say!(language, "channel"),
-        ParamKind::Role => say!(language, "role"),
-        ParamKind::File => say!(language, "file"),
-    }
-}
-
-fn range(language: &Language, ends: Ends) -> Option<String> {
-    match ends {
-        (Some(min), Some(max)) => Some(say!(language, "{min} to {max}", min, max)),
-        (Some(min), None) => Some(say!(language, "at least {min}", min)),
-        (None, max) => max.map(|max| say!(language, "at most {max}", max)),
-    }
-}
-
-fn length(language: &Language, param: &Param) -> Option<String> {
-    let (range, last) = (range(language, param.length)?, param.length.1.or(param.length.0)?);
-    Some(match param.is_list() {
-        true => say_n!(language, "{range} item", "{range} items", last, range),
-        false => say_n!(language, "{range} character", "{range} characters", last, range),
-    })
+    (!forms.is_empty()).then(|| say!(language, "Also: {all}.", all = language.joined(&forms)))
 }
 
 fn param_line(entry: &Entry, param: &Param) -> String {
-    let (language, is_typed) = (entry.language(), entry.kind == EntryKind::Command);
-    let choice =
-        |value| match param.offered(value).map(Offered::meaning).filter(|it| !it.is_empty()) {
-            Some(meaning) => {
-                format!("{} ({})", code(&plain(value)), meaning.trim_end_matches(['.', '。']))
-            }
-            None => code(&plain(value)),
-        };
-    let choices: Vec<String> = param.choices().into_iter().map(choice).collect();
-    let default = param.default_value().map(|default| match plain(default) {
-        shown if shown.trim().is_empty() => say!(language, "empty by default"),
-        shown => say!(language, "default {value}", value = inert(&shown)),
-    });
-    let facts = [
-        choices.is_empty().then(|| type_name(language, param)),
-        (param.rest && is_typed).then(|| say!(language, "the rest of the line")),
-        range(language, param.range),
-        length(language, param),
-        default.or_else(|| (!param.required).then(|| say!(language, "optional"))),
-    ];
-    let facts = language.joined(&facts.into_iter().flatten().collect::<Vec<_>>());
-    let facts = if facts.is_empty() { facts } else { format!(" ({facts})") };
-    let choices = if choices.is_empty() {
-        String::new()
-    } else {
-        say!(language, "One of {choices}.", choices = language.any_of(&choices))
+    let ParamText { facts, description, choices } = ParamText::new(entry, param);
+    let language = entry.language();
+    let choice = |(value, meaning): (String, Option<String>)| match meaning {
+        Some(meaning) => format!("{} ({meaning})", code(&value)),
+        None => code(&value),
     };
-    let mut text = inert(&param.summary);
-    for more in [inert(&param.detail), inert(&choices)].iter().filter(|more| !more.is_empty()) {
-        text = format!("{} {more}", sentence(&text)).trim_start().to_owned();
-    }
+    let choices: Vec<String> = choices.into_iter().map(choice).collect();
+    let facts = language.joined(&facts);
+    let facts = if facts.is_empty() { facts } else { format!(" ({facts})") };
+    let text = match language.any_of(&choices) {
+        choices if choices.is_empty() => description,
+        choices => followed(description, &say!(language, "One of {choices}.", choices)),
+    };
     format!("  - {}{facts}{}{text}", code(param.label()), if text.is_empty() { "" } else { ": " })
 }

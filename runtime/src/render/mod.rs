@@ -12,6 +12,7 @@ mod guide_text;
 pub(crate) mod manifest;
 mod outline;
 pub(crate) mod pages;
+mod param_text;
 pub(crate) mod reference;
 mod senses;
 mod sight;
