@@ -100,6 +100,8 @@ pub use adapters::rmcp3;
 pub use adapters::serenity012;
 #[cfg(feature = "teloxide017")]
 pub use adapters::teloxide017;
+#[cfg(feature = "web")]
+pub use bot::web_page::WebPage;
 #[cfg(feature = "embeddings")]
 pub use extensions::embeddings::LocalEmbedder;
 #[cfg(feature = "skills")]

@@ -215,11 +215,16 @@ impl Scene {
 
 /// Restrictions as one phrase, each said once; `None` for none.
 pub(crate) fn reasons<'a>(restrictions: impl Iterator<Item = &'a Restriction>) -> Option<String> {
+    let reasons = each_reason(restrictions);
+    (!reasons.is_empty()).then(|| reasons.join("; "))
+}
+
+pub(crate) fn each_reason<'a>(restrictions: impl Iterator<Item = &'a Restriction>) -> Vec<String> {
     let mut reasons: Vec<String> = Vec::new();
     for reason in restrictions.map(ToString::to_string) {
         if !reasons.contains(&reason) {
             reasons.push(reason);
         }
     }
-    (!reasons.is_empty()).then(|| reasons.join("; "))
+    reasons
 }

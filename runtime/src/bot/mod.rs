@@ -24,6 +24,8 @@ mod view_meaning;
 mod view_search;
 
 mod handle;
+#[cfg(feature = "web")]
+pub(crate) mod web_page;
 
 pub(crate) mod builder;
 mod contents;

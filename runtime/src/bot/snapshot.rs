@@ -152,8 +152,12 @@ impl Snapshot {
 
     /// What the bot offers as a whole, for menus and documents.
     pub(crate) fn unrestricted(&self) -> &Scene {
-        let make = || self.scene(&self.catalog, None, &Standpoint::unrestricted(&self.catalog));
-        self.unrestricted.get_or_init(make)
+        self.unrestricted.get_or_init(|| self.unrestricted_in(&self.catalog))
+    }
+
+    /// The same in the language of one edition's catalog.
+    pub(super) fn unrestricted_in(&self, catalog: &Arc<Catalog>) -> Scene {
+        self.scene(catalog, None, &Standpoint::unrestricted(catalog))
     }
 
     fn scene(&self, catalog: &Arc<Catalog>, server: Option<&Server>, from: &Standpoint) -> Scene {

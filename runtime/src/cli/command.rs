@@ -1,6 +1,7 @@
 //! The subcommands.
 
 use super::approval::settled;
+use super::stale::compare;
 use super::{Cli, Outcome, diagnose};
 use crate::entry::EntryKind;
 use crate::{Attachment, Bot, Budget, Part, Reply, View};
@@ -80,6 +81,10 @@ pub(super) enum Command {
         #[arg(long, value_name = "FILE")]
         check: Option<PathBuf>,
     },
+    /// Print a web page of the commands, as one HTML file
+    #[cfg(feature = "web")]
+    #[command(name = super::web::NAME, visible_alias = super::web::ALIAS)]
+    Web(super::web::Web),
     /// List, show, create, edit or audit skills
     #[cfg(feature = "skills")]
     #[command(subcommand)]
@@ -166,7 +171,9 @@ impl Command {
             Self::Check => bot.check().map(|()| "No problems found.".to_owned())?,
             Self::Manifest => bot.manifest(),
             Self::Docs { check: None } => bot.docs(),
-            Self::Docs { check: Some(file) } => compare(file, &bot.docs())?,
+            Self::Docs { check: Some(file) } => compare(file, &bot.docs(), "`docs`")?,
+            #[cfg(feature = "web")]
+            Self::Web(web) => web.run(bot)?,
             #[cfg(feature = "skills")]
             Self::Skills(command) => command.run(bot, &view)?,
             #[cfg(feature = "translations")]
@@ -212,27 +219,6 @@ fn read(path: &Path, view: &View) -> Result<Attachment, String> {
         .filter(|_| !claimed)
         .into_iter()
         .fold(file, Attachment::with_mime))
-}
-
-/// Line endings, a byte-order mark and white space at the ends are an editor's doing, and pass.
-fn compare(path: &Path, fresh: &str) -> Outcome {
-    let stored =
-        std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    let mut stored = (1..)
-        .zip(stored.trim_start_matches('\u{feff}').lines().map(str::trim_end))
-        .filter(|(_, line)| !line.is_empty());
-    let mut fresh = fresh.lines().map(str::trim_end).filter(|line| !line.is_empty());
-    loop {
-        let (place, should) = match (stored.next(), fresh.next()) {
-            (None, None) => return Ok(String::new()),
-            (Some((_, old)), Some(new)) if old == new => continue,
-            (Some((number, _)), new) => (format!("{}:{number}", path.display()), new),
-            (None, new) => (path.display().to_string(), new),
-        };
-        let should = should
-            .map_or_else(|| "it should end here".to_owned(), |line| format!("expected {line:?}"));
-        return Err(format!("{place} is stale: {should}; write it again with `docs`").into());
-    }
 }
 
 /// A part as text, and a picture with its width and height.

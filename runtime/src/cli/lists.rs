@@ -47,7 +47,11 @@ impl Subcommand for Chosen {
             }
         }
         let ours = Command::augment_subcommands(clap::Command::default());
-        parser.subcommands(ours.get_subcommands().cloned().map(with_lists))
+        let parser = parser.subcommands(ours.get_subcommands().cloned().map(with_lists));
+        // The host's subcommands may be there already, or come after ours.
+        #[cfg(feature = "web")]
+        let parser = super::web::giving_way(parser).defer(super::web::giving_way);
+        parser
     }
 
     fn augment_subcommands_for_update(parser: clap::Command) -> clap::Command {

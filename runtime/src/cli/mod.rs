@@ -15,9 +15,12 @@ mod command;
 mod lists;
 #[cfg(feature = "skills")]
 mod skills;
+mod stale;
 mod tools;
 #[cfg(feature = "translations")]
 mod translations;
+#[cfg(feature = "web")]
+mod web;
 
 use crate::{Bot, Builder, Caller, Permissions, Problems, Settings, View};
 use clap::{Args, FromArgMatches, ValueEnum};

@@ -17,3 +17,5 @@ pub(crate) mod reference;
 mod senses;
 mod sight;
 mod tokens;
+#[cfg(feature = "web")]
+pub(crate) mod web;
