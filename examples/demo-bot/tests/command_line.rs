@@ -113,3 +113,50 @@ fn stale_docs_fail_the_check() {
     fs::write(temp.path().join("old.md"), docs.replace("/play", "/listen")).unwrap();
     expect(temp.path(), "docs --check old.md", 1, "is stale");
 }
+
+#[test]
+fn a_stale_web_page_fails_the_check() {
+    let temp = tempfile::tempdir().unwrap();
+    let page = expect(temp.path(), "web --title Demo", 0, "<h1>Demo</h1>");
+    assert!(page.len() < 150_000, "{}", page.len());
+    fs::write(temp.path().join("saved.html"), format!("\u{feff}{}", page.replace('\n', "\r\n")))
+        .unwrap();
+    fs::write(temp.path().join("old.html"), page.replace("/play", "/listen")).unwrap();
+    for (line, code, phrase) in [
+        ("web --title Demo --check saved.html", 0, ""),
+        ("web --title Demo --check old.html", 1, "is stale"),
+        ("web --check saved.html", 1, "with `web` and the same flags"),
+        ("web --check absent.html", 1, "absent.html"),
+        ("web --accent blue", 1, "not an accent colour"),
+        ("web --invite javascript:go()", 1, "not an invite link"),
+    ] {
+        expect(temp.path(), line, code, phrase);
+    }
+}
+
+#[test]
+fn the_web_page_names_no_local_path() {
+    let temp = tempfile::tempdir().unwrap();
+    let page = expect(temp.path(), "--workspace . web", 0, "read_file");
+    let folder = temp.path().file_name().unwrap().to_str().unwrap();
+    assert!(!page.contains(folder) && !page.contains(env!("CARGO_MANIFEST_DIR")));
+}
+
+#[test]
+#[ignore = "needs node, npm and Chromium, and installs Playwright and axe-core"]
+fn the_web_page_works_in_a_browser() {
+    let temp = tempfile::tempdir().unwrap();
+    for (name, accent) in [("index", "5865f2"), ("yellow", "ff0"), ("navy", "001")] {
+        let line = format!("web --accent {accent} --invite https://example.com/invite");
+        let page = expect(temp.path(), &line, 0, "<!doctype html>");
+        fs::write(temp.path().join(name).with_extension("html"), page).unwrap();
+    }
+    for file in ["package.json", "chromium.mjs", "page.mjs"] {
+        fs::copy(Path::new("tests/browser").join(file), temp.path().join(file)).unwrap();
+    }
+    for line in ["npm install --ignore-scripts --no-audit --no-fund", "node page.mjs"] {
+        let words: Vec<&str> = line.split(' ').collect();
+        let status = Command::new(words[0]).args(&words[1..]).current_dir(&temp).status();
+        assert!(status.unwrap().success(), "{line}");
+    }
+}

@@ -25,6 +25,8 @@ mod servers;
 mod settings;
 mod spans;
 mod tools;
+#[cfg(feature = "web")]
+mod web;
 
 use selfknow::{Bot, Builder, Caller, Error, Module, Reply, View};
 

@@ -25,6 +25,8 @@ pub fn draw(rng: &mut Rng, builder: Builder) -> (Builder, Vec<Plan>) {
 fn a_skill_is_shown_to_those_who_may_load_it() {
     use crate::rules::State;
     let mut outcomes = std::collections::HashSet::new();
+    #[cfg(feature = "web")]
+    let mut paged = None;
     crate::for_each_view(|case| {
         let Some(tool) = case.plans.iter().find(|plan| plan.name == "load_skill") else { return };
         let (view, state, seed) = (&case.view, case.asker.state(tool), case.seed);
@@ -49,6 +51,10 @@ fn a_skill_is_shown_to_those_who_may_load_it() {
         );
         let is_for_all = tool.is_offered() && tool.traits.needs.is_empty();
         assert_eq!(case.bot.docs().contains("brewingx"), is_for_all, "seed {seed}");
+        #[cfg(feature = "web")]
+        if paged.replace(seed) != Some(seed) {
+            assert_eq!(case.bot.web_page().to_string().contains("brewingx"), is_for_all, "{seed}");
+        }
         outcomes.insert(is_shown);
     });
     assert_eq!(outcomes.len(), 2);

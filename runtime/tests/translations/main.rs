@@ -5,6 +5,8 @@ mod files;
 mod findings;
 mod menus;
 mod speaking;
+#[cfg(feature = "web")]
+mod web;
 
 use selfknow::{Bot, Builder, Caller, Choice, Settings, Topic, Translations, View, command, group};
 

@@ -36,6 +36,7 @@ function search() {
     }
     show(abilities, abilities && one(".item:not([hidden])", abilities));
     [section, line].forEach((element) => show(element, found.length > before));
+    one("small", line)?.replaceChildren(found.slice(before).filter((it) => it.name).length);
   }
   const status = one("[role=status]");
   status.textContent = words.length ? status.dataset.found.replace("{count}", found.length) : "";
@@ -79,15 +80,14 @@ function reveal() {
 addEventListener("hashchange", reveal);
 
 // The contents mark the section that is being read.
-const reading = new IntersectionObserver(
-  (changes) => {
-    const id = changes.findLast((change) => change.isIntersecting)?.target.id;
-    for (const link of id ? all("nav a") : []) {
-      link.ariaCurrent = link.getAttribute("href") === `#${id}` ? "location" : null;
-    }
-  },
-  { rootMargin: "-30% 0px -69%" },
-);
+function mark(section) {
+  for (const link of section ? all("nav a") : []) {
+    link.ariaCurrent = link.getAttribute("href") === `#${section.id}` ? "location" : null;
+  }
+}
+const reading = new IntersectionObserver((changes) => mark(changes.findLast((it) => it.isIntersecting)?.target), {
+  rootMargin: "-22% 0px -77%",
+});
 
 // Copying. Only a secure page has the clipboard API.
 page.addEventListener("click", async ({ target: button }) => {
@@ -118,6 +118,7 @@ function prepare() {
   select.replaceChildren(...versions.map(({ lang }) => Object.assign(new Option(name(lang), lang), { lang })));
   select.value = current.lang;
   select.hidden = versions.length < 2;
+  mark(one("section"));
   reading.disconnect();
   all("section").forEach((section) => reading.observe(section));
 }
