@@ -13,12 +13,14 @@ pub struct Flags {
 impl Flags {
     #[cfg(feature = "embeddings")]
     pub fn join(&self, builder: Builder) -> Result<Builder, Error> {
-        use selfknow::LocalEmbedder;
+        use selfknow::{LocalEmbedder, Progress};
         Ok(match &self.embedder {
             Some(it) if std::path::Path::new(it).is_dir() => {
                 builder.embedder(LocalEmbedder::from_folder(it)?)
             }
-            Some(name) => builder.embedder(LocalEmbedder::from_hub(name)?),
+            Some(name) => {
+                builder.embedder(LocalEmbedder::from_hub_with(name, &Progress::on_terminal())?)
+            }
             None => builder,
         })
     }

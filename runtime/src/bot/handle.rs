@@ -14,6 +14,7 @@ use crate::settings::Settings;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
 use crate::value::problem::{Location, Problem, Problems};
+use crate::value::progress::Progress;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
@@ -167,9 +168,21 @@ impl Bot {
     /// too slow to be used. Call it at the start: a search would do the same work, but it waits only
     /// two seconds, and hides a failure by answering from words. With no embedder it does nothing.
     pub async fn warm_up(&self) -> Result<(), Error> {
+        self.warm_up_with(&Progress::default()).await
+    }
+
+    /// The same, and reports how many of the texts have their vectors. With the feature
+    /// `embeddings`, `Progress::on_terminal()` draws that as a bar.
+    ///
+    /// ```
+    /// let progress = selfknow::Progress::new(|done, total, _| eprintln!("{done} of {total:?}"));
+    /// pollster::block_on(selfknow::Bot::builder().build()?.warm_up_with(&progress))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub async fn warm_up_with(&self, progress: &Progress) -> Result<(), Error> {
         let snapshot = self.snapshot();
         match &snapshot.blueprint.meanings {
-            Some(meanings) => meanings.warm_up(&snapshot.catalog, &snapshot.space).await,
+            Some(meanings) => meanings.warm_up(&snapshot.catalog, &snapshot.space, progress).await,
             None => Ok(()),
         }
     }

@@ -9,6 +9,7 @@ use crate::search::{Nearness, Space, Vector, YARDSTICKS};
 use crate::text::counted;
 use crate::text::language::AS_WRITTEN;
 use crate::value::error::Error;
+use crate::value::progress::Progress;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::{Poll, Waker};
@@ -59,13 +60,14 @@ impl Meanings {
         &self,
         catalog: &Catalog,
         space: &OnceLock<Space>,
+        progress: &Progress,
     ) -> Result<(), Error> {
         // The first call may have to connect, or to load a model.
         self.vectors(&YARDSTICKS[..1]).await?;
         within(PATIENCE, self.vectors(&YARDSTICKS[1..2]))
             .await
             .unwrap_or_else(|| Err(too_slow()))?;
-        self.space(catalog, space).await.map(drop)
+        self.space(catalog, space, progress).await.map(drop)
     }
 
     pub(super) async fn nearness(
@@ -75,7 +77,7 @@ impl Meanings {
         query: &str,
     ) -> Result<Nearness, Error> {
         let measuring = async {
-            let space = self.space(catalog, space).await?;
+            let space = self.space(catalog, space, &Progress::default()).await?;
             Ok(space.nearness(query, &self.vectors(&[query]).await?[0]))
         };
         within(PATIENCE, measuring).await.unwrap_or_else(|| Err(too_slow()))
@@ -85,6 +87,7 @@ impl Meanings {
         &self,
         catalog: &Catalog,
         space: &'a OnceLock<Space>,
+        progress: &Progress,
     ) -> Result<&'a Space, Error> {
         if let Some(space) = space.get() {
             return Ok(space);
@@ -100,10 +103,15 @@ impl Meanings {
         let mut missing: Vec<&str> =
             wanted.into_iter().filter(|it| !known.contains_key(*it)).collect();
         missing.sort_unstable();
-        for batch in missing.chunks(BATCH) {
+        let report = |done: usize| {
+            progress.report(done as u64, Some(missing.len() as u64), "Embedding the catalog");
+        };
+        for (at, batch) in missing.chunks(BATCH).enumerate() {
+            report(at * BATCH);
             let vectors = self.vectors(batch).await?;
             known.extend(batch.iter().map(|text| (*text).to_owned()).zip(vectors));
         }
+        report(missing.len());
         let of = |text: &str| known.get(text).cloned();
         let documents =
             documents.iter().map(|texts| texts.iter().filter_map(|it| of(it)).collect());

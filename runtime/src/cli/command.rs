@@ -125,6 +125,9 @@ impl Command {
             self,
             Self::Guide { .. } | Self::Brief { .. } | Self::Run { .. } | Self::Call { .. }
         ) {
+            #[cfg(feature = "embeddings")]
+            bot.warm_up_with(&crate::Progress::on_terminal()).await?;
+            #[cfg(not(feature = "embeddings"))]
             bot.warm_up().await?;
         }
         Ok(match self {

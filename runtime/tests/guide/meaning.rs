@@ -145,3 +145,20 @@ fn words_answer_when_the_embedder_never_does() {
     let view = crate::view(seeing().embedder(Silent));
     assert_eq!(meant(&view, "quieter"), ["/volume"]);
 }
+
+#[test]
+fn warming_up_reports_each_batch_and_ends_at_the_total() {
+    let commands = (0..70).map(|n| Entry::command(format!("job{n}"), &format!("Do job {n}.")));
+    let (bot, _) = with(&Toy::default(), Bot::builder().entries(commands));
+    let (heard, reports) = std::sync::mpsc::channel();
+    let progress =
+        selfknow::Progress::new(move |done, total, _| heard.send((done, total)).unwrap());
+    block_on(bot.warm_up_with(&progress)).unwrap();
+    let (done, totals): (Vec<_>, Vec<_>) = reports.try_iter().unzip();
+    let total = totals[0].filter(|total| *total > 70).unwrap();
+    assert_eq!(done, Vec::from_iter((0..total).step_by(32).chain([total])));
+    assert!(totals.iter().all(|it| *it == Some(total)));
+
+    block_on(bot.warm_up_with(&progress)).unwrap();
+    assert_eq!(reports.try_iter().count(), 0);
+}

@@ -2,8 +2,10 @@
 
 use super::model::FILES;
 use crate::text::quoted;
-use reqwest::blocking::Client;
+use crate::value::progress::Progress;
+use reqwest::blocking::{Client, Response};
 use std::error::Error;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,7 +15,7 @@ const HUB: &str = "https://huggingface.co";
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// The folder that has the model.
-pub(super) fn fetch(name: &str) -> Result<PathBuf, String> {
+pub(super) fn fetch(name: &str, progress: &Progress) -> Result<PathBuf, String> {
     let (owner, model) =
         name.trim().split_once('/').unwrap_or(("sentence-transformers", name.trim()));
     let is_plain = |part: &str| {
@@ -32,9 +34,11 @@ pub(super) fn fetch(name: &str) -> Result<PathBuf, String> {
     let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| HUB.to_owned());
     for file in FILES.iter().filter(|file| !folder.join(file).exists()) {
         let url = format!("{}/{owner}/{model}/resolve/main/{file}", hub.trim_end_matches('/'));
+        let message = format!("Downloading {file}");
+        let report = |done, total| progress.report(done, total, &message);
         // The blocking client must not be used on an async runtime's thread.
-        let outcome =
-            std::thread::scope(|scope| scope.spawn(|| download(&url, &folder.join(file))).join());
+        let work = || download(&url, &folder.join(file), &report);
+        let outcome = std::thread::scope(|scope| scope.spawn(work).join());
         outcome.unwrap_or_else(|_| Err("the download crashed".into())).map_err(|cause| {
             let status = cause.downcast_ref().and_then(reqwest::Error::status);
             let cause =
@@ -53,13 +57,59 @@ pub(super) fn fetch(name: &str) -> Result<PathBuf, String> {
 }
 
 /// The file appears whole, or not at all.
-fn download(url: &str, path: &Path) -> Result<(), Box<dyn Error + Send + Sync>> {
+fn download(
+    url: &str,
+    path: &Path,
+    report: &Report<'_>,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    report(0, None);
     let response = Client::builder().timeout(PATIENCE).build()?.get(url).send()?;
-    let mut body = response.error_for_status().map_err(reqwest::Error::without_url)?;
+    let body = response.error_for_status().map_err(reqwest::Error::without_url)?;
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
     let mut partial = tempfile::NamedTempFile::new_in(folder)?;
-    std::io::copy(&mut body, &mut partial)?;
+    let mut counted = Counted { total: body.content_length(), body, done: 0, report };
+    let size = io::copy(&mut counted, &mut partial)?;
+    report(size, Some(size));
     partial.persist(path)?;
     Ok(())
+}
+
+/// Takes the bytes that have come, and how many there are in all if the hub has said.
+type Report<'a> = dyn Fn(u64, Option<u64>) + 'a;
+
+struct Counted<'a> {
+    body: Response,
+    done: u64,
+    total: Option<u64>,
+    report: &'a Report<'a>,
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.body.read(buffer)?;
+        self.done += count as u64;
+        (self.report)(self.done, self.total);
+        Ok(count)
+    }
+}
+
+#[test]
+fn a_download_reports_its_bytes_and_ends_at_their_total() {
+    use std::io::{BufRead, BufReader, Write};
+    for (header, total) in [("Content-Length: 50000", Some(50_000)), ("Connection: close", None)] {
+        let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/weights", server.local_addr().unwrap());
+        std::thread::spawn(move || {
+            let mut stream = server.accept().unwrap().0;
+            BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+            write!(stream, "HTTP/1.1 200 OK\r\n{header}\r\n\r\n{}", "x".repeat(50_000)).unwrap();
+        });
+        let (folder, (heard, reports)) = (tempfile::tempdir().unwrap(), std::sync::mpsc::channel());
+        let report = |done, total| heard.send((done, total)).unwrap();
+        download(&url, &folder.path().join("weights"), &report).unwrap();
+        let reports = Vec::from_iter(reports.try_iter());
+        assert!(reports.iter().any(|it| (1..50_000).contains(&it.0) && it.1 == total));
+        assert_eq!(reports.last(), Some(&(50_000, Some(50_000))));
+    }
 }

@@ -3,10 +3,12 @@
 mod bert;
 mod hub;
 mod model;
+mod terminal;
 
 use crate::bot::embedder::Embedder;
 use crate::dispatch::offload::Offload;
 use crate::value::error::Error;
+use crate::value::progress::Progress;
 use model::Model;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -45,7 +47,19 @@ impl LocalEmbedder {
     ///
     /// Copies are kept in `selfknow/models` in the user's cache folder. `HF_ENDPOINT` names a mirror.
     pub fn from_hub(name: &str) -> Result<Self, Error> {
-        Self::from_folder(hub::fetch(name).map_err(Error::failed)?)
+        Self::from_hub_with(name, &Progress::default())
+    }
+
+    /// The same, and reports the bytes of each file as it is downloaded.
+    ///
+    /// ```no_run
+    /// use selfknow::{LocalEmbedder, Progress};
+    ///
+    /// let embedder = LocalEmbedder::from_hub_with("all-MiniLM-L6-v2", &Progress::on_terminal())?;
+    /// # Ok::<(), selfknow::Error>(())
+    /// ```
+    pub fn from_hub_with(name: &str, progress: &Progress) -> Result<Self, Error> {
+        Self::from_folder(hub::fetch(name, progress).map_err(Error::failed)?)
     }
 }
 
