@@ -8,11 +8,13 @@ use crate::access::switch::Switch;
 use crate::catalog::review::{Platform, review};
 use crate::catalog::{Catalog, discord};
 use crate::entry::Entry;
-use crate::render::{manifest, reference};
+use crate::render::manifest;
+use crate::render::reference::Reference;
 use crate::settings::Settings;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
 use crate::value::problem::{Location, Problem, Problems};
+use crate::value::progress::Progress;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
@@ -164,16 +166,28 @@ impl Bot {
 
     /// A Markdown reference for the bot's users.
     pub fn docs(&self) -> String {
-        reference::reference(self.snapshot().unrestricted())
+        Reference::new(self.snapshot().unrestricted()).markdown()
     }
 
     /// Embeds whatever of the catalog has no vector yet, and fails if the [`Embedder`](crate::Embedder) does, or is
     /// too slow to be used. Call it at the start: a search would do the same work, but it waits only
     /// two seconds, and hides a failure by answering from words. With no embedder it does nothing.
     pub async fn warm_up(&self) -> Result<(), Error> {
+        self.warm_up_with(&Progress::default()).await
+    }
+
+    /// The same, and reports how many of the texts have their vectors. With the feature
+    /// `embeddings`, `Progress::on_terminal()` draws that as a bar.
+    ///
+    /// ```
+    /// let progress = selfknow::Progress::new(|done, total, _| eprintln!("{done} of {total:?}"));
+    /// pollster::block_on(selfknow::Bot::builder().build()?.warm_up_with(&progress))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub async fn warm_up_with(&self, progress: &Progress) -> Result<(), Error> {
         let snapshot = self.snapshot();
         match &snapshot.blueprint.meanings {
-            Some(meanings) => meanings.warm_up(&snapshot.catalog, &snapshot.space).await,
+            Some(meanings) => meanings.warm_up(&snapshot.catalog, &snapshot.space, progress).await,
             None => Ok(()),
         }
     }

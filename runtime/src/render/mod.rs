@@ -12,7 +12,10 @@ mod guide_text;
 pub(crate) mod manifest;
 mod outline;
 pub(crate) mod pages;
+mod param_text;
 pub(crate) mod reference;
 mod senses;
 mod sight;
 mod tokens;
+#[cfg(feature = "web")]
+pub(crate) mod web;
