@@ -34,19 +34,21 @@ fn an_integration_test_gets_a_librarys_entries() {
 #[ignore = "needs lld and GNU ld on Linux, and makes optimised builds"]
 fn every_profile_and_linker_gives_the_same_bots() {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("linking");
-    for (profile, folder, lto) in [
-        ("dev", "debug", "false"),
-        ("release", "release", "false"),
-        ("release", "release", "'fat'"),
-    ] {
+    for (profile, folder, lto) in
+        [("dev", "debug", "off"), ("release", "release", "off"), ("release", "release", "fat")]
+    {
         for linker in ["lld", "bfd"] {
             output(
                 Command::new(env!("CARGO"))
-                    .args(["rustc", "--bin", "consumer-app", "--profile", profile, "--config"])
-                    .arg(format!("profile.{profile}.lto={lto}"))
-                    .arg("--target-dir")
+                    .args(["rustc", "--bin", "consumer-app", "--profile", profile, "--target-dir"])
                     .arg(&target)
-                    .args(["--", &format!("-Clink-arg=-fuse-ld={linker}")]),
+                    // With this, one build of the dependencies serves with LTO and without.
+                    .envs((profile == "release").then_some(("RUSTFLAGS", "-Cembed-bitcode=yes")))
+                    .args([
+                        "--",
+                        &format!("-Clto={lto}"),
+                        &format!("-Clink-arg=-fuse-ld={linker}"),
+                    ]),
             );
             let binary = target.join(folder).join("consumer-app");
             let signed = std::fs::read(&binary).unwrap().windows(8).any(|text| text == b"Linker: ");
