@@ -9,9 +9,10 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Meta};
 
 /// The lines of a description: literals, or expressions that only the compiler can evaluate.
-#[derive(Default)]
 pub(crate) struct Description {
     lines: Vec<Expr>,
+    /// The whole text, if it is made of literals alone.
+    text: Option<String>,
     /// What to underline when the text is at fault.
     source: TokenStream,
 }
@@ -33,18 +34,22 @@ pub(crate) fn doc_value(attribute: &Attribute) -> Option<&Expr> {
 }
 
 impl Description {
+    fn new(lines: Vec<Expr>, source: TokenStream) -> Self {
+        let texts = lines.iter().map(|line| string_of(line).map(strip_block_stars));
+        let text = texts.collect::<Option<Vec<_>>>().map(|texts| texts.join("\n"));
+        Self { lines, text, source }
+    }
+
     pub(crate) fn read(attributes: &[Attribute]) -> Self {
         let docs = attributes.iter().filter(|attribute| doc_value(attribute).is_some());
-        Self {
-            lines: docs.clone().filter_map(doc_value).cloned().collect(),
-            source: docs.take(1).map(ToTokens::to_token_stream).collect(),
-        }
+        let lines = docs.clone().filter_map(doc_value).cloned().collect();
+        Self::new(lines, docs.take(1).map(ToTokens::to_token_stream).collect())
     }
 
     /// Reads an item's description, and removes `#[doc = CONSTANT]`, which rustc would refuse.
     pub(crate) fn of_item(attributes: &mut Vec<Attribute>, given: Option<&Expr>) -> Self {
         let description = match given {
-            Some(given) => Self { lines: vec![given.clone()], source: given.to_token_stream() },
+            Some(given) => Self::new(vec![given.clone()], given.to_token_stream()),
             None => Self::read(attributes),
         };
         attributes.retain(|attribute| {
@@ -58,10 +63,8 @@ impl Description {
         self.lines.is_empty()
     }
 
-    /// The whole text, if it is made of literals alone.
-    pub(crate) fn text(&self) -> Option<String> {
-        let lines = self.lines.iter().map(|line| string_of(line).map(strip_block_stars));
-        Some(lines.collect::<Option<Vec<_>>>()?.join("\n"))
+    pub(crate) fn text(&self) -> Option<&str> {
+        self.text.as_deref()
     }
 
     pub(crate) fn source(&self) -> &TokenStream {
@@ -85,7 +88,7 @@ impl Description {
                 ),
             );
         } else if let Some(text) = self.text() {
-            let (summary, _) = rules::split_description(&text);
+            let (summary, _) = rules::split_description(text);
             let fault = rules::description_fault(label, &summary, subject.names)
                 .or_else(|| rules::summary_length_fault(label, &summary).filter(|_| subject.short));
             errors.check(&self.source, fault);

@@ -1,52 +1,122 @@
-//! Prints a checked handler or group: one static, and one thin adapter.
+//! Prints a checked handler or group as one static: its literals packed in one string, and a table of
+//! whatever only the compiler can work out.
 
+use crate::adapter::{self, boxed};
 use crate::description::Description;
 use crate::example::Example;
 use crate::guards::{Button, Cooldown};
 use crate::handler::Handler;
 use crate::options::{Check, Macro, Options};
-use crate::parameter::{Bounds, Parameter, Value};
+use crate::parameter::Value;
 use crate::syntax::{leaves, number_of, option_of, string_of};
-use proc_macro2::{Literal, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use crate::value_check::Scalar;
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use selfknow_common::packed::{self, Field};
 use syn::spanned::Spanned;
-use syn::{Expr, Ident, ReturnType, Signature};
+use syn::{Ident, Signature};
 
 /// What groups and handlers both register.
 pub(crate) struct Item<'a> {
-    pub(crate) ident: &'a Ident,
-    pub(crate) name: TokenStream,
-    pub(crate) description: &'a Description,
-    pub(crate) options: &'a Options,
-    /// The option that leads to the schema of a tool's result.
-    pub(crate) output: Option<TokenStream>,
-    pub(crate) body: TokenStream,
-    /// Assertions and impls that go beside the static.
-    pub(crate) beside: &'a TokenStream,
+    options: &'a Options,
+    text: String,
+    table: Vec<TokenStream>,
 }
 
-impl Item<'_> {
-    pub(crate) fn register(self) -> TokenStream {
-        let Self { ident, name, description, options, output, body, beside } = self;
-        let runtime = options.runtime();
-        let line = quote_spanned!(ident.span()=> ::core::line!());
-        let options = option_list(options).into_iter().chain(output);
-        quote! {
-            const _: () = {
-                use #runtime as __sk;
-                #beside
-                #[__sk::linkme::distributed_slice(__sk::ITEMS)]
-                #[linkme(crate = __sk::linkme)]
-                static __SELFKNOW_ITEM: __sk::Item = __sk::Item {
-                    name: #name,
-                    docs: #description,
-                    module: ::core::module_path!(),
-                    file: ::core::file!(),
-                    line: #line,
-                    options: &[#(#options),*],
-                    body: #body,
-                };
-            };
+impl<'a> Item<'a> {
+    pub(crate) fn new(ident: &Ident, name: &str, options: &'a Options) -> Self {
+        let mut item = Self { options, text: String::new(), table: option_list(options) };
+        let place = ident.span().unwrap();
+        item.put(Field::Name, name);
+        item.put(Field::File, &place.file());
+        item.put(Field::Line, &place.line().to_string());
+        item
+    }
+
+    pub(crate) fn describe(&mut self, description: &Description) {
+        match description.text() {
+            Some(text) => self.put(Field::Docs, text),
+            None => self.table.push(quote!(__sk::Opt::Docs(#description))),
+        }
+    }
+
+    /// `beside` holds the assertions that go beside the static.
+    pub(crate) fn register(self, body: TokenStream, beside: &TokenStream) -> TokenStream {
+        let Self { options, text, table } = self;
+        let mut call = options.runtime();
+        call.extend(quote!(::item! { #text [#(#table),*] { #beside } #body }));
+        call
+    }
+
+    fn put(&mut self, field: Field, text: &str) {
+        packed::put(&mut self.text, field, text);
+    }
+
+    fn rule(&mut self, slot: usize, rule: TokenStream) {
+        self.table.push(quote!(__sk::Opt::Rule(#slot, __sk::Rule::#rule)));
+    }
+
+    fn parameter(&mut self, slot: usize, value: &Value, is_command: bool) {
+        self.put(Field::Param, &value.name);
+        let description = &value.description;
+        match description.text() {
+            Some(text) => self.put(Field::Docs, text),
+            None => self.rule(slot, quote!(Docs(#description))),
+        }
+        if value.flatten {
+            self.put(Field::Flatten, "");
+        }
+        if value.rest.is_some() {
+            self.put(Field::Rest, "");
+        }
+        if value.is_listed() {
+            self.table.push(listing(value, is_command));
+        }
+        if let Some(function) = &value.autocomplete {
+            let [context, typed] =
+                ["__context", "__typed"].map(|name| Ident::new(name, Span::mixed_site()));
+            let values = quote_spanned!(function.span()=> (#function)(&#context, &#typed).await);
+            let future = boxed(function.span(), &quote!(__sk::suggestions(#values)));
+            self.rule(slot, quote!(Autocomplete(|#context, #typed| #future)));
+        }
+        self.default(slot, value, is_command);
+        self.bounds(slot, value);
+        for (choice, label) in value.choices.iter().zip(&value.labels) {
+            match number_of(choice) {
+                Some(number) => self.put(Field::NumberChoice, &number.to_string()),
+                None => self.put(Field::TextChoice, &string_of(choice).unwrap_or_default()),
+            }
+            label.iter().filter_map(string_of).for_each(|label| self.put(Field::Label, &label));
+        }
+    }
+
+    fn default(&mut self, slot: usize, value: &Value, is_command: bool) {
+        let (Some(default), ty) = (&value.default, &value.ty) else { return };
+        if let Some(text) = string_of(default) {
+            self.put(Field::DefaultText, &text);
+        } else if let Some(json) = Scalar::json_of(ty, default).filter(|_| !value.is_listed()) {
+            self.put(Field::DefaultJson, &json);
+        } else if is_command {
+            self.rule(slot, quote!(Default(|| <#ty as __sk::CommandArg>::to_json(#default))));
+        } else {
+            self.rule(slot, quote!(Default(|| __sk::to_json::<#ty>(#default))));
+        }
+    }
+
+    fn bounds(&mut self, slot: usize, value: &Value) {
+        let range = value.range.as_ref().map(|it| (it, [Field::Min, Field::Max]));
+        let length = value.length.as_ref().map(|it| (it, [Field::MinLength, Field::MaxLength]));
+        for (bounds, fields) in range.into_iter().chain(length) {
+            for (end, field) in [&bounds.min, &bounds.max].into_iter().zip(fields) {
+                let Some(end) = end else { continue };
+                match number_of(end) {
+                    Some(number) => self.put(field, &number.to_string()),
+                    None => {
+                        let rule = Ident::new(&format!("{field:?}"), Span::call_site());
+                        self.rule(slot, quote!(#rule((#end) as f64)));
+                    }
+                }
+            }
         }
     }
 }
@@ -57,39 +127,35 @@ pub(crate) fn handler(
     signature: &Signature,
     callee: &TokenStream,
 ) -> TokenStream {
-    let is_command = handler.kind == Macro::Command;
-    let kind = match (&handler.tool_name, handler.kind) {
-        (Some(tool), _) => quote!(CommandAndTool(#tool)),
-        (None, Macro::Command) => quote!(Command),
-        (None, Macro::Tool) => quote!(Tool),
-        (None, _) => quote!(Attachment),
-    };
-    let params = handler.values().map(|value| param(value, is_command));
-    let needs = handler.parameters.iter().filter_map(|parameter| match parameter {
-        Parameter::Host { ty, optional: false } => Some(quote!(__sk::need::<#ty>)),
-        _ => None,
-    });
-    let adapter = adapter(handler, signature, callee);
-    let name = &handler.name;
-    let body = quote! {
-        __sk::Body::Handler {
-            kind: __sk::Kind::#kind,
-            params: &[#(#params),*],
-            needs: &[#(#needs),*],
-            adapter: #adapter,
-        }
-    };
-    let Handler { description, options, assertions, .. } = handler;
-    Item {
-        ident: &signature.ident,
-        name: quote!(#name),
-        description,
-        options,
-        output: output(handler, signature, callee),
-        body,
-        beside: assertions,
+    let mut item = Item::new(&signature.ident, &handler.name, &handler.options);
+    item.describe(&handler.description);
+    if signature.asyncness.is_some() {
+        item.put(Field::Async, "");
     }
-    .register()
+    if handler.kind == Macro::Attachment {
+        item.put(Field::Attachment, "");
+    }
+    if let Some(name) = &handler.tool_name {
+        item.put(Field::AlsoTool, name);
+    }
+    for (slot, value) in handler.slots().enumerate() {
+        item.parameter(slot, value, handler.kind == Macro::Command);
+    }
+    item.table.extend(output(handler, signature, callee));
+    item.table.extend(adapter::needs(handler));
+    item.register(adapter::body(handler, signature, callee), &handler.assertions)
+}
+
+fn listing(value: &Value, is_command: bool) -> TokenStream {
+    let ty = &value.ty;
+    let listing = match (&value.parse, option_of(ty)) {
+        (Some(_), None) => quote!(<#ty as __sk::ParsedArg>::LISTING),
+        (Some(_), Some(inner)) => quote!(<#inner as __sk::ParsedArg>::OPTIONAL),
+        _ if value.flatten => quote!(<#ty as __sk::ToolArg>::FLATTENED),
+        _ if is_command => quote!(<#ty as __sk::CommandArg>::LISTING),
+        _ => quote!(<#ty as __sk::ToolArg>::LISTING),
+    };
+    quote!(__sk::Opt::Type(#listing))
 }
 
 /// See `entry/output.rs` in the runtime. Only a tool that names `Json` pays for it.
@@ -108,135 +174,10 @@ fn output(handler: &Handler, signature: &Signature, callee: &TokenStream) -> Opt
     })))
 }
 
-fn arg_trait(is_command: bool) -> TokenStream {
-    if is_command { quote!(__sk::CommandArg) } else { quote!(__sk::ToolArg) }
-}
-
-fn param(value: &Value, is_command: bool) -> TokenStream {
-    let Value { name, ty, description, .. } = value;
-    let arg = arg_trait(is_command);
-    let mut rules = Vec::new();
-    if value.flatten {
-        rules.push(quote!(Flatten));
-    }
-    rules.extend(value.rest.iter().map(|_| quote!(Rest)));
-    rules.extend(value.autocomplete.iter().map(|function| {
-        let [context, typed] =
-            ["__context", "__typed"].map(|name| Ident::new(name, Span::mixed_site()));
-        let values = quote_spanned!(function.span()=> (#function)(&#context, &#typed).await);
-        let future = boxed(function.span(), &quote!(__sk::suggestions(#values)));
-        quote!(Autocomplete(|#context, #typed| #future))
-    }));
-    rules.extend(value.default.iter().map(|default| match string_of(default) {
-        Some(text) => quote!(DefaultText(#text)),
-        None if is_command => quote!(Default(|| <#ty as #arg>::to_json(#default))),
-        None => quote!(Default(|| __sk::to_json::<#ty>(#default))),
-    }));
-    rules.extend(value.range.iter().flat_map(|range| ends(range, [quote!(Min), quote!(Max)])));
-    rules.extend(
-        value.length.iter().flat_map(|length| ends(length, [quote!(MinLength), quote!(MaxLength)])),
-    );
-    for (choice, label) in value.choices.iter().zip(&value.labels) {
-        rules.push(match string_of(choice) {
-            Some(text) => quote!(TextChoice(#text)),
-            None => {
-                let number = float(choice);
-                quote!(NumberChoice(#number))
-            }
-        });
-        rules.extend(label.iter().map(|label| quote!(Label(#label))));
-    }
-    let ty = match (&value.parse, option_of(ty)) {
-        (None, _) => quote!(<#ty as #arg>::TYPE),
-        (Some(_), None) => quote!(<#ty as __sk::ParsedArg>::TYPE),
-        (Some(_), Some(inner)) => quote!(<#inner as __sk::ParsedArg>::OPTIONAL),
-    };
-    quote! {
-        __sk::Param {
-            name: #name,
-            docs: #description,
-            ty: #ty,
-            rules: &[#(__sk::Rule::#rules),*],
-        }
-    }
-}
-
-fn ends(bounds: &Bounds, rules: [TokenStream; 2]) -> impl Iterator<Item = TokenStream> {
-    [&bounds.min, &bounds.max].into_iter().zip(rules).filter_map(|(end, rule)| {
-        let end = float(end.as_ref()?);
-        Some(quote!(#rule(#end)))
-    })
-}
-
-fn float(number: &Expr) -> TokenStream {
-    match number_of(number).filter(|number| number.is_finite()).map(Literal::f64_suffixed) {
-        Some(literal) => quote!(#literal),
-        None => quote!((#number) as f64),
-    }
-}
-
-/// See `entry/adapter.rs` in the runtime for why it has this shape.
-fn adapter(handler: &Handler, signature: &Signature, callee: &TokenStream) -> TokenStream {
-    let arg = arg_trait(handler.kind == Macro::Command);
-    let call = Ident::new("__call", Span::mixed_site());
-    // A flattened struct takes the slots after all the plain parameters.
-    let plain = handler.values().filter(|value| !value.flatten).count();
-    let (mut taken, mut lent, mut arguments, mut slots) = (vec![], vec![], vec![], 0_usize..);
-    for parameter in &handler.parameters {
-        let local = format_ident!("__{}", arguments.len(), span = Span::mixed_site());
-        let mut get = |borrows: bool, getter: TokenStream| {
-            if borrows { &mut lent } else { &mut taken }.push((local.clone(), getter));
-            quote!(#local)
-        };
-        arguments.push(match parameter {
-            Parameter::Host { ty, optional: false } => get(true, quote!(__sk::lend::<#ty>(#call))),
-            Parameter::Host { ty, optional: true } => quote!(#call.get::<#ty>()),
-            Parameter::Value(value) => {
-                let ty = &value.ty;
-                let slot = if value.flatten { None } else { slots.next() };
-                match (slot, value.borrows, option_of(ty)) {
-                    (None, ..) => get(false, quote!(<#ty as #arg>::take_rest(#call, #plain))),
-                    (.., Some(inner)) if value.parse.is_some() => {
-                        get(false, quote!(<#inner as __sk::ParsedArg>::take_optional(#call, #slot)))
-                    }
-                    _ if value.parse.is_some() => {
-                        get(false, quote!(<#ty as __sk::ParsedArg>::take(#call, #slot)))
-                    }
-                    (_, false, _) => get(false, quote!(<#ty as #arg>::take(#call, #slot))),
-                    (_, true, None) => get(true, quote!(__sk::lend_text(#call, #slot))),
-                    (_, true, Some(_)) => quote!(__sk::lend_optional_text(#call, #slot)),
-                }
-            }
-        });
-    }
-    // What borrows from the call comes last, when nothing more is moved out of it.
-    let (locals, getters): (Vec<_>, Vec<_>) = taken.into_iter().chain(lent).unzip();
-    let get = (!locals.is_empty()).then(|| {
-        quote!(let (#(__sk::Some(#locals),)*) = (#(#getters,)*) else { return __sk::fault(#call) };)
-    });
-
-    // This span puts an unsupported return type, or a future that is not `Send`, on the user's code.
-    let returned = match &signature.output {
-        ReturnType::Type(_, ty) => ty.span(),
-        ReturnType::Default => signature.ident.span(),
-    };
-    let output = Ident::new("__output", Span::mixed_site().located_at(returned));
-    let (variant, finish) = match signature.asyncness {
-        Some(_) => (quote!(Async), quote!(running)),
-        None => (quote!(Sync), quote!(IntoReply::into_reply)),
-    };
-    quote!(__sk::Adapter::#variant(|#call| {
-        #get
-        let #output = #callee(#(#arguments),*);
-        __sk::#finish(#output)
-    }))
-}
-
-fn boxed(blame: Span, body: &TokenStream) -> TokenStream {
-    quote_spanned!(Span::call_site().located_at(blame)=> __sk::Box::pin(async move { #body }))
-}
-
 fn option_list(options: &Options) -> Vec<TokenStream> {
+    if options.is_empty() {
+        return Vec::new();
+    }
     let flags = [
         ("guild_only", "GuildOnly"),
         ("dm_only", "DmOnly"),

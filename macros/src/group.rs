@@ -30,19 +30,9 @@ pub(crate) fn expand(options: TokenStream, mut item: DeriveInput) -> TokenStream
     let runtime = options.runtime();
     let (generics, arguments, bounds) = item.generics.split_for_impl();
     let registration = errors.or_else(|| {
-        // Reading the name through the type also tells rustc that the type is in use.
-        let name = quote!(<#ident as __sk::IsGroup>::ID.name);
-        let body = quote!(__sk::Body::Group);
-        Item {
-            ident,
-            name,
-            description: &description,
-            output: None,
-            options: &options,
-            body,
-            beside: &assertions,
-        }
-        .register()
+        let mut registered = Item::new(ident, &name, &options);
+        registered.describe(&description);
+        registered.register(quote!(Group(<#ident as __sk::IsGroup>::ID)), &assertions)
     });
     quote! {
         #item

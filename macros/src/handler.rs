@@ -108,6 +108,11 @@ impl Handler {
         })
     }
 
+    /// The same in the runtime's order, where a flattened struct comes after all the rest.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = &Value> {
+        self.values().filter(|it| !it.flatten).chain(self.values().filter(|it| it.flatten))
+    }
+
     fn label(&self) -> String {
         let kind =
             if self.kind == Macro::Attachment { "attachment kind" } else { self.kind.name() };
@@ -230,8 +235,7 @@ impl Handler {
             errors.check(extension, rules::extension_fault(&extension.value()));
         }
         let limits: Vec<&str> = self.values().map(|value| value.name.as_str()).collect();
-        for fault in
-            rules::placeholder_faults(&self.description.text().unwrap_or_default(), &limits)
+        for fault in rules::placeholder_faults(self.description.text().unwrap_or_default(), &limits)
         {
             errors.add(self.description.source(), fault);
         }

@@ -1,6 +1,7 @@
 //! The procedural macros of [`selfknow`](https://docs.rs/selfknow), which re-exports and
 //! documents them. Depend on that crate instead of this one.
 
+mod adapter;
 mod choice;
 mod description;
 #[cfg(feature = "skills")]
@@ -15,6 +16,7 @@ mod handler;
 mod methods;
 mod options;
 mod parameter;
+mod placement;
 #[cfg(feature = "poise")]
 mod poise;
 mod syntax;
@@ -72,20 +74,16 @@ pub fn embed_skill(input: TokenStream) -> TokenStream {
     embed::expand(input.into()).into()
 }
 
-/// Declares the runtime's slice, as `ITEMS`. The linker knows a slice by its bare name, so the real
-/// one must differ from any that a user declares, and from that of another version of the runtime.
 #[doc(hidden)]
 #[proc_macro]
 pub fn __declare_items(_: TokenStream) -> TokenStream {
-    let version = std::env::var("CARGO_PKG_VERSION").unwrap_or_default();
-    let version = version.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    let name = quote::format_ident!("SELFKNOW_{version}");
-    let declaration = quote! {
-        #[linkme::distributed_slice]
-        pub static #name: [Item];
-        pub use #name as ITEMS;
-    };
-    declaration.into()
+    placement::slice().into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __declare_item_macro(_: TokenStream, sample: TokenStream) -> TokenStream {
+    placement::item_macro(sample.into()).into()
 }
 
 fn free_function(kind: Macro, options: TokenStream, item: TokenStream) -> TokenStream {

@@ -107,6 +107,10 @@ impl Options {
         options
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.given.is_empty() && self.examples.is_empty()
+    }
+
     pub(crate) fn flag(&self, name: &str) -> Option<&Ident> {
         self.given.iter().find(|given| *given == name)
     }

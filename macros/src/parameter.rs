@@ -3,6 +3,7 @@
 use crate::description::{Description, doc_value};
 use crate::errors::Errors;
 use crate::syntax::{bare_type, leaves, option_of, take_attributes, type_name};
+use crate::value_check::Scalar;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -102,6 +103,17 @@ impl Parameter {
 }
 
 impl Value {
+    /// Whether its type is named in the item's table, where rustc reports one that is unfit. A type
+    /// that any handler can take is left to inference, which is quicker.
+    pub(crate) fn is_listed(&self) -> bool {
+        let is_plain = |ty| {
+            matches!(bare_type(ty), Type::Path(it) if it.qself.is_none() && it.path.get_ident().is_some())
+                && Scalar::of(ty).is_some()
+        };
+        let is_known = self.borrows || is_plain(option_of(&self.ty).unwrap_or(&self.ty));
+        !is_known || self.parse.is_some() || self.flatten
+    }
+
     fn read(
         input: &PatType,
         ty: Type,
@@ -240,7 +252,7 @@ fn reference_fault(reference: &TypeReference) -> Option<String> {
         (_, Some("Path")) => Some("PathBuf".to_owned()),
         (_, Some("OsStr")) => Some("String".to_owned()),
         (ty, Some("String" | "PathBuf" | "Vec" | "Option")) => Some(spelled(ty)),
-        (ty, Some(_)) if crate::value_check::Scalar::of(ty).is_some() => Some(spelled(ty)),
+        (ty, Some(_)) if Scalar::of(ty).is_some() => Some(spelled(ty)),
         _ => None,
     };
     let is_str = type_name(&reference.elem).as_deref() == Some("str");

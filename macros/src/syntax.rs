@@ -52,7 +52,7 @@ pub(crate) fn number_of(expr: &Expr) -> Option<f64> {
     match bare_expr(expr) {
         Expr::Lit(literal) => match &literal.lit {
             Lit::Int(number) => number.base10_parse().ok(),
-            Lit::Float(number) => number.base10_parse().ok(),
+            Lit::Float(number) => number.base10_parse().ok().filter(|it: &f64| it.is_finite()),
             _ => None,
         },
         Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => Some(-number_of(&unary.expr)?),

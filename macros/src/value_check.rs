@@ -3,10 +3,10 @@
 use crate::description::Subject;
 use crate::errors::Errors;
 use crate::parameter::{Bounds, Value};
-use crate::syntax::{number_of, option_of, string_of, type_name};
+use crate::syntax::{bare_expr, number_of, option_of, string_of, type_name};
 use proc_macro2::TokenStream;
 use selfknow_common::rules;
-use syn::{Expr, Type};
+use syn::{Expr, Lit, Type};
 
 /// The types that the macro can recognise by name. The runtime checks all the others.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +25,23 @@ impl Scalar {
             | "f32" | "f64" => Some(Self::Number),
             _ => None,
         }
+    }
+
+    /// A truth value or a whole number as JSON, if it is a literal that rustc would take for a `ty`.
+    pub(crate) fn json_of(ty: &Type, value: &Expr) -> Option<String> {
+        let Expr::Lit(literal) = bare_expr(value) else { return None };
+        let most = match (type_name(ty)?.as_str(), &literal.lit) {
+            ("bool", Lit::Bool(truth)) => return Some(truth.value.to_string()),
+            ("i8", _) => i8::MAX as u32,
+            ("u8", _) => u8::MAX.into(),
+            ("i16", _) => i16::MAX as u32,
+            ("u16", _) => u16::MAX.into(),
+            ("i32" | "u32" | "i64" | "u64" | "isize" | "usize", _) => i32::MAX as u32,
+            _ => return None,
+        };
+        let Lit::Int(whole) = &literal.lit else { return None };
+        let whole = whole.base10_parse::<u32>().ok().filter(|_| whole.suffix().is_empty())?;
+        (whole <= most).then(|| whole.to_string())
     }
 }
 

@@ -158,14 +158,16 @@ pub mod __private {
     #[cfg(any(feature = "poise06", feature = "poise07"))]
     pub use crate::adapters::poise::linked as poise;
     pub use crate::entry::adapter::{
-        Adapter, fault, lend, lend_optional_text, lend_text, running, suggestions,
+        Lends0, Lends1, Lends2, Lends3, Lends4, Started, fault, lend, lend_optional_text,
+        lend_text, running, suggestions,
     };
     pub use crate::entry::arg::{
         ArgType, CommandArg, ParsedArg, Taken, ToolArg, Variant, take_choice, to_json,
     };
     pub use crate::entry::linked::*;
     pub use crate::entry::output::{HasSchema, LacksSchema, absurd, resolves_to, returns};
-    pub use crate::value::context::{Need, need};
+    pub use crate::entry::taking::{Borrowed, Listed, More};
+    pub use crate::value::context::need;
     pub use crate::{Call, IntoReply};
     pub use linkme;
     pub use serde_json::Value;

@@ -2,6 +2,7 @@
 //! passes at compile time also passes at run time. Both pin this crate, and it may change in any
 //! release: depend on `selfknow` instead.
 
+pub mod packed;
 pub mod rules;
 pub mod time;
 

@@ -5,7 +5,6 @@ mod arguments;
 mod docs;
 mod parameter;
 
-use crate::description::Description;
 use crate::errors::Errors;
 use crate::expand::Item;
 use crate::function::Function;
@@ -87,19 +86,11 @@ fn register(
             spelling: __sk::poise::Spelling::#spelling,
         })
     });
-    Item {
-        ident,
-        name: quote!(#name),
-        description: &Description::default(),
-        options: &arguments.ours,
-        output: None,
-        body: quote! {
-            __sk::Body::Foreign(&__sk::poise::carried(&__sk::poise::Registration {
-                make: #make,
-                parameters: &[#(#parameters),*],
-            }))
-        },
-        beside: &TokenStream::new(),
-    }
-    .register()
+    let body = quote! {
+        Foreign(&__sk::poise::carried(&__sk::poise::Registration {
+            make: #make,
+            parameters: &[#(#parameters),*],
+        }))
+    };
+    Item::new(ident, name, &arguments.ours).register(body, &TokenStream::new())
 }

@@ -1,21 +1,18 @@
 //! Turns the statics of the included modules into entries and groups.
 
-use crate::entry::arg::Variant;
+use super::parameters::{Schemas, joined};
+use crate::entry::adapter::Adapter;
 use crate::entry::call::Handler;
 use crate::entry::group::Group;
-use crate::entry::linked::{self, Body, Item, Kind, Module, Opt, Rule, items};
+use crate::entry::linked::{Body, Item, Module, Opt, items};
 use crate::entry::membership::Membership;
-use crate::entry::param::{Offered, Param};
 use crate::entry::restriction::Restriction;
-use crate::entry::{Entry, EntryKind, Signature};
-use crate::schema;
+use crate::entry::{Entry, EntryKind};
 use crate::text::{listed, strings};
 use crate::value::button::Button;
 use crate::value::permissions::Permissions;
 use crate::value::problem::{Code, Location, Problem};
-use schemars::{Schema, SchemaGenerator};
-use selfknow_common::rules;
-use serde_json::Value;
+use selfknow_common::packed::Field;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -55,10 +52,9 @@ pub(crate) fn collect(modules: &[Module]) -> Collected {
 pub(crate) fn collect_items(wanted: impl Iterator<Item = &'static Item>) -> Collected {
     let mut collector = Collector::default();
     // Every linked group counts, so that including a submodule alone sheds no restriction.
-    for group in items().unwrap_or_default().iter().filter(|item| matches!(item.body, Body::Group))
-    {
+    for group in items().unwrap_or_default().iter().filter(|item| item.is_group()) {
         let siblings = collector.groups_in.entry(group.module).or_default();
-        siblings.insert(siblings.partition_point(|sibling| sibling.name < group.name), group);
+        siblings.insert(siblings.partition_point(|sibling| sibling.name() < group.name()), group);
     }
     wanted.for_each(|item| collector.add(item));
     for item in std::mem::take(&mut collector.used_groups).into_values() {
@@ -68,38 +64,32 @@ pub(crate) fn collect_items(wanted: impl Iterator<Item = &'static Item>) -> Coll
     collector.collected
 }
 
-type TypeSchema = Result<(Arc<Value>, bool), String>;
-
 #[derive(Default)]
 struct Collector {
     groups_in: HashMap<&'static str, Vec<&'static Item>>,
     used_groups: BTreeMap<(&'static str, &'static str, u32), &'static Item>,
-    /// Each type's schema without null, and whether it had null, by the address of its function.
-    schemas: HashMap<usize, TypeSchema>,
+    schemas: Schemas,
     collected: Collected,
 }
 
 impl Collector {
     fn add(&mut self, item: &'static Item) {
-        let (kind, params, needs, handler) = match item.body {
-            Body::Group => return self.use_group(item),
-            Body::Foreign(_) => (Kind::Command, &[][..], None, None),
-            Body::Handler { kind, params, needs, adapter } => {
-                (kind, params, Some(needs), Some(Handler::Linked(adapter)))
-            }
+        let entry_kind = match item.body {
+            Body::Group(_) => return self.use_group(item),
+            Body::Command(_) | Body::Foreign(_) => EntryKind::Command,
+            Body::Tool(_) if item.field(Field::Attachment).is_some() => EntryKind::Attachment,
+            Body::Tool(_) => EntryKind::Tool,
         };
-        let entry_kind = match kind {
-            Kind::Command | Kind::CommandAndTool(_) => EntryKind::Command,
-            Kind::Tool => EntryKind::Tool,
-            Kind::Attachment => EntryKind::Attachment,
-        };
-        let mut entry = Entry::new(entry_kind, item.name.to_owned(), &joined(item.docs));
-        entry.location = location(item);
-        entry.signature = Arc::new(self.signature(params));
-        (entry.needs, entry.handler) = (needs, handler);
+        let mut entry = Entry::new(entry_kind, item.name().to_owned(), &docs(item));
+        entry.location = item.location();
+        if let Some(adapter) = Adapter::of(item) {
+            let (types, needs) = adapter.describe();
+            entry.signature = Arc::new(self.schemas.signature(item, types));
+            (entry.needs, entry.handler) = (Some(needs), Some(Handler::Linked(adapter)));
+        }
         self.place(item, &mut entry);
         let mut entry = item.options.iter().fold(entry, apply);
-        if let Kind::CommandAndTool(name) = kind {
+        if let Some(name) = item.field(Field::AlsoTool) {
             let (aliases, invocations) = Default::default();
             let twin = Some(entry.name.clone());
             let tool = Entry {
@@ -125,19 +115,19 @@ impl Collector {
     fn place(&mut self, item: &Item, entry: &mut Entry) {
         let named = item.options.iter().find_map(|option| match option {
             Opt::Group(id) => {
-                self.groups_in.get(id.module)?.iter().find(|group| group.name == id.name).copied()
+                self.groups_in.get(id.module)?.iter().find(|group| group.name() == id.name).copied()
             }
             _ => None,
         });
         let mut holders: Vec<&Item> = named.into_iter().collect();
         self.enclose(item, Some(item.module), &mut holders);
         entry.groups = label(item.module).map(Membership::label).unwrap_or_default();
-        holders.iter().rev().for_each(|group| entry.groups.enter(group.name.to_owned()));
+        holders.iter().rev().for_each(|group| entry.groups.enter(group.name().to_owned()));
         holders.into_iter().for_each(|group| self.use_group(group));
     }
 
     fn use_group(&mut self, group: &'static Item) {
-        if self.used_groups.insert((group.module, group.name, group.line), group).is_none() {
+        if self.used_groups.insert((group.module, group.name(), group.line()), group).is_none() {
             let above = self.above(group);
             above.into_iter().for_each(|group| self.use_group(group));
         }
@@ -154,7 +144,10 @@ impl Collector {
         for module in std::iter::successors(module, |module| parent(module)) {
             let Some(groups) = self.groups_in.get(module) else { continue };
             let restricts = |group: &&Item| {
-                group.options.iter().any(|option| !matches!(option, Opt::Keywords(_)))
+                group
+                    .options
+                    .iter()
+                    .any(|option| !matches!(option, Opt::Keywords(_) | Opt::Docs(_)))
             };
             if holders.iter().any(|holder| holder.module == module) {
                 continue;
@@ -162,19 +155,15 @@ impl Collector {
                 holders.push(only);
             } else if holders.is_empty() || groups.iter().any(restricts) {
                 let names: Vec<String> =
-                    groups.iter().map(|group| format!("`{}`", group.name)).collect();
-                let name_one = if matches!(item.body, Body::Group) {
-                    ""
-                } else {
-                    "name one with `group = ..`, or "
-                };
-                self.collected.problems.push(location(item).problem(
+                    groups.iter().map(|group| format!("`{}`", group.name())).collect();
+                let name_one = if item.is_group() { "" } else { "name one with `group = ..`, or " };
+                self.collected.problems.push(item.location().problem(
                     Code::Module,
                     format!(
                         "module `{module}` has the groups {}, so it is unclear which holds `{}`; \
                      {name_one}give each group a module of its own",
                         listed(&names, "and"),
-                        item.name,
+                        item.name(),
                     ),
                 ));
             }
@@ -182,9 +171,9 @@ impl Collector {
     }
 
     fn group(&mut self, item: &'static Item) -> Group {
-        let mut group = Group::new(item.name, &joined(item.docs));
-        group.location = location(item);
-        group.above = self.above(item).iter().map(|group| group.name.to_owned()).collect();
+        let mut group = Group::new(item.name(), &docs(item));
+        group.location = item.location();
+        group.above = self.above(item).iter().map(|group| group.name().to_owned()).collect();
         for option in item.options {
             match option {
                 Opt::Hidden => group.hidden = true,
@@ -194,84 +183,6 @@ impl Collector {
         }
         group
     }
-
-    fn signature(&mut self, params: &[linked::Param]) -> Signature {
-        let mut signature = Signature::default();
-        let mut flattened = None;
-        for linked in params {
-            let mut param = param(linked);
-            match linked
-                .ty
-                .schema
-                .map(|make| self.schemas.entry(make as usize).or_insert_with(|| type_schema(make)))
-            {
-                Some(Ok((base, _)))
-                    if linked.rules.iter().any(|rule| matches!(rule, Rule::Flatten)) =>
-                {
-                    flattened = linked.ty.decoder.map(|decoder| (base.clone(), decoder));
-                    continue;
-                }
-                Some(Ok((base, nullable))) => {
-                    param = Param { required: param.required && !*nullable, ..param }
-                        .typed(base.clone())
-                }
-                Some(Err(fault)) => signature.faults.push(fault.clone()),
-                None => {}
-            }
-            // A bound that the type cannot reach must not be promised.
-            if param.range != (None, None) {
-                let (min, max) = param.enforced_range();
-                param.range = (param.range.0.and(min), param.range.1.and(max));
-            }
-            signature.push(param);
-        }
-        flattened.into_iter().for_each(|(schema, decoder)| signature.flatten(schema, decoder));
-        signature
-    }
-}
-
-fn type_schema(make: fn(&mut SchemaGenerator) -> Schema) -> TypeSchema {
-    let mut generator = SchemaGenerator::default();
-    let mut root = make(&mut generator);
-    root.insert("$defs".into(), generator.take_definitions(true).into());
-    let mut schema = schema::inline(root.as_value())?;
-    schema::tidy(&mut schema, true);
-    let nullable = schema::strip_null(&mut schema);
-    Ok((Arc::new(schema), nullable))
-}
-
-fn param(linked: &linked::Param) -> Param {
-    let mut param = Param::new(linked.name, linked.ty.kind, &joined(linked.docs));
-    (param.required, param.capacity) = (!linked.ty.optional, linked.ty.capacity);
-    (param.decoder, param.parser) = (linked.ty.decoder, linked.ty.parser);
-    for rule in linked.rules {
-        match *rule {
-            Rule::Default(make) => param = param.with_default(make()),
-            Rule::DefaultText(text) => param = param.with_default(text),
-            Rule::Min(min) => param.range.0 = Some(min),
-            Rule::Max(max) => param.range.1 = Some(max),
-            Rule::MinLength(min) => param.length.0 = Some(min),
-            Rule::MaxLength(max) => param.length.1 = Some(max),
-            Rule::TextChoice(text) => param = param.with_choices([text]),
-            Rule::NumberChoice(number) => param = param.with_choices([schema::number(number)]),
-            Rule::Label(label) => param
-                .choices
-                .last_mut()
-                .into_iter()
-                .for_each(|choice| choice.label = Some(label.to_owned())),
-            Rule::Rest => param.rest = true,
-            Rule::Autocomplete(suggest) => param = param.with_autocomplete(suggest),
-            Rule::Flatten => {}
-        }
-    }
-    if param.choices.is_empty() {
-        let choice = |(name, label, docs): &Variant| Offered {
-            summary: rules::split_description(&joined(docs)).0,
-            ..Offered::new(Value::from(*name), (!label.is_empty()).then(|| (*label).to_owned()))
-        };
-        param.choices = linked.ty.choices.iter().map(choice).collect();
-    }
-    param
 }
 
 fn apply(entry: Entry, option: &Opt) -> Entry {
@@ -332,10 +243,8 @@ fn parent(module: &str) -> Option<&str> {
     Some(module.rsplit_once("::")?.0)
 }
 
-fn location(item: &Item) -> Location {
-    Location::source(item.file, item.line)
-}
-
-fn joined<'a>(lines: &[&'a str]) -> Cow<'a, str> {
-    if let [only] = lines { Cow::Borrowed(only) } else { Cow::Owned(lines.join("\n")) }
+fn docs(item: &Item) -> Cow<'static, str> {
+    let computed = |option: &Opt| if let Opt::Docs(it) = option { Some(joined(it)) } else { None };
+    let literal = item.field(Field::Docs).map(Cow::Borrowed);
+    literal.or_else(|| item.options.iter().find_map(computed)).unwrap_or_default()
 }

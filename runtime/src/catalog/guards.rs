@@ -48,7 +48,10 @@ fn guard_fault(entry: &Entry, guard: Guard) -> Option<String> {
         }
         (Guard::Cooldown { period, .. }, _) => return time::fault(period),
         (_, None) => "it has no handler here to hold back; give it one, or remove the guard",
-        (Guard::Timeout(limit), Some(Handler::Closure(_) | Handler::Linked(Adapter::Async(_)))) => {
+        (
+            Guard::Timeout(limit),
+            Some(Handler::Closure(_) | Handler::Linked(Adapter { is_async: true, .. })),
+        ) => {
             return time::fault(limit);
         }
         (Guard::Timeout(_), _) => rules::TIMEOUT_NEEDS_ASYNC,

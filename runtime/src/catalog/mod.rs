@@ -5,6 +5,7 @@ pub(crate) mod collect;
 pub(crate) mod discord;
 pub(crate) mod edition;
 mod guards;
+mod parameters;
 pub(crate) mod review;
 pub(crate) mod telegram;
 mod validate;

@@ -3,7 +3,7 @@
 use super::offload::Offload;
 use super::refused;
 use crate::entry::Entry;
-use crate::entry::adapter::{Adapter, Running};
+use crate::entry::adapter::{Running, Started};
 use crate::entry::call::{BoxFuture, Call, Handler};
 use crate::entry::restriction::Rule;
 use crate::text::language::say;
@@ -49,12 +49,10 @@ fn start<'a>(entry: &'a Entry, call: &'a mut Call, offload: &'a Offload) -> Prog
             ErrorKind::HandledElsewhere,
             say!(entry.language(), "`{name}` cannot be run from here.", name = entry.label()),
         )))),
-        (Some(Handler::Linked(Adapter::Sync(adapter))), call) => {
-            Progress::Done(Some(adapter(call)))
-        }
-        (Some(Handler::Linked(Adapter::Async(adapter))), call) => {
-            adapter(call).map_or_else(|fault| Progress::Done(Some(Err(fault))), Progress::Linked)
-        }
+        (Some(Handler::Linked(adapter)), call) => match adapter.start(call) {
+            Started::Done(outcome) => Progress::Done(Some(outcome)),
+            Started::Running(future) => Progress::Linked(future),
+        },
         (Some(Handler::Closure(handler)), call) => Progress::Running(handler(call.detach())),
         (Some(Handler::Blocking(handler)), call) => {
             let (handler, call) = (handler.clone(), call.detach());

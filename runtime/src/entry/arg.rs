@@ -9,6 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::any::Any;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -50,6 +51,36 @@ impl ArgType {
     }
 }
 
+/// A parameter's type, and how to take an argument of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing {
+    pub(crate) ty: ArgType,
+    /// Takes the argument in a slot into an `Option` of that type.
+    pub(crate) fill: fn(&mut Call, usize, &mut dyn Any),
+}
+
+macro_rules! listing {
+    ($ty:expr, $take:expr) => {
+        Listing { ty: $ty, fill: |call, slot, place| put($take(call, slot), place) }
+    };
+}
+
+fn put<T: 'static>(taken: Taken<T>, place: &mut dyn Any) {
+    if let Some(place) = place.downcast_mut() {
+        *place = taken;
+    }
+}
+
+/// Those who give a [`CommandArg`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ForPeople;
+
+/// Those who give a [`ToolArg`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ForModels;
+
 /// A type that a person can give to a command.
 #[diagnostic::on_unimplemented(
     message = "a command cannot take `{Self}` from a person",
@@ -59,9 +90,11 @@ impl ArgType {
     note = "if it implements `FromStr`, put `#[parse]` on the parameter",
     note = "if the host supplies it, take it by reference"
 )]
-pub trait CommandArg: Sized {
+pub trait CommandArg: Sized + 'static {
     /// Its description.
     const TYPE: ArgType;
+    /// For a macro that does not know the type.
+    const LISTING: Listing = listing!(Self::TYPE, Self::take);
 
     /// Takes the argument out of the call.
     fn take(call: &mut Call, slot: usize) -> Taken<Self>;
@@ -132,11 +165,14 @@ impl<T: CommandArg> CommandArg for Option<T> {
     label = "needs `FromStr`",
     note = "implement `std::str::FromStr` for it, with an error that implements `Display`"
 )]
-pub trait ParsedArg: Sized {
+pub trait ParsedArg: Sized + 'static {
     /// Its description.
     const TYPE: ArgType;
+    /// For the macro.
+    const LISTING: Listing = listing!(Self::TYPE, Self::take);
     /// That of an `Option` of it.
-    const OPTIONAL: ArgType = ArgType { optional: true, ..Self::TYPE };
+    const OPTIONAL: Listing =
+        listing!(ArgType { optional: true, ..Self::TYPE }, Self::take_optional);
 
     /// Takes the argument out of the call.
     fn take(call: &mut Call, slot: usize) -> Taken<Self>;
@@ -148,7 +184,7 @@ pub trait ParsedArg: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: FromStr<Err: Display>> ParsedArg for T {
+impl<T: FromStr<Err: Display> + 'static> ParsedArg for T {
     const TYPE: ArgType = ArgType {
         parser: Some(|text| text.parse::<T>().map(drop).map_err(|error| error.to_string())),
         ..ArgType::of(ParamKind::Text)
@@ -179,9 +215,13 @@ pub fn take_choice<T, const N: usize>(
     note = "add `#[derive(serde::Deserialize, schemars::JsonSchema)]` to the type, with schemars 1",
     note = "if the host supplies it, take it by reference"
 )]
-pub trait ToolArg: Sized {
+pub trait ToolArg: Sized + 'static {
     /// Its description.
     const TYPE: ArgType;
+    /// For a macro that does not know the type.
+    const LISTING: Listing = listing!(Self::TYPE, Self::take);
+    /// The same under `#[flatten]`.
+    const FLATTENED: Listing = listing!(Self::TYPE, Self::take_rest);
 
     /// Takes the argument out of the call.
     fn take(call: &mut Call, slot: usize) -> Taken<Self>;
@@ -191,7 +231,7 @@ pub trait ToolArg: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeserializeOwned + JsonSchema> ToolArg for T {
+impl<T: DeserializeOwned + JsonSchema + 'static> ToolArg for T {
     const TYPE: ArgType = ArgType {
         schema: Some(SchemaGenerator::subschema_for::<T>),
         decoder: Some(probe::decode::<T>),

@@ -225,8 +225,9 @@ impl Entry {
 
     /// Moves an annotated synchronous handler off the host's executor.
     pub(crate) fn blocking(mut self) -> Self {
-        if let Some(Handler::Linked(Adapter::Sync(adapter))) = self.handler {
-            self.handler = Some(Handler::Blocking(Arc::new(move |mut call| adapter(&mut call))));
+        if let Some(Handler::Linked(adapter @ Adapter { is_async: false, .. })) = self.handler {
+            self.handler =
+                Some(Handler::Blocking(Arc::new(move |mut call| adapter.run(&mut call))));
         }
         self
     }

@@ -7,12 +7,14 @@
 )]
 #![allow(missing_docs, missing_debug_implementations)]
 
-use crate::entry::adapter::Adapter;
-use crate::entry::arg::ArgType;
+use crate::entry::adapter::Runs;
+use crate::entry::arg::{ForModels, ForPeople, Listing};
 use crate::entry::call::BoxFuture;
 pub use crate::entry::guard::Per;
 use crate::entry::output::OutputSchema;
 use crate::value::context::{Context, Need};
+use crate::value::problem::Location;
+use selfknow_common::packed::{self, Field};
 use serde_json::Value;
 use std::any::Any;
 use std::sync::OnceLock;
@@ -24,7 +26,7 @@ selfknow_macros::__declare_items!();
 #[cfg(target_family = "wasm")]
 pub static ITEMS: [Item; 0] = [];
 
-/// Stands in for the macro that linkme declares beside a slice.
+/// Stands in for the macro that is declared beside the slice.
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 #[macro_export]
@@ -36,7 +38,7 @@ macro_rules! __no_linker {
     };
 }
 #[cfg(target_family = "wasm")]
-pub use __no_linker as ITEMS;
+pub use __no_linker as item;
 
 /// All the items in the program; `None` if it holds two copies of this very version of the crate,
 /// at which linkme panics.
@@ -46,34 +48,45 @@ pub(crate) fn items() -> Option<&'static [Item]> {
 }
 
 pub struct Item {
-    pub name: &'static str,
-    pub docs: &'static [&'static str],
+    /// See [`packed`].
+    pub text: &'static str,
     pub module: &'static str,
-    pub file: &'static str,
-    pub line: u32,
     pub options: &'static [Opt],
     pub body: Body,
 }
 
-pub enum Body {
-    Group,
-    Handler {
-        kind: Kind,
-        params: &'static [Param],
-        needs: &'static [fn() -> Need],
-        adapter: Adapter,
-    },
-    /// A command that another framework runs. Only that framework's adapter can read it.
-    Foreign(&'static (dyn Any + Sync)),
+impl Item {
+    pub(crate) fn name(&self) -> &'static str {
+        self.field(Field::Name).unwrap_or_default()
+    }
+
+    pub(crate) fn line(&self) -> u32 {
+        self.field(Field::Line).and_then(|line| line.parse().ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn location(&self) -> Location {
+        Location::source(self.field(Field::File).unwrap_or_default(), self.line())
+    }
+
+    pub(crate) fn is_group(&self) -> bool {
+        matches!(self.body, Body::Group(_))
+    }
+
+    /// One of its own fields, which come before those of its parameters.
+    pub(crate) fn field(&self, wanted: Field) -> Option<&'static str> {
+        let mut own = packed::read(self.text).take_while(|(field, _)| *field != Field::Param);
+        own.find_map(|(field, text)| (field == wanted).then_some(text))
+    }
 }
 
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Command,
-    /// With the tool's name.
-    CommandAndTool(&'static str),
-    Tool,
-    Attachment,
+pub enum Body {
+    /// Naming the group's type tells rustc that the type is in use.
+    Group(GroupId),
+    Command(&'static dyn Runs<ForPeople>),
+    /// Or an attachment kind.
+    Tool(&'static dyn Runs<ForModels>),
+    /// A command that another framework runs. Only that framework's adapter can read it.
+    Foreign(&'static (dyn Any + Sync)),
 }
 
 pub enum Opt {
@@ -105,28 +118,25 @@ pub enum Opt {
     Mime(&'static [&'static str]),
     Extensions(&'static [&'static str]),
     Output(OutputSchema),
+    /// The lines of a description that is not all literals.
+    Docs(&'static [&'static str]),
+    /// Of a handler that has more than its adapter's type names.
+    Needs(&'static [fn() -> Need]),
+    /// The type of the next parameter that is [`Listed`](super::taking::Listed).
+    Type(Listing),
+    /// With the number of its parameter.
+    Rule(usize, Rule),
 }
 
-pub struct Param {
-    pub name: &'static str,
-    pub docs: &'static [&'static str],
-    pub ty: ArgType,
-    pub rules: &'static [Rule],
-}
-
+/// What only the compiler can work out of a parameter.
+#[derive(Clone, Copy)]
 pub enum Rule {
+    Docs(&'static [&'static str]),
     Default(fn() -> Value),
-    DefaultText(&'static str),
     Min(f64),
     Max(f64),
     MinLength(f64),
     MaxLength(f64),
-    TextChoice(&'static str),
-    NumberChoice(f64),
-    /// Of the choice before it.
-    Label(&'static str),
-    Flatten,
-    Rest,
     Autocomplete(fn(Context, String) -> BoxFuture<Vec<String>>),
 }
 

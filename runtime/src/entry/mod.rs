@@ -17,6 +17,7 @@ pub(crate) mod param;
 mod reading;
 pub(crate) mod restriction;
 mod signature;
+pub(crate) mod taking;
 pub(crate) mod topic;
 pub(crate) mod usage;
 

@@ -166,7 +166,7 @@ impl Entry {
     /// Whether its handler is a plain function that runs on the thread which polls the call, and
     /// so holds up any timer there.
     pub fn is_synchronous(&self) -> bool {
-        matches!(self.handler, Some(Handler::Linked(Adapter::Sync(_))))
+        matches!(self.handler, Some(Handler::Linked(Adapter { is_async: false, .. })))
     }
 
     /// Whether the tool is hinted to change nothing.

@@ -32,6 +32,10 @@ pub(crate) struct Flattened {
 }
 
 impl Signature {
+    pub(crate) fn with_capacity(params: usize) -> Self {
+        Self { params: Vec::with_capacity(params), ..Self::default() }
+    }
+
     pub(crate) fn params(&self) -> &[Param] {
         &self.params
     }

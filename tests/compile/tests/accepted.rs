@@ -152,9 +152,116 @@ macro_rules! wide {
 
 wide!(a b c d e f g h i j k l m n o p q r s t u v w x y);
 
+struct Part<const N: u8>(u8);
+
+/// Take more references than an adapter's type can name.
+#[command(tool)]
+#[expect(clippy::too_many_arguments)]
+async fn sum(
+    a: &Part<1>,
+    b: &Part<2>,
+    /// A number.
+    #[default(16)]
+    n: u8,
+    c: &Part<3>,
+    _: &Caller,
+    missing: Option<&Part<9>>,
+    /// Its unit.
+    unit: Option<&str>,
+    d: &Part<4>,
+) -> String {
+    format!("{}{}", a.0 + b.0 + c.0 + d.0 + n + missing.map_or(0, |it| it.0), unit.unwrap_or("!"))
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Place {
+    /// How far to the right.
+    x: u8,
+}
+
+const MOST: u8 = 9;
+
+/// Flatten a struct between parameters.
+#[tool]
+fn mark(
+    /// A word.
+    before: &str,
+    #[flatten] place: Place,
+    /// Some numbers.
+    #[length(1, MOST)]
+    after: Vec<u8>,
+    /// One more.
+    #[range(1, MOST)]
+    #[default(MOST)]
+    last: u8,
+) -> String {
+    format!("{before} {} {after:?} {last}", place.x)
+}
+
+mod other_types {
+    type String = Box<str>;
+
+    /// Take a type that only looks like the standard one.
+    #[selfknow::tool]
+    fn boxed(
+        /// Some words.
+        text: String,
+    ) -> std::string::String {
+        text.into()
+    }
+}
+
+fn builder() -> selfknow::Builder {
+    let builder = Bot::builder().include(selfknow::module!()).state(Counter);
+    builder.state(Part::<1>(1)).state(Part::<2>(2)).state(Part::<3>(4))
+}
+
 fn view() -> View {
-    let bot = Bot::builder().include(selfknow::module!()).state(Counter).build().unwrap();
-    bot.view(&Caller::in_dm("1"))
+    builder().state(Part::<4>(8)).build().unwrap().view(&Caller::in_dm("1"))
+}
+
+#[test]
+fn the_last_of_many_references_is_needed_like_the_first() {
+    let problems = builder().build().unwrap_err().to_string();
+    assert!(problems.contains("command `sum` takes `&Part<4>`"), "{problems}");
+    let bot = builder().per_call::<Part<4>>().build().unwrap();
+    let error = pollster::block_on(bot.view(&Caller::in_dm("1")).run("/sum")).unwrap_err();
+    assert!(error.to_string().contains("it needs a `Part<4>`"), "{error}");
+}
+
+/// What rustc checks for each handler, besides the few lines of the macro `item!`.
+#[test]
+fn the_expansion_is_that_of_the_snapshot() {
+    mod spy {
+        pub mod __private {
+            macro_rules! item {
+                ($($tokens:tt)*) => { const EXPANSION: &str = stringify!($($tokens)*); };
+            }
+            pub(crate) use item;
+        }
+    }
+
+    /// Play a song.
+    #[command(crate = spy, tool, guild_only)]
+    #[expect(dead_code)]
+    async fn play(
+        _: &Counter,
+        /// What to play.
+        _query: String,
+        /// For whom.
+        _listener: selfknow::User,
+        /// How loud.
+        #[range(1, 100)]
+        #[default(50)]
+        _volume: u8,
+    ) {
+    }
+
+    // The packed text has this file's name and the line after the handler's name.
+    let (start, rest) = EXPANSION.split_once("playf").unwrap();
+    let expansion = format!("{start}play..{}", &rest[rest.find("d13:").unwrap()..]);
+    let bare = |text: &str| text.split_whitespace().collect::<String>();
+    assert_eq!(bare(&expansion), bare(include_str!("expansion.snap")), "\n{expansion}");
 }
 
 #[test]
@@ -190,12 +297,16 @@ fn every_form_of_handler_runs() {
         ("/number", "-4"),
         ("/word", "hi"),
         ("/wide 1 2 y:30", "33"),
+        ("/sum", "31!"),
     ] {
         assert_eq!(pollster::block_on(view.run(typed)).unwrap().text(), expected);
     }
     for (tool, arguments, expected) in [
         ("move", r#"{"title": "a", "type": 2, "description": true}"#, "a! 2 Some(true) None"),
         ("alias", "{}", "None"),
+        ("sum", r#"{"n": 0, "unit": "kg"}"#, "15kg"),
+        ("mark", r#"{"before": "a", "x": 1, "after": [2]}"#, "a 1 [2] 9"),
+        ("boxed", r#"{"text": "a"}"#, "a"),
     ] {
         assert_eq!(pollster::block_on(view.call(tool, arguments)).unwrap().text(), expected);
     }

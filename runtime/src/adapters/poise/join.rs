@@ -131,13 +131,13 @@ fn linked() -> Vec<Linked> {
     let read = |item: &'static Item| {
         let registration: &Registration = (Carried::by(item)?.data as &dyn Any).downcast_ref()?;
         let sketch = registration.make.map(|make| make().sketch());
-        let maker = Identity::Maker(Maker(item.module, item.name));
+        let maker = Identity::Maker(Maker(item.module, item.name()));
         let identity = sketch.as_ref().map_or(maker, |sketch| sketch.identity.clone());
-        let location = Location::source(item.file, item.line);
+        let location = item.location();
         Some(Linked { item, registration, location, identity, sketch })
     };
     let mut linked: Vec<Linked> = items().unwrap_or_default().iter().filter_map(read).collect();
-    linked.sort_by_key(|Linked { item, .. }| (item.module, item.line, item.name));
+    linked.sort_by_key(|Linked { item, .. }| (item.module, item.line(), item.name()));
     linked
 }
 
@@ -181,5 +181,5 @@ fn left_out(Linked { item, location, sketch, .. }: &Linked) -> Problem {
             "it is generic, so it cannot register itself; list it in `.poise(..)` or under a parent"
         }
     };
-    location.problem(Code::Poise, format!("`{}` is not part of the bot: {why}", item.name))
+    location.problem(Code::Poise, format!("`{}` is not part of the bot: {why}", item.name()))
 }

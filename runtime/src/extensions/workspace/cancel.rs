@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 /// Runs a tool off the executor, with an [`Editor`] that stops once the call's future is dropped.
 pub(super) fn cancellable(tool: Entry, editor: &Editor) -> Entry {
-    let Some(Handler::Linked(Adapter::Sync(adapter))) = tool.handler else { return tool };
+    let Some(Handler::Linked(adapter @ Adapter { is_async: false, .. })) = tool.handler else {
+        return tool;
+    };
     let editor = editor.clone();
     tool.with_handler(move |mut call: Call| {
         let awaited = Arc::new(());
@@ -19,7 +21,10 @@ pub(super) fn cancellable(tool: Entry, editor: &Editor) -> Entry {
             let _awaited = awaited;
             let offload = host::<View>(&call)?.snapshot.blueprint.offload.clone();
             let entry = call.entry.clone();
-            offload.run(move || adapter(&mut call)).await.unwrap_or_else(|| Err(crashed(&entry)))
+            offload
+                .run(move || adapter.run(&mut call))
+                .await
+                .unwrap_or_else(|| Err(crashed(&entry)))
         }
     })
 }

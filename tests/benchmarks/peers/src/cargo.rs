@@ -42,3 +42,20 @@ pub fn compile(verb: &str, style: Style, handlers: usize) -> f64 {
     let subject = write("subject.rs", &style.source(handlers));
     run(cargo(&format!("{verb} -p subjects --bin first")).env("SUBJECT", subject)).1
 }
+
+/// The CPU time to compile it again, incrementally, after a line is added to one handler.
+pub fn recompile(profile: &str, style: Style, handlers: usize) -> f64 {
+    let cache = root().join("target/edits").join(format!("{profile}-{style:?}"));
+    let compile = |source: &str| {
+        let arguments =
+            format!("rustc --features poise --profile {profile} -p subjects --bin first");
+        let mut command = cargo(&arguments);
+        command.args(["--", &format!("-Cincremental={}", cache.display())]);
+        run(command.env("SUBJECT", write("subject.rs", source))).1
+    };
+    let source = style.source(handlers);
+    let (before, after) = (format!("format!(\"{} ", handlers / 2), "format!(\n\"edited ");
+    assert!(source.contains(&before));
+    compile(&source);
+    compile(&source.replace(&before, after))
+}

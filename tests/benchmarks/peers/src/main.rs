@@ -1,21 +1,32 @@
 //! Measures selfknow beside poise, rmcp and rig; `docs/benchmarks.md` has the method.
-//! Arguments pick parts: `compile`, `cold`, `start`, `calls`, `scale`. With none, all run.
+//! Arguments pick parts: `compile`, `edit`, `cold`, `start`, `calls`, `scale`. With none, all run.
 //! `lint` measures nothing, and runs clippy on the programs that need generated handlers.
 
 mod cargo;
 mod source;
 
-use cargo::{cargo, compile, root, run, write};
+use cargo::{cargo, compile, recompile, root, run, write};
 use source::Style;
 use std::path::PathBuf;
 use std::process::Command;
 
 const HANDLERS: usize = 200;
+const STYLES: [Style; 8] = [
+    Style::Plain,
+    Style::Commands,
+    Style::Tools,
+    Style::WithState,
+    Style::Varied,
+    Style::Poise,
+    Style::Rmcp,
+    Style::Rig,
+];
 const DEBUG: [&str; 2] = ["check --features poise", "build --features poise"];
 
 fn main() {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("compile", compile_time),
+        ("edit", edits),
         ("cold", cold_builds),
         ("start", start_up),
         ("calls", calls),
@@ -41,17 +52,25 @@ fn least(rounds: usize, measure: impl Fn() -> f64) -> f64 {
 }
 
 fn compile_time() {
-    let styles = [Style::Commands, Style::Tools, Style::Poise, Style::Rmcp, Style::Rig];
     let cases = |style| DEBUG.map(|verb| [1, HANDLERS].map(|n| compile(verb, style, n)));
     // Each round visits every framework, so that a slow spell of the machine favours none.
-    let rounds: Vec<_> = (0..3).map(|_| styles.map(cases)).collect();
-    for (at, style) in styles.into_iter().enumerate() {
+    let rounds: Vec<_> = (0..5).map(|_| STYLES.map(cases)).collect();
+    for (at, style) in STYLES.into_iter().enumerate() {
         let [check, build] = [0, 1].map(|verb| {
             let times = |size: usize| rounds.iter().map(move |round| round[at][verb][size]);
             let [one, all] = [0, 1].map(|size| times(size).fold(f64::MAX, f64::min));
             (all - one) * 1e3 / (HANDLERS - 1) as f64
         });
-        println!("{}: check {check:.1} ms, build {build:.1} ms a handler", style.label());
+        println!("{}: check {check:.2} ms, build {build:.2} ms a handler", style.label());
+    }
+}
+
+fn edits() {
+    for style in
+        [Style::Plain, Style::Tools, Style::WithState, Style::Poise, Style::Rmcp, Style::Rig]
+    {
+        let [check, build] = ["check", "dev"].map(|it| least(2, || recompile(it, style, HANDLERS)));
+        println!("{}: check {check:.2} s, build {build:.2} s", style.label());
     }
 }
 
@@ -74,7 +93,7 @@ fn cold_builds() {
     }
 }
 
-/// The median time in microseconds to register, the peak heap and the binary's size in bytes.
+/// The median time in microseconds to register and list, the peak heap and the binary's size in bytes.
 fn first(style: Style, handlers: usize) -> [f64; 3] {
     compile("build --release", style, handlers);
     let binary = root().join("target/release/first");
@@ -90,7 +109,7 @@ fn start_up() {
     for style in [Style::Tools, Style::Rmcp, Style::Rig] {
         let ([.., one], [time, heap, all]) = (first(style, 1), first(style, HANDLERS));
         println!(
-            "{}: {time:.0} µs and {:.0} KiB of heap to register; {:.1} KiB of binary a handler",
+            "{}: {time:.0} µs and {:.0} KiB of heap to register and list; {:.1} KiB of binary a handler",
             style.label(),
             heap / 1024.0,
             (all - one) / 1024.0 / (HANDLERS - 1) as f64,

@@ -31,12 +31,9 @@ struct Idle;
 impl ::rmcp::ServerHandler for Idle {}
 
 async fn race() {
-    let (bot, router, set) = (tools::register(), rmcp::register(), rig::register());
+    let (bot, router, set) = (tools::start().0, rmcp::start().0, rig::start().0);
     let caller = selfknow::Caller::in_dm("1");
     let view = bot.view(&caller);
-    let start = Instant::now();
-    assert!(view.tools().iter().all(|tool| tool.schema().is_object()));
-    println!("selfknow, making every schema on first use: {} µs", start.elapsed().as_micros());
 
     // rmcp wants a peer for each call; this one is at the end of an idle pipe in memory.
     let (pipe, _other_end) = tokio::io::duplex(64);

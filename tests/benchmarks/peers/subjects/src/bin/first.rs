@@ -1,4 +1,4 @@
-//! Registers the handlers once, and prints the microseconds and the peak heap bytes that it took.
+//! Registers and lists the handlers once, and prints the microseconds and the peak heap bytes that it took.
 
 include!(env!("SUBJECT"));
 
@@ -6,7 +6,7 @@ include!(env!("SUBJECT"));
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 fn main() {
-    let start = std::time::Instant::now();
-    let _registered = std::hint::black_box(register());
-    println!("{} {}", start.elapsed().as_micros(), HEAP.peak_usage());
+    let began = std::time::Instant::now();
+    let _started = std::hint::black_box(start());
+    println!("{} {}", began.elapsed().as_micros(), HEAP.peak_usage());
 }
