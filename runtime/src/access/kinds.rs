@@ -2,6 +2,7 @@
 
 use super::Scene;
 use crate::entry::{Entry, EntryKind, Output};
+use crate::text::order::Order;
 use crate::value::file_type;
 
 impl Scene {
@@ -19,7 +20,7 @@ impl Scene {
             Some((is_refused, fit(&entries[at], &name, mime)?, entries[at].gives_way, at))
         });
         let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_unstable();
+        ranked.order();
         ranked.into_iter().map(|(.., at)| at).collect()
     }
 

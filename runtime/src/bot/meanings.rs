@@ -8,6 +8,7 @@ use crate::render::documents;
 use crate::search::{Nearness, Space, Vector, YARDSTICKS};
 use crate::text::counted;
 use crate::text::language::AS_WRITTEN;
+use crate::text::order::Order;
 use crate::value::error::Error;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -99,7 +100,7 @@ impl Meanings {
         known.retain(|text, _| wanted.contains(text.as_str()));
         let mut missing: Vec<&str> =
             wanted.into_iter().filter(|it| !known.contains_key(*it)).collect();
-        missing.sort_unstable();
+        missing.order();
         for batch in missing.chunks(BATCH) {
             let vectors = self.vectors(batch).await?;
             known.extend(batch.iter().map(|text| (*text).to_owned()).zip(vectors));

@@ -15,6 +15,7 @@ use crate::search::{Index, Space};
 use crate::settings::Settings;
 use crate::settings::reader::SettingsReader;
 use crate::settings::resolved::Resolved;
+use crate::text::order::Order;
 use crate::value::attachment::Attachment;
 use crate::value::context::Values;
 use crate::value::problem::{Code, Problem, Problems};
@@ -118,7 +119,7 @@ impl Snapshot {
         Problems::check(problems)?;
         // Only now are the parameters known to be sound.
         Problems::check(catalog.entries.iter().flat_map(|entry| example::faults(entry)).collect())?;
-        warnings.sort();
+        warnings.order();
         warnings.dedup();
         let scenes = MAX_CACHED_STATUSES / catalog.entries.len().max(1);
         Ok(Self {

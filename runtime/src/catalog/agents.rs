@@ -1,6 +1,7 @@
 //! The bot's agents, and the tools that are kept for some of them.
 
 use crate::entry::{Entry, EntryKind};
+use crate::text::order::inserted;
 use crate::text::{listed, same_name, suggestion};
 use crate::value::problem::{Code, Location, Problem};
 use std::collections::BTreeSet;
@@ -64,7 +65,7 @@ impl Agents {
 
 /// The tools of each agent that any of them names; with no such agent, all of them.
 pub(crate) fn shares<T: Clone + Deref<Target = Entry>>(tools: &[T]) -> Vec<Vec<T>> {
-    let agents: BTreeSet<&String> = tools.iter().flat_map(|tool| &tool.agents).collect();
+    let agents: BTreeSet<&String> = inserted(tools.iter().flat_map(|tool| &tool.agents));
     let share = |agent: &&String| tools.iter().filter(|tool| tool.is_for(agent)).cloned().collect();
     if agents.is_empty() { vec![tools.to_vec()] } else { agents.iter().map(share).collect() }
 }

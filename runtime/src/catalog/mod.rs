@@ -16,6 +16,7 @@ use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::text::keyboard::folded;
 use crate::text::language::Language;
+use crate::text::order::Order;
 use crate::text::quoted;
 use crate::value::problem::{Code, Location, Problem};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -67,7 +68,7 @@ impl Catalog {
     pub(crate) fn new(parts: Parts, problems: &mut Vec<Problem>) -> Self {
         let Parts { mut entries, mut groups, mut topics, limitations } = parts;
         let mut catalog = Self { limitations, ..Self::default() };
-        groups.sort_by(|a, b| a.location.cmp(&b.location));
+        groups.order_by(|a, b| a.location.cmp(&b.location));
         for group in groups {
             match catalog.groups.get(&group.name) {
                 Some(first) => problems.push(taken(
@@ -78,7 +79,7 @@ impl Catalog {
                 None => drop(catalog.groups.insert(group.name.clone(), group)),
             }
         }
-        topics.sort_by_cached_key(|topic| topic.title.to_lowercase());
+        topics.order_by_key(|topic| topic.title.to_lowercase());
         for pair in topics
             .windows(2)
             .filter(|pair| pair[0].title.to_lowercase() == pair[1].title.to_lowercase())
@@ -91,7 +92,7 @@ impl Catalog {
         }
         catalog.topics = topics;
 
-        entries.sort_by(|a, b| {
+        entries.order_by(|a, b| {
             (a.kind, a.group(), &a.name, &a.location).cmp(&(
                 b.kind,
                 b.group(),

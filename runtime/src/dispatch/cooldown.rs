@@ -5,6 +5,7 @@ use crate::entry::guard::{Guard, Per};
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::{Language, say};
 use crate::text::one_line;
+use crate::text::order::Order;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
 use serde_json::json;
@@ -76,7 +77,7 @@ fn limits(entry: &Entry, caller: &Caller) -> Vec<Limit> {
     };
     // A group and its entry may say the same, and that is one count.
     let mut limits: Vec<Limit> = entry.guards().filter_map(limit).collect();
-    limits.sort_by(|a, b| a.key.cmp(&b.key));
+    limits.order_by(|a, b| a.key.cmp(&b.key));
     limits.dedup();
     limits
 }

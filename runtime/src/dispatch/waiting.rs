@@ -4,6 +4,7 @@ use crate::entry::call::{Arguments, Call};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::{Language, say};
+use crate::text::order::inserted;
 use crate::text::{exposed, inert, sentence};
 use crate::value::caller::Caller;
 use crate::value::confirmation::Confirmation;
@@ -35,7 +36,7 @@ impl Waiting {
     }
 
     pub(crate) fn read(stored: &str) -> Option<Self> {
-        serde_json::from_str(stored).ok().filter(|it: &Self| it.version == VERSION)
+        Self::deserialize(&stored.parse::<Value>().ok()?).ok().filter(|it| it.version == VERSION)
     }
 
     pub(crate) fn write(&self) -> String {
@@ -98,7 +99,7 @@ pub(crate) fn confirmation(call: &Call, shown: &Entry, lifetime: Duration) -> Co
         is_tool: entry.kind == EntryKind::Tool,
         label: entry.source().label(),
         agent: call.context.agent().map(str::to_owned),
-        files: files.map(|(name, file)| (name.clone(), StoredFile::of(file))).collect(),
+        files: inserted(files.map(|(name, file)| (name.clone(), StoredFile::of(file)))),
         arguments,
         turn: None,
     };

@@ -5,6 +5,7 @@ use crate::entry::adapter::Adapter;
 use crate::entry::param::ParamKind;
 use crate::entry::signature::Signature;
 use crate::schema::culprit;
+use crate::text::order::object;
 use crate::text::{code, one_line};
 use crate::value::attachment::Attachment;
 use crate::value::caller::Caller;
@@ -64,7 +65,7 @@ impl Arguments {
     pub(crate) fn take_object(&mut self, signature: &Signature, first: usize) -> Value {
         let given = signature.params().iter().zip(&mut self.slots).skip(first);
         let given = given.filter_map(|(param, slot)| Some((param.name.clone(), slot.take()?)));
-        given.chain(std::mem::take(&mut self.others)).collect()
+        object(given.chain(std::mem::take(&mut self.others))).into()
     }
 }
 
@@ -133,9 +134,9 @@ impl Call {
         let given = self.entry.signature.params().iter().zip(&self.arguments.slots);
         let given = given.filter(|(param, _)| param.kind != ParamKind::File);
         let given = given.filter_map(|(param, slot)| Some((param.name.clone(), slot.clone()?)));
-        let mut object: Value = given.chain(self.arguments.others.clone()).collect();
-        object.sort_all_objects();
-        object
+        let mut all = Value::from(object(given.chain(self.arguments.others.clone())));
+        all.sort_all_objects();
+        all
     }
 
     /// Moves the content out, for a handler that must own its call.

@@ -4,6 +4,7 @@ use crate::entry::call::BoxFuture;
 use crate::entry::usage::Spelling;
 use crate::schema::probe::Decoder;
 use crate::schema::{self, Shape};
+use crate::text::order::object;
 use crate::value::context::Context;
 use selfknow_common::rules::split_description;
 use serde_json::{Map, Value};
@@ -394,11 +395,11 @@ impl Param {
         let name = self.kind.name();
         match self.kind {
             ParamKind::Json | ParamKind::File => Map::new(),
-            ParamKind::Text => Map::from_iter([field("type", "string")]),
+            ParamKind::Text => object([field("type", "string")]),
             ParamKind::Integer | ParamKind::Number | ParamKind::Boolean => {
-                Map::from_iter([field("type", name)])
+                object([field("type", name)])
             }
-            ParamKind::User | ParamKind::Channel | ParamKind::Role => Map::from_iter([
+            ParamKind::User | ParamKind::Channel | ParamKind::Role => object([
                 field("type", "string"),
                 field("description", &format!("The {name}'s ID.")),
             ]),

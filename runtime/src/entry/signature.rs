@@ -3,7 +3,9 @@
 use crate::entry::param::{Param, ParamKind};
 use crate::schema::probe::Decoder;
 use crate::schema::{self, Nulls, Shape};
+use crate::text::order::{Order, object};
 use serde_json::{Map, Value};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -77,8 +79,12 @@ impl Signature {
             Some(Value::Object(properties)) => properties.into_iter().collect(),
             _ => Vec::new(),
         };
-        let rank = |name: &str| required.iter().position(|required| required == name);
-        properties.sort_by_cached_key(|(name, _)| (rank(name).unwrap_or(usize::MAX), name.clone()));
+        let ranks =
+            required.iter().enumerate().rev().filter_map(|(at, it)| Some((it.as_str()?, at)));
+        let ranks: HashMap<&str, usize> = ranks.collect();
+        let rank = |name: &str| ranks.get(name).copied();
+        let place = |name: &str| rank(name).unwrap_or(usize::MAX);
+        properties.order_by(|a, b| (place(&a.0), &a.0).cmp(&(place(&b.0), &b.0)));
         let undeclared =
             required.iter().any(|name| !properties.iter().any(|(declared, _)| name == declared));
 
@@ -125,10 +131,8 @@ impl Signature {
         if let Some(source) = &self.source {
             return source.schema_with(nulls);
         }
-        let mut root = self
-            .open
-            .clone()
-            .unwrap_or_else(|| Map::from_iter([("additionalProperties".into(), false.into())]));
+        let mut root =
+            self.open.clone().unwrap_or_else(|| object([("additionalProperties", false.into())]));
         let mut definitions =
             root.get("$defs").and_then(Value::as_object).cloned().unwrap_or_default();
         let mut properties = Map::new();

@@ -15,6 +15,7 @@ use crate::entry::Entry;
 use crate::platform::outgoing::{CLICK, is_web_address};
 use crate::text::clipped;
 use crate::text::keyboard::{folded, trimmed};
+use crate::text::order::{Order, inserted};
 use crate::value::button::Button;
 use crate::value::problem::{Code, Problem, Problems};
 use crate::value::reply::Reply;
@@ -72,8 +73,9 @@ pub fn menus(bot: &Bot) -> Result<Vec<Value>, Problems> {
     let mut editions = Vec::from_iter(snapshot.editions.0.iter().filter(|it| it.is_authored));
     editions
         .retain(|it| it.locale.language().len() == 2 && it.locale == it.locale.without_region());
-    editions.sort_by_key(|it| it.locale.is_traditional_chinese());
-    let by_code = BTreeMap::from_iter(editions.into_iter().map(|it| (it.locale.language(), it)));
+    editions.order_by_key(|it| it.locale.is_traditional_chinese());
+    let by_code: BTreeMap<_, _> =
+        inserted(editions.into_iter().map(|it| (it.locale.language(), it)));
     let translated = by_code.into_iter().map(|(code, edition)| {
         let commands = menu(&edition.catalogs(&snapshot.catalog).for_people, &places);
         json!({ "commands": commands, "language_code": code })
@@ -90,7 +92,7 @@ fn menu(catalog: &Catalog, places: &[usize]) -> Value {
         Some((menu_name(entry)?, clipped(summary, MAX_DESCRIPTION)))
     });
     let item = |(command, description)| json!({ "command": command, "description": description });
-    BTreeMap::from_iter(items).into_iter().map(item).collect()
+    inserted::<BTreeMap<_, _>, _>(items).into_iter().map(item).collect()
 }
 
 fn menu_name(entry: &Entry) -> Option<String> {

@@ -5,6 +5,7 @@ use crate::access::{Scene, Status};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
 use crate::schema::Nulls;
+use crate::text::order::object;
 use serde_json::{Value, json};
 
 /// Raised only when a key changes its meaning or goes away.
@@ -17,7 +18,7 @@ pub(crate) fn manifest(scene: &Scene) -> String {
         let keyed = scene
             .entries(kind)
             .map(|(entry, status)| (entry.label(), describe(scene, entry, status)));
-        keyed.collect::<Value>()
+        object(keyed)
     };
     let catalog = &scene.catalog;
     let groups = catalog.groups.values().map(|group| {
@@ -35,11 +36,11 @@ pub(crate) fn manifest(scene: &Scene) -> String {
     let mut manifest = json!({
         "version": VERSION,
         "senses": senses::lines(scene, Voice::ToModel),
-        "groups": groups.collect::<Value>(),
+        "groups": object(groups),
         "commands": entries(EntryKind::Command),
         "tools": entries(EntryKind::Tool),
         "attachments": entries(EntryKind::Attachment),
-        "topics": topics.collect::<Value>(),
+        "topics": object(topics),
     });
     manifest.sort_all_objects();
     format!("{manifest:#}\n")
@@ -78,7 +79,7 @@ fn describe(scene: &Scene, entry: &Entry, status: &Status) -> Value {
                 .get(&entry.name)
                 .into_iter()
                 .flat_map(|kind| kind.limits.clone());
-            let limits: Value = entry.params().iter().map(Param::name).zip(values).collect();
+            let limits = object(entry.params().iter().map(Param::name).zip(values));
             json!({ "mime": entry.mime, "extensions": entry.extensions, "limits": limits })
         }
     };

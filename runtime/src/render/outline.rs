@@ -2,6 +2,7 @@
 
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::{say, say_n};
+use crate::text::order::{Order, inserted};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How much of a list to print.
@@ -49,9 +50,9 @@ pub(super) fn lines<'a>(
         };
         return groups.into_iter().map(line).collect();
     };
-    groups.sort_by_key(|members| std::cmp::Reverse(members.len()));
+    groups.order_by_key(|members| std::cmp::Reverse(members.len()));
     let rest = groups.split_off(shown.min(groups.len()));
-    groups.sort_by_key(|members| members[0].group());
+    groups.order_by_key(|members| members[0].group());
     let mut lines: Vec<String> = groups
         .iter()
         .map(|members| format!("- {}: {}", members[0].group_title(), counted(members.len())))
@@ -101,7 +102,7 @@ pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
     let subject = |(group, members): (&str, Vec<&Remark>)| {
         // A command stands for its tool.
         let commands = members.iter().filter(|it| it.entry.kind == EntryKind::Command);
-        let twins: BTreeSet<_> = commands.filter_map(|it| it.entry.twin()).collect();
+        let twins: BTreeSet<_> = inserted(commands.filter_map(|it| it.entry.twin()));
         let is_repeat =
             |it: &&&Remark| it.entry.kind == EntryKind::Tool && twins.contains(it.entry.name());
         let names =
@@ -131,7 +132,7 @@ pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
         ),
     };
     let mut lines: Vec<String> = members.into_iter().map(line).collect();
-    lines.sort();
+    lines.order();
     lines
 }
 

@@ -3,6 +3,7 @@
 use super::shape::{Node, Shape, Type};
 use crate::text::keyboard::{ascii_number, folded};
 use crate::text::language::{AS_WRITTEN, Language, say};
+use crate::text::order::Order;
 use crate::text::{listed, quoted, suggestion};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
@@ -206,7 +207,7 @@ impl<'a> Walk<'a> {
     fn fields(&mut self, node: &'a Node, fields: &Map<String, Value>, mend: bool) -> Outcome<'a> {
         // Sorted, so that the fault reported does not depend on serde_json's `preserve_order`.
         let mut sorted: Vec<_> = fields.iter().collect();
-        sorted.sort_unstable_by_key(|(name, _)| *name);
+        sorted.order_by_key(|(name, _)| *name);
         let mut mended: Option<Map<String, Value>> = None;
         for (name, field) in sorted {
             let within =

@@ -1,6 +1,7 @@
 //! Replaces each `$ref` with what it points at. Only recursive ones remain, under `$defs`.
 
 use super::{children, prepend_description};
+use crate::text::order::object;
 use serde_json::{Map, Value};
 
 /// References that fan out can multiply a small schema without end.
@@ -38,7 +39,7 @@ impl Inliner<'_> {
             Some(Value::Object(found)) => {
                 let dropped = ["$defs", "definitions", "$schema", "$id"];
                 let kept = found.iter().filter(|(keyword, _)| !dropped.contains(&keyword.as_str()));
-                kept.map(|(keyword, value)| (keyword.clone(), value.clone())).collect()
+                object(kept.map(|(keyword, value)| (keyword, value.clone()))).into()
             }
             Some(other) => other.clone(),
             None => {

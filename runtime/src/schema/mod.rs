@@ -15,6 +15,7 @@ pub(crate) use inline::inline;
 pub(crate) use shape::Shape;
 pub(crate) use tidy::{Nulls, strip_null, strip_nulls, tidy};
 
+use crate::text::order::Order;
 use serde_json::{Map, Value};
 
 const ONE_CHILD: [&str; 10] = [
@@ -53,7 +54,7 @@ pub(crate) fn children(schema: &mut Map<String, Value>) -> Vec<(&str, &mut Value
             _ => {}
         }
     }
-    children.sort_by_key(|(keyword, _)| *keyword);
+    children.order_by_key(|(keyword, _)| *keyword);
     children
 }
 
@@ -97,11 +98,13 @@ pub(crate) fn hoist_definitions(
         .flatten()
         .any(|(name, own)| shared.get(name).is_some_and(|other| other != own));
     let suffix = if clashes { format!("_{property}") } else { String::new() };
-    walk(schema, &mut |schema| {
-        if let Some(Value::String(target)) = schema.get_mut("$ref") {
-            target.push_str(&suffix);
-        }
-    });
+    if clashes {
+        walk(schema, &mut |schema| {
+            if let Some(Value::String(target)) = schema.get_mut("$ref") {
+                target.push_str(&suffix);
+            }
+        });
+    }
     if let Some(Value::Object(own)) =
         schema.as_object_mut().and_then(|schema| schema.remove("$defs"))
     {

@@ -1,6 +1,7 @@
 //! Runs a Rust type's own `Deserialize` on JSON, to learn what its schema does not tell: where it
 //! fails, and which variant a name stands for.
 
+use crate::text::order::Order;
 use serde::de::value::StrDeserializer;
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess,
@@ -107,7 +108,7 @@ impl<'de> Deserializer<'de> for Probe<'de> {
             Value::Array(items) => visitor.visit_seq(Items(self, 0..items.len())),
             Value::Object(fields) => {
                 let mut fields: Vec<_> = fields.iter().collect();
-                fields.sort_by_key(
+                fields.order_by_key(
                     |(key, _)| !matches!(self.next_step(), Some(Step::Key(next)) if next == *key),
                 );
                 visitor.visit_map(Fields { probe: self, rest: fields.into_iter(), current: None })

@@ -1,5 +1,6 @@
 //! A schema, compiled for checking values quickly.
 
+use crate::text::order::inserted;
 use regex_lite::Regex;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -70,12 +71,8 @@ impl Shape {
 }
 
 fn named(schemas: &Value) -> BTreeMap<String, Node> {
-    schemas
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, schema)| (name.clone(), Node::new(schema)))
-        .collect()
+    let schemas = schemas.as_object().into_iter().flatten();
+    inserted(schemas.map(|(name, schema)| (name.clone(), Node::new(schema))))
 }
 
 fn each(list: &Value) -> impl Iterator<Item = &Value> {

@@ -1,6 +1,7 @@
 //! Joins nearness in meaning to the ranking by words.
 
 use super::{Fit, Hit, Visible};
+use crate::text::order::Order;
 use std::sync::Arc;
 
 /// Sentences that have nothing to do with each other. Models differ in the cosine that they give
@@ -141,7 +142,7 @@ impl Nearness {
             (hit.fit, hit.coverage) = (hit.fit.max(words.fit), hit.coverage.max(words.coverage));
         }
         hits.retain(|hit| visible.has(hit.document) && hit.score > 0.0);
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        hits.order_by(|a, b| b.score.total_cmp(&a.score));
         let least = hits.first().map_or(0.0, |best| best.score * TAIL);
         for hit in hits.iter_mut().filter(|hit| is_answerable && hit.score >= least) {
             hit.fit = hit.fit.max(Fit::Guess);

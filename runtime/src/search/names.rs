@@ -1,6 +1,7 @@
 //! Whole names and aliases, which outrank any other match.
 
 use super::text;
+use crate::text::order::Order;
 
 /// How nearly the typed text is a document's name, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +40,7 @@ impl Names {
                 document,
             }));
         }
-        all.sort_unstable_by(|a, b| a.squashed.cmp(&b.squashed));
+        all.order_by(|a, b| a.squashed.cmp(&b.squashed));
         Self { longest: all.iter().map(|name| name.squashed.len()).max().unwrap_or(0), all }
     }
 

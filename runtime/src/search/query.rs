@@ -1,5 +1,6 @@
 //! Reads a query as terms: for each typed word, the indexed words that it may mean.
 
+use crate::text::order::Order;
 use std::borrow::Cow;
 
 use super::index::{Index, Posting, Reach};
@@ -90,7 +91,7 @@ impl<'a> VisibleIndex<'a> {
             }
         }
         self.add_words(&words, unfinished, &mut terms);
-        grams.sort_unstable();
+        grams.order();
         grams.dedup();
         terms.extend(grams.into_iter().map(|(gram, alone)| self.gram(gram, alone)));
         terms
@@ -251,7 +252,7 @@ impl<'a> VisibleIndex<'a> {
                 reach: Reach::Loose,
             }));
         }
-        meanings.sort_by(|a, b| a.word.cmp(&b.word).then(b.confidence.total_cmp(&a.confidence)));
+        meanings.order_by(|a, b| a.word.cmp(&b.word).then(b.confidence.total_cmp(&a.confidence)));
         meanings.dedup_by_key(|meaning| meaning.word);
     }
 

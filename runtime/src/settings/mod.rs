@@ -5,6 +5,7 @@ pub(crate) mod resolved;
 #[cfg(feature = "yaml")]
 mod yaml;
 
+use crate::text::order::object;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -94,7 +95,7 @@ impl Settings {
         let below =
             below.into_iter().flat_map(|below| below.rsplitn(crate::schema::MAX_DEPTH, '.'));
         let value = below.fold(value.into(), |value, key| Value::from_iter([(key, value)]));
-        self.merge(Self::of(Map::from_iter([(top.to_owned(), value)])))
+        self.merge(Self::of(object([(top.to_owned(), value)])))
     }
 
     /// Lays `later` over these, key by key.

@@ -4,6 +4,7 @@ pub(crate) mod keyboard;
 pub(crate) mod language;
 pub(crate) mod locale;
 pub(crate) mod markdown;
+pub(crate) mod order;
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 

@@ -1,6 +1,7 @@
 //! Mistakes in how a bot is put together.
 
 pub(crate) use super::code::Code;
+use crate::text::order::Order;
 use std::borrow::Cow;
 use std::fmt;
 
@@ -113,7 +114,7 @@ pub struct Problems(Vec<Problem>);
 impl Problems {
     /// An error, unless the list is empty.
     pub(crate) fn check(mut problems: Vec<Problem>) -> Result<(), Self> {
-        problems.sort();
+        problems.order();
         problems.dedup();
         if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }
     }

@@ -290,9 +290,11 @@ fn sorted(json: &str, depth: usize) -> serde_json::Result<String> {
     let inner = |value: &RawValue| RawValue::from_string(sorted(value.get(), depth - 1)?);
     match json.as_bytes().first() {
         Some(b'{') if depth > 0 => {
-            let fields = serde_json::from_str::<BTreeMap<String, &RawValue>>(json)?.into_iter();
-            let fields = fields.map(|(key, value)| Ok((key, inner(value)?)));
-            serde_json::to_string(&fields.collect::<serde_json::Result<BTreeMap<_, _>>>()?)
+            let mut fields = serde_json::from_str::<BTreeMap<String, Box<RawValue>>>(json)?;
+            for value in fields.values_mut() {
+                *value = inner(value)?;
+            }
+            serde_json::to_string(&fields)
         }
         Some(b'[') if depth > 0 => {
             let items = serde_json::from_str::<Vec<&RawValue>>(json)?.into_iter().map(inner);

@@ -10,6 +10,7 @@ mod unions;
 
 use crate::entry::Entry;
 use crate::schema::{Nulls, children};
+use crate::text::order::object;
 use crate::text::quoted;
 use serde_json::{Map, Value, json};
 
@@ -145,7 +146,7 @@ impl Rewrite {
 fn as_object(schema: Value) -> Schema {
     match schema {
         Value::Object(schema) => schema,
-        Value::Bool(false) => Map::from_iter([("not".into(), json!({}))]),
+        Value::Bool(false) => object([("not", json!({}))]),
         _ => Map::new(),
     }
 }

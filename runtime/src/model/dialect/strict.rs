@@ -2,6 +2,7 @@
 
 use super::unions::{add_null_alternative, collapse};
 use super::{Schema, has_type, lists, one_or_many};
+use crate::text::order::inserted;
 use serde_json::{Value, json};
 
 /// Spells out what the schema only implies, or says what it is that no grammar can hold.
@@ -41,7 +42,7 @@ fn implied_types(schema: &Schema) -> Vec<Value> {
     let of_keywords = [("properties", "object"), ("items", "array")]
         .into_iter()
         .filter_map(|(keyword, ty)| schema.contains_key(keyword).then_some(ty));
-    let types: std::collections::BTreeSet<_> = of_values.chain(of_keywords).collect();
+    let types: std::collections::BTreeSet<_> = inserted(of_values.chain(of_keywords));
     types.into_iter().map(Value::from).collect()
 }
 

@@ -4,6 +4,7 @@
 use super::keywords::{describe, modernise};
 use super::{MAX_NESTING, MAX_PARTS, Rewrite, Schema, as_object, has_type, lists, one_or_many};
 use crate::schema::{prepend_description, walk};
+use crate::text::order::object;
 use serde_json::{Map, Value, json};
 
 /// What stays with a union, as it speaks of the whole.
@@ -102,7 +103,7 @@ impl Rewrite {
                     *own = json!({ "allOf": [own.take(), value] })
                 }
                 ("anyOf" | "oneOf", Some(Value::Array(own)), value) => {
-                    let union = Map::from_iter([(keyword, value)]);
+                    let union = object([(keyword, value)]);
                     self.spend(own.len().saturating_mul(parts(&union)))?;
                     own.iter_mut().for_each(|own| *own = json!({ "allOf": [own.take(), union] }));
                 }
@@ -181,7 +182,7 @@ pub(super) fn add_null_alternative(schema: &mut Schema) {
 }
 
 fn take(schema: &mut Schema, keywords: &[&str]) -> Schema {
-    keywords.iter().filter_map(|keyword| schema.remove_entry(*keyword)).collect()
+    object(keywords.iter().filter_map(|keyword| schema.remove_entry(*keyword)))
 }
 
 fn common_types(a: &Value, b: &Value) -> Value {

@@ -93,7 +93,7 @@ impl Turn {
                 "That turn has version {version}, and this selfknow reads up to {VERSION}; update it."
             )));
         }
-        let it: Saved = serde_json::from_value(value).map_err(|it| damaged(&it))?;
+        let it = Saved::deserialize(&value).map_err(|it| damaged(&it))?;
         if (&*it.provider, &*it.caller) != (self.provider.key(), self.view.caller().id()) {
             let (provider, caller) = (quoted(&it.provider), quoted(&it.caller));
             return Err(Error::invalid(format!(

@@ -2,6 +2,7 @@
 
 use super::vocabulary::UNITS;
 use crate::text::markdown::{FENCE, code_spans, span_around};
+use crate::text::order::Order;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -55,7 +56,7 @@ pub(super) fn mentions<'t>(text: &'t str, prefixes: &BTreeSet<&str>) -> Vec<Ment
     let places = prefixes.iter().flat_map(|prefix| text.match_indices(prefix));
     let mut found: Vec<_> =
         places.filter_map(|(at, prefix)| read(text, at, prefix, &code)).collect();
-    found.sort_by_key(|mention| mention.start);
+    found.order_by_key(|mention| mention.start);
     found
 }
 

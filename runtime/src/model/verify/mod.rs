@@ -10,6 +10,7 @@ use crate::bot::view::View;
 use crate::catalog::typed_form;
 use crate::entry::Entry;
 use crate::text::language::{Language, say};
+use crate::text::order::inserted;
 use crate::text::{code, nearest};
 use crate::value::error::{Error, ErrorKind};
 use mention::{Mention, mentions};
@@ -82,7 +83,7 @@ impl View {
         let prefixes = commands.prefixes();
         let named = mentions(message, &prefixes).into_iter();
         let mut settled: BTreeSet<String> =
-            named.filter_map(|it| Some(commands.judge(&it)?.0)).collect();
+            inserted(named.filter_map(|it| Some(commands.judge(&it)?.0)));
 
         let all = mentions(reply, &prefixes);
         let (subject, mut suspects) = (Subject::of(message, reply, &all), Vec::new());
@@ -121,7 +122,7 @@ impl<'a> Commands<'a> {
         let described =
             scene.catalog.commands.iter().filter(|(_, at)| scene.statuses[**at].is_described());
         let forms: BTreeMap<_, _> =
-            described.map(|(form, at)| (&**form, &*scene.catalog.entries[*at])).collect();
+            inserted(described.map(|(form, at)| (&**form, &*scene.catalog.entries[*at])));
         let longest = forms.keys().map(|form| form.split(' ').count()).max().unwrap_or(1);
         Self { forms, longest, language: &scene.catalog.language }
     }
@@ -129,7 +130,7 @@ impl<'a> Commands<'a> {
     fn prefixes(&self) -> BTreeSet<&'a str> {
         let own =
             self.forms.values().flat_map(|entry| &entry.invocations).filter_map(|way| way.prefix());
-        own.chain(USUAL_PREFIXES).filter(|prefix| !prefix.trim().is_empty()).collect()
+        inserted(own.chain(USUAL_PREFIXES).filter(|prefix| !prefix.trim().is_empty()))
     }
 
     /// The command with the longest name that the mention starts with, and what follows that name.
