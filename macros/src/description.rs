@@ -2,7 +2,7 @@
 
 use crate::errors::Errors;
 use crate::syntax::{bare_expr, string_of};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use selfknow_common::rules;
 use syn::spanned::Spanned;
@@ -13,8 +13,27 @@ pub(crate) struct Description {
     lines: Vec<Expr>,
     /// The whole text, if it is made of literals alone.
     text: Option<String>,
-    /// What to underline when the text is at fault.
-    source: TokenStream,
+    source: Source,
+}
+
+/// What to underline when the text is at fault.
+pub(crate) enum Source {
+    Absent,
+    /// The `#` and the brackets of the first attribute.
+    Attribute(Span, Span),
+    Option(TokenStream),
+}
+
+impl ToTokens for Source {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        match self {
+            Self::Absent => {}
+            Self::Attribute(start, end) => {
+                tokens.extend([*start, *end].map(|span| quote_spanned!(span=> .)));
+            }
+            Self::Option(value) => value.to_tokens(tokens),
+        }
+    }
 }
 
 /// What is being described, and what its description must keep to.
@@ -34,22 +53,31 @@ pub(crate) fn doc_value(attribute: &Attribute) -> Option<&Expr> {
 }
 
 impl Description {
-    fn new(lines: Vec<Expr>, source: TokenStream) -> Self {
+    fn new(lines: Vec<Expr>, source: Source) -> Self {
         let texts = lines.iter().map(|line| string_of(line).map(strip_block_stars));
         let text = texts.collect::<Option<Vec<_>>>().map(|texts| texts.join("\n"));
         Self { lines, text, source }
     }
 
     pub(crate) fn read(attributes: &[Attribute]) -> Self {
-        let docs = attributes.iter().filter(|attribute| doc_value(attribute).is_some());
-        let lines = docs.clone().filter_map(doc_value).cloned().collect();
-        Self::new(lines, docs.take(1).map(ToTokens::to_token_stream).collect())
+        let (mut lines, mut source) = (Vec::new(), Source::Absent);
+        for attribute in attributes {
+            let Some(line) = doc_value(attribute) else { continue };
+            if lines.is_empty() {
+                source = Source::Attribute(
+                    attribute.pound_token.span,
+                    attribute.bracket_token.span.join(),
+                );
+            }
+            lines.push(line.clone());
+        }
+        Self::new(lines, source)
     }
 
     /// Reads an item's description, and removes `#[doc = CONSTANT]`, which rustc would refuse.
     pub(crate) fn of_item(attributes: &mut Vec<Attribute>, given: Option<&Expr>) -> Self {
         let description = match given {
-            Some(given) => Self::new(vec![given.clone()], given.to_token_stream()),
+            Some(given) => Self::new(vec![given.clone()], Source::Option(given.to_token_stream())),
             None => Self::read(attributes),
         };
         attributes.retain(|attribute| {
@@ -67,7 +95,7 @@ impl Description {
         self.text.as_deref()
     }
 
-    pub(crate) fn source(&self) -> &TokenStream {
+    pub(crate) fn source(&self) -> &Source {
         &self.source
     }
 
@@ -131,6 +159,9 @@ impl ToTokens for Description {
 
 /// Removes the column of stars that runs down a `/** .. */` comment.
 fn strip_block_stars(text: String) -> String {
+    if !text.contains('\n') {
+        return text;
+    }
     let mut later = text.lines().skip(1).filter(|line| !line.trim().is_empty()).peekable();
     let starred = |line: &str| line.starts_with([' ', '\t']) && line.trim_start().starts_with('*');
     if later.peek().is_none() || !later.all(starred) {

@@ -58,7 +58,7 @@ impl Parameter {
     /// Reads one parameter, and takes our attributes off it, as rustc would refuse them.
     pub(crate) fn read(input: &mut PatType, errors: &mut Errors) -> Option<Self> {
         let ours = |a: &Attribute| {
-            a.path().get_ident().is_some_and(|name| !LINTS.iter().any(|lint| name == lint))
+            a.path().get_ident().is_some_and(|name| !LINTS.contains(&&*name.to_string()))
         };
         let attributes = take_attributes(&mut input.attrs, ours);
         let written = &*input.ty;

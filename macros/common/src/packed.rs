@@ -60,9 +60,10 @@ pub fn put(packed: &mut String, field: Field, text: &str) {
 pub fn read(mut packed: &str) -> impl Iterator<Item = (Field, &str)> + Clone {
     std::iter::from_fn(move || {
         let field = Field::of(*packed.as_bytes().first()?)?;
-        let (length, rest) = packed.get(1..)?.split_once(':')?;
-        let text;
-        (text, packed) = rest.split_at_checked(length.parse().ok()?)?;
+        let colon = packed.bytes().position(|byte| byte == b':')?;
+        let (length, text) = (packed.get(1..colon)?.parse().ok()?, packed.get(colon + 1..)?);
+        let (text, rest) = text.split_at_checked(length)?;
+        packed = rest;
         Some((field, text))
     })
 }

@@ -80,7 +80,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// Splits a description into its summary (the first paragraph, on one line) and the rest.
 /// Wrapped lines are rejoined; lists, tables, headings and code blocks keep their lines.
 pub fn split_description(text: &str) -> (String, String) {
-    let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    // Most are one line, and this runs unoptimised for each of them in every build.
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return (text.trim_end().to_owned(), String::new());
+    }
+    let mut lines = text.lines();
     let mut summary = String::with_capacity(text.len().min(128));
     for line in lines.by_ref().take_while(|line| !line.trim().is_empty()) {
         let pieces = line.split(LINE_BREAKS).map(str::trim).filter(|piece| !piece.is_empty());
@@ -139,13 +144,15 @@ pub fn description_fault(
     // "Todo: explain" and "TODO add docs" are notes to oneself;
     // "TODO list for the week" and "Todo-list" are not.
     let note =
-        rest.starts_with([':', '(']) || rest.starts_with(" -") || letters(rest).next().is_none();
-    let is_noun = rest.starts_with('-')
-        || [" list", " item", " comment"].iter().any(|noun| rest.to_lowercase().starts_with(noun));
-    let shouted = first == "FIXME" || first == "TBD" || (first == "TODO" && !is_noun);
+        || rest.starts_with([':', '(']) || rest.starts_with(" -") || letters(rest).next().is_none();
+    let is_noun = || {
+        rest.starts_with('-')
+            || [" list", " item", " comment"].iter().any(|it| rest.to_lowercase().starts_with(it))
+    };
+    let shouted = || first == "FIXME" || first == "TBD" || (first == "TODO" && !is_noun());
     if summary.is_empty() {
         Some(format!("the description of {subject} is blank; {mend}"))
-    } else if first.is_empty() || (marker && (note || shouted)) {
+    } else if first.is_empty() || (marker && (note() || shouted())) {
         Some(format!("the description of {subject} is a placeholder; {mend}"))
     } else if names.iter().any(|name| letters(name).eq(letters(summary))) {
         Some(format!("the description of {subject} only repeats its name; {mend}"))

@@ -6,8 +6,8 @@ use crate::entry::param::{Offered, Param, ParamKind, plain};
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind, Origin};
 use crate::value::problem::{Code, Location, Problem};
+use rustc_hash::FxHashSet;
 use selfknow_common::rules;
-use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
@@ -121,7 +121,7 @@ fn structure(entry: &Entry) -> Vec<String> {
     faults.extend(rules::group_name_fault(entry.group()));
     faults.extend(restriction_fault(&entry.restrictions).map(|fault| format!("{subject} {fault}")));
     faults.extend(super::guards::faults(entry));
-    let mut names = HashSet::new();
+    let mut names = FxHashSet::default();
     for repeated in entry.params().iter().filter(|param| !names.insert(&param.name)) {
         faults.push(format!("{subject} has two parameters named `{}`; rename one", repeated.name));
     }

@@ -51,8 +51,9 @@ impl<'de> Visitor<'de> for Slots<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let arguments = self.1;
-        while let Some(key) = map.next_key_seed(Key(self.0))? {
+        let (arguments, mut likely) = (self.1, 0);
+        while let Some(key) = map.next_key_seed(Key(self.0, likely))? {
+            likely = key.as_ref().map_or(likely, |slot| slot + 1);
             let twice = |name| de::Error::custom(format_args!("{} is given twice", quoted(name)));
             match &key {
                 Ok(slot) => match &mut arguments.slots[*slot] {
@@ -71,7 +72,8 @@ impl<'de> Visitor<'de> for Slots<'_> {
 }
 
 /// A key's slot, or the key itself if it names no parameter.
-struct Key<'a>(&'a Signature);
+/// It tries the given slot first, as models mostly keep to the order of the schema.
+struct Key<'a>(&'a Signature, usize);
 
 impl<'de> DeserializeSeed<'de> for Key<'_> {
     type Value = Result<usize, String>;
@@ -89,6 +91,9 @@ impl Visitor<'_> for Key<'_> {
     }
 
     fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        if self.0.params().get(self.1).is_some_and(|param| param.name == name) {
+            return Ok(Ok(self.1));
+        }
         Ok(self.0.position(name).ok_or_else(|| name.to_owned()))
     }
 }

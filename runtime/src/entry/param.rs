@@ -163,14 +163,14 @@ impl Param {
 
     /// Takes the kind from a schema.
     pub(crate) fn typed(mut self, base: Arc<Value>) -> Self {
-        let types = base["type"].as_array().into_iter().flatten().chain([&base["type"]]);
-        let types: Vec<_> =
-            types.filter_map(Value::as_str).filter(|name| *name != "null").collect();
-        self.kind = match types[..] {
-            ["string"] => ParamKind::Text,
-            ["integer"] => ParamKind::Integer,
-            ["number"] => ParamKind::Number,
-            ["boolean"] => ParamKind::Boolean,
+        let named = &base["type"];
+        let types = named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice);
+        let mut types = types.iter().filter_map(Value::as_str).filter(|name| *name != "null");
+        self.kind = match (types.next(), types.next()) {
+            (Some("string"), None) => ParamKind::Text,
+            (Some("integer"), None) => ParamKind::Integer,
+            (Some("number"), None) => ParamKind::Number,
+            (Some("boolean"), None) => ParamKind::Boolean,
             _ => ParamKind::Json,
         };
         Self { base: Some(base), ..self }
@@ -352,25 +352,32 @@ impl Param {
     }
 
     pub(crate) fn schema(&self) -> Value {
-        let mut schema = self
-            .base
-            .as_ref()
-            .and_then(|base| base.as_object())
-            .cloned()
-            .unwrap_or_else(|| self.kind_schema());
+        let mut schema = match self.base.as_ref().and_then(|base| base.as_object()) {
+            Some(base) => {
+                // With room for the description.
+                let mut own = Map::with_capacity(base.len() + 1);
+                own.extend(base.iter().map(|(keyword, value)| (keyword.clone(), value.clone())));
+                own
+            }
+            None => self.kind_schema(),
+        };
         if self.derived {
             return schema.into();
         }
-        let (min, max) = self.enforced_range();
-        let lengths =
-            if self.is_list() { ["minItems", "maxItems"] } else { ["minLength", "maxLength"] };
-        for (keyword, bound) in [
-            ("minimum", min),
-            ("maximum", max),
-            (lengths[0], self.length.0),
-            (lengths[1], self.length.1),
-        ] {
-            schema.extend(bound.map(|bound| (keyword.to_owned(), schema::number(bound))));
+        let mut bound = |keyword: &str, bound: Option<f64>| {
+            if let Some(bound) = bound {
+                schema.insert(keyword.to_owned(), schema::number(bound));
+            }
+        };
+        if self.kind != ParamKind::Text && self.kind != ParamKind::Boolean {
+            let (min, max) = self.enforced_range();
+            bound("minimum", min);
+            bound("maximum", max);
+        }
+        if self.length != (None, None) {
+            let is_list = self.is_list();
+            bound(if is_list { "minItems" } else { "minLength" }, self.length.0);
+            bound(if is_list { "maxItems" } else { "maxLength" }, self.length.1);
         }
         if !self.choices.is_empty() {
             schema.insert(
@@ -378,15 +385,18 @@ impl Param {
                 self.choices.iter().map(|choice| choice.value.clone()).collect(),
             );
         }
-        schema.extend(self.default.clone().map(|default| ("default".to_owned(), default)));
+        if let Some(default) = &self.default {
+            schema.insert("default".into(), default.clone());
+        }
+        let mut description = self.summary.clone();
         let described = self.choices.iter().filter(|choice| !choice.meaning().is_empty());
         let choices =
             described.map(|choice| format!("{}: {}", plain(&choice.value), choice.meaning()));
-        let lines = [self.summary.clone(), self.detail.clone()].into_iter().chain(choices);
-        schema::prepend_description(
-            &mut schema,
-            &lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"),
-        );
+        for line in [self.detail.clone()].into_iter().chain(choices).filter(|it| !it.is_empty()) {
+            description.extend((!description.is_empty()).then_some('\n'));
+            description += &line;
+        }
+        schema::prepend_description(&mut schema, &description);
         schema.into()
     }
 

@@ -3,7 +3,7 @@
 use crate::entry::param::{Param, ParamKind};
 use crate::schema::probe::Decoder;
 use crate::schema::{self, Nulls, Shape};
-use crate::text::order::{Order, object};
+use crate::text::order::Order;
 use serde_json::{Map, Value};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -22,7 +22,7 @@ pub(crate) struct Signature {
     // Made on first use, so that starting a bot costs nothing for tools that are never called.
     schema: OnceLock<Value>,
     shapes: OnceLock<Vec<Shape>>,
-    whole: OnceLock<Shape>,
+    whole: OnceLock<Box<Shape>>,
 }
 
 /// The struct whose fields are the last parameters.
@@ -131,19 +131,24 @@ impl Signature {
         if let Some(source) = &self.source {
             return source.schema_with(nulls);
         }
-        let mut root =
-            self.open.clone().unwrap_or_else(|| object([("additionalProperties", false.into())]));
+        let mut root = self.open.clone().unwrap_or_else(|| {
+            let mut closed = Map::with_capacity(4);
+            closed.insert("additionalProperties".into(), false.into());
+            closed
+        });
         let mut definitions =
             root.get("$defs").and_then(Value::as_object).cloned().unwrap_or_default();
-        let mut properties = Map::new();
+        let mut properties = Map::with_capacity(self.params.len());
         for (slot, param) in self.params.iter().enumerate() {
             let mut property = param.schema();
-            if param.decoder.is_some()
-                || self.flattened.as_ref().is_some_and(|it| it.slots.contains(&slot))
-            {
-                schema::strip_nulls(&mut property, nulls);
+            if !schema::is_flat(&property) {
+                if param.decoder.is_some()
+                    || self.flattened.as_ref().is_some_and(|it| it.slots.contains(&slot))
+                {
+                    schema::strip_nulls(&mut property, nulls);
+                }
+                schema::hoist_definitions(&mut property, &param.name, &mut definitions);
             }
-            schema::hoist_definitions(&mut property, &param.name, &mut definitions);
             properties.insert(param.name.clone(), property);
         }
         let declared = self
@@ -161,7 +166,8 @@ impl Signature {
         if !definitions.is_empty() {
             root.insert("$defs".into(), definitions.into());
         }
-        root.extend([("type".into(), "object".into()), ("properties".into(), properties.into())]);
+        root.insert("properties".into(), properties.into());
+        root.insert("type".into(), "object".into());
         let mut root = Value::Object(root);
         root.sort_all_objects();
         root
@@ -174,8 +180,7 @@ impl Signature {
 
     /// The shape of all the arguments together, where checking them one by one is not enough.
     pub(crate) fn whole(&self) -> Option<&Shape> {
-        self.open
-            .as_ref()
-            .map(|_| self.whole.get_or_init(|| Shape::new(&self.schema_with(Nulls::Everywhere))))
+        self.open.as_ref()?;
+        Some(self.whole.get_or_init(|| Box::new(Shape::new(&self.schema_with(Nulls::Everywhere)))))
     }
 }

@@ -111,3 +111,9 @@ pub(crate) fn hoist_definitions(
         shared.extend(own.into_iter().map(|(name, definition)| (name + &suffix, definition)));
     }
 }
+
+/// Whether each keyword has a plain value, so that it holds no null, no list and no other schema.
+pub(crate) fn is_flat(schema: &Value) -> bool {
+    let is_plain = |it: &Value| matches!(it, Value::String(_) | Value::Number(_) | Value::Bool(_));
+    schema.as_object().is_some_and(|keywords| keywords.values().all(is_plain))
+}
