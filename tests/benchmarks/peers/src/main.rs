@@ -1,5 +1,6 @@
 //! Measures selfknow beside poise, rmcp and rig; `docs/benchmarks.md` has the method.
 //! Arguments pick parts: `compile`, `edit`, `cold`, `start`, `calls`, `scale`. With none, all run.
+//! Each round of a part visits every framework, so that a slow spell of the machine favours none.
 //! `lint` measures nothing, and runs clippy on the programs that need generated handlers.
 
 mod cargo;
@@ -7,6 +8,7 @@ mod source;
 
 use cargo::{cargo, compile, recompile, root, run, write};
 use source::Style;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -53,7 +55,6 @@ fn least(rounds: usize, measure: impl Fn() -> f64) -> f64 {
 
 fn compile_time() {
     let cases = |style| DEBUG.map(|verb| [1, HANDLERS].map(|n| compile(verb, style, n)));
-    // Each round visits every framework, so that a slow spell of the machine favours none.
     let rounds: Vec<_> = (0..5).map(|_| STYLES.map(cases)).collect();
     for (at, style) in STYLES.into_iter().enumerate() {
         let [check, build] = [0, 1].map(|verb| {
@@ -76,38 +77,50 @@ fn edits() {
 
 fn cold_builds() {
     let selfknow = format!("{{ path = {:?} }}", root().join("../../../runtime"));
-    for (name, source) in [("selfknow", &*selfknow), ("rmcp", "'=3.16.0'")] {
+    let folders = [("selfknow", &*selfknow), ("rmcp", "'=3.16.0'")].map(|(name, source)| {
         let manifest = format!(
             "[package]\nname = 'cold'\nedition = '2024'\n[workspace]\n[dependencies]\n{name} = {source}"
         );
         write(&format!("{name}/src/lib.rs"), "");
-        let folder = write(&format!("{name}/Cargo.toml"), &manifest).with_file_name("");
-        let run = |arguments| run(cargo(arguments).current_dir(&folder));
-        let tree = run("tree --edges no-dev --prefix none").0.replace(" (*)", "");
-        let crates = tree.lines().skip(1).collect::<std::collections::HashSet<_>>().len();
-        let seconds = least(2, || {
-            run("clean");
-            run("build").1
-        });
+        (name, write(&format!("{name}/Cargo.toml"), &manifest).with_file_name(""))
+    });
+    let build = |(_, folder): &(_, PathBuf)| {
+        run(cargo("clean").current_dir(folder));
+        run(cargo("build").current_dir(folder)).1
+    };
+    let rounds = [(); 3].map(|()| folders.each_ref().map(build));
+    for (at, (name, folder)) in folders.iter().enumerate() {
+        let tree = run(cargo("tree --edges no-dev --prefix none").current_dir(folder)).0;
+        let crates = tree.replace(" (*)", "").lines().skip(1).collect::<HashSet<_>>().len();
+        let seconds = rounds.iter().map(|round| round[at]).fold(f64::MAX, f64::min);
         println!("{name}: {crates} crates, {seconds:.1} s");
     }
 }
 
-/// The median time in microseconds to register and list, the peak heap and the binary's size in bytes.
-fn first(style: Style, handlers: usize) -> [f64; 3] {
-    compile("build --release", style, handlers);
-    let binary = root().join("target/release/first");
-    let sample = |_| -> Vec<f64> {
-        run(&mut Command::new(&binary)).0.split_whitespace().map(|n| n.parse().unwrap()).collect()
+/// For each: the median time in microseconds to register and list, the peak heap, and the binary's
+/// size in bytes.
+fn first<const N: usize>(programs: [(Style, usize); N]) -> [[f64; 3]; N] {
+    let binaries = programs.map(|(style, handlers)| {
+        compile("build --release", style, handlers);
+        let copy = root().join(format!("target/release/first-{style:?}-{handlers}"));
+        std::fs::copy(root().join("target/release/first"), &copy).unwrap();
+        copy
+    });
+    let sample = |binary| -> Vec<f64> {
+        run(&mut Command::new(binary)).0.split_whitespace().map(|n| n.parse().unwrap()).collect()
     };
-    let mut samples: Vec<_> = (0..31).map(sample).collect();
-    samples.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    [samples[15][0], samples[15][1], binary.metadata().unwrap().len() as f64]
+    let mut rounds: Vec<_> = (0..101).map(|_| binaries.each_ref().map(sample)).collect();
+    std::array::from_fn(|at| {
+        rounds.sort_by(|a, b| a[at][0].total_cmp(&b[at][0]));
+        let median = &rounds[rounds.len() / 2][at];
+        [median[0], median[1], binaries[at].metadata().unwrap().len() as f64]
+    })
 }
 
 fn start_up() {
-    for style in [Style::Tools, Style::Rmcp, Style::Rig] {
-        let ([.., one], [time, heap, all]) = (first(style, 1), first(style, HANDLERS));
+    let styles = [Style::Tools, Style::Rmcp, Style::Rig];
+    let [small, large] = [1, HANDLERS].map(|handlers| first(styles.map(|it| (it, handlers))));
+    for ((style, [.., one]), [time, heap, all]) in styles.into_iter().zip(small).zip(large) {
         println!(
             "{}: {time:.0} µs and {:.0} KiB of heap to register and list; {:.1} KiB of binary a handler",
             style.label(),
@@ -141,7 +154,7 @@ fn scale() {
             sizes.map(|n| least(2, || compile(verb, Style::Tools, n))),
         );
     }
-    let started = sizes.map(|n| first(Style::Tools, n));
+    let started = first(sizes.map(|n| (Style::Tools, n)));
     report("start-up, ms", started.map(|[time, ..]| time / 1e3));
     report("heap, MiB", started.map(|[_, heap, _]| heap / 1048576.0));
 }
@@ -150,6 +163,8 @@ fn lint() {
     let first = write("subject.rs", &Style::Tools.source(2));
     for (program, subject) in [("first", first), ("calls", contenders(2))] {
         let arguments = format!("clippy -p subjects --bin {program} -- -D warnings");
-        run(cargo(&arguments).env("SUBJECT", subject));
+        // Nothing is measured, so it may share the caller's builds.
+        let shared = std::env::var_os("CARGO_TARGET_DIR").map(|it| ("CARGO_TARGET_DIR", it));
+        run(cargo(&arguments).envs(shared).env("SUBJECT", subject));
     }
 }

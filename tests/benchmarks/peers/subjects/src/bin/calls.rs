@@ -11,19 +11,24 @@ include!(env!("SUBJECT"));
 const NAME: &str = "search_100";
 const JSON: &str = r#"{"query": "blue train", "limit": 5, "exact": true}"#;
 const ANSWER: &str = "100 blue train 5 true";
+const LABELS: [&str; 6] = [
+    "call, by hand",
+    "call, selfknow",
+    "call, rmcp",
+    "call, rig",
+    "view, About block and tool list, selfknow",
+    "tool list, rmcp",
+];
 
-/// Prints the best of many batches, after making sure that the result is right.
-async fn time<T: std::fmt::Debug>(label: &str, expected: &str, mut run: impl AsyncFnMut() -> T) {
-    assert!(format!("{:?}", run().await).contains(expected), "{label}");
-    let mut best = f64::MAX;
-    for _ in 0..200 {
-        let start = Instant::now();
-        for _ in 0..500 {
-            black_box(run().await);
-        }
-        best = best.min(start.elapsed().as_nanos() as f64 / 500.0);
+/// The nanoseconds for one run of a batch, after making sure that the result is right.
+async fn time<T: std::fmt::Debug>(expected: &str, mut run: impl AsyncFnMut() -> T) -> f64 {
+    let result = format!("{:?}", run().await);
+    assert!(result.contains(expected), "{result}");
+    let start = Instant::now();
+    for _ in 0..500 {
+        black_box(run().await);
     }
-    println!("{label}: {best:.0} ns");
+    start.elapsed().as_nanos() as f64 / 500.0
 }
 
 struct Idle;
@@ -41,27 +46,34 @@ async fn race() {
     let mut context = ::rig::tool::ToolContext::default();
 
     let given = || (black_box(NAME), black_box(JSON));
-    time("call, by hand", ANSWER, async || byhand::call(given().0, given().1).await).await;
-    time("call, selfknow", ANSWER, async || view.call(given().0, given().1).await).await;
-    time("call, rmcp", ANSWER, async || {
-        let (name, json) = given();
-        let request =
-            CallToolRequestParams::new(name).with_arguments(serde_json::from_str(json).unwrap());
-        let context = RequestContext::new(RequestId::Number(1), service.peer().clone());
-        router.call(ToolCallContext::new(&rmcp::Server, request, context)).await
-    })
-    .await;
-    time("call, rig", "true", async || {
-        set.execute(given().0, given().1, &mut context).await.output().as_text() == Some(ANSWER)
-    })
-    .await;
-
-    time("view, About block and tool list, selfknow", NAME, async || {
-        let view = bot.view(black_box(&caller));
-        (view.about(), view.tools())
-    })
-    .await;
-    time("tool list, rmcp", NAME, async || router.list_all()).await;
+    let mut best = [f64::MAX; LABELS.len()];
+    for _ in 0..500 {
+        let round = [
+            time(ANSWER, async || byhand::call(given().0, given().1).await).await,
+            time(ANSWER, async || view.call(given().0, given().1).await).await,
+            time(ANSWER, async || {
+                let (name, json) = given();
+                let arguments = serde_json::from_str(json).unwrap();
+                let request = CallToolRequestParams::new(name).with_arguments(arguments);
+                let context = RequestContext::new(RequestId::Number(1), service.peer().clone());
+                router.call(ToolCallContext::new(&rmcp::Server, request, context)).await
+            })
+            .await,
+            time("true", async || {
+                let result = set.execute(given().0, given().1, &mut context).await;
+                result.output().as_text() == Some(ANSWER)
+            })
+            .await,
+            time(NAME, async || {
+                let view = bot.view(black_box(&caller));
+                (view.about(), view.tools())
+            })
+            .await,
+            time(NAME, async || router.list_all()).await,
+        ];
+        best = std::array::from_fn(|at| best[at].min(round[at]));
+    }
+    LABELS.iter().zip(best).for_each(|(label, best)| println!("{label}: {best:.0} ns"));
 }
 
 fn main() {
