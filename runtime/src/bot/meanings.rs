@@ -8,6 +8,7 @@ use crate::render::documents;
 use crate::search::{Nearness, Space, Vector, YARDSTICKS};
 use crate::text::counted;
 use crate::text::language::AS_WRITTEN;
+use crate::text::order::Order;
 use crate::value::error::Error;
 use crate::value::progress::Progress;
 use std::collections::{HashMap, HashSet};
@@ -102,7 +103,7 @@ impl Meanings {
         known.retain(|text, _| wanted.contains(text.as_str()));
         let mut missing: Vec<&str> =
             wanted.into_iter().filter(|it| !known.contains_key(*it)).collect();
-        missing.sort_unstable();
+        missing.order();
         let report = |done: usize| {
             progress.report(done as u64, Some(missing.len() as u64), "Embedding the catalog");
         };

@@ -18,7 +18,7 @@ pub(crate) enum TextUsage {
 
 /// How another framework reads one argument of a text command.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_enums, reason = "only the pinned macro crate names it")]
+#[allow(clippy::exhaustive_enums, reason = "only the pinned macro crate names it")]
 #[allow(missing_docs, unreachable_pub, reason = "only poise's macro names it")]
 pub enum Spelling {
     /// One word, or several in quotes.

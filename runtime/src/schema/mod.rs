@@ -15,6 +15,7 @@ pub(crate) use inline::inline;
 pub(crate) use shape::Shape;
 pub(crate) use tidy::{Nulls, strip_null, strip_nulls, tidy};
 
+use crate::text::order::Order;
 use serde_json::{Map, Value};
 
 const ONE_CHILD: [&str; 10] = [
@@ -53,7 +54,7 @@ pub(crate) fn children(schema: &mut Map<String, Value>) -> Vec<(&str, &mut Value
             _ => {}
         }
     }
-    children.sort_by_key(|(keyword, _)| *keyword);
+    children.order_by_key(|(keyword, _)| *keyword);
     children
 }
 
@@ -97,14 +98,22 @@ pub(crate) fn hoist_definitions(
         .flatten()
         .any(|(name, own)| shared.get(name).is_some_and(|other| other != own));
     let suffix = if clashes { format!("_{property}") } else { String::new() };
-    walk(schema, &mut |schema| {
-        if let Some(Value::String(target)) = schema.get_mut("$ref") {
-            target.push_str(&suffix);
-        }
-    });
+    if clashes {
+        walk(schema, &mut |schema| {
+            if let Some(Value::String(target)) = schema.get_mut("$ref") {
+                target.push_str(&suffix);
+            }
+        });
+    }
     if let Some(Value::Object(own)) =
         schema.as_object_mut().and_then(|schema| schema.remove("$defs"))
     {
         shared.extend(own.into_iter().map(|(name, definition)| (name + &suffix, definition)));
     }
+}
+
+/// Whether each keyword has a plain value, so that it holds no null, no list and no other schema.
+pub(crate) fn is_flat(schema: &Value) -> bool {
+    let is_plain = |it: &Value| matches!(it, Value::String(_) | Value::Number(_) | Value::Bool(_));
+    schema.as_object().is_some_and(|keywords| keywords.values().all(is_plain))
 }

@@ -1,21 +1,34 @@
 //! Measures selfknow beside poise, rmcp and rig; `docs/benchmarks.md` has the method.
-//! Arguments pick parts: `compile`, `cold`, `start`, `calls`, `scale`. With none, all run.
+//! Arguments pick parts: `compile`, `edit`, `cold`, `start`, `calls`, `scale`. With none, all run.
+//! Each round of a part visits every framework, so that a slow spell of the machine favours none.
 //! `lint` measures nothing, and runs clippy on the programs that need generated handlers.
 
 mod cargo;
 mod source;
 
-use cargo::{cargo, compile, root, run, write};
+use cargo::{cargo, compile, recompile, root, run, write};
 use source::Style;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::Command;
 
 const HANDLERS: usize = 200;
+const STYLES: [Style; 8] = [
+    Style::Plain,
+    Style::Commands,
+    Style::Tools,
+    Style::WithState,
+    Style::Varied,
+    Style::Poise,
+    Style::Rmcp,
+    Style::Rig,
+];
 const DEBUG: [&str; 2] = ["check --features poise", "build --features poise"];
 
 fn main() {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("compile", compile_time),
+        ("edit", edits),
         ("cold", cold_builds),
         ("start", start_up),
         ("calls", calls),
@@ -41,56 +54,75 @@ fn least(rounds: usize, measure: impl Fn() -> f64) -> f64 {
 }
 
 fn compile_time() {
-    let styles = [Style::Commands, Style::Tools, Style::Poise, Style::Rmcp, Style::Rig];
     let cases = |style| DEBUG.map(|verb| [1, HANDLERS].map(|n| compile(verb, style, n)));
-    // Each round visits every framework, so that a slow spell of the machine favours none.
-    let rounds: Vec<_> = (0..3).map(|_| styles.map(cases)).collect();
-    for (at, style) in styles.into_iter().enumerate() {
+    let rounds: Vec<_> = (0..5).map(|_| STYLES.map(cases)).collect();
+    for (at, style) in STYLES.into_iter().enumerate() {
         let [check, build] = [0, 1].map(|verb| {
             let times = |size: usize| rounds.iter().map(move |round| round[at][verb][size]);
             let [one, all] = [0, 1].map(|size| times(size).fold(f64::MAX, f64::min));
             (all - one) * 1e3 / (HANDLERS - 1) as f64
         });
-        println!("{}: check {check:.1} ms, build {build:.1} ms a handler", style.label());
+        println!("{}: check {check:.2} ms, build {build:.2} ms a handler", style.label());
+    }
+}
+
+fn edits() {
+    for style in
+        [Style::Plain, Style::Tools, Style::WithState, Style::Poise, Style::Rmcp, Style::Rig]
+    {
+        let [check, build] = ["check", "dev"].map(|it| least(2, || recompile(it, style, HANDLERS)));
+        println!("{}: check {check:.2} s, build {build:.2} s", style.label());
     }
 }
 
 fn cold_builds() {
     let selfknow = format!("{{ path = {:?} }}", root().join("../../../runtime"));
-    for (name, source) in [("selfknow", &*selfknow), ("rmcp", "'=3.16.0'")] {
+    let folders = [("selfknow", &*selfknow), ("rmcp", "'=3.16.0'")].map(|(name, source)| {
         let manifest = format!(
             "[package]\nname = 'cold'\nedition = '2024'\n[workspace]\n[dependencies]\n{name} = {source}"
         );
         write(&format!("{name}/src/lib.rs"), "");
-        let folder = write(&format!("{name}/Cargo.toml"), &manifest).with_file_name("");
-        let run = |arguments| run(cargo(arguments).current_dir(&folder));
-        let tree = run("tree --edges no-dev --prefix none").0.replace(" (*)", "");
-        let crates = tree.lines().skip(1).collect::<std::collections::HashSet<_>>().len();
-        let seconds = least(2, || {
-            run("clean");
-            run("build").1
-        });
+        (name, write(&format!("{name}/Cargo.toml"), &manifest).with_file_name(""))
+    });
+    let build = |(_, folder): &(_, PathBuf)| {
+        run(cargo("clean").current_dir(folder));
+        run(cargo("build").current_dir(folder)).1
+    };
+    let rounds = [(); 3].map(|()| folders.each_ref().map(build));
+    for (at, (name, folder)) in folders.iter().enumerate() {
+        let tree = run(cargo("tree --edges no-dev --prefix none").current_dir(folder)).0;
+        let crates = tree.replace(" (*)", "").lines().skip(1).collect::<HashSet<_>>().len();
+        let seconds = rounds.iter().map(|round| round[at]).fold(f64::MAX, f64::min);
         println!("{name}: {crates} crates, {seconds:.1} s");
     }
 }
 
-/// The median time in microseconds to register, the peak heap and the binary's size in bytes.
-fn first(style: Style, handlers: usize) -> [f64; 3] {
-    compile("build --release", style, handlers);
-    let binary = root().join("target/release/first");
-    let sample = |_| -> Vec<f64> {
-        run(&mut Command::new(&binary)).0.split_whitespace().map(|n| n.parse().unwrap()).collect()
+/// For each: the median time in microseconds to register and list, the peak heap, and the binary's
+/// size in bytes.
+fn first<const N: usize>(programs: [(Style, usize); N]) -> [[f64; 3]; N] {
+    let binaries = programs.map(|(style, handlers)| {
+        compile("build --release", style, handlers);
+        let copy = root().join(format!("target/release/first-{style:?}-{handlers}"));
+        std::fs::copy(root().join("target/release/first"), &copy).unwrap();
+        copy
+    });
+    let sample = |binary| -> Vec<f64> {
+        run(&mut Command::new(binary)).0.split_whitespace().map(|n| n.parse().unwrap()).collect()
     };
-    let mut samples: Vec<_> = (0..31).map(sample).collect();
-    samples.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    [samples[15][0], samples[15][1], binary.metadata().unwrap().len() as f64]
+    let mut rounds: Vec<_> = (0..101).map(|_| binaries.each_ref().map(sample)).collect();
+    std::array::from_fn(|at| {
+        rounds.sort_by(|a, b| a[at][0].total_cmp(&b[at][0]));
+        let median = &rounds[rounds.len() / 2][at];
+        [median[0], median[1], binaries[at].metadata().unwrap().len() as f64]
+    })
 }
 
 fn start_up() {
-    for style in [Style::Tools, Style::Rmcp, Style::Rig] {
-        let ([.., one], [time, heap, all]) = (first(style, 1), first(style, HANDLERS));
+    let styles = [Style::Tools, Style::Rmcp, Style::Rig];
+    let [small, large] = [1, HANDLERS].map(|handlers| first(styles.map(|it| (it, handlers))));
+    for ((style, [.., one]), [time, heap, all]) in styles.into_iter().zip(small).zip(large) {
         println!(
-            "{}: {time:.0} µs and {:.0} KiB of heap to register; {:.1} KiB of binary a handler",
+            "{}: {time:.0} µs and {:.0} KiB of heap to register and list; {:.1} KiB of binary a handler",
             style.label(),
             heap / 1024.0,
             (all - one) / 1024.0 / (HANDLERS - 1) as f64,
@@ -122,7 +154,7 @@ fn scale() {
             sizes.map(|n| least(2, || compile(verb, Style::Tools, n))),
         );
     }
-    let started = sizes.map(|n| first(Style::Tools, n));
+    let started = first(sizes.map(|n| (Style::Tools, n)));
     report("start-up, ms", started.map(|[time, ..]| time / 1e3));
     report("heap, MiB", started.map(|[_, heap, _]| heap / 1048576.0));
 }
@@ -131,6 +163,8 @@ fn lint() {
     let first = write("subject.rs", &Style::Tools.source(2));
     for (program, subject) in [("first", first), ("calls", contenders(2))] {
         let arguments = format!("clippy -p subjects --bin {program} -- -D warnings");
-        run(cargo(&arguments).env("SUBJECT", subject));
+        // Nothing is measured, so it may share the caller's builds.
+        let shared = std::env::var_os("CARGO_TARGET_DIR").map(|it| ("CARGO_TARGET_DIR", it));
+        run(cargo(&arguments).envs(shared).env("SUBJECT", subject));
     }
 }
