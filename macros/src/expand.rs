@@ -7,7 +7,7 @@ use crate::example::Example;
 use crate::guards::{Button, Cooldown};
 use crate::handler::Handler;
 use crate::options::{Check, Macro, Options};
-use crate::parameter::Value;
+use crate::parameter::{Parameter, Value};
 use crate::syntax::{leaves, number_of, option_of, string_of};
 use crate::value_check::Scalar;
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -131,6 +131,9 @@ pub(crate) fn handler(
     item.describe(&handler.description);
     if signature.asyncness.is_some() {
         item.put(Field::Async, "");
+    }
+    if handler.parameters.iter().any(|it| matches!(it, Parameter::Host { optional: true, .. })) {
+        item.put(Field::Asks, "");
     }
     if handler.kind == Macro::Attachment {
         item.put(Field::Attachment, "");

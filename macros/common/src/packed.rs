@@ -29,6 +29,8 @@ fields! {
     /// Of the parameter before it or, if there is none, of the item.
     Docs = b'd',
     Async = b'a',
+    /// The handler takes an `Option<&T>`, which is not among its needs.
+    Asks = b'?',
     Attachment = b'o',
     /// The name for models of a command that is also a tool.
     AlsoTool = b't',

@@ -311,10 +311,7 @@ impl View {
     #[inline]
     pub(super) fn prepare(&self, entry: &Arc<Entry>, arguments: Arguments) -> Call {
         let mut lent = Values::default();
-        if entry
-            .needs
-            .is_none_or(|needs| needs.iter().any(|need| need().is_met_by(TypeId::of::<Self>())))
-        {
+        if entry.may_take(TypeId::of::<Self>()) {
             lent.insert(self.clone());
         }
         Call {

@@ -86,6 +86,7 @@ impl Collector {
             let (types, needs) = adapter.describe();
             entry.signature = Arc::new(self.schemas.signature(item, types));
             (entry.needs, entry.handler) = (Some(needs), Some(Handler::Linked(adapter)));
+            entry.asks = item.field(Field::Asks).is_some();
         }
         self.place(item, &mut entry);
         let mut entry = item.options.iter().fold(entry, apply);

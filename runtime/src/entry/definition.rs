@@ -19,6 +19,7 @@ use crate::value::problem::Location;
 use crate::value::reply::IntoReply;
 use selfknow_common::rules::split_description;
 use serde_json::Value;
+use std::any::TypeId;
 use std::sync::Arc;
 
 /// Who sets an [`Entry`] off.
@@ -99,6 +100,8 @@ pub struct Entry {
     pub(crate) examples: Vec<Example>,
     /// `None` for a closure, whose needs are unknown.
     pub(crate) needs: Option<&'static [fn() -> Need]>,
+    /// The handler also takes an `Option<&T>`, whose type is unknown.
+    pub(crate) asks: bool,
     pub(crate) handler: Option<Handler>,
     pub(crate) local: Option<Arc<Local>>,
     #[allow(dead_code, reason = "poise's commands have them, and translations read them")]
@@ -167,6 +170,7 @@ impl Entry {
             buttons: Vec::new(),
             examples: Vec::new(),
             needs: None,
+            asks: false,
             handler: None,
             local: None,
             localisations: Vec::new(),
@@ -221,6 +225,12 @@ impl Entry {
     ) -> Self {
         let handler = Handler::Blocking(Arc::new(move |call| handler(call).into_reply()));
         Self { handler: Some(handler), needs: None, ..self }
+    }
+
+    /// Whether the handler might look for a value of this type.
+    #[inline]
+    pub(crate) fn may_take(&self, ty: TypeId) -> bool {
+        self.asks || self.needs.is_none_or(|needs| needs.iter().any(|need| need().is_met_by(ty)))
     }
 
     /// Moves an annotated synchronous handler off the host's executor.

@@ -311,3 +311,15 @@ fn every_form_of_handler_runs() {
         assert_eq!(pollster::block_on(view.call(tool, arguments)).unwrap().text(), expected);
     }
 }
+
+/// Say who is asking, if that is known.
+#[command]
+fn whose(view: Option<&View>, caller: Option<&Caller>) -> String {
+    format!("{:?} {:?}", view.map(|it| it.caller().id()), caller.map(Caller::id))
+}
+
+#[test]
+fn an_optional_reference_gets_what_a_plain_one_would() {
+    let reply = pollster::block_on(view().run("/whose")).unwrap();
+    assert_eq!(reply.text(), r#"Some("1") Some("1")"#);
+}
