@@ -4,8 +4,10 @@ use selfknow::{Bot, Caller, Entry, telegram, workspace::Workspace};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+type Measure = fn(usize) -> Duration;
+
 fn main() {
-    let operations: [(&str, usize, fn(usize) -> Duration); 4] = [
+    let operations: [(&str, usize, Measure); 4] = [
         ("about(), by workspace folders", 500, about),
         ("add(), all entries in one call", 100, |size| add(size, size)),
         ("add(), one entry in each call", 100, |size| add(size, 1)),
