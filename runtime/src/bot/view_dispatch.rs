@@ -67,7 +67,8 @@ impl View {
         let mut watch = self.watch(EntryKind::Tool, tool);
         let outcome = traced("call", async {
             let entry = self.admit(self.scene().locate_tool(tool)?, &mut watch)?;
-            let mut call = self.prepare(entry, json::read(entry, arguments)?);
+            let mut call = self.prepare(entry, Arguments::empty(&entry.signature));
+            json::read_into(entry, arguments, &mut call.arguments)?;
             bind(entry, &mut call.arguments)?;
             watch.bound(&call);
             if entry.is_plain() {

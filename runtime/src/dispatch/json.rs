@@ -4,22 +4,27 @@ use crate::entry::call::Arguments;
 use crate::entry::{Entry, Signature};
 use crate::text::quoted;
 use crate::value::error::Error;
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
 use std::fmt;
 
 /// The longest JSON text that a tool call may have.
 const MAX_BYTES: usize = 4 << 20;
 
-#[inline]
 pub(crate) fn read(entry: &Entry, text: &str) -> Result<Arguments, Error> {
+    let mut arguments = Arguments::empty(&entry.signature);
+    read_into(entry, text, &mut arguments).map(|()| arguments)
+}
+
+/// Fills [empty](Arguments::empty) arguments where they lie.
+#[inline]
+pub(crate) fn read_into(entry: &Entry, text: &str, arguments: &mut Arguments) -> Result<(), Error> {
     if text.len() > MAX_BYTES {
         return Err(entry.bad_arguments("they are over 4 MiB; send less at a time"));
     }
-    let mut arguments = Arguments::empty(&entry.signature);
-    match parse(Slots(&entry.signature, &mut arguments), text) {
-        Ok(()) => Ok(arguments),
-        Err(error) => Err(entry.bad_arguments(&format!("they must be one JSON object ({error})"))),
-    }
+    parse(Slots(&entry.signature, arguments), text)
+        .map_err(|error| entry.bad_arguments(&format!("they must be one JSON object ({error})")))
 }
 
 fn parse(slots: Slots, text: &str) -> serde_json::Result<()> {
@@ -58,7 +63,7 @@ impl<'de> Visitor<'de> for Slots<'_> {
             match &key {
                 Ok(slot) => match &mut arguments.slots[*slot] {
                     Some(_) => return Err(twice(&self.0.params()[*slot].name)),
-                    empty => *empty = Some(map.next_value()?),
+                    empty => map.next_value_seed(Slot(empty))?,
                 },
                 Err(name) => {
                     if arguments.others.insert(name.clone(), map.next_value()?).is_some() {
@@ -95,5 +100,55 @@ impl Visitor<'_> for Key<'_> {
             return Ok(Ok(self.1));
         }
         Ok(self.0.position(name).ok_or_else(|| name.to_owned()))
+    }
+}
+
+/// Writes a value where it is to stay. Returning one copies it three times, which costs more than
+/// parsing it.
+struct Slot<'a>(&'a mut Option<Value>);
+
+impl Slot<'_> {
+    #[inline]
+    fn fill<E>(self, value: Value) -> Result<(), E> {
+        *self.0 = Some(value);
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Slot<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! scalars {
+    ($($visit:ident $type:ty),*) => {$(
+        fn $visit<E>(self, value: $type) -> Result<(), E> {
+            self.fill(value.into())
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Slot<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    scalars!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64, visit_str &str);
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.fill(Value::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<(), A::Error> {
+        self.fill(Value::deserialize(SeqAccessDeserializer::new(items))?)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<(), A::Error> {
+        self.fill(Value::deserialize(MapAccessDeserializer::new(fields))?)
     }
 }

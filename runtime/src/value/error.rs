@@ -44,8 +44,12 @@ use std::time::Duration;
 /// The kind and the source also survive inside a `Box<dyn Error>` or any other wrapper that prints
 /// the same text. Any other error is [`Failed`](ErrorKind::Failed), and so are a handler's
 /// `NotACommand` and `HandledElsewhere`, which would send the host looking for another handler.
-#[derive(Clone, Debug)]
-pub struct Error {
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+/// Boxed, so that each `Result` on the way stays small.
+#[derive(Clone)]
+struct Details {
     kind: ErrorKind,
     message: String,
     /// It is only ever printed.
@@ -86,7 +90,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), source: None, remedy: None }
+        Self(Box::new(Details { kind, message: message.into(), source: None, remedy: None }))
     }
 
     fn saying(kind: ErrorKind, message: &dyn fmt::Display, if_blank: &str) -> Self {
@@ -112,44 +116,52 @@ impl Error {
     /// Keeps the cause for the host, as [`source`](std::error::Error::source). No person or model
     /// is shown it. With the `tracing` feature, dispatch logs it.
     #[must_use]
-    pub fn with_source(self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
-        Self { source: Some(Arc::new(AssertUnwindSafe(source.into()))), ..self }
+    pub fn with_source(
+        mut self,
+        source: impl Into<Box<dyn std::error::Error + Send + Sync>>,
+    ) -> Self {
+        self.0.source = Some(Arc::new(AssertUnwindSafe(source.into())));
+        self
     }
 
     /// What kind of failure it is.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The question to put to the person, if the call waits for their approval.
     pub fn confirmation(&self) -> Option<&Confirmation> {
-        if let Remedy::Approval(it) = self.remedy.as_deref()? { Some(it) } else { None }
+        if let Remedy::Approval(it) = self.0.remedy.as_deref()? { Some(it) } else { None }
     }
 
     /// What to send the person: this text or, if the call waits, the question with its buttons.
     pub fn reply(&self) -> Reply {
-        self.confirmation().map_or_else(|| Reply::new(&self.message), Confirmation::reply)
+        self.confirmation().map_or_else(|| Reply::new(&self.0.message), Confirmation::reply)
     }
 
     /// How long until there is room, if a cooldown refused the call.
     pub fn retry_after(&self) -> Option<Duration> {
-        if let Remedy::Waiting(time) = self.remedy.as_deref()? { Some(*time) } else { None }
+        if let Remedy::Waiting(time) = self.0.remedy.as_deref()? { Some(*time) } else { None }
     }
 
-    pub(crate) fn with_confirmation(self, confirmation: Confirmation) -> Self {
-        Self { remedy: Some(Arc::new(Remedy::Approval(confirmation))), ..self }
+    pub(crate) fn with_confirmation(mut self, confirmation: Confirmation) -> Self {
+        self.0.remedy = Some(Arc::new(Remedy::Approval(confirmation)));
+        self
     }
 
-    pub(crate) fn with_retry_after(self, time: Duration) -> Self {
-        Self { remedy: Some(Arc::new(Remedy::Waiting(time))), ..self }
+    pub(crate) fn with_retry_after(mut self, time: Duration) -> Self {
+        self.0.remedy = Some(Arc::new(Remedy::Waiting(time)));
+        self
     }
 
-    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
-        Self { kind, ..self }
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
-    pub(crate) fn with_message(self, message: String) -> Self {
-        Self { message, ..self }
+    pub(crate) fn with_message(mut self, message: String) -> Self {
+        self.0.message = message;
+        self
     }
 
     /// A handler's error, of any type. Such a type may borrow, so it cannot be downcast. Printing
@@ -159,11 +171,11 @@ impl Error {
         let outer = listen(Some(None));
         let failed = Self::failed(error);
         match listen(outer).flatten() {
-            Some(printed) if printed.message == failed.message => printed,
-            Some(printed) => Self { source: printed.source, ..failed },
+            Some(printed) if printed.0.message == failed.0.message => printed,
+            Some(printed) => Self(Box::new(Details { source: printed.0.source, ..*failed.0 })),
             // That is how anyhow and eyre print their causes.
             None => match format!("{error:#}") {
-                causes if causes.len() > failed.message.len() => failed.with_source(causes),
+                causes if causes.len() > failed.0.message.len() => failed.with_source(causes),
                 _ => failed,
             },
         }
@@ -182,14 +194,26 @@ impl fmt::Display for Error {
                 *first = Some(self.clone());
             }
         });
-        f.write_str(&self.message)
+        f.write_str(&self.0.message)
     }
 }
 
 /// Compares the kind and the text.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { kind, message, source, remedy } = &*self.0;
+        f.debug_struct("Error")
+            .field("kind", kind)
+            .field("message", message)
+            .field("source", source)
+            .field("remedy", remedy)
+            .finish()
+    }
+}
+
 impl PartialEq for Error {
     fn eq(&self, other: &Self) -> bool {
-        (self.kind, &self.message) == (other.kind, &other.message)
+        (self.0.kind, &self.0.message) == (other.0.kind, &other.0.message)
     }
 }
 
@@ -197,6 +221,6 @@ impl Eq for Error {}
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.source.as_ref().map(|source| &*source.0 as _)
+        self.0.source.as_ref().map(|source| &*source.0 as _)
     }
 }

@@ -79,17 +79,35 @@ impl fmt::Display for Part {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reply {
     parts: Vec<Part>,
+    // Boxed, as few replies have either, and a reply is moved many times on its way out.
+    pub(super) rich: Option<Box<Rich>>,
+    extras: Option<Box<Extras>>,
+}
+
+/// It is made only to be changed, so that equal replies compare as equal.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Extras {
     /// The places of the parts that are notes, in order.
     notes: Vec<usize>,
     files: Vec<Attachment>,
-    /// Boxed, as few replies have any.
-    pub(super) rich: Option<Box<Rich>>,
     ephemeral: bool,
     pings: bool,
     ends_turn: bool,
 }
 
+static NO_EXTRAS: Extras = Extras {
+    notes: Vec::new(),
+    files: Vec::new(),
+    ephemeral: false,
+    pings: false,
+    ends_turn: false,
+};
+
 impl Reply {
+    fn extras(&self) -> &Extras {
+        self.extras.as_deref().unwrap_or(&NO_EXTRAS)
+    }
+
     /// A reply with this text. [`Reply::default`] has none.
     pub fn new(text: impl Into<String>) -> Self {
         Self { parts: vec![Part::text(text)], ..Self::default() }
@@ -108,33 +126,36 @@ impl Reply {
     /// that a file cannot imitate one. Keep the file's own words out of a note.
     #[must_use]
     pub fn with_note(mut self, note: &str) -> Self {
-        self.notes.push(self.parts.len());
+        self.extras.get_or_insert_default().notes.push(self.parts.len());
         self.with_part(Part::Text(format!("[{}]", one_line(note))))
     }
 
     /// Adds a file for the person. A model is not shown it.
     #[must_use]
     pub fn with_file(mut self, file: Attachment) -> Self {
-        self.files.push(file);
+        self.extras.get_or_insert_default().files.push(file);
         self
     }
 
     /// Shows the reply to the caller alone, where the platform can.
     #[must_use]
-    pub fn ephemeral(self) -> Self {
-        Self { ephemeral: true, ..self }
+    pub fn ephemeral(mut self) -> Self {
+        self.extras.get_or_insert_default().ephemeral = true;
+        self
     }
 
     /// Lets the users and roles that the text mentions be notified. By default nobody is.
     #[must_use]
-    pub fn allow_pings(self) -> Self {
-        Self { pings: true, ..self }
+    pub fn allow_pings(mut self) -> Self {
+        self.extras.get_or_insert_default().pings = true;
+        self
     }
 
     /// Ends the model's turn: the host should not ask it for more.
     #[must_use]
-    pub fn end_turn(self) -> Self {
-        Self { ends_turn: true, ..self }
+    pub fn end_turn(mut self) -> Self {
+        self.extras.get_or_insert_default().ends_turn = true;
+        self
     }
 
     /// Rewrites each text part, as to spell commands for a platform.
@@ -169,33 +190,34 @@ impl Reply {
 
     /// Each part, and whether it is a note.
     pub(crate) fn into_marked_parts(self) -> impl Iterator<Item = (Part, bool)> {
+        let notes = self.extras.map(|extras| extras.notes).unwrap_or_default();
         let parts = self.parts.into_iter().enumerate();
-        parts.map(move |(at, part)| (part, self.notes.binary_search(&at).is_ok()))
+        parts.map(move |(at, part)| (part, notes.binary_search(&at).is_ok()))
     }
 
     /// The parts that are [notes](Self::with_note), brackets included.
     pub fn notes(&self) -> impl Iterator<Item = &Part> {
-        self.notes.iter().filter_map(|at| self.parts.get(*at))
+        self.extras().notes.iter().filter_map(|at| self.parts.get(*at))
     }
 
     /// The files for the person.
     pub fn files(&self) -> &[Attachment] {
-        &self.files
+        &self.extras().files
     }
 
     /// Whether only the caller should see it.
     pub fn is_ephemeral(&self) -> bool {
-        self.ephemeral
+        self.extras().ephemeral
     }
 
     /// Whether its mentions may notify anyone.
     pub fn allows_pings(&self) -> bool {
-        self.pings
+        self.extras().pings
     }
 
     /// Whether it ends the model's turn.
     pub fn ends_turn(&self) -> bool {
-        self.ends_turn
+        self.extras().ends_turn
     }
 }
 
