@@ -198,7 +198,6 @@ impl fmt::Display for Error {
     }
 }
 
-/// Compares the kind and the text.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { kind, message, source, remedy } = &*self.0;
@@ -211,6 +210,7 @@ impl fmt::Debug for Error {
     }
 }
 
+/// Compares the kind and the text.
 impl PartialEq for Error {
     fn eq(&self, other: &Self) -> bool {
         (self.0.kind, &self.0.message) == (other.0.kind, &other.0.message)
