@@ -20,10 +20,9 @@ const MAX_CAUSE: usize = 300;
 /// Checks and mends each argument and fills in defaults, or reports all that is wrong.
 #[inline]
 pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> {
-    let Err(error) = bind_as_named(entry, arguments) else { return Ok(()) };
-    match replace_aliases(&entry.signature, arguments) {
-        true => bind_as_named(entry, arguments),
-        false => Err(error),
+    match bind_as_named(entry, arguments) {
+        Err(_) if replace_aliases(&entry.signature, arguments) => bind_as_named(entry, arguments),
+        outcome => outcome,
     }
 }
 
@@ -72,7 +71,6 @@ fn bind_as_named(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> 
             slot.take_if(|value| is_left_out(param, shape, value));
         }
         match slot {
-            Some(value) if has_no_rules_of_its_own(param) && shape.plainly_takes(value) => {}
             Some(value) => faults.extend(check(entry, param, shape, value).err()),
             None if param.required => faults.push(say!(
                 entry.language(),
@@ -91,13 +89,6 @@ fn bind_as_named(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> 
     let Some(last) = faults.pop() else { return Ok(()) };
     let earlier: String = faults.iter().map(|it| entry.language().ended(it) + "\n").collect();
     Err(entry.bad_arguments(&(earlier + &last)))
-}
-
-/// Whether its schema is all that [`check`] holds a value to.
-#[inline]
-fn has_no_rules_of_its_own(param: &Param) -> bool {
-    !matches!(param.kind, ParamKind::User | ParamKind::Channel | ParamKind::Role)
-        && !param.is_parsed()
 }
 
 #[inline]

@@ -42,19 +42,18 @@ impl Shape {
         self.conform_in(&AS_WRITTEN, name, value)
     }
 
-    /// Whether the value is sure to fit with no mending.
     #[inline]
-    pub(crate) fn plainly_takes(&self, value: &Value) -> bool {
-        fits_plainly(&self.root, value)
-    }
-
     pub(crate) fn conform_in(
         &self,
         language: &Language,
         name: &str,
         value: &mut Value,
     ) -> Result<(), String> {
-        self.mend(&self.root, value).map_err(|fault| fault.message(name, language))
+        if fits_plainly(&self.root, value) {
+            Ok(())
+        } else {
+            self.mend(&self.root, value).map_err(|fault| fault.message(name, language))
+        }
     }
 
     pub(super) fn conform_to(
@@ -258,16 +257,9 @@ fn is_filler(value: &Value) -> bool {
 /// Most arguments are scalars that are right as they stand, and need no walk.
 #[inline]
 fn fits_plainly(node: &Node, value: &Value) -> bool {
-    let ty = match value {
-        Value::String(_) => Type::String,
-        Value::Bool(_) => Type::Boolean,
-        Value::Number(number) if number.is_i64() => Type::Integer,
-        Value::Number(_) => Type::Number,
-        _ => return false,
-    };
-    node.types.contains(&ty)
-        && !node.never
+    !(value.is_array() || value.is_object() || node.never)
         && (node.reference.is_none() && node.all_of.is_empty() && node.alternatives.is_empty())
+        && node.types.iter().any(|ty| is_of(*ty, value))
         && node.choices.as_ref().is_none_or(|choices| choices.contains(value))
         && within_bounds(node, value)
 }
@@ -359,7 +351,6 @@ fn nearly(choices: &[Value], value: &Value) -> Option<Value> {
     near.next().filter(|_| near.next().is_none()).cloned()
 }
 
-#[inline]
 fn within_bounds(node: &Node, value: &Value) -> bool {
     match value {
         Value::Number(number) => number.as_f64().is_some_and(|number| {
