@@ -17,20 +17,7 @@ use std::marker::PhantomData;
 pub(crate) type OutputSchema = fn() -> Option<fn(SchemaGenerator) -> Schema>;
 
 impl Entry {
-    /// The JSON Schema of a tool's result, if its function is written to return `Json<T>`, or a
-    /// `Result` of that, and `T` implements `JsonSchema`.
-    ///
-    /// ```
-    /// /// List the highest scores.
-    /// #[selfknow::tool]
-    /// fn scores() -> selfknow::Json<Vec<u8>> { selfknow::Json(vec![9, 7]) }
-    ///
-    /// let bot = selfknow::Bot::builder().include(selfknow::module!()).build()?;
-    /// let view = bot.view(&selfknow::Caller::in_dm("ada"));
-    /// assert_eq!(view.find_tool("scores")?.output_schema().unwrap()["type"], "array");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn output_schema(&self) -> Option<Value> {
+    pub(crate) fn output_schema(&self) -> Option<Value> {
         let make = self.output_schema?()?;
         let mut settings = SchemaSettings::draft2020_12().for_serialize();
         settings.meta_schema = None;

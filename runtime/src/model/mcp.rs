@@ -36,8 +36,21 @@ pub fn tool(tool: &Entry) -> Result<Value, Problems> {
     Ok(definition)
 }
 
-/// The same with the tool's [`outputSchema`](Entry::output_schema), if it has one. Clients then
-/// insist on `structuredContent`, so answer its calls with [`result`].
+/// The same with an `outputSchema`, if the tool's function is written to return `Json<T>`, or a
+/// `Result` of that, and `T` implements `JsonSchema`. Clients then insist on `structuredContent`, so
+/// answer its calls with [`result`].
+///
+/// ```
+/// /// List the highest scores.
+/// #[selfknow::tool]
+/// fn scores() -> selfknow::Json<Vec<u8>> { selfknow::Json(vec![9, 7]) }
+///
+/// let bot = selfknow::Bot::builder().include(selfknow::module!()).build()?;
+/// let view = bot.view(&selfknow::Caller::in_dm("ada"));
+/// let definition = selfknow::mcp::structured_tool(view.find_tool("scores")?)?;
+/// assert_eq!(definition["outputSchema"]["type"], "array");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn structured_tool(entry: &Entry) -> Result<Value, Problems> {
     let mut definition = tool(entry)?;
     if let Some(schema) = entry.output_schema() {
