@@ -177,6 +177,41 @@ async fn while_the_server_is_down_its_tools_say_so_and_then_they_come_back() {
     assert!(earlier.call("far_chart", "{}").await.is_ok() && mount.status().is_ok());
 }
 
+/// rmcp picks at random among the events that are ready, so the end comes in many orders.
+#[tokio::test(start_paused = true)]
+async fn a_server_that_ends_has_stopped_whatever_was_under_way() {
+    for _ in 0..100 {
+        let (far, bot) = (Far::new(), near().build().unwrap());
+        let mount = far.mount(&bot, far.server()).await;
+        far.cut(true);
+        let about = soon(&bot, &[]).await.about();
+        assert!(about.contains("its server has stopped"), "{about}");
+        mount.unmount().await;
+    }
+}
+
+/// A program that exits may be written to before the end of its output is read.
+#[tokio::test(start_paused = true)]
+async fn a_server_whose_input_is_closed_has_stopped() {
+    let (far, bot) = (Far::new(), near().build().unwrap());
+    let (near_end, far_end) = tokio::io::duplex(1 << 16);
+    let (answers, mut to_far) = tokio::io::split(near_end);
+    let (requests, mut from_near) = tokio::io::duplex(1 << 16);
+    let server = far.server();
+    tokio::spawn(async move { server.serve(far_end).await.unwrap().waiting().await });
+    let mut once = Some((answers, requests));
+    let open = move || std::future::ready(once.take().ok_or("It does not start again."));
+    tokio::select! {
+        mount = Mount::connect(&bot, "far", "far_", open) => mount.status().unwrap(),
+        ended = tokio::io::copy(&mut from_near, &mut to_far) => panic!("{ended:?}"),
+    }
+    let earlier = bot.view(&Caller::in_dm("ada"));
+    drop(from_near);
+    assert!(earlier.call("far_chart", "{}").await.is_err());
+    let about = soon(&bot, &[]).await.about();
+    assert!(about.contains("its server has stopped"), "{about}");
+}
+
 #[tokio::test(start_paused = true)]
 async fn a_server_that_is_down_at_the_start_joins_later_under_its_groups_restriction() {
     let group = Group::new("far", "Another server.").with_restriction(Restriction::dm_only());

@@ -5,9 +5,12 @@ use super::tools;
 use rmcp::model::{ProtocolVersion, SubscriptionFilter, Tool};
 use rmcp::service::ClientInitializeError;
 use rmcp::transport::IntoTransport;
-use rmcp::{ClientCacheConfig, ClientLifecycleMode, ClientServiceExt, Peer, RoleClient};
+use rmcp::{
+    ClientCacheConfig, ClientLifecycleMode, ClientServiceExt, Peer, RoleClient, ServiceError,
+};
 use selfknow::{Bot, Entry, Error};
 use std::convert::Infallible;
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::watch;
@@ -125,7 +128,7 @@ impl Keeper {
         loop {
             match timeout(PATIENCE, peer.list_all_tools()).await {
                 Ok(Ok(tools)) => self.show(tools),
-                Ok(Err(_)) if peer.is_transport_closed() => return Err(Outage(CLOSED, None)),
+                Ok(Err(cause)) if is_of_closing(&cause) => return Err(Outage(CLOSED, None)),
                 Ok(Err(cause)) => return Err(Outage(UNREACHABLE, Some(cause.into()))),
                 // Some servers do one thing at a time.
                 Err(_) if self.link.is_busy() => {}
@@ -160,6 +163,18 @@ impl Keeper {
         }
         let error = Error::failed(format_args!("`{}` is unavailable: {reason}", self.group));
         self.report.send_replace(Some(Err(cause.into_iter().fold(error, Error::with_source))));
+    }
+}
+
+/// A request can meet the end of a stream, in reading or in writing, before the session has ended.
+fn is_of_closing(error: &ServiceError) -> bool {
+    match error {
+        ServiceError::TransportClosed => true,
+        ServiceError::TransportSend(sending) => {
+            let cause = sending.error.downcast_ref::<io::Error>();
+            cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+        }
+        _ => false,
     }
 }
 
