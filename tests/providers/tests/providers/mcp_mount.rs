@@ -201,8 +201,13 @@ async fn a_server_whose_input_is_closed_has_stopped() {
     tokio::spawn(async move { server.serve(far_end).await.unwrap().waiting().await });
     let mut once = Some((answers, requests));
     let open = move || std::future::ready(once.take().ok_or("It does not start again."));
+    let settled = async {
+        Mount::connect(&bot, "far", "far_", open).await.status().unwrap();
+        // A request that was written before the input closed would only go unanswered.
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    };
     tokio::select! {
-        mount = Mount::connect(&bot, "far", "far_", open) => mount.status().unwrap(),
+        () = settled => {}
         ended = tokio::io::copy(&mut from_near, &mut to_far) => panic!("{ended:?}"),
     }
     let earlier = bot.view(&Caller::in_dm("ada"));
