@@ -145,7 +145,7 @@ fn nothing_that_people_write_starts_a_line() {
 #[test]
 fn asks_only_for_the_files_that_it_would_open() {
     let remote = |name, size| Attachment::remote(name, size, "https://example.com/file");
-    let mut messages = [
+    let messages = [
         Message::new("Ada", "").with_attachment(remote("old.png", 3)),
         Message::new("Ada", "")
             .with_embed(Embed::new().with_image(remote("preview.png", 0)))
@@ -159,8 +159,12 @@ fn asks_only_for_the_files_that_it_would_open() {
             ("short_term_limit", 1.into()),
             ("attachments.embeds.include_images", pictures.into()),
         ]);
-        let files = view.files_to_download(&mut messages);
-        assert_eq!(files.iter().map(|file| file.name()).collect::<Vec<_>>(), expected);
+        let fetched = std::cell::RefCell::new(Vec::new());
+        pollster::block_on(view.history_downloading(messages.clone(), async |file: Attachment| {
+            fetched.borrow_mut().push(file.name().to_owned());
+            Ok::<_, ()>(vec![1])
+        }));
+        assert_eq!(fetched.into_inner(), expected);
     }
     assert!(
         shown(&view(&[]), messages).contains("\"new.png\" was not opened: it was not downloaded")

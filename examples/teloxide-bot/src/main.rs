@@ -50,5 +50,5 @@ async fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
 fn nothing_is_undescribed_or_dangling() {
     let bot = bot().unwrap();
     bot.check().unwrap();
-    selfknow::telegram::commands(&bot).unwrap();
+    selfknow::telegram::menus(&bot).unwrap();
 }

@@ -59,17 +59,17 @@ impl Status {
     }
 
     /// Whether a switch or a setting has turned it off.
-    pub fn is_off(&self) -> bool {
+    pub(crate) fn is_off(&self) -> bool {
         matches!(self.barrier, Some(Barrier::Off { .. }))
     }
 
     /// Whether it is refused only as it is meant for another agent.
-    pub fn is_for_another_agent(&self) -> bool {
+    pub(crate) fn is_for_another_agent(&self) -> bool {
         matches!(self.barrier, Some(Barrier::OtherAgent))
     }
 
     /// The restrictions that this caller fails; none if it is switched off.
-    pub fn unmet(&self) -> &[Restriction] {
+    pub(crate) fn unmet(&self) -> &[Restriction] {
         match &self.barrier {
             Some(Barrier::Unmet { restrictions, .. }) => restrictions,
             _ => &[],

@@ -100,13 +100,13 @@ fn tool(entry: &Entry, schema: Value, view: View, files: Outbox) -> Option<Dynam
                 if reply.ends_turn() {
                     context.insert_result(EndsTurn).map_err(ToolExecutionError::from_error)?;
                 }
-                output(&reply)
+                output(view.find_tool(name.as_str()).map_err(failure)?, &reply)
             })
         },
     ))
 }
 
-fn output(reply: &Reply) -> Result<ToolOutput, ToolExecutionError> {
+fn output(tool: &Entry, reply: &Reply) -> Result<ToolOutput, ToolExecutionError> {
     let blank = |part: &&Part| matches!(part, Part::Text(text) if text.trim().is_empty());
     let filled = reply
         .to_plain()
@@ -129,7 +129,9 @@ fn output(reply: &Reply) -> Result<ToolOutput, ToolExecutionError> {
             }
         }
     };
-    ToolOutput::content(mcp::content(&filled).iter().enumerate().map(content).collect::<Vec<_>>())
+    let result = mcp::result(tool, &filled);
+    let blocks = result["content"].as_array().into_iter().flatten();
+    ToolOutput::content(blocks.enumerate().map(content).collect::<Vec<_>>())
 }
 
 fn failure(error: Error) -> ToolExecutionError {

@@ -15,7 +15,6 @@ use crate::settings::resolved::Resolved;
 use crate::value::caller::Caller;
 use crate::value::context::Context;
 use crate::value::problem::{Location, Problems};
-use std::any::{Any, TypeId};
 use std::borrow::Borrow;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -83,18 +82,8 @@ impl View {
 
     /// Attaches a value for handlers and checks to take as `&T`, such as the message being
     /// answered. Declare its type with [`Builder::per_call`](crate::Builder::per_call).
-    ///
-    /// [`Settings`] that nobody has declared can only be meant for
-    /// [`with_settings`](Self::with_settings), so they act as there. If they are bad, the cause is
-    /// among the bot's [warnings](crate::Bot::warnings).
     #[must_use]
     pub fn with<T: Send + Sync + 'static>(mut self, value: T) -> Self {
-        if let Some(overrides) = (&value as &dyn Any).downcast_ref::<Settings>()
-            && !self.snapshot.blueprint.per_call.contains(&TypeId::of::<Settings>())
-            && self.snapshot.state.get::<Settings>().is_none()
-        {
-            self.lay_over_or_warn(overrides);
-        }
         self.context.attach(value);
         Self { cached: OnceLock::new(), ..self }
     }

@@ -184,7 +184,8 @@ impl View {
     }
 
     /// The same, with the note as an error.
-    pub async fn try_open(&self, file: Attachment) -> Result<Vec<Part>, Error> {
+    #[cfg(feature = "cli")]
+    pub(crate) async fn try_open(&self, file: Attachment) -> Result<Vec<Part>, Error> {
         self.try_open_fetching(file, &ready).await
     }
 

@@ -117,11 +117,6 @@ impl Cli {
         })
     }
 
-    /// Builds the bot, and gives the view that the flags describe, for a subcommand of your own.
-    pub fn view(&self, builder: Builder) -> Result<View, Problems> {
-        self.build(builder).map(|bot| self.view_of(&bot))
-    }
-
     fn command(&self) -> Option<&Command> {
         self.chosen.as_ref().map(|chosen| &chosen.command)
     }

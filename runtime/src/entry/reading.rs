@@ -133,11 +133,6 @@ impl Entry {
         self.twin.as_deref()
     }
 
-    /// The source file and the line where it was written.
-    pub fn location(&self) -> (&str, u32) {
-        (&self.location.file, self.location.line.unwrap_or_default())
-    }
-
     /// Whether it is left out of every description, by its own wish or its group's.
     pub fn is_hidden(&self) -> bool {
         self.hidden

@@ -1,5 +1,7 @@
 //! What a bot can be given beyond the host's own entries. All but the embedder join as an `Extension`.
 
+#[cfg(any(feature = "text", feature = "workspace"))]
+mod charset;
 #[cfg(feature = "embeddings")]
 pub(crate) mod embeddings;
 #[cfg(any(

@@ -4,9 +4,10 @@
 //! use selfknow::{Bot, Caller, mcp};
 //!
 //! let view = Bot::builder().build()?.view(&Caller::in_dm("ada"));
-//! assert_eq!(mcp::tool(&view.tools()[0])?["annotations"]["readOnlyHint"], true);
+//! let tool = view.find_tool("get_bot_guide")?;
+//! assert_eq!(mcp::structured_tool(tool)?["annotations"]["readOnlyHint"], true);
 //! let reply = pollster::block_on(view.call("get_bot_guide", "{}"))?;
-//! assert_eq!(mcp::content(&reply)[0]["text"], reply.text());
+//! assert_eq!(mcp::result(tool, &reply)["content"][0]["text"], reply.text());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -19,26 +20,10 @@ use crate::value::reply::{NOTHING_TO_SAY, Part, Reply};
 use serde_json::{Value, json};
 
 /// One item of `tools/list`. It fails, naming the tool, if its schema is too large to write out.
-pub fn tool(tool: &Entry) -> Result<Value, Problems> {
-    let schema = Dialect::Mcp.rewrite(tool).map_err(|fault| {
-        tool.location
-            .problem(Code::Provider, format!("MCP cannot take {}: {fault}", tool.subject()))
-    })?;
-    let mut definition =
-        json!({ "name": tool.name, "description": tool.description(), "inputSchema": schema });
-    // Clients skip their confirmation for a tool that is said to be harmless, so a tool whose
-    // author said nothing keeps the protocol's cautious defaults.
-    if tool.read_only || tool.destructive {
-        definition["annotations"] =
-            json!({ "readOnlyHint": tool.read_only, "destructiveHint": tool.destructive });
-    }
-    definition.sort_all_objects();
-    Ok(definition)
-}
-
-/// The same with an `outputSchema`, if the tool's function is written to return `Json<T>`, or a
-/// `Result` of that, and `T` implements `JsonSchema`. Clients then insist on `structuredContent`, so
-/// answer its calls with [`result`].
+///
+/// It has an `outputSchema` if the tool's function is written to return `Json<T>`, or a `Result` of
+/// that, and `T` implements `JsonSchema`. Clients then insist on `structuredContent`, so answer its
+/// calls with [`result`].
 ///
 /// ```
 /// /// List the highest scores.
@@ -51,12 +36,23 @@ pub fn tool(tool: &Entry) -> Result<Value, Problems> {
 /// assert_eq!(definition["outputSchema"]["type"], "array");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn structured_tool(entry: &Entry) -> Result<Value, Problems> {
-    let mut definition = tool(entry)?;
-    if let Some(schema) = entry.output_schema() {
-        definition["outputSchema"] = schema;
-        definition.sort_all_objects();
+pub fn structured_tool(tool: &Entry) -> Result<Value, Problems> {
+    let schema = Dialect::Mcp.rewrite(tool).map_err(|fault| {
+        tool.location
+            .problem(Code::Provider, format!("MCP cannot take {}: {fault}", tool.subject()))
+    })?;
+    let mut definition =
+        json!({ "name": tool.name, "description": tool.description(), "inputSchema": schema });
+    // Clients skip their confirmation for a tool that is said to be harmless, so a tool whose
+    // author said nothing keeps the protocol's cautious defaults.
+    if tool.read_only || tool.destructive {
+        definition["annotations"] =
+            json!({ "readOnlyHint": tool.read_only, "destructiveHint": tool.destructive });
     }
+    if let Some(schema) = tool.output_schema() {
+        definition["outputSchema"] = schema;
+    }
+    definition.sort_all_objects();
     Ok(definition)
 }
 
@@ -77,11 +73,10 @@ pub fn result(tool: &Entry, reply: &Reply) -> Value {
 
 /// The `content` of a `tools/call` result: one block for each part, or "Done." if there is none,
 /// and then one for each file that is meant for the person.
-pub fn content(reply: &Reply) -> Vec<Value> {
+fn content(reply: &Reply) -> Vec<Value> {
     let mut content: Vec<_> = reply.to_plain().parts().iter().map(for_model).collect();
     content.extend(content.is_empty().then(|| for_model(&Part::text(NOTHING_TO_SAY))));
     content.extend(reply.files().iter().map(for_person));
-    content.iter_mut().for_each(Value::sort_all_objects);
     content
 }
 

@@ -3,6 +3,7 @@
 use crate::text::{fenced, quoted};
 use crate::value::file_type;
 use crate::value::reply::Part;
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 pub(crate) struct Media<'a> {
     pub(crate) name: &'a str,
@@ -42,15 +43,6 @@ impl<'a> Media<'a> {
     }
 }
 
-/// Standard Base64, with padding. It is here so that the default build needs no crate for it.
 pub(crate) fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::with_capacity(bytes.len().div_ceil(3) * 4);
-    for chunk in bytes.chunks(3) {
-        let bits =
-            (0..3).fold(0, |bits, at| bits << 8 | chunk.get(at).map_or(0, |b| usize::from(*b)));
-        let digit = |at| char::from(DIGITS[bits >> (18 - 6 * at) & 63]);
-        text.extend((0..4).map(|at| if at <= chunk.len() { digit(at) } else { '=' }));
-    }
-    text
+    BASE64_STANDARD.encode(bytes)
 }

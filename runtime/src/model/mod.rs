@@ -5,5 +5,6 @@ pub(crate) mod history;
 pub mod mcp;
 pub(crate) mod media;
 pub(crate) mod provider;
+mod running;
 pub(crate) mod turn;
 pub(crate) mod verify;

@@ -3,7 +3,7 @@
 //! Telegram has no subcommands and no hyphens, so each space or hyphen in a name is written `_`:
 //! `/queue remove` is `/queue_remove`, and `/now-playing` is `/now_playing`. [`command_text`] reads
 //! that back by looking it up among the bot's names. Two commands with one spelling are reported
-//! by [`commands`] and by [`Bot::check`], so there is always one way back.
+//! by [`menus`] and by [`Bot::check`], so there is always one way back.
 //!
 //! Split a long reply with [`pages(text, 4096)`](crate::pages).
 
@@ -29,11 +29,16 @@ const MAX_CALLBACK_BYTES: usize = 64;
 /// Telegram takes eight, at which no label can be read.
 const BUTTONS_IN_A_ROW: usize = 3;
 
-/// The body of `setMyCommands`, which **replaces** the bot's menu. It has every command that is
-/// typed with a slash, unless hidden or switched off; restrictions are checked when one is run.
+/// The bodies of `setMyCommands`, which **replaces** the bot's menu: the default one, and then one
+/// with a `language_code` for each language of the bot's own translations. Send them all. A menu has
+/// every command that is typed with a slash, unless hidden or switched off; restrictions are checked
+/// when one is run.
 ///
 /// A name that Telegram cannot spell, such as `/再生`, is listed under its first alias that it
 /// can. It fails if there is none, if two commands have one spelling, or if there are over 100.
+///
+/// Telegram's menus know no regions or scripts. Chinese has one, which is Traditional if the bot
+/// has that. A translated name is used only where Telegram can spell it.
 ///
 /// ```
 /// /// Empty the queue.
@@ -41,11 +46,11 @@ const BUTTONS_IN_A_ROW: usize = 3;
 /// fn clear() {}
 ///
 /// let bot = selfknow::Bot::builder().include(selfknow::module!()).build()?;
-/// let body = selfknow::telegram::commands(&bot)?;
-/// assert_eq!(body["commands"][1]["command"], "queue_clear");
+/// let menus = selfknow::telegram::menus(&bot)?;
+/// assert_eq!(menus[0]["commands"][1]["command"], "queue_clear");
 /// # Ok::<(), selfknow::Problems>(())
 /// ```
-pub fn commands(bot: &Bot) -> Result<Value, Problems> {
+pub fn menus(bot: &Bot) -> Result<Vec<Value>, Problems> {
     let snapshot = bot.snapshot();
     let scene = snapshot.unrestricted();
     let offered = scene.offered();
@@ -53,23 +58,8 @@ pub fn commands(bot: &Bot) -> Result<Value, Problems> {
     let typed = offered.into_iter().filter(|entry| is_typed(entry));
     problems.extend(typed.filter(|entry| menu_name(entry).is_none()).map(unspellable));
     Problems::check(problems)?;
-    Ok(json!({ "commands": menu(&scene.catalog, &scene.offered_places()) }))
-}
-
-/// The body of [`commands`], and then one with a `language_code` for each language of the bot's
-/// own translations. Send them all.
-///
-/// Telegram's menus know no regions or scripts. Chinese has one, which is Traditional if the bot
-/// has that. A translated name is used only where Telegram can spell it.
-///
-/// ```
-/// let bot = selfknow::Bot::builder().build()?;
-/// assert_eq!(selfknow::telegram::menus(&bot)?, [selfknow::telegram::commands(&bot)?]);
-/// # Ok::<(), selfknow::Problems>(())
-/// ```
-pub fn menus(bot: &Bot) -> Result<Vec<Value>, Problems> {
-    let (snapshot, default) = (bot.snapshot(), commands(bot)?);
-    let places = snapshot.unrestricted().offered_places();
+    let places = scene.offered_places();
+    let default = json!({ "commands": menu(&scene.catalog, &places) });
     let mut editions = Vec::from_iter(snapshot.editions.0.iter().filter(|it| it.is_authored));
     editions
         .retain(|it| it.locale.language().len() == 2 && it.locale == it.locale.without_region());

@@ -80,7 +80,7 @@ impl Finder {
 
     /// What the query asks of the bot itself, if anything.
     pub(super) fn subject(&self, query: &Query) -> Option<Subject> {
-        Subject::of(query.text).or_else(|| self.index.subject(query.text)).or_else(|| {
+        self.index.subject(query.text).or_else(|| {
             let nearness = query.nearness.as_ref()?;
             let least = nearness.best(&self.in_guide).unwrap_or_default().max(SAME_QUESTION);
             let all = Subject::ASKED.iter().zip(documents::count(&self.catalog)..);

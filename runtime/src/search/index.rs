@@ -118,9 +118,9 @@ impl Index {
         Self { names: Names::new(names), lexicon, postings, members, vernacular }
     }
 
-    /// What a question in the second language asks of the bot itself, if anything.
+    /// What a question asks of the bot itself, if anything.
     pub(crate) fn subject(&self, question: &str) -> Option<Subject> {
-        self.vernacular.subject(question)
+        Subject::of(question, &self.vernacular.phrases)
     }
 }
 

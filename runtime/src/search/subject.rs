@@ -3,6 +3,7 @@
 use super::text::{self, Run};
 use super::{MAX_QUERY_CHARS, english};
 use crate::value::file_type::COMMON;
+use rustc_hash::FxHashMap;
 
 /// Something about itself that any bot is asked.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +26,7 @@ pub(crate) enum Subject {
 
 /// The phrases that name each subject, the more particular first.
 const NAMES: [(Subject, &str); 15] = [
-    (Subject::VoiceMessages, "voice message,voice note,voice memo,voice clip,my voice"),
+    (Subject::VoiceMessages, VOICE),
     (
         Subject::Format(
             "docx",
@@ -53,12 +54,18 @@ const NAMES: [(Subject, &str); 15] = [
     (Subject::PartOfMessage("stickers"), "sticker"),
     (Subject::PartOfMessage("embeds"), "embed"),
     (Subject::Sort("audio/"), "audio,sound"),
-    (Subject::Sort("video/"), "video,clip,screen recording"),
-    (Subject::Sort("image/"), "image,screenshot,selfie,meme"),
-    (Subject::Sort("application/pdf"), "pdf"),
+    (Subject::Sort("video/"), VIDEO),
+    (Subject::Sort("image/"), IMAGE),
+    (Subject::Sort("application/pdf"), PDF),
     (Subject::Sort("text/"), "text file,code file,log file,source file"),
-    (Subject::Files, "attachment,file,document"),
+    (Subject::Files, FILES),
 ];
+
+const VOICE: &str = "voice message,voice note,voice memo,voice clip,my voice";
+const VIDEO: &str = "video,clip,screen recording";
+const IMAGE: &str = "image,screenshot,selfie,meme";
+const FILES: &str = "attachment,file,document";
+const PDF: &str = "pdf";
 
 const PERCEIVING: &str = "see,hear,listen,read,open,watch,look at,view,understand,analyze,analyse,\
     process,handle,accept,support,recognize,recognise,describe,transcribe,summarize,summarise,\
@@ -77,11 +84,41 @@ const THE_PAST: &str = "many message,much history,much of the chat,much of the c
 const HISTORY: &str = "history limit,context window,context length";
 const FILLER_OF_HISTORY: &str = "history,chat,message,conversation,far,back,long";
 
+const FILE_SIZE: &str = "file size,upload limit,upload size,attachment size,attachment limit";
 const SIZE: &str = "how big,how large,too big,too large,biggest,largest,size limit,max size,\
-    maximum size,file size,upload limit,upload size,attachment size,attachment limit,many mb";
+    maximum size,many mb";
 
 const OFFERINGS: &str = "command,feature,ability,capability,capable,function,tool";
 const FILLER_OF_OVERVIEW: &str = "list,show,see,tell,give,bot,available,offer,support,full,whole";
+
+/// The lists that a translation gives too, each with its source text in the PO files. A rule that
+/// rests on any other list holds for English alone.
+const TRANSLATED: [(&str, &str); 9] = [
+    (PERCEIVING, "see, hear, read, open"),
+    (OFFERINGS, "what can you do, list of commands"),
+    (HISTORY, "how many messages, how far back, chat history"),
+    (FILE_SIZE, "file size, how large a file"),
+    (VOICE, "voice message, audio file"),
+    (VIDEO, "video"),
+    (IMAGE, "image, picture, photo, screenshot"),
+    (PDF, "PDF"),
+    (FILES, "attachment, file"),
+];
+
+/// Another language's phrases, by the English list that they stand for.
+#[derive(Default)]
+pub(super) struct Phrases(FxHashMap<&'static str, Vec<String>>);
+
+impl Phrases {
+    pub(super) fn new(translate: impl Fn(&str) -> Vec<String>) -> Self {
+        Self(TRANSLATED.iter().map(|(english, source)| (*english, translate(source))).collect())
+    }
+
+    /// The length of the longest one of that list in a [spaced](text::spaced) question.
+    fn longest(&self, list: &str, question: &str) -> Option<usize> {
+        self.0.get(list)?.iter().filter(|it| question.contains(*it)).map(String::len).max()
+    }
+}
 
 impl Subject {
     /// Each with a question that stands for it, for a search by meaning.
@@ -95,26 +132,34 @@ impl Subject {
         (Self::VoiceMessages, "Can you hear my voice message?"),
     ];
 
-    /// What an English question asks of the bot itself, if anything.
-    pub(crate) fn of(question: &str) -> Option<Self> {
-        let words = Words::of(question);
+    /// What a question asks of the bot itself, if anything, in English or in the second language.
+    pub(super) fn of(question: &str, second: &Phrases) -> Option<Self> {
+        Self::asked_by(&Words::of(question)).or_else(|| {
+            let spaced = || text::spaced(text::head(question, MAX_QUERY_CHARS));
+            let is_known = !second.0.is_empty();
+            Self::asked_by(&is_known.then(|| Words::Translated(spaced(), second))?)
+        })
+    }
+
+    fn asked_by(words: &Words) -> Option<Self> {
         let named = words.subject();
         // "How do I see my images?" is about a command.
         let is_of_bot = words.has(THE_BOT) || !words.has("i") || words.has("attach,upload");
-        if (words.has(SIZE) || (words.has("size") && words.has("max,maximum,limit")))
-            && (named.is_some()
-                || words.has("file,upload")
-                || words.are_all("size,limit,max,maximum"))
+        if words.has(FILE_SIZE)
+            || ((words.has(SIZE) || (words.has("size") && words.has("max,maximum,limit")))
+                && (named.is_some()
+                    || words.has("file,upload")
+                    || words.are_all(&["size,limit,max,maximum"])))
         {
             Some(Self::FileSize)
         } else if let Some(subject) = named {
             let is_asked = words.has(PERCEIVING) && is_of_bot;
-            let is_bare = !words.has("you,u,i,make,get") && words.are_all(&file_words());
+            let is_bare = !words.has("you,u,i,make,get") && words.are_all(&[&file_words()]);
             ((is_asked || is_bare) && !words.has(NOT_ATTACHED)).then_some(subject)
         } else if words.has(HISTORY)
             || (words.has(THE_BOT)
                 && (words.has("far back") || (words.has(RECALLING) && words.has(THE_PAST))))
-            || (words.has("history,far back") && words.are_all(FILLER_OF_HISTORY))
+            || (words.has("history,far back") && words.are_all(&[FILLER_OF_HISTORY]))
         {
             Some(Self::History)
         } else {
@@ -124,7 +169,7 @@ impl Subject {
                     && words.ends_with(
                         "do,help,help me,help with,help me with,for,do here,do for me,work,offer",
                     ));
-            (asks && words.are_all(&format!("{OFFERINGS},{FILLER_OF_OVERVIEW},work")))
+            (asks && words.are_all(&[OFFERINGS, FILLER_OF_OVERVIEW, "work"]))
                 .then_some(Self::Overview)
         }
     }
@@ -132,7 +177,7 @@ impl Subject {
     /// Whether the question asks for nothing else, as "remind me to watch the video" does.
     pub(crate) fn is_all_of(self, question: &str) -> bool {
         matches!(self, Self::Overview | Self::History | Self::FileSize)
-            || Words::of(question).are_all(&format!("{},{PERCEIVING}", file_words()))
+            || Words::of(question).are_all(&[&file_words(), PERCEIVING])
     }
 
     /// Whether an English message speaks of seeing, hearing or reading.
@@ -158,10 +203,13 @@ fn file_words() -> String {
     names.chain(extensions()).chain([FILLER_OF_FILES]).collect::<Vec<_>>().join(",")
 }
 
-/// Each word as it was written, and its stem.
-struct Words(Vec<(String, String)>);
+enum Words<'a> {
+    /// Each word as it was written, and its stem.
+    English(Vec<(String, String)>),
+    Translated(String, &'a Phrases),
+}
 
-impl Words {
+impl Words<'_> {
     fn of(question: &str) -> Self {
         let question = text::normalize(text::head(question, MAX_QUERY_CHARS));
         let words = text::runs(&question).filter(|run| !matches!(run, Run::Symbol(_)));
@@ -173,7 +221,7 @@ impl Words {
             let stem = english::stem(initials.unwrap_or(&word)).into_owned();
             (word, stem)
         };
-        Self(words.map(word).collect())
+        Self::English(words.map(word).collect())
     }
 
     fn subject(&self) -> Option<Subject> {
@@ -187,20 +235,34 @@ impl Words {
         Some(if is_one { first } else { Subject::Files })
     }
 
-    /// `phrases` have commas between them.
-    fn has(&self, phrases: &str) -> bool {
-        stems(phrases).any(|phrase| self.0.windows(phrase.len()).any(|words| are(words, &phrase)))
+    /// `list` has commas between its phrases.
+    fn has(&self, list: &str) -> bool {
+        match self {
+            Self::English(all) => {
+                stems(list).any(|phrase| all.windows(phrase.len()).any(|words| are(words, &phrase)))
+            }
+            Self::Translated(question, phrases) => phrases.longest(list, question).is_some(),
+        }
     }
 
-    fn ends_with(&self, phrases: &str) -> bool {
-        stems(phrases)
-            .any(|phrase| are(&self.0[self.0.len().saturating_sub(phrase.len())..], &phrase))
+    fn ends_with(&self, list: &str) -> bool {
+        let Self::English(all) = self else { return false };
+        stems(list).any(|phrase| are(&all[all.len().saturating_sub(phrase.len())..], &phrase))
     }
 
-    /// Whether it has nothing but these and stop words.
-    fn are_all(&self, allowed: &str) -> bool {
-        let allowed: Vec<String> = stems(allowed).flatten().collect();
-        self.0.iter().all(|(word, stem)| english::is_stop_word(word) || allowed.contains(stem))
+    /// Whether it has nothing but these and stop words. "What can you do with music?" is about music.
+    fn are_all(&self, lists: &[&str]) -> bool {
+        match self {
+            Self::English(all) => {
+                let allowed: Vec<String> =
+                    lists.iter().flat_map(|it| stems(it)).flatten().collect();
+                all.iter().all(|(word, stem)| english::is_stop_word(word) || allowed.contains(stem))
+            }
+            Self::Translated(question, phrases) => {
+                let longest = lists.iter().filter_map(|list| phrases.longest(list, question)).max();
+                longest.is_some_and(|length| length >= question.len() * 3 / 5)
+            }
+        }
     }
 }
 

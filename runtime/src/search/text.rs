@@ -253,3 +253,14 @@ mod tests {
         assert_eq!(grams("歌を聞く").collect::<Vec<_>>(), ["歌", "歌を", "を聞", "聞", "聞く"]);
     }
 }
+
+/// Folded, with a space before each word that is written with one, so that a phrase is found at
+/// the start of a word and with any ending.
+pub(super) fn spaced(text: &str) -> String {
+    let word = |run| match run {
+        Run::Word(word) => format!(" {}", fold(word)),
+        Run::Unspaced(run) => fold(run).into_owned(),
+        Run::Symbol(_) => String::new(),
+    };
+    runs(&normalize(text)).map(word).collect()
+}

@@ -183,11 +183,6 @@ impl Reply {
         &self.parts
     }
 
-    /// All the parts, by value.
-    pub fn into_parts(self) -> Vec<Part> {
-        self.parts
-    }
-
     /// Each part, and whether it is a note.
     pub(crate) fn into_marked_parts(self) -> impl Iterator<Item = (Part, bool)> {
         let notes = self.extras.map(|extras| extras.notes).unwrap_or_default();

@@ -60,7 +60,6 @@ fn an_entry_its_parameters_and_its_groups_can_be_read() {
         command.is_hidden() && command.has_handler() && command.is_blocking() && tool.is_toolbox()
     );
     assert!(!command.is_guide() && entries[1].is_guide() && !command.is_synchronous());
-    assert!(command.location().0.ends_with("reading.rs") && command.location().1 > 15);
     let kinds: Vec<_> = command.restrictions().iter().map(|it| it.kind()).collect();
     assert_eq!(
         kinds,
@@ -88,13 +87,12 @@ fn a_status_says_what_stands_in_the_way() {
     let bot = builder(selfknow::module!()).build().unwrap();
     let tool = &bot.entries()[2];
     let view = bot.view(&member());
-    let unmet: Vec<_> = view.status(tool).unwrap().unmet().iter().map(|it| it.kind()).collect();
-    assert_eq!(unmet, [RestrictionKind::Requires(Permissions::BAN_MEMBERS)]);
+    assert_eq!(view.status(tool).unwrap().refusal(), Some("needs the Ban Members permission"));
 
     let view = bot.view(&member().with_permissions(Permissions::BAN_MEMBERS)).with_agent("cook");
-    assert!(view.status(tool).unwrap().is_for_another_agent());
+    assert_eq!(view.status(tool).unwrap().refusal(), Some("another agent does this"));
     let view = view.switch_off(Switch::group("admin")).unwrap();
-    assert!(view.status(tool).unwrap().is_off());
+    assert_eq!(view.status(tool).unwrap().refusal(), Some("it is switched off"));
     assert!(view.status(&Entry::tool("other", "Not in the bot.")).is_none());
 }
 

@@ -120,15 +120,3 @@ fn the_builders_function_reaches_every_view_and_a_failure_is_a_warning() {
     assert_eq!(bot.view(&Caller::in_guild("ada", "many")).history_limit(), Some(20));
     assert!(bot.warnings()[0].message().contains("`short_term_limit`"));
 }
-
-#[test]
-fn settings_that_are_attached_are_overrides_unless_they_were_declared() {
-    let (bot, overrides) =
-        (builder().build().unwrap(), Settings::new().with("short_term_limit", 2));
-    assert_eq!(view(&bot).with(overrides.clone()).history_limit(), Some(2));
-    assert_eq!(view(&bot).with(Settings::new().with("limit", 2)).history_limit(), Some(20));
-    assert!(bot.check().unwrap_err().to_string().contains("unknown key \"limit\""));
-
-    let declared = view(&builder().per_call::<Settings>().build().unwrap()).with(overrides);
-    assert!(declared.history_limit() == Some(20) && declared.get::<Settings>().is_some());
-}

@@ -64,8 +64,10 @@ fn opens(case: &Case, mime: &str, extension: &str, size: u64) -> bool {
         .take(2 - usize::from(extension.is_empty()));
     let answers: Vec<bool> = files
         .map(|file| {
-            let (would, did) =
-                (case.view.would_open(&file), block_on(case.view.try_open(file)).is_ok());
+            let (would, did) = (
+                case.view.would_open(&file),
+                !block_on(case.view.open(file))[0].to_string().contains("was not opened"),
+            );
             assert!(would || !did, "seed {}: {mime} opened, and `would_open` said no", case.seed);
             did
         })

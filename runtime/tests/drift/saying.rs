@@ -151,7 +151,7 @@ fn the_menus_and_the_reference_hold_what_the_bot_offers() {
             return;
         }
         let docs = case.bot.docs();
-        let menus = [discord::commands(case.bot), telegram::commands(case.bot)]
+        let menus = [discord::commands(case.bot), telegram::menus(case.bot).map(Into::into)]
             .map(|menu| menu.unwrap().to_string());
         for (plan, _) in case.entries() {
             let is_listed = |line: &str| line.starts_with("- `") && names(line, &plan.name);

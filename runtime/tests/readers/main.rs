@@ -10,7 +10,7 @@ mod pdfs;
 mod texts;
 mod videos;
 
-use selfknow::{Attachment, Bot, Caller, ErrorKind, Part, Settings, View};
+use selfknow::{Attachment, Bot, Caller, Part, Settings, View};
 
 fn view() -> View {
     view_of(Settings::new())
@@ -43,8 +43,8 @@ fn printed(parts: &[Part]) -> String {
 /// Why the file was not opened.
 #[track_caller]
 fn cause(file: Attachment) -> String {
-    let note = pollster::block_on(view().try_open(file)).unwrap_err().to_string();
-    note.split_once(" was not opened: ").unwrap().1.to_owned()
+    let note = printed(&open(&view(), file));
+    note.split_once(" was not opened: ").unwrap().1.strip_suffix(']').unwrap().to_owned()
 }
 
 fn pictures(parts: &[Part]) -> Vec<image::RgbImage> {
@@ -77,8 +77,7 @@ fn survives_damage(view: &View, file: &Attachment, rounds: u64) {
             let at = random.usize(..bytes.len());
             bytes[at] = random.u8(..);
         }
-        let outcome = pollster::block_on(view.try_open(file.clone().with_bytes(bytes)));
-        let failure = outcome.err().map(|error| error.kind());
-        assert!(matches!(failure, None | Some(ErrorKind::Failed)), "{file:?}, seed {seed}");
+        let first = open(view, file.clone().with_bytes(bytes)).remove(0).to_string();
+        assert!(!first.contains("crashed"), "{file:?}, seed {seed}");
     }
 }

@@ -42,6 +42,7 @@ fn every_way_of_saving_gives_the_same_text() {
 fn a_legacy_encoding_is_read_and_named() {
     let cases = [
         (encoding_rs::SHIFT_JIS, "来週の会議は火曜日の午後三時から始まります。"),
+        (encoding_rs::ISO_2022_JP, "来週の会議は火曜日です。"),
         (encoding_rs::GBK, "下周的会议将在星期二下午三点开始，请大家准时参加。"),
         (encoding_rs::BIG5, "下週的會議將在星期二下午三點開始，請大家準時參加。"),
         (encoding_rs::WINDOWS_1251, "Собрание начнётся во вторник в три часа дня."),
@@ -54,6 +55,13 @@ fn a_legacy_encoding_is_read_and_named() {
         );
         assert_eq!(read(&view(), encoding.encode(text).0), format!("```\n{text}\n```\n{note}"));
     }
+}
+
+#[test]
+fn one_bad_byte_does_not_make_the_rest_legacy_text() {
+    let bytes = ["Größe und Café ".as_bytes(), b"\xff"].concat();
+    let note = "[\u{fffd} stands for what is not valid UTF-8.]";
+    assert_eq!(read(&view(), bytes), format!("```\nGröße und Café \u{fffd}\n```\n{note}"));
 }
 
 #[test]

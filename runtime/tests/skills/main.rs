@@ -1,7 +1,5 @@
 //! Skills, from the files on disk to the prompt.
 
-mod arbitrary_text;
-mod authoring;
 mod auto_load;
 mod embedding;
 mod front_matter;

@@ -125,9 +125,9 @@ fn a_description_should_say_what_and_when() {
         ("Tea", &["what the skill holds or when"]),
     ];
     for (description, findings) in cases {
-        let library =
-            Shelf::with_tea(format!("---\nname: tea\ndescription: {description}\n---\nBody."))
-                .load();
-        assert_problems(&library.get("tea").unwrap().advice(), findings);
+        let shelf =
+            Shelf::with_tea(format!("---\nname: tea\ndescription: {description}\n---\nBody."));
+        let bot = selfknow::Bot::builder().skills(shelf.skills()).build().unwrap();
+        assert_problems(&Vec::from_iter(bot.check().err().into_iter().flatten()), findings);
     }
 }

@@ -1,7 +1,6 @@
 //! Values that YAML wants in quotes, as people write them without.
 
 use crate::support::{Shelf, assert_problems, tea_with};
-use selfknow::skills::Edit;
 
 #[test]
 fn a_value_that_starts_with_punctuation_loads_as_text_with_a_warning() {
@@ -55,12 +54,4 @@ fn valid_yaml_beside_such_a_value_keeps_its_meaning() {
     let metadata = library.get("tea").unwrap().metadata();
     assert!(metadata.eq([("a", "Pours."), ("b", "x: *y"), ("c", "It's: @")]));
     assert_problems(library.warnings(), &["unquoted `@` at the start of author"]);
-}
-
-#[test]
-fn an_edit_leaves_such_a_value_as_it_was_written() {
-    let text = "---\nname: tea\ndescription: Brews.\npaths: **/*.rs\n---\n";
-    let shelf = Shelf::with_tea(text);
-    shelf.skills().edit("tea", &Edit::new().with_description("Pours.")).unwrap();
-    assert_eq!(shelf.read("tea/SKILL.md"), text.replace("Brews", "Pours"));
 }

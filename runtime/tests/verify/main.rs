@@ -19,11 +19,20 @@ fn cases(lines: &str) -> impl Iterator<Item = Value> {
     lines.lines().map(|line| line.parse().unwrap())
 }
 
+/// With no step left to mend it in, the reply keeps its findings.
+fn in_a_turn(view: &selfknow::View, asked: &str, reply: &str) -> Vec<selfknow::Finding> {
+    let turn = view.turn(selfknow::Provider::OpenAiChat).with_parts([selfknow::Part::text(asked)]);
+    let said = serde_json::json!({ "choices": [{ "message": { "content": reply } }] });
+    let model = async |_: serde_json::Value| Ok::<_, selfknow::Error>(said.clone());
+    let outcome = pollster::block_on(turn.without_brief().with_max_steps(1).run(model));
+    outcome.unwrap().findings().to_vec()
+}
+
 fn score(lines: &str) -> Score {
     let mut score = Score::default();
     for case in cases(lines) {
         let text = |key: &str| case[key].as_str().unwrap();
-        let findings = view(builder(text("bot"))).verify_answer(text("asked"), text("reply"));
+        let findings = in_a_turn(&view(builder(text("bot"))), text("asked"), text("reply"));
         let culprits = case["culprits"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
         // Where a whole command is invented, the finding does not go on to its subcommand.
         let is_found = |culprit: &&str| {
@@ -84,7 +93,7 @@ fn a_finding_says_where_it_is_and_how_to_mend_it() {
 #[test]
 fn only_the_command_that_the_person_named_is_let_pass() {
     let findings =
-        view(builder("club")).verify_answer("what does /kick do", "Use /kick, or else /mute.");
+        in_a_turn(&view(builder("club")), "what does /kick do", "Use /kick, or else /mute.");
     assert!(findings.iter().map(|it| it.command()).eq(["/mute"]));
 }
 

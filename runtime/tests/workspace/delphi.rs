@@ -72,14 +72,16 @@ fn small(disk: &Disk, properties: &str, items: &str) -> Model {
 #[cfg(feature = "skills")]
 #[test]
 fn a_windows_1252_group_goes_from_opening_through_a_vcl_skill_to_a_diff() {
-    use selfknow::skills::{Edit, Project, Skills, Source};
+    use selfknow::skills::{Project, Skills, Source};
     let disk = shop();
     let layout = open(&disk, "app/All.groupproj");
     let skills = Skills::new().with_folder(Source::Team, disk.path("app/.agents/skills"));
     for (name, tags) in [("forms", "vcl, 35"), ("styles", "fmx"), ("newer", "vcl, 36")] {
-        let edit = Edit::new().with_description("Our rules. Use when changing a form.");
-        let edit = edit.with_body(&format!("Rule of {name}.")).with_language("delphi");
-        skills.create(Source::Team, name, &edit.with_when(tags)).unwrap();
+        let text = format!(
+            "---\nname: {name}\ndescription: Our rules. Use when changing a form.\nmetadata:\n  \
+             codebot-language: delphi\n  codebot-when: {tags}\n---\nRule of {name}.\n"
+        );
+        disk.put(&format!("app/.agents/skills/{name}/SKILL.md"), text);
     }
     let (sender, changes) = std::sync::mpsc::channel();
     let workspace = layout.workspace().with_listener(move |it| sender.send(it.clone()).unwrap());

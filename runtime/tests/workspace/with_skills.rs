@@ -1,6 +1,6 @@
 //! The workspace beside the bot's other parts: skills under one budget, and agents.
 
-use selfknow::skills::{Edit, Skills, Source};
+use selfknow::skills::{Skills, Source};
 use selfknow::workspace::Workspace;
 use selfknow::{Bot, Budget, Caller};
 
@@ -8,10 +8,12 @@ use selfknow::{Bot, Budget, Caller};
 fn the_about_block_fits_any_budget_that_its_shortest_form_fits() {
     let root = tempfile::tempdir().unwrap();
     let skills = Skills::new().with_folder(Source::Team, root.path());
-    let edit =
-        Edit::new().with_description("Brewing times and heats. Use when making a pot of tea.");
     for number in 0..30 {
-        skills.create(Source::Team, &format!("tea-{number}"), &edit).unwrap();
+        let folder = root.path().join(format!("tea-{number}"));
+        let about = "Brewing times and heats. Use when making a pot of tea.";
+        std::fs::create_dir(&folder).unwrap();
+        let text = format!("---\nname: tea-{number}\ndescription: {about}\n---\n");
+        std::fs::write(folder.join("SKILL.md"), text).unwrap();
     }
     let bot = Bot::builder().skills(skills).workspace(Workspace::new(root.path())).build().unwrap();
     let view = bot.view(&Caller::in_dm("ada"));

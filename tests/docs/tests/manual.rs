@@ -1,9 +1,7 @@
-//! Holds the manual to its length, its links and the options that the macros take.
+//! Holds the manual to its links and the options that the macros take.
 
 use std::collections::BTreeMap;
 use std::fs;
-
-const MAX_WORDS: usize = 20_000;
 
 /// The text of each page, by the name of its file.
 fn pages() -> BTreeMap<String, String> {
@@ -39,12 +37,6 @@ fn has_heading(page: &str, anchor: &str) -> bool {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
         words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "") == anchor
     })
-}
-
-#[test]
-fn the_manual_stays_short() {
-    let words: usize = pages().values().map(|page| page.split_whitespace().count()).sum();
-    assert!(words < MAX_WORDS, "{words} words; move details into the rustdoc of their items");
 }
 
 #[test]

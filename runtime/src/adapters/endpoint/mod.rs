@@ -17,7 +17,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
-const DEFAULT_RETRIES: u32 = 3;
+const MAX_RETRIES: u32 = 3;
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
 const ANTHROPIC_VERSION: &str = "2023-06-01";
 
@@ -43,7 +43,6 @@ pub struct Endpoint {
     key: String,
     headers: Vec<(String, String)>,
     timeout: Duration,
-    retries: u32,
     client: Result<Client, EndpointError>,
 }
 
@@ -61,7 +60,6 @@ impl Endpoint {
             key: String::new(),
             headers: Vec::new(),
             timeout: DEFAULT_TIMEOUT,
-            retries: DEFAULT_RETRIES,
             client: client.map_err(EndpointError::unreachable),
         }
     }
@@ -83,12 +81,6 @@ impl Endpoint {
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
-    }
-
-    /// Sets how often a request is sent again after a status of 429 or 5xx. The default is 3.
-    #[must_use]
-    pub fn with_retries(self, retries: u32) -> Self {
-        Self { retries, ..self }
     }
 
     /// The format that it speaks.
@@ -124,7 +116,7 @@ impl Endpoint {
             let response = request.send().await.map_err(EndpointError::unreachable)?;
             let (status, wait) = (response.status(), retry::wait(&response, attempt));
             match wait.filter(|it| {
-                attempt < self.retries && *it < self.timeout.saturating_sub(start.elapsed())
+                attempt < MAX_RETRIES && *it < self.timeout.saturating_sub(start.elapsed())
             }) {
                 Some(wait) => tokio::time::sleep(wait).await,
                 None => return error::read(status, &content(response).await?),

@@ -6,7 +6,7 @@ use super::server::Server;
 use rmcp::RoleServer;
 use rmcp::model::{Extensions, Tool};
 use rmcp::service::{NotificationContext, SubscriptionContext};
-use selfknow::{Bot, Caller, View};
+use selfknow::{Caller, View};
 use serde_json::Value;
 use std::sync::{Mutex, PoisonError};
 use tokio::task::JoinSet;
@@ -24,7 +24,6 @@ impl Clone for Watchers {
 /// One client's lists, as it was last told of them.
 struct Watch {
     server: Server,
-    bot: Bot,
     request: Extensions,
     can_ask: bool,
     seen: Lists,
@@ -82,12 +81,12 @@ impl Server {
 impl Watch {
     fn new(server: &Server, request: Extensions, can_ask: bool) -> Option<Self> {
         let seen = Lists::new(server, &request, can_ask)?;
-        Some(Self { server: server.clone(), bot: server.bot()?.clone(), request, can_ask, seen })
+        Some(Self { server: server.clone(), request, can_ask, seen })
     }
 
     /// `None` once the client's credentials are no longer valid.
     async fn next(&mut self) -> Option<Changed> {
-        self.bot.changed_since(&self.seen.moment).await;
+        self.server.bot.changed_since(&self.seen.moment).await;
         let now = Lists::new(&self.server, &self.request, self.can_ask)?;
         let before = std::mem::replace(&mut self.seen, now);
         Some(Changed {
@@ -99,7 +98,7 @@ impl Watch {
 
 impl Lists {
     fn new(server: &Server, request: &Extensions, can_ask: bool) -> Option<Self> {
-        let moment = server.bot()?.view(&Caller::in_dm(""));
+        let moment = server.bot.view(&Caller::in_dm(""));
         let view = server.view(request, can_ask)?;
         Some(Self {
             moment,

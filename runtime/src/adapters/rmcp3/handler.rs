@@ -42,13 +42,10 @@ impl Server {
 
     fn capabilities(&self) -> ServerCapabilities {
         let tools = ServerCapabilities::builder().enable_tools();
-        if self.bot().is_none() {
-            return tools.build();
-        }
         let all =
             tools.enable_tool_list_changed().enable_resources().enable_resources_list_changed();
         #[cfg(feature = "skills")]
-        if self.bot().is_some_and(|bot| bot.skills().iter().next().is_some()) {
+        if self.bot.skills().iter().next().is_some() {
             return all.enable_skills().build();
         }
         all.build()
@@ -105,8 +102,6 @@ impl ServerHandler for Server {
         page: Option<PaginatedRequestParams>,
         request: Request,
     ) -> Result<ListResourcesResult, ErrorData> {
-        self.bot()
-            .ok_or_else(ErrorData::method_not_found::<rmcp::model::ListResourcesRequestMethod>)?;
         let all = resources::list(&self.view_for_list(page, &request)?);
         Ok(ListResourcesResult::with_all_items(typed(all.into())?))
     }
@@ -116,8 +111,6 @@ impl ServerHandler for Server {
         params: ReadResourceRequestParams,
         request: Request,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        self.bot()
-            .ok_or_else(ErrorData::method_not_found::<rmcp::model::ReadResourceRequestMethod>)?;
         Ok(resources::read(self.view_of(&request)?, params.uri).await?.into())
     }
 
@@ -144,7 +137,7 @@ impl ServerHandler for Server {
 
     fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
         let lists = SubscriptionFilter::builder().tools_list_changed().resources_list_changed();
-        self.bot().map(|_| lists.build())
+        Some(lists.build())
     }
 
     async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {

@@ -16,17 +16,17 @@ use std::{fmt, io};
 /// an unknown one is a protocol error.
 #[derive(Clone)]
 pub struct Server {
-    source: Source,
+    pub(super) bot: Bot,
+    callers: Callers,
     set_up: Vec<Arc<dyn Fn(View) -> View + Send + Sync>>,
     pub(super) identity: Implementation,
     pub(super) watchers: Watchers,
 }
 
 #[derive(Clone)]
-enum Source {
-    Fixed(View),
-    OneCaller(Bot, Caller),
-    EachRequest(Bot, Arc<Identify>),
+enum Callers {
+    One(Caller),
+    EachRequest(Arc<Identify>),
 }
 
 type Identify = dyn Fn(&Parts) -> Option<Caller> + Send + Sync;
@@ -35,7 +35,7 @@ impl Server {
     /// Serves the bot's tools, its guide and its skills, and tells clients when they change. Every
     /// client acts as this caller.
     pub fn for_caller(bot: &Bot, caller: Caller) -> Self {
-        Self::of(Source::OneCaller(bot.clone(), caller))
+        Self::of(bot, Callers::One(caller))
     }
 
     /// The same over HTTP, where `identify` reads the caller from each request. If it gives `None`,
@@ -56,19 +56,20 @@ impl Server {
         bot: &Bot,
         identify: impl Fn(&Parts) -> Option<Caller> + Send + Sync + 'static,
     ) -> Self {
-        Self::of(Source::EachRequest(bot.clone(), Arc::new(identify)))
+        Self::of(bot, Callers::EachRequest(Arc::new(identify)))
     }
 
-    /// Serves only the tools of one view, which never changes.
-    pub fn new(view: View) -> Self {
-        Self::of(Source::Fixed(view))
-    }
-
-    fn of(source: Source) -> Self {
+    fn of(bot: &Bot, callers: Callers) -> Self {
         let program = std::env::current_exe().unwrap_or_default();
         let name = program.file_stem().map_or("bot".into(), |name| name.to_string_lossy());
         let (set_up, watchers) = Default::default();
-        Self { source, set_up, identity: Implementation::new(name, "0.0.0"), watchers }
+        Self {
+            bot: bot.clone(),
+            callers,
+            set_up,
+            identity: Implementation::new(name, "0.0.0"),
+            watchers,
+        }
     }
 
     /// Changes the view of each request: to attach values, or to name an agent.
@@ -97,22 +98,13 @@ impl Server {
         outcome.unwrap_or_else(|_| Err(io::Error::other("the MCP server's thread failed")))
     }
 
-    /// `None` for one fixed view.
-    pub(super) fn bot(&self) -> Option<&Bot> {
-        match &self.source {
-            Source::Fixed(_) => None,
-            Source::OneCaller(bot, _) | Source::EachRequest(bot, _) => Some(bot),
-        }
-    }
-
     /// `None` if the request has no valid caller.
     pub(super) fn view(&self, request: &Extensions, can_ask: bool) -> Option<View> {
-        let view = match &self.source {
-            Source::Fixed(view) => view.clone(),
-            Source::OneCaller(bot, caller) => bot.view(caller),
-            Source::EachRequest(bot, identify) => {
+        let view = match &self.callers {
+            Callers::One(caller) => self.bot.view(caller),
+            Callers::EachRequest(identify) => {
                 let parts = request.get::<Parts>()?;
-                bot.view(&catch_unwind(AssertUnwindSafe(|| identify(parts))).ok()??)
+                self.bot.view(&catch_unwind(AssertUnwindSafe(|| identify(parts))).ok()??)
             }
         };
         let view = self.set_up.iter().fold(view, |view, set_up| set_up(view)).tools_only();

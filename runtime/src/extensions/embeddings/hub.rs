@@ -11,6 +11,15 @@ use std::time::Duration;
 
 const HUB: &str = "https://huggingface.co";
 
+/// The commits of the models that we have measured. Any other model is taken from its main branch.
+const REVISIONS: [(&str, &str); 2] = [
+    ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
+    (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    ),
+];
+
 /// How long the hub may be silent.
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -32,8 +41,11 @@ pub(super) fn fetch(name: &str, progress: &Progress) -> Result<PathBuf, String> 
         .ok_or("This user has no cache folder; download the model, and load its folder.")?;
     let folder = cache.join("selfknow/models").join(owner).join(model);
     let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| HUB.to_owned());
+    let pinned = REVISIONS.iter().find(|(known, _)| known.split_once('/') == Some((owner, model)));
+    let revision = pinned.map_or("main", |(_, commit)| commit);
     for file in FILES.iter().filter(|file| !folder.join(file).exists()) {
-        let url = format!("{}/{owner}/{model}/resolve/main/{file}", hub.trim_end_matches('/'));
+        let url =
+            format!("{}/{owner}/{model}/resolve/{revision}/{file}", hub.trim_end_matches('/'));
         let message = format!("Downloading {file}");
         let report = |done, total| progress.report(done, total, &message);
         // The blocking client must not be used on an async runtime's thread.

@@ -1,9 +1,9 @@
 //! Text files, cut to a number of characters.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use super::unreadable::Unreadable;
+use crate::extensions::charset::{Charset, Evidence};
 use crate::text::counted;
 use crate::{Attachment, Builder, Reply};
 
@@ -71,15 +71,14 @@ fn text(
     // Room for a byte order mark, and for one character more to show that the text goes on.
     let needed = max_chars.saturating_add(2).saturating_mul(MAX_BYTES_PER_CHAR);
     let head = bytes.get(..needed.max(MIN_SAMPLE)).unwrap_or(bytes);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    detector.feed(head, head.len() == bytes.len());
-    // A byte order mark overrules the guess.
-    let (text, encoding, malformed) = detector.guess(None, Utf8Detection::Allow).decode(head);
+    let charset = Charset::of(head, head.len() < bytes.len(), None);
+    let (text, encoding, malformed) = charset.encoding.decode(head);
     let is_guessed = ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
     // A signature alone proves little: text that starts with "BM" has that of a bitmap.
     let is_other_format = text.contains('\0')
         && infer::get(bytes).is_some_and(|it| it.matcher_type() != infer::MatcherType::Text);
-    if is_other_format || is_binary(&text, is_guessed || malformed) {
+    let is_unsure = is_guessed || malformed || charset.evidence != Evidence::Sure;
+    if is_other_format || is_binary(&text, is_unsure) {
         return Err(Unreadable::not_a("text", bytes));
     }
 

@@ -79,11 +79,13 @@ impl Audit {
     /// of it fails [`Bot::check`](crate::Bot::check).
     ///
     /// ```
-    /// use selfknow::skills::{Edit, Skills, Source};
+    /// use selfknow::skills::{Skills, Source};
     ///
     /// # let folder = tempfile::tempdir()?;
     /// let skills = Skills::new().with_folder(Source::Team, folder.path());
-    /// skills.create(Source::Team, "My_Skill", &Edit::new().with_description("Brews tea."))?;
+    /// std::fs::create_dir(folder.path().join("My_Skill"))?;
+    /// let text = "---\nname: My_Skill\ndescription: Brews tea.\n---";
+    /// std::fs::write(folder.path().join("My_Skill/SKILL.md"), text)?;
     /// let audit = skills.load().get("My_Skill").unwrap().audit();
     /// assert!(audit.portability()[0].to_string().contains("`my-skill`"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -23,22 +23,9 @@ use selfknow_common::skills::yaml::LineFault;
 /// Values to write into a skill, for [`Skills::create`] and [`Skills::edit`].
 ///
 /// What is not set stays as it is. An empty auto-load key is removed.
-///
-/// ```
-/// use selfknow::skills::{Edit, Skills, Source};
-///
-/// # let folder = tempfile::tempdir()?;
-/// let skills = Skills::new().with_folder(Source::Team, folder.path());
-/// let content = Edit::new()
-///     .with_description("Our rules for VCL forms. Use when adding or changing a form.")
-///     .with_body("Give each form one Close button.");
-/// skills.create(Source::Team, "forms", &content)?;
-/// skills.edit("forms", &Edit::new().with_when("vcl, 36"))?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
-pub struct Edit {
+pub(crate) struct Edit {
     description: Option<String>,
     keys: BTreeMap<Key, String>,
     body: Option<String>,
@@ -46,33 +33,33 @@ pub struct Edit {
 
 impl Edit {
     /// An edit that changes nothing.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::default()
     }
 
     /// Sets the description: what the skill holds, and when to load it.
-    pub fn with_description(mut self, description: &str) -> Self {
+    pub(crate) fn with_description(mut self, description: &str) -> Self {
         self.description = Some(description.trim().to_owned());
         self
     }
 
     /// Sets the language in which the skill auto-loads.
-    pub fn with_language(self, language: &str) -> Self {
+    pub(crate) fn with_language(self, language: &str) -> Self {
         self.with_key(Key::Language, language)
     }
 
     /// Sets the comma-separated tags that must all hold for it to auto-load.
-    pub fn with_when(self, tags: &str) -> Self {
+    pub(crate) fn with_when(self, tags: &str) -> Self {
         self.with_key(Key::When, tags)
     }
 
     /// Sets the comma-separated agents for which it auto-loads.
-    pub fn with_agents(self, agents: &str) -> Self {
+    pub(crate) fn with_agents(self, agents: &str) -> Self {
         self.with_key(Key::Agents, agents)
     }
 
     /// Sets the Markdown after the front matter.
-    pub fn with_body(mut self, body: &str) -> Self {
+    pub(crate) fn with_body(mut self, body: &str) -> Self {
         self.body = Some(body.to_owned());
         self
     }
@@ -92,7 +79,12 @@ impl Skills {
     ///
     /// If the source already has a skill or folder of that name, for nothing is ever overwritten; if
     /// the name is not letters, digits, `-` and `_`; or if `content` has no description.
-    pub fn create(&self, source: Source, name: &str, content: &Edit) -> Result<PathBuf, Problem> {
+    pub(crate) fn create(
+        &self,
+        source: Source,
+        name: &str,
+        content: &Edit,
+    ) -> Result<PathBuf, Problem> {
         check_name(name)?;
         check_editable(source)?;
         let Some(root) = self.folders.iter().find(|folder| folder.source == source) else {
@@ -146,7 +138,7 @@ impl Skills {
     ///
     /// If there is no such skill, it is third-party or built in, or the edit would disturb the rest of
     /// the file. The file is then untouched.
-    pub fn edit(&self, name: &str, edit: &Edit) -> Result<PathBuf, Problem> {
+    pub(crate) fn edit(&self, name: &str, edit: &Edit) -> Result<PathBuf, Problem> {
         let (source, file) = self.locate(name)?;
         check_editable(source)?;
         let before = folder::read_text(&file).map_err(|why| problem(&file, None, why))?;

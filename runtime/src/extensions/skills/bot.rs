@@ -39,13 +39,13 @@ impl Bot {
     /// once, and earlier views keep the old.
     ///
     /// ```
-    /// use selfknow::skills::{Edit, Skills, Source};
+    /// use selfknow::skills::{Skills, Source};
     ///
     /// # let folder = tempfile::tempdir()?;
     /// let skills = Skills::new().with_folder(Source::Team, folder.path());
-    /// let bot = selfknow::Bot::builder().skills(skills.clone()).build()?;
-    /// let tea = Edit::new().with_description("Brewing times. Use when making tea.");
-    /// skills.create(Source::Team, "tea", &tea)?;
+    /// let bot = selfknow::Bot::builder().skills(skills).build()?;
+    /// std::fs::create_dir(folder.path().join("tea"))?;
+    /// std::fs::write(folder.path().join("tea/SKILL.md"), "---\ndescription: Brews tea.\n---")?;
     /// assert_eq!(bot.reload_skills()?.to_string(), "added tea");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

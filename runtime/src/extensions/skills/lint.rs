@@ -46,7 +46,7 @@ impl Skill {
     /// load it, an empty body, invisible characters in the body.
     ///
     /// Descriptions are judged by English cue words. One that is mostly in another script is not judged.
-    pub fn advice(&self) -> Vec<Problem> {
+    pub(crate) fn advice(&self) -> Vec<Problem> {
         let mut findings = Vec::new();
         let (what, when) = says_what_and_when(self.description());
         // Only a model needs to be told when.

@@ -6,18 +6,21 @@
 //! `metadata` put a skill in the prompt for certain, in the [`Project`] that they name.
 //!
 //! ```
-//! use selfknow::skills::{Project, Edit, Skills, Source};
+//! use selfknow::skills::{Project, Skills, Source};
 //! use selfknow::{Bot, Caller};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let folder = tempfile::tempdir()?;
-//! let skills = Skills::new().with_folder(Source::Team, folder.path());
-//! let forms = Edit::new()
-//!     .with_description("Our rules for VCL forms. Use when adding a form.")
-//!     .with_when("vcl, 36")
-//!     .with_body("Give each form one Close button.");
-//! skills.create(Source::Team, "forms", &forms)?;
+//! std::fs::create_dir(folder.path().join("forms"))?;
+//! std::fs::write(folder.path().join("forms/SKILL.md"), "---
+//! name: forms
+//! description: Our rules for VCL forms. Use when adding a form.
+//! metadata:
+//!   codebot-when: vcl, 36
+//! ---
+//! Give each form one Close button.")?;
 //!
+//! let skills = Skills::new().with_folder(Source::Team, folder.path());
 //! let bot = Bot::builder().skills(skills).build()?;
 //! let view = bot.view(&Caller::in_dm("ada"));
 //! assert!(view.about().contains("- forms: Our rules for VCL forms."));
@@ -30,6 +33,7 @@
 //! ```
 
 mod audit;
+#[cfg(feature = "cli")]
 mod authoring;
 mod bot;
 mod changes;
@@ -47,13 +51,16 @@ mod portable;
 mod project;
 mod prompt;
 mod prompt_text;
+#[cfg(feature = "cli")]
 mod rewrite;
 mod skill;
 mod sources;
 mod tools;
 
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+
 pub use audit::Audit;
-pub use authoring::Edit;
 pub use changes::Changes;
 pub use conditions::AutoLoad;
 pub use library::Library;
@@ -84,4 +91,6 @@ pub use sources::{BuiltIn, Skills, Source};
 pub use selfknow_macros::embed_skill as embed;
 
 #[cfg(feature = "cli")]
-pub(crate) use {bot::sources, invisible::reveal, library::no_such_skill, skill::shown};
+pub(crate) use {
+    authoring::Edit, bot::sources, invisible::reveal, library::no_such_skill, skill::shown,
+};

@@ -14,7 +14,6 @@ use std::time::SystemTime;
 ///     .with_reply_to(Message::new("Grace", "Do you have the list?"))
 ///     .with_reaction("👍", 2)
 ///     .with_attachment(Attachment::new("list.txt", "milk"));
-/// assert_eq!(message.author(), Some("Ada"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
@@ -114,7 +113,7 @@ impl Message {
     }
 
     /// Who wrote it; `None` if this bot did.
-    pub fn author(&self) -> Option<&str> {
+    pub(crate) fn author(&self) -> Option<&str> {
         self.author.as_deref()
     }
 
@@ -124,47 +123,17 @@ impl Message {
     }
 
     /// The platform's ID for its author.
-    pub fn author_id(&self) -> Option<&str> {
+    pub(crate) fn author_id(&self) -> Option<&str> {
         self.author_id.as_deref()
     }
 
-    /// When it was sent.
-    pub fn time(&self) -> Option<SystemTime> {
-        self.time
-    }
-
     /// What was written.
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
-    /// The files that came with it.
-    pub fn attachments(&self) -> &[Attachment] {
-        &self.attachments
-    }
-
     /// The message that it answers.
-    pub fn reply_to(&self) -> Option<&Self> {
+    pub(crate) fn reply_to(&self) -> Option<&Self> {
         self.reply_to.as_deref()
-    }
-
-    /// Each emoji with its count.
-    pub fn reactions(&self) -> &[(String, u64)] {
-        &self.reactions
-    }
-
-    /// Its link previews and cards.
-    pub fn embeds(&self) -> &[Embed] {
-        &self.embeds
-    }
-
-    /// The names of its stickers.
-    pub fn stickers(&self) -> &[String] {
-        &self.stickers
-    }
-
-    /// The recording, if it is a voice message.
-    pub fn voice(&self) -> Option<&Attachment> {
-        self.voice.as_ref()
     }
 }

@@ -73,44 +73,6 @@ impl View {
         self.settings().history.reply_chain
     }
 
-    /// The files in these messages that [`history`](Self::history) would open but that have no
-    /// content yet, for a host that downloads them side by side. It runs no `async_check`, so it
-    /// may list a file that one will refuse; [`history_downloading`](Self::history_downloading)
-    /// asks first.
-    ///
-    /// ```
-    /// use selfknow::{Message, View};
-    /// # async fn download(_: &str) -> Vec<u8> { Vec::new() }
-    ///
-    /// async fn fill_in(view: &View, messages: &mut [Message]) {
-    ///     for file in view.files_to_download(messages) {
-    ///         if let Some(url) = file.url() {
-    ///             *file = file.clone().with_bytes(download(url).await);
-    ///         }
-    ///     }
-    /// }
-    /// ```
-    pub fn files_to_download<'m>(&self, messages: &'m mut [Message]) -> Vec<&'m mut Attachment> {
-        let selection = Selection::of(messages, &self.settings().history);
-        let mut files = Vec::new();
-        for (at, message) in messages.iter_mut().enumerate() {
-            let Message { embeds, voice, attachments, reply_to, .. } = message;
-            let original = reply_to.as_deref_mut().filter(|_| selection.with_original == Some(at));
-            let original = original.map(|it| (&mut it.embeds, &mut it.voice, &mut it.attachments));
-            let own =
-                selection.places.binary_search(&at).is_ok().then_some((embeds, voice, attachments));
-            for (embeds, voice, attachments) in original.into_iter().chain(own) {
-                let pictures = embeds.iter_mut().flat_map(|embed| &mut embed.images);
-                files.extend(pictures.filter(|picture| self.shows_picture(picture)));
-                files.extend(
-                    voice.iter_mut().chain(attachments).filter(|file| self.would_open(file)),
-                );
-            }
-        }
-        files.retain(|file| !file.is_downloaded());
-        files
-    }
-
     /// The messages that the settings let the model read, oldest first.
     pub(crate) fn readable(&self, messages: impl IntoIterator<Item = Message>) -> Vec<Message> {
         let messages: Vec<Message> = messages.into_iter().collect();

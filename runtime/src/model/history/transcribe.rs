@@ -122,7 +122,7 @@ impl View {
         transcript.withheld(withheld.len(), "picture");
     }
 
-    pub(super) fn shows_picture(&self, picture: &Attachment) -> bool {
+    fn shows_picture(&self, picture: &Attachment) -> bool {
         // A picture's address often names no type, which is no reason to try it as text.
         self.settings().history.embed_images
             && self

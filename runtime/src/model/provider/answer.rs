@@ -2,12 +2,12 @@
 
 use super::{CallIds, Ending, Provider, Stop, ToolCall};
 use crate::bot::view::View;
+use crate::bot::view_guards::Consent;
+use crate::model::running::{AFTER_THE_END, Batch};
 use crate::value::attachment::Attachment;
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use serde_json::Value;
-
-pub(crate) const AFTER_THE_END: &str = "An earlier call ended the turn, so this one was not run.";
 
 /// What came of a model's reply. See [`Provider::answer`].
 #[derive(Clone, Debug)]
@@ -20,9 +20,9 @@ pub struct Answer {
 }
 
 impl Provider {
-    /// Runs the tool calls in a model's reply, one after another. `reply` is the whole body of the
-    /// response, or just the model's message (for OpenAI Responses, the `output` list), which
-    /// cannot say whether it was cut off.
+    /// Runs the tool calls in a model's reply, in order, except that neighbouring read-only calls run
+    /// side by side. `reply` is the whole body of the response, or just the model's message (for
+    /// OpenAI Responses, the `output` list), which cannot say whether it was cut off.
     ///
     /// A call that is unknown, refused, malformed or failed gets an error result, which the model
     /// can act on. So does each call of a reply that was not finished, and each after one that
@@ -31,17 +31,15 @@ impl Provider {
     /// This fails, with the provider's reason, if the generation failed or `reply` holds no message.
     pub async fn answer(self, view: &View, reply: &Value) -> Result<Answer, Error> {
         let said = self.read(reply, &mut CallIds::default(), false)?.unless_void()?;
-        let (mut calls, mut objection) = (Vec::new(), said.ending.objection());
-        for call in said.calls {
-            let outcome = match objection {
-                None => view.call(call.name(), call.arguments()).await,
-                Some(objection) => Err(Error::invalid(objection)),
-            };
-            if outcome.as_ref().is_ok_and(Reply::ends_turn) {
-                objection = Some(AFTER_THE_END);
-            }
-            calls.push((call, outcome));
+        let (mut outcomes, mut objection) = (Vec::new(), said.ending.objection());
+        while objection.is_none() && outcomes.len() < said.calls.len() {
+            let ran =
+                Batch::first_of(view, &said.calls[outcomes.len()..]).run(Consent::ToAsk).await;
+            objection = ran.iter().flatten().any(Reply::ends_turn).then_some(AFTER_THE_END);
+            outcomes.extend(ran);
         }
+        outcomes.resize(said.calls.len(), Err(Error::invalid(objection.unwrap_or_default())));
+        let calls: Vec<_> = said.calls.into_iter().zip(outcomes).collect();
         let replies = calls.iter().filter_map(|(_, outcome)| outcome.as_ref().ok());
         Ok(Answer {
             messages: said.messages.into_iter().chain(self.results(&calls)).collect(),
@@ -59,6 +57,9 @@ impl Answer {
     /// The model's reasoning and signatures are untouched. Missing or repeated IDs and malformed
     /// arguments are replaced, as servers would refuse them. A tool that returns nothing answers
     /// `Done.`
+    ///
+    /// Where a result can hold only text, its pictures and files follow the results. Text past
+    /// 200,000 bytes of one outcome is cut, and a note says so.
     pub fn messages(&self) -> &[Value] {
         &self.messages
     }
@@ -79,7 +80,7 @@ impl Answer {
     }
 
     /// Whether a tool [ended the turn](Reply::end_turn).
-    pub fn ends_turn(&self) -> bool {
+    fn ends_turn(&self) -> bool {
         self.calls.iter().any(|(_, outcome)| outcome.as_ref().is_ok_and(Reply::ends_turn))
     }
 

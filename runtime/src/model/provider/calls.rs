@@ -1,13 +1,11 @@
 //! The calls that a model asks for.
 
-use super::ending::Ending;
-use super::{Provider, sorted};
-use crate::value::error::Error;
+use super::sorted;
 use serde_json::Value;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-/// One call that a model asked for. Run it with [`View::call`](crate::View::call).
+/// One call that a model asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ToolCall {
     id: Option<String>,
@@ -49,24 +47,6 @@ impl ToolCall {
     /// The arguments as the model wrote them, which may not be valid JSON.
     pub fn arguments(&self) -> &str {
         &self.arguments
-    }
-}
-
-impl Provider {
-    /// The tool calls in a reply, for a host that runs them its own way: at the same time, or after
-    /// asking the person. [`results`](Self::results) writes the outcomes.
-    ///
-    /// It refuses the replies that [`answer`](Self::answer) does, and also one with calls that was
-    /// cut off or filtered, as those must not run.
-    pub fn calls(self, reply: &Value) -> Result<Vec<ToolCall>, Error> {
-        let said = self.read(reply, &mut CallIds::default(), false)?.unless_void()?;
-        match said.ending {
-            ending if ending == Ending::Whole || said.calls.is_empty() => Ok(said.calls),
-            _ => Err(Error::failed(format_args!(
-                "The model did not finish its reply ({}), so its calls must not run.",
-                said.reason
-            ))),
-        }
     }
 }
 

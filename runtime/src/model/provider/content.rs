@@ -31,6 +31,9 @@ impl Piece {
 impl Provider {
     /// A person's message, from their text and what [`View::open`](crate::View::open) gave.
     ///
+    /// A picture or file of a type that the provider does not take becomes a note that says so. So
+    /// does a file that was not downloaded: its address is never sent, as it may hold a token.
+    ///
     /// ```
     /// use selfknow::{Part, Provider};
     ///
@@ -55,14 +58,6 @@ impl Provider {
             Self::Gemini => json!({ "role": "user", "parts": self.blocks(&pieces) }),
             _ => json!({ "role": "user", "content": self.blocks(&pieces) }),
         })
-    }
-
-    /// The same as blocks of content, for a message that you put together.
-    ///
-    /// A picture or file of a type that the provider does not take becomes a note that says so. So
-    /// does a file that was not downloaded: its address is never sent, as it may hold a token.
-    pub fn content(self, parts: &[Part]) -> Vec<Value> {
-        self.blocks(&self.pieces(parts, &self.route())).into_iter().map(sorted).collect()
     }
 
     /// Blank text is left out, as Anthropic and Gemini refuse it.

@@ -11,7 +11,6 @@ mod said;
 mod standard;
 mod tools;
 
-pub(crate) use answer::AFTER_THE_END;
 pub use answer::Answer;
 pub(crate) use calls::CallIds;
 pub use calls::ToolCall;

@@ -30,10 +30,7 @@ impl Written {
 impl Provider {
     /// The messages that carry these outcomes back, to follow the model's own message. Providers
     /// want one outcome for every call in it.
-    ///
-    /// Where a result can hold only text, its pictures and files follow the results. Text past
-    /// 200,000 bytes of one outcome is cut, and a note says so.
-    pub fn results(self, calls: &[(ToolCall, Result<Reply, Error>)]) -> Vec<Value> {
+    pub(super) fn results(self, calls: &[(ToolCall, Result<Reply, Error>)]) -> Vec<Value> {
         let route = self.route();
         self.bundle(calls.iter().map(|(call, outcome)| self.write(call, outcome, &route)))
     }

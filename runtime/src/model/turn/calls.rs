@@ -3,21 +3,16 @@
 use super::{Step, Turn};
 use crate::access::SEARCH_TOOL;
 use crate::bot::view_guards::Consent;
-use crate::model::provider::{AFTER_THE_END, Stop, ToolCall, Written};
+use crate::model::provider::{Stop, ToolCall, Written};
+use crate::model::running::{AFTER_THE_END, Batch};
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use serde_json::Value;
-use std::future::poll_fn;
-use std::task::Poll;
-
-/// The most read-only calls that run at one time.
-const MAX_SIDE_BY_SIDE: usize = 8;
 
 const INTERRUPTED: &str =
     "The turn was interrupted, so it is not known whether this call took effect.";
 
 impl Turn {
-    /// In order, but for neighbours that are all read-only.
     pub(super) async fn run_calls(&mut self) {
         // The future that ran it was dropped, and it must not run twice.
         if std::mem::take(&mut self.progress.is_calling) {
@@ -29,19 +24,13 @@ impl Turn {
                 self.search(&call).await;
                 continue;
             }
-            let is_free = |call: &&ToolCall| {
-                self.view
-                    .find_tool(call.name())
-                    .is_ok_and(|it| it.read_only && it.approval().is_none())
-            };
-            let reading =
-                self.progress.open.iter().take(MAX_SIDE_BY_SIDE).take_while(is_free).count();
-            self.progress.is_calling = reading == 0;
-            let calls = self.progress.open.iter().take(reading.max(1));
-            calls.clone().for_each(|call| self.report(Step::Calling(call)));
-            let running =
-                calls.map(|it| self.view.call_with(it.name(), it.arguments(), Consent::ToAskLater));
-            let outcomes = side_by_side(running.collect()).await;
+            let open = self.progress.open.make_contiguous();
+            let batch = Batch::first_of(&self.view, open);
+            self.progress.is_calling = batch.may_change;
+            for call in batch.calls {
+                self.followers.iter().for_each(|follow| follow(Step::Calling(call)));
+            }
+            let outcomes = batch.run(Consent::ToAskLater).await;
             self.progress.is_calling = false;
             self.settle_all(outcomes).await;
         }
@@ -119,22 +108,4 @@ impl Turn {
             progress.messages.extend(self.provider.bundle(progress.written.drain(..)));
         }
     }
-}
-
-async fn side_by_side<F: Future>(futures: Vec<F>) -> Vec<F::Output> {
-    let mut slots: Vec<_> = futures.into_iter().map(|future| (Box::pin(future), None)).collect();
-    poll_fn(|context| {
-        for (future, output) in slots.iter_mut().filter(|(_, output)| output.is_none()) {
-            if let Poll::Ready(ready) = future.as_mut().poll(context) {
-                *output = Some(ready);
-            }
-        }
-        if slots.iter().all(|(_, output)| output.is_some()) {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
-        }
-    })
-    .await;
-    slots.into_iter().filter_map(|(_, output)| output).collect()
 }

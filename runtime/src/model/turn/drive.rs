@@ -2,7 +2,7 @@
 
 use super::{Model, Outcome, Step, Turn};
 use crate::model::provider::{CallIds, Ending, Said, Stop};
-use crate::model::verify::Finding;
+use crate::model::verify::{Finding, findings};
 use crate::value::error::Error;
 use crate::value::reply::Part;
 use serde_json::Value;
@@ -116,7 +116,7 @@ impl Turn {
         if matches!(self.progress.stop, None | Some(Stop::Waiting)) {
             return;
         }
-        let findings = self.view.verify_answer(&self.progress.asked, &self.progress.text);
+        let findings = findings(self.view.spoken(), &self.progress.asked, &self.progress.text);
         let may_mend = self.progress.stop == Some(Stop::Done)
             && !self.progress.was_mended
             && self.progress.steps < self.max_steps;

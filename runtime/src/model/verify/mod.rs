@@ -74,39 +74,39 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn verify(&self, reply: &str) -> Vec<Finding> {
-        self.verify_answer("", reply)
+        findings(self.spoken(), "", reply)
     }
+}
 
-    /// The same for the answer to a message. A command that the person named first is no finding.
-    pub fn verify_answer(&self, message: &str, reply: &str) -> Vec<Finding> {
-        let commands = Commands::of(self.spoken());
-        let prefixes = commands.prefixes();
-        let named = mentions(message, &prefixes).into_iter();
-        let mut settled: BTreeSet<String> =
-            inserted(named.filter_map(|it| Some(commands.judge(&it)?.0)));
+/// A command that the person named first, in `message`, is no finding.
+pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding> {
+    let commands = Commands::of(scene);
+    let prefixes = commands.prefixes();
+    let named = mentions(message, &prefixes).into_iter();
+    let mut settled: BTreeSet<String> =
+        inserted(named.filter_map(|it| Some(commands.judge(&it)?.0)));
 
-        let all = mentions(reply, &prefixes);
-        let (subject, mut suspects) = (Subject::of(message, reply, &all), Vec::new());
-        for mention in &all {
-            let Some((command, fault)) = commands.judge(mention) else { continue };
-            let is_real = |at: usize| {
-                let other = all.binary_search_by_key(&at, |it| it.start).map(|it| &all[it]);
-                other.is_ok_and(|other| commands.find(other).is_some())
-            };
-            match subject.sense(mention, is_real) {
-                Sense::Denied => drop(settled.insert(command)),
-                Sense::Foreign if fault.is_none() => {}
-                _ => suspects.push((command, mention, fault)),
-            }
-        }
-        suspects.retain(|(command, ..)| settled.insert(command.clone()));
-        let finding = |(command, mention, fault): (String, &Mention, Option<Error>)| Finding {
-            error: fault.unwrap_or_else(|| commands.unknown(&command)),
-            range: mention.range(),
-            command,
+    let all = mentions(reply, &prefixes);
+    let (subject, mut suspects) = (Subject::of(message, reply, &all), Vec::new());
+    for mention in &all {
+        let Some((command, fault)) = commands.judge(mention) else { continue };
+        let is_real = |at: usize| {
+            let other = all.binary_search_by_key(&at, |it| it.start).map(|it| &all[it]);
+            other.is_ok_and(|other| commands.find(other).is_some())
         };
-        suspects.into_iter().take(MAX_FINDINGS).map(finding).collect()
+        match subject.sense(mention, is_real) {
+            Sense::Denied => drop(settled.insert(command)),
+            Sense::Foreign if fault.is_none() => {}
+            _ => suspects.push((command, mention, fault)),
+        }
     }
+    suspects.retain(|(command, ..)| settled.insert(command.clone()));
+    let finding = |(command, mention, fault): (String, &Mention, Option<Error>)| Finding {
+        error: fault.unwrap_or_else(|| commands.unknown(&command)),
+        range: mention.range(),
+        command,
+    };
+    suspects.into_iter().take(MAX_FINDINGS).map(finding).collect()
 }
 
 /// The commands that may be spoken of, by each form that can be typed.

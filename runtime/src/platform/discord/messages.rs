@@ -13,21 +13,9 @@ const MAX_FILES: usize = 10;
 /// Discord takes 25 MiB in one request, of which the text and the form need a little.
 const MAX_UPLOAD_BYTES: u64 = 24 << 20;
 
-/// The text and the files of each message that a reply takes in a channel, as
-/// [`Reply::for_chat`] makes them. Files start on the last page. An empty reply takes none.
-///
-/// ```
-/// use selfknow::{Reply, discord};
-///
-/// let messages = discord::messages(&Reply::new("la ".repeat(1000)), discord::UPLOAD_LIMIT);
-/// assert_eq!(messages.len(), 2);
-/// ```
-pub fn messages(reply: &Reply, upload_limit: u64) -> Vec<(String, Vec<Attachment>)> {
-    at_most(usize::MAX, reply, upload_limit)
-}
-
-/// The same as the bodies of requests, with the embeds and buttons on the last. One that is over
-/// Discord's limits becomes text, as all do in [`messages`].
+/// The body and the files of each message that a reply takes in a channel. Files start on the last
+/// page, which also has the embeds and buttons. One that is over Discord's limits becomes text. An
+/// empty reply takes no message.
 ///
 /// ```
 /// use selfknow::{Button, Reply, discord};

@@ -35,7 +35,7 @@ mod response;
 mod rich;
 
 pub use interaction::Interaction;
-pub use messages::{UPLOAD_LIMIT, message_bodies, messages};
+pub use messages::{UPLOAD_LIMIT, message_bodies};
 pub use registration::commands;
 pub use response::{DEFER_AFTER, Response};
 

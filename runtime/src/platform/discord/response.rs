@@ -107,13 +107,6 @@ impl Interaction {
         Some(self.suggestions(&view.autocomplete(entry, param, &typed).await, kind))
     }
 
-    /// The same without waiting, and so only for `/help`: any other command gets an empty list.
-    pub fn suggest(&self, view: &View) -> Option<Response> {
-        let (_, typed) = self.partial()?;
-        let is_help = self.entry(view).is_some_and(|entry| entry.is_guide);
-        Some(self.suggestions(&if is_help { view.complete(&typed) } else { Vec::new() }, None))
-    }
-
     fn language(&self) -> &Language {
         self.language.get().unwrap_or(&AS_WRITTEN)
     }

@@ -122,17 +122,17 @@ async fn half_typed_commands_are_completed_and_never_run() {
     let bot = bot();
     let help = read(&typing("help", "topic", "queue rem"));
     let view = bot.view(help.caller());
-    let suggestions = help.suggest(&view).unwrap();
+    let suggestions = help.complete(&view).await.unwrap();
     assert_eq!(
         suggestions.body()["data"]["choices"][0],
         json!({ "name": "queue remove", "value": "queue remove" })
     );
     let play = typing("play", "query", "blue");
     assert!(!read(&play).is_for(&view) && responses(&bot, &play).await.is_empty());
-    assert!(read(&from_member("help", &[])).suggest(&view).is_none());
+    assert!(read(&from_member("help", &[])).complete(&view).await.is_none());
 
     bot.add((0..40).map(|at| Entry::command(format!("c{at}"), "Do a thing."))).unwrap();
-    let all = read(&typing("help", "topic", "")).suggest(&bot.view(help.caller())).unwrap();
+    let all = read(&typing("help", "topic", "")).complete(&bot.view(help.caller())).await.unwrap();
     assert_eq!(all.body()["data"]["choices"].as_array().unwrap().len(), 25);
 }
 

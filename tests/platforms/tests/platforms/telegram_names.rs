@@ -1,7 +1,7 @@
 //! Telegram's menu, and the spelling of commands there and back.
 
 use crate::commands::{bot, builder};
-use selfknow::telegram::{command_text, commands, respell};
+use selfknow::telegram::{command_text, menus, respell};
 use selfknow::{Bot, Entry};
 use serde_json::json;
 
@@ -10,7 +10,7 @@ fn command(name: &str) -> Entry {
 }
 
 fn menu(bot: &Bot) -> Vec<String> {
-    let body = commands(bot).unwrap();
+    let body = menus(bot).unwrap().remove(0);
     body["commands"]
         .as_array()
         .unwrap()
@@ -24,7 +24,7 @@ fn the_menu_is_flat_and_has_nothing_hidden() {
     let names = "block cat export grant halt help long play queue_admin_clear queue_remove slow summon who_am_i";
     assert_eq!(menu(&bot()).join(" "), names);
     assert_eq!(
-        commands(&bot()).unwrap()["commands"][7],
+        menus(&bot()).unwrap()[0]["commands"][7],
         json!({ "command": "play", "description": "Play a song." })
     );
 }
@@ -65,7 +65,7 @@ fn every_spelling_leads_back_or_is_reported() {
         };
         let names: std::collections::BTreeSet<_> = [name(), name(), name()].into();
         let bot = Bot::builder().entries(names.iter().map(|name| command(name))).build().unwrap();
-        if let Err(problems) = commands(&bot) {
+        if let Err(problems) = menus(&bot) {
             assert!(problems.to_string().contains("Telegram spells"), "{problems}");
             assert!(bot.check().unwrap_err().to_string().contains("Telegram spells"));
             collisions += 1;
@@ -85,14 +85,14 @@ fn every_spelling_leads_back_or_is_reported() {
 fn a_shared_spelling_runs_neither_command() {
     let bot = builder().entry(command("queue-remove").hidden()).build().unwrap();
     assert_eq!(command_text(&bot, "/queue_remove", "Bot").unwrap(), "/queue_remove");
-    assert!(commands(&bot).is_err());
+    assert!(menus(&bot).is_err());
 }
 
 #[test]
 fn a_name_that_telegram_cannot_spell_needs_an_alias() {
     for name in ["再生", &format!("{0} {0}", "x".repeat(16))] {
         let bot = Bot::builder().entry(command(name)).build().unwrap();
-        assert!(commands(&bot).unwrap_err().to_string().contains("give it such an alias"));
+        assert!(menus(&bot).unwrap_err().to_string().contains("give it such an alias"));
         // A bot that is only on Discord is not at fault.
         bot.check().unwrap();
         let bot = Bot::builder().entry(command(name).with_aliases(["go-on"])).build().unwrap();
@@ -111,7 +111,7 @@ fn the_menu_holds_a_hundred() {
     };
     assert_eq!(menu(&with(99)).len(), 100);
     assert!(
-        commands(&with(100))
+        menus(&with(100))
             .unwrap_err()
             .to_string()
             .contains("101 commands and Telegram's menu takes 100")

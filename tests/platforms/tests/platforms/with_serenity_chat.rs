@@ -48,11 +48,9 @@ fn every_part_of_a_message_is_converted() {
     let (mut forward, mut original) = (message(21, 3, ""), message(1, 3, "Old news"));
     original["attachments"] = sent["attachments"].take();
     forward["message_snapshots"] = json!([{ "message": original }]);
-    let converted = convert(&forward);
-    assert_eq!(
-        (converted.embeds()[0].description(), converted.attachments()),
-        ("Old news", &[file][..])
-    );
+    let converted = format!("{:?}", convert(&forward));
+    assert!(converted.contains(r#"description: "Old news""#), "{converted}");
+    assert!(converted.contains(&format!("attachments: [{file:?}]")), "{converted}");
 }
 
 #[tokio::test]

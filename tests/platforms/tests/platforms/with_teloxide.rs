@@ -173,7 +173,7 @@ async fn the_menu_has_the_enums_commands_too() {
     let seen = server.take();
     assert_eq!(
         (method(&seen[0]).as_str(), &seen[0].json),
-        ("setmycommands", &selfknow::telegram::commands(&bot).unwrap())
+        ("setmycommands", &selfknow::telegram::menus(&bot).unwrap()[0])
     );
     let menu = seen[0].json["commands"].as_array().unwrap();
     assert!(menu.contains(&json!({ "command": "throw_dice", "description": "Throw a die." })));
@@ -207,7 +207,7 @@ fn an_enum_name_that_the_menu_could_not_run_is_reported() {
         Dice,
     }
     let bot = selfknow::Bot::builder().entries(entries::<Capitals>()).build().unwrap();
-    assert!(selfknow::telegram::commands(&bot).unwrap_err().to_string().contains("rename_rule"));
+    assert!(selfknow::telegram::menus(&bot).unwrap_err().to_string().contains("rename_rule"));
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

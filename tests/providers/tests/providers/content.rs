@@ -1,7 +1,6 @@
 //! Parts as message content.
 
 use crate::replies::{PROVIDERS, check_types};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use selfknow::Provider::{Anthropic, Gemini, OpenAiChat, OpenAiResponses};
 use selfknow::{Attachment, Part};
 use serde_json::json;
@@ -18,7 +17,8 @@ fn each_provider_gets_what_it_takes_and_a_note_for_the_rest() {
     ];
     for (provider, places) in expected {
         check_types(provider, &provider.user_message(&parts));
-        let blocks = provider.content(&parts);
+        let message = provider.user_message(&parts);
+        let blocks = message.get("parts").unwrap_or(&message["content"]).as_array().unwrap();
         assert_eq!(blocks.len(), places.len());
         for (block, place) in blocks.iter().zip(places) {
             let (place, text) =
@@ -43,15 +43,5 @@ fn no_message_is_empty_and_no_address_is_sent() {
         assert!(provider.user_message(&[Part::text("")]).to_string().contains("empty message"));
         let message = provider.user_message(&[Part::File(remote.clone())]).to_string();
         assert!(message.contains("not downloaded") && !message.contains("TOKEN"));
-    }
-}
-
-#[test]
-fn bytes_are_encoded_as_the_base64_crate_does() {
-    let mut rng = fastrand::Rng::with_seed(4);
-    for length in 1..300 {
-        let bytes: Vec<_> = (0..length).map(|_| rng.u8(..)).collect();
-        let block = &Anthropic.content(&[Part::image("image/png", bytes.clone())])[0];
-        assert_eq!(block["source"]["data"], BASE64_STANDARD.encode(bytes));
     }
 }

@@ -7,13 +7,17 @@ use rmcp::service::{ClientLifecycleMode, ClientServiceExt};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ServiceError, ServiceExt};
-use selfknow::{Bot, Call, Caller, Entry, View, rmcp3::Server};
+use selfknow::{Bot, Call, Caller, Entry, rmcp3::Server};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
-fn serve(view: View) -> DuplexStream {
+fn bot() -> Bot {
+    Bot::builder().include(toolbox::ENTRIES).build().unwrap()
+}
+
+fn serve(bot: &Bot) -> DuplexStream {
     let (client, server) = tokio::io::duplex(1 << 16);
-    let handler = Server::new(view).with_identity("toolbox", "1.2.3");
+    let handler = Server::for_caller(bot, Caller::in_dm("ada")).with_identity("toolbox", "1.2.3");
     tokio::spawn(async { handler.serve(server).await.unwrap().waiting().await });
     client
 }
@@ -32,7 +36,7 @@ async fn clients_of_both_eras_list_and_call_tools() {
         ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] };
     for lifecycle in [ClientLifecycleMode::Initialize, modern] {
         let view = view_of(toolbox::ENTRIES);
-        let client = ().serve_with_lifecycle(serve(view.clone()), lifecycle).await.unwrap();
+        let client = ().serve_with_lifecycle(serve(&bot()), lifecycle).await.unwrap();
         assert_eq!(
             client.peer_info().unwrap().instructions,
             Some(view.clone().tools_only().about())
@@ -88,7 +92,7 @@ async fn a_cancelled_call_is_dropped() {
             std::future::pending::<()>().await;
         }
     });
-    let mut wire = serve(Bot::builder().entry(wait).build().unwrap().view(&Caller::in_dm("ada")));
+    let mut wire = serve(&Bot::builder().entry(wait).build().unwrap());
     let call = request("tools/call", json!({ "name": "wait" }));
     wire.write_all(format!("{call}\n").as_bytes()).await.unwrap();
     let dropped = events.recv().await.unwrap();
@@ -100,7 +104,7 @@ async fn a_cancelled_call_is_dropped() {
 #[tokio::test]
 async fn the_server_is_a_handler_for_the_http_transport() {
     let service = StreamableHttpService::new(
-        || Ok(Server::new(view_of(toolbox::ENTRIES))),
+        || Ok(Server::for_caller(&bot(), Caller::in_dm("ada"))),
         LocalSessionManager::default().into(),
         StreamableHttpServerConfig::default(),
     );
@@ -123,7 +127,7 @@ async fn responses_fit_the_protocols_schema() {
     let path = std::env::var("SELFKNOW_SHARED").unwrap() + "/schemas/mcp.schema.json";
     let mut schema: Value = std::fs::read_to_string(path).unwrap().parse().unwrap();
     let bot = Bot::builder().include(shapes::ENTRIES).include(toolbox::ENTRIES).build().unwrap();
-    let mut wire = BufReader::new(serve(bot.view(&Caller::in_dm("ada"))));
+    let mut wire = BufReader::new(serve(&bot));
 
     let call = |name: &str| request("tools/call", json!({ "name": name }));
     let mut cases = vec![

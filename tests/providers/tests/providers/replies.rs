@@ -128,13 +128,10 @@ async fn the_models_turn_is_repeated_and_each_call_has_its_result() {
         let (body, turn) = reply(provider, &calls);
         let answer = answer(provider, &body).await;
         assert_eq!(answer.messages(), [&turn[..], results.as_array().unwrap()].concat());
-        assert_eq!(
-            (answer.text(), answer.is_final(), answer.ends_turn()),
-            ("On it.", false, false)
-        );
+        assert_eq!((answer.text(), answer.is_final(), answer.stop()), ("On it.", false, None));
 
         let message = if provider == OpenAiResponses { json!(turn) } else { turn[0].clone() };
-        assert_eq!(provider.calls(&message), provider.calls(&body));
+        assert_eq!(self::answer(provider, &message).await.calls(), answer.calls());
     }
 }
 
@@ -149,7 +146,7 @@ async fn files_go_to_the_person_and_a_tool_can_end_the_turn() {
             ("wipe", json!({})),
         ];
         let answer = answer(provider, &reply(provider, &calls).0).await;
-        assert!(answer.ends_turn() && answer.is_final());
+        assert!(answer.stop() == Some(selfknow::Stop::EndedByTool) && answer.is_final());
         assert_eq!(answer.files()[0].bytes(), b"secret");
         assert!(!json!(answer.messages()).to_string().contains("report.csv"));
         let kinds =
@@ -168,7 +165,7 @@ async fn files_go_to_the_person_and_a_tool_can_end_the_turn() {
 async fn a_reply_with_no_calls_is_final() {
     for provider in PROVIDERS {
         let answer = answer(provider, &reply(provider, &[]).0).await;
-        assert!(answer.is_final() && !answer.ends_turn());
+        assert!(answer.is_final() && answer.stop() == Some(selfknow::Stop::Done));
         assert!(answer.messages().iter().all(|message| message.get("tool_calls").is_none()));
     }
     let refusal = json!({ "role": "assistant", "content": null, "refusal": "No." });
@@ -201,19 +198,23 @@ async fn the_liberties_of_compatible_servers_are_mended() {
     assert_eq!(answer(Gemini, &bare).await.messages()[1]["parts"][0], result);
 }
 
-#[test]
-fn errors_and_other_providers_replies_are_told_apart() {
+#[tokio::test]
+async fn errors_and_other_providers_replies_are_told_apart() {
+    let view = view_of(toolbox::ENTRIES);
     for provider in PROVIDERS {
-        let error =
-            provider.calls(&json!({ "error": { "message": "Quota exceeded." } })).unwrap_err();
+        let error = provider
+            .answer(&view, &json!({ "error": { "message": "Quota exceeded." } }))
+            .await
+            .unwrap_err();
         assert_eq!(error.to_string(), "The model gave no reply: Quota exceeded.");
         for other in PROVIDERS.into_iter().filter(|other| *other != provider) {
-            let error = provider.calls(&reply(other, &[("wipe", json!({}))]).0).unwrap_err();
+            let error =
+                provider.answer(&view, &reply(other, &[("wipe", json!({}))]).0).await.unwrap_err();
             assert!(error.to_string().starts_with(&format!("That is not a reply from {provider}")));
         }
     }
     let blocked = json!({ "candidates": [{ "finishReason": "SAFETY" }] });
-    assert!(Gemini.calls(&blocked).unwrap_err().to_string().ends_with("SAFETY"));
+    assert!(Gemini.answer(&view, &blocked).await.unwrap_err().to_string().ends_with("SAFETY"));
 }
 
 #[tokio::test]
@@ -223,10 +224,10 @@ async fn a_damaged_reply_never_panics_and_every_call_is_answered() {
         let (mut body, _) =
             reply(provider, &[("add", json!({ "a": 1, "b": 2 })), ("chart", json!({}))]);
         damage(&mut body, &mut rng);
-        match provider.answer(&view, &body).await {
-            Ok(answer) => assert_eq!(answer.calls().len(), provider.calls(&body).unwrap().len()),
-            Err(error) => assert_eq!(provider.calls(&body), Err(error)),
-        }
+        let Ok(answer) = provider.answer(&view, &body).await else { continue };
+        let last = json!(answer.messages()).to_string();
+        let mut ids = answer.calls().iter().filter_map(|(call, _)| call.id());
+        assert!(ids.all(|id| last.matches(&json!(id).to_string()).count() >= 2), "{body}");
     }
 }
 

@@ -91,7 +91,6 @@ async fn nothing_in_an_unfinished_reply_runs_and_the_person_is_told() {
             );
 
             let body = response(provider, ("", made, end));
-            assert!(provider.calls(&body).is_err());
             match provider.answer(&view, &body).await {
                 Ok(answer) => assert!(
                     answer.stop() == Some(stop)

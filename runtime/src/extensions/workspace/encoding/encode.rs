@@ -1,6 +1,7 @@
 //! From a file's bytes to text and back, or a refusal wherever that would lose something.
 
-use super::detect::{Charset, Custom, Evidence};
+use super::custom::Custom;
+use crate::extensions::charset::{Charset, Evidence};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
 use crate::extensions::workspace::text::{BOM, has_extension, is_binary};
 use crate::text::quoted;
@@ -26,7 +27,7 @@ impl Custom {
     ) -> Result<(String, Charset), Refusal> {
         let charset = match self.encoding {
             _ if !self.is_legacy_source(path) || !bytes.is_ascii() || is_binary(bytes) => {
-                Charset::of(bytes, false, self)
+                Charset::of(bytes, false, self.encoding)
             }
             Some(named) => Charset::sure(named),
             None => Charset { encoding: WINDOWS_1252, evidence: Evidence::Weak },

@@ -1,9 +1,10 @@
 //! Text in the encodings that projects are really saved in.
 
-mod detect;
+mod custom;
 mod encode;
 
-pub(super) use detect::{Charset, Custom, legacy};
+pub(super) use crate::extensions::charset::Charset;
+pub(super) use custom::{Custom, legacy};
 
 use super::text::{BOM, is_binary};
 use encoding_rs::UTF_8;
@@ -28,7 +29,7 @@ pub(super) fn text_reader(
     if start.len() == BUFFER_BYTES {
         file.by_ref().take(MAX_FILE_BYTES - BUFFER_BYTES as u64).read_to_end(&mut start)?;
     }
-    let charset = Charset::of(&start, start.len() as u64 == MAX_FILE_BYTES, custom);
+    let charset = Charset::of(&start, start.len() as u64 == MAX_FILE_BYTES, custom.encoding);
     let is_plain = charset.encoding == UTF_8;
     let mark = if start.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let mut start = Cursor::new(start);

@@ -1,8 +1,6 @@
 //! Fixed programs that the host declares, in place of a shell.
 
 mod declaration;
-#[cfg(target_os = "linux")]
-mod descendants;
 mod environment;
 mod output;
 mod process;

@@ -67,10 +67,8 @@ fn read_in_background(mut reader: PipeReader) -> io::Result<Receiver<Vec<u8>>> {
 /// A process and all that it starts. Dropping it ends them.
 struct Tree {
     child: Box<dyn ChildWrapper>,
-    #[cfg(target_os = "linux")]
-    pipe: Option<std::path::PathBuf>,
     #[cfg(unix)]
-    _watchdog: Option<super::watchdog::Watchdog>,
+    watchdog: Option<super::watchdog::Watchdog>,
 }
 
 impl Tree {
@@ -84,24 +82,24 @@ impl Tree {
         #[cfg(windows)]
         command.wrap(process_wrap::std::KillOnDrop).wrap(process_wrap::std::JobObject);
         #[cfg(unix)]
-        let mut watchdog = super::watchdog::Watchdog::start();
+        let mut watchdog = super::watchdog::Watchdog::start(_output);
         let child = command.spawn()?;
         #[cfg(unix)]
-        watchdog.iter_mut().for_each(|watchdog| watchdog.watch(child.id()));
+        if let Some(watchdog) = &mut watchdog {
+            watchdog.watch(child.id());
+        }
         Ok(Self {
             child,
             #[cfg(unix)]
-            _watchdog: watchdog,
-            #[cfg(target_os = "linux")]
-            pipe: super::descendants::pipe_name(_output),
+            watchdog,
         })
     }
 }
 
 impl Drop for Tree {
     fn drop(&mut self) {
-        #[cfg(target_os = "linux")]
-        super::descendants::kill(self.child.id(), self.pipe.as_deref());
+        #[cfg(unix)]
+        drop(self.watchdog.take());
         let _ = self.child.start_kill();
         let _ = self.child.inner_mut().wait();
     }

@@ -1,35 +1,12 @@
 //! Which encoding a file has, and how well that is known.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8};
 
 /// A guess from fewer letters outside ASCII is often wrong.
 const LETTERS_TO_BE_SURE: usize = 8;
 /// The detector is slow, and more text than this does not change its mind.
 const SAMPLE_BYTES: usize = 32 * 1024;
-
-/// What the host or the project says of files that are not Unicode.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Custom {
-    pub(crate) encoding: Option<&'static Encoding>,
-    /// Whether the project's compiler takes Pascal with no byte-order mark for legacy text.
-    pub(crate) is_delphi: bool,
-}
-
-/// The encoding that a label such as `windows-1252` or a code page such as `932` names.
-pub(crate) fn legacy(label: &str) -> Option<&'static Encoding> {
-    let label = label.trim().to_ascii_lowercase();
-    let label = match label.strip_prefix("cp").unwrap_or(&label) {
-        "866" => "ibm866".to_owned(),
-        "932" => "shift_jis".to_owned(),
-        "936" => "gbk".to_owned(),
-        "950" => "big5".to_owned(),
-        "65001" => "utf-8".to_owned(),
-        page if page.parse::<u16>().is_ok() => format!("windows-{page}"),
-        _ => label,
-    };
-    Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Evidence {
@@ -51,11 +28,16 @@ impl Charset {
         Self { encoding, evidence: Evidence::Sure }
     }
 
-    /// Judges a file by its bytes, or by their start if it `is_cut`.
-    pub(crate) fn of(bytes: &[u8], is_cut: bool, custom: Custom) -> Self {
+    /// Judges a file by its bytes, or by their start if it `is_cut`. `named` is the encoding that
+    /// the host has given for files that are not Unicode.
+    pub(crate) fn of(bytes: &[u8], is_cut: bool, named: Option<&'static Encoding>) -> Self {
         let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         if let Some(encoding) = marked.filter(|marked| *marked != UTF_8) {
             return Self::sure(encoding);
+        }
+        // It is all ASCII, so it would pass for UTF-8.
+        if bytes.is_ascii() && bytes.windows(3).any(|three| three == b"\x1b$B") {
+            return Self::sure(ISO_2022_JP);
         }
         if str::from_utf8(bytes).err().is_none_or(|error| is_cut && error.error_len().is_none()) {
             return Self::sure(UTF_8);
@@ -64,7 +46,7 @@ impl Charset {
             is_cut || encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some()
         };
         let damaged = |encoding| Self { encoding, evidence: Evidence::Damaged };
-        match custom.encoding {
+        match named {
             _ if marked.is_some() => damaged(UTF_8),
             // Any bytes fit a single-byte encoding, so there the fit proves nothing.
             Some(named) if !named.is_single_byte() && fits(named) => Self::sure(named),

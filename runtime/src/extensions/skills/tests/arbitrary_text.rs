@@ -1,9 +1,9 @@
 //! Seeded arbitrary text, through the front-matter and condition parsers and the editor.
 
+use crate::extensions::skills::{Edit, Project};
 use fastrand::Rng;
-use selfknow::skills::{Edit, Project};
 
-use crate::support::Shelf;
+use super::support::Shelf;
 
 const PIECES: &[&str] = &[
     "---",

@@ -1,8 +1,8 @@
 //! Creating and editing skills.
 
-use selfknow::skills::{Edit, Skills, Source};
+use crate::extensions::skills::{Edit, Skills, Source};
 
-use crate::support::{DESCRIPTION, Shelf, assert_problems};
+use super::support::{DESCRIPTION, Shelf, assert_problems};
 
 fn described() -> Edit {
     Edit::new().with_description(DESCRIPTION)
@@ -161,4 +161,12 @@ fn a_linked_file_stays_a_link() {
     shelf.skills().edit("tea", &described()).unwrap();
     assert!(shelf.path("tea/SKILL.md").is_symlink());
     assert!(shelf.read("real.md").contains(DESCRIPTION));
+}
+
+#[test]
+fn an_edit_leaves_an_unquoted_value_as_it_was_written() {
+    let text = "---\nname: tea\ndescription: Brews.\npaths: **/*.rs\n---\n";
+    let shelf = Shelf::with_tea(text);
+    shelf.skills().edit("tea", &Edit::new().with_description("Pours.")).unwrap();
+    assert_eq!(shelf.read("tea/SKILL.md"), text.replace("Brews", "Pours"));
 }
