@@ -1,4 +1,4 @@
-//! Runs the Rust code of the README and the manual as doctests. `.ci/readme-example` follows the
+//! Runs the Rust code of the README and the manual as doctests. `.ci/install` follows the
 //! tutorial, whose later files need each other.
 
 #[cfg(doctest)]
