@@ -18,7 +18,10 @@ use tokio::time::Instant;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_RETRIES: u32 = 3;
-const MAX_RESPONSE_BYTES: usize = 64 << 20;
+const MAX_RESPONSE_BYTES: usize = 8 << 20;
+/// A small JSON value takes many times its size, also in a call's arguments, which are text here.
+/// Each needs a comma or a bracket, and no model writes this many tokens in one reply.
+const MAX_RESPONSE_VALUES: usize = 200_000;
 const ANTHROPIC_VERSION: &str = "2023-06-01";
 
 /// A model at an address, for [`Turn::run`](selfknow::Turn::run). It needs tokio, and is cheap to
@@ -96,7 +99,8 @@ impl Endpoint {
     /// Posts one request, with the model's name added, and gives the body of the response.
     ///
     /// Before a retry it waits as `Retry-After` says, or else for half a second, then one, then
-    /// two. If the wait would pass the time limit, it fails at once.
+    /// two. If the wait would pass the time limit, it fails at once. So does a response of over
+    /// 8 MiB or 200,000 values.
     pub async fn send(&self, mut request: Value) -> Result<Value, EndpointError> {
         if let Some(fields) = request.as_object_mut().filter(|_| self.provider != Provider::Gemini)
         {
@@ -172,12 +176,15 @@ impl Endpoint {
 }
 
 async fn content(mut response: Response) -> Result<Vec<u8>, EndpointError> {
-    let mut bytes = Vec::new();
+    let (mut bytes, mut values) = (Vec::new(), 0);
     while let Some(chunk) = response.chunk().await.map_err(EndpointError::unreachable)? {
         bytes.extend_from_slice(&chunk);
-        if bytes.len() > MAX_RESPONSE_BYTES {
+        values += chunk.iter().filter(|byte| b",[{".contains(byte)).count();
+        if bytes.len() > MAX_RESPONSE_BYTES || values > MAX_RESPONSE_VALUES {
             let limit = MAX_RESPONSE_BYTES >> 20;
-            return Err(EndpointError::new(format!("The endpoint's answer is over {limit} MiB.")));
+            return Err(EndpointError::new(format!(
+                "The endpoint's answer is over {limit} MiB or {MAX_RESPONSE_VALUES} values."
+            )));
         }
     }
     Ok(bytes)

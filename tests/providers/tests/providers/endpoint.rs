@@ -174,3 +174,12 @@ async fn silence_and_malformed_settings_are_errors_that_repeat_no_secret() {
         assert_eq!(endpoint.check(), Err(error));
     }
 }
+
+#[tokio::test]
+async fn a_response_that_no_model_wrote_is_refused_before_it_is_parsed() {
+    let in_text = json!({ "arguments": json!(vec![0; 200_001]).to_string() });
+    for body in [json!(vec![0; 200_001]), in_text, json!("x".repeat(8 << 20))] {
+        let (error, _) = failure(vec![(200, "", body.to_string())]).await;
+        assert!(error.to_string().contains("over 8 MiB or 200000 values"), "{error}");
+    }
+}
