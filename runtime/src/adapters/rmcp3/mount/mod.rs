@@ -1,5 +1,6 @@
 //! Another server's tools, as a group of a bot.
 
+mod environment;
 mod keeper;
 mod link;
 mod tools;
@@ -20,6 +21,9 @@ use tokio::sync::watch;
 /// They follow the server's own list. While it is down they are unavailable, with the reason, and
 /// they come back by themselves. To describe or restrict them, give the builder a
 /// [`Group`](selfknow::Group) of that name. Every call uses the one connection, whoever asked.
+///
+/// As in MCP, a tool that is not read-only is destructive unless it says otherwise, so its calls
+/// wait for approval. [`Builder::run_unasked`](selfknow::Builder::run_unasked) lifts that.
 ///
 /// It runs on the current Tokio runtime or, where there is none, starts its own. It goes on when
 /// this value is dropped.
@@ -42,8 +46,11 @@ pub struct Mount {
 impl Mount {
     /// Starts a server that speaks on its standard input and output, and again whenever it ends.
     /// Its tools go into `group`, each with `prefix` before its name. It returns after the first try.
+    ///
+    /// Of your environment it gets only what programs need to start, such as `PATH` and `HOME`.
+    /// Give it anything else with the command's `env`.
     pub async fn program(bot: &Bot, group: &str, prefix: &str, command: Command) -> Self {
-        let mut command = tokio::process::Command::from(command);
+        let mut command = tokio::process::Command::from(environment::minimal(command));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
         let mut running = None;
         let start = move || {
@@ -85,6 +92,8 @@ impl Mount {
                  another name"
             )));
         } else {
+            // From now on the group is known to be filled from outside, even while it is empty.
+            let _ = bot.replace(group, []);
             let keeper = Keeper::new(bot, group, prefix, link.clone(), report.clone());
             if let Err(cause) = runtime::spawn(keeper.keep(open)) {
                 refuse(Error::failed("no thread could be started").with_source(cause));

@@ -13,8 +13,10 @@ pub(super) fn entries(
     prefix: &str,
     link: &Arc<Link>,
 ) -> Vec<Result<Entry, Problems>> {
-    let import = |tool| {
-        let link = link.clone();
+    let import = |tool: &Tool| {
+        let (link, mut tool) = (link.clone(), tool.clone());
+        // With this said, MCP's default for `destructiveHint` holds.
+        tool.annotations.get_or_insert_default().read_only_hint.get_or_insert(false);
         let imported = Entry::import([tool], move |name, call: Call| {
             let link = link.clone();
             async move { reply(&link.call(name, call.arguments()).await?) }
