@@ -32,7 +32,7 @@ jobs:
           fetch-depth: 0
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       # Every part but `llama`, which needs the outside data.
-      - run: .ci/full features linking rebuilds models browser clients benchmarks install released
+      - run: .ci/full features linking rebuilds load models browser clients benchmarks install released
 
   # `.ci/run` needs Debian or Ubuntu, so the other systems run the README's two commands.
   portable:

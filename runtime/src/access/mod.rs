@@ -5,7 +5,7 @@ mod route;
 mod status;
 pub(crate) mod switch;
 
-pub(crate) use route::{Route, SEARCH_TOOL};
+pub(crate) use route::Route;
 pub use status::Status;
 
 use crate::catalog::Catalog;
@@ -35,6 +35,8 @@ pub(crate) struct Standpoint {
     route: Option<Arc<Route>>,
     /// Whether nobody is there to approve a call.
     pub(crate) is_unattended: bool,
+    /// Whether the model's own client asks about destructive tools.
+    pub(crate) client_asks: bool,
     /// Whether only tools are served.
     pub(crate) has_no_chat: bool,
     skips_checks: bool,
@@ -103,6 +105,8 @@ pub(crate) struct Scene {
     pub(crate) statuses: Vec<Status>,
     /// The way to the model, for the view of a turn.
     pub(crate) route: Option<Arc<Route>>,
+    /// Whether the model's calls come through us together, as they do not over MCP or from rig.
+    pub(crate) counts_calls: bool,
 }
 
 impl Scene {
@@ -113,6 +117,7 @@ impl Scene {
         switches: &[Switch],
         from: &Standpoint,
     ) -> Self {
+        let catalog = if from.client_asks { catalog.without_default_approval() } else { catalog };
         let (route, language) = (from.route.as_deref(), &catalog.language);
         let has_no_tools = route.is_some_and(|route| route.max_tools == 0);
         let settings = if from.has_no_chat { Arc::new(settings.without_chat()) } else { settings };
@@ -165,7 +170,8 @@ impl Scene {
             barrier: barrier(entry, guards),
         };
         let statuses = catalog.entries.iter().zip(&catalog.guards).map(status).collect();
-        Self { catalog, settings, statuses, route: from.route.clone() }
+        let counts_calls = route.is_some() || !(from.has_no_chat || from.is_unattended);
+        Self { catalog, settings, statuses, route: from.route.clone(), counts_calls }
     }
 
     pub(crate) fn entries(

@@ -1,5 +1,6 @@
 //! What the way to a model carries. A turn's words and its requests both come from here.
 
+use super::Scene;
 use crate::entry::{Entry, Output};
 use crate::value::file_type;
 
@@ -12,11 +13,20 @@ pub(crate) struct Route {
     pub(crate) defers: bool,
 }
 
-/// The tool that a turn adds when the bot has more than a request may carry.
-pub(crate) const SEARCH_TOOL: &str = "search_more_tools";
+impl Scene {
+    /// The name of the tool that a turn adds when the bot has more than a request may carry. It
+    /// gives way to the host's.
+    pub(crate) fn search_tool(&self) -> String {
+        let mut name = "search_more_tools".to_owned();
+        while self.catalog.tools.contains_key(&name) {
+            name.insert(0, '_');
+        }
+        name
+    }
+}
 
 impl Route {
-    /// Whether a bot with this many tools sends only some, with [`SEARCH_TOOL`] for the rest.
+    /// Whether a bot with this many tools sends only some, with a search for the rest.
     pub(crate) fn searches(&self, tools: usize) -> bool {
         self.max_tools > 1 && tools > self.max_tools
     }

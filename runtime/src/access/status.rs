@@ -69,6 +69,7 @@ impl Status {
     }
 
     /// The restrictions that this caller fails; none if it is switched off.
+    #[cfg_attr(not(any(feature = "poise06", feature = "poise07")), expect(dead_code))]
     pub(crate) fn unmet(&self) -> &[Restriction] {
         match &self.barrier {
             Some(Barrier::Unmet { restrictions, .. }) => restrictions,

@@ -83,7 +83,8 @@ impl Switch {
 
     pub(crate) fn covers(&self, entry: &Entry) -> bool {
         let Some(kind) = self.kind else {
-            return entry.groups.contains(&self.name);
+            return entry.groups.contains(&self.name)
+                || entry.groups.modules().any(|module| module == self.name);
         };
         let name = match (kind, entry.kind) {
             _ if kind == entry.kind => Some(&entry.name),

@@ -4,13 +4,20 @@ use redis::aio::MultiplexedConnection;
 use redis::{AsyncConnectionConfig, Client, Cmd, FromRedisValue, RedisResult, cmd};
 use selfknow::{Error, Limit, Store};
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
+use tokio::sync::{Mutex, watch};
+use tokio::time::{Instant, timeout_at};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
+/// From an answer that came too late, the command that takes back what was done.
+type Undo<T> = Box<dyn FnOnce(T) -> Option<Cmd> + Send>;
+
 /// Discord waits three seconds for an answer.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// How long an answer is still awaited, to undo what came too late.
+const LATE_LIMIT: Duration = Duration::from_secs(30);
 
 /// Each key is a list of the times at which its uses stop counting, latest first. The clock is the
 /// server's, so those of the processes need not agree.
@@ -30,8 +37,16 @@ return 0";
 
 const REFUND: &str = "for _, key in ipairs(KEYS) do redis.call('LPOP', key) end";
 
+/// It also gives the time that the value had left, so that it can be put back.
+const TAKE: &str = "
+local left = redis.call('PTTL', KEYS[1])
+return { redis.call('GETDEL', KEYS[1]), left }";
+
 /// A [`Store`] that several processes share, in one Redis server of version 6.2 or later. It needs
 /// tokio. It connects on first use, and again after the server has been away.
+///
+/// A call is refused if the server takes over two seconds. If it answers within 30, what it did for
+/// that call is undone, so the person can try again.
 ///
 /// ```
 /// let store = selfknow::RedisStore::new("redis://localhost")?.with_prefix("dj:");
@@ -41,7 +56,17 @@ const REFUND: &str = "for _, key in ipairs(KEYS) do redis.call('LPOP', key) end"
 pub struct RedisStore {
     client: Client,
     prefix: String,
-    connection: Mutex<Option<MultiplexedConnection>>,
+    /// Held while connecting, so that all who wait get the one connection.
+    line: Arc<Mutex<Line>>,
+    /// How many late answers are still to be undone.
+    late: watch::Sender<usize>,
+}
+
+#[derive(Default)]
+struct Line {
+    connection: Option<MultiplexedConnection>,
+    /// How many have been made.
+    count: u64,
 }
 
 impl RedisStore {
@@ -52,7 +77,8 @@ impl RedisStore {
                 "That is no Redis address ({cause}); write it as redis://HOST:PORT."
             ))
         })?;
-        Ok(Self { client, prefix: "selfknow:".to_owned(), connection: Mutex::default() })
+        let (line, late) = Default::default();
+        Ok(Self { client, prefix: "selfknow:".to_owned(), line, late })
     }
 
     /// Sets what each key starts with, to keep two bots apart. The default is `selfknow:`.
@@ -72,29 +98,94 @@ impl RedisStore {
         command
     }
 
-    /// A connection may have died unseen since its last use, and is then replaced once.
-    async fn send<T: FromRedisValue>(&self, command: &Cmd, may_repeat: bool) -> RedisResult<T> {
-        let kept = self.connection().clone();
-        if let Some(mut connection) = kept {
-            let outcome = command.query_async(&mut connection).await;
-            let Err(error) = &outcome else { return outcome };
-            *self.connection() = None;
-            if !may_repeat || !error.is_connection_dropped() {
-                return outcome;
+    /// A connection may have died unseen since its last use, so a command that `may_repeat` gets a
+    /// second try on a new one.
+    async fn send<T: FromRedisValue + Send + 'static>(
+        &self,
+        command: Cmd,
+        undo: Option<Undo<T>>,
+        may_repeat: bool,
+    ) -> Result<T, Failure> {
+        let deadline = Instant::now() + TIME_LIMIT;
+        let stalled = || Failure::from(format!("Redis gave no answer in {TIME_LIMIT:?}"));
+        if undo.is_some() {
+            // A second try must not meet what the first has yet to undo.
+            let mut late = self.late.subscribe();
+            let settled = timeout_at(deadline, late.wait_for(|count| *count == 0)).await;
+            settled.map(drop).map_err(|_| stalled())?;
+        }
+        let mut tries = 1 + usize::from(may_repeat);
+        loop {
+            let line = timeout_at(deadline, self.connection()).await;
+            let (number, connection) = line.map_err(|_| stalled())??;
+            let mut answer = Box::pin(query::<T>(connection.clone(), command.clone()));
+            let error = match timeout_at(deadline, &mut answer).await {
+                Ok(Ok(value)) => return Ok(value),
+                Ok(Err(error)) => error,
+                Err(_) => {
+                    self.follow_up(number, connection, answer, undo);
+                    return Err(stalled());
+                }
+            };
+            hang_up(&self.line, number).await;
+            tries -= 1;
+            if tries == 0 || !error.is_connection_dropped() {
+                return Err(error.into());
             }
+        }
+    }
+
+    /// Goes on waiting for an answer that the caller has given up on.
+    fn follow_up<T: Send + 'static>(
+        &self,
+        number: u64,
+        connection: MultiplexedConnection,
+        answer: impl Future<Output = RedisResult<T>> + Send + 'static,
+        undo: Option<Undo<T>>,
+    ) {
+        let (line, late) = (self.line.clone(), self.late.clone());
+        late.send_modify(|count| *count += 1);
+        tokio::spawn(async move {
+            match answer.await.map(|value| undo?(value)) {
+                Ok(Some(undoing)) => drop(query::<()>(connection, undoing).await),
+                Ok(None) => {}
+                Err(_) => hang_up(&line, number).await,
+            }
+            late.send_modify(|count| *count -= 1);
+        });
+    }
+
+    /// With its number.
+    async fn connection(&self) -> RedisResult<(u64, MultiplexedConnection)> {
+        let mut line = self.line.lock().await;
+        if let Some(connection) = &line.connection {
+            return Ok((line.count, connection.clone()));
         }
         let config = AsyncConnectionConfig::new()
             .set_connection_timeout(Some(TIME_LIMIT))
-            .set_response_timeout(Some(TIME_LIMIT));
-        let mut connection =
-            self.client.get_multiplexed_async_connection_with_config(&config).await?;
-        *self.connection() = Some(connection.clone());
-        command.query_async(&mut connection).await
+            .set_response_timeout(Some(LATE_LIMIT));
+        let connection = self.client.get_multiplexed_async_connection_with_config(&config).await?;
+        *line = Line { connection: Some(connection.clone()), count: line.count + 1 };
+        Ok((line.count, connection))
     }
+}
 
-    fn connection(&self) -> MutexGuard<'_, Option<MultiplexedConnection>> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+async fn query<T: FromRedisValue>(mut on: MultiplexedConnection, command: Cmd) -> RedisResult<T> {
+    command.query_async(&mut on).await
+}
+
+/// Drops that connection, unless another caller has replaced it already.
+async fn hang_up(line: &Mutex<Line>, number: u64) {
+    let mut line = line.lock().await;
+    if line.count == number {
+        line.connection = None;
     }
+}
+
+fn set(key: &str, value: &str, millis: u64) -> Cmd {
+    let mut command = cmd("SET");
+    command.arg(key).arg(value).arg("PX").arg(millis.max(1));
+    command
 }
 
 /// Done twice, only a refund could let through a call that should be refused.
@@ -104,22 +195,27 @@ impl Store for RedisStore {
         for limit in limits {
             command.arg(limit.times().saturating_sub(1)).arg(limit.period().as_millis() as u64);
         }
-        let wait: u64 = self.send(&command, true).await?;
+        let refund = self.script(REFUND, limits);
+        let undo = Box::new(|wait: u64| (wait == 0).then_some(refund));
+        let wait = self.send(command, Some(undo), true).await?;
         Ok((wait > 0).then(|| Duration::from_millis(wait)))
     }
 
     async fn refund(&self, limits: &[Limit]) -> Result<(), Failure> {
-        Ok(self.send(&self.script(REFUND, limits), false).await?)
+        self.send(self.script(REFUND, limits), None, false).await
     }
 
     async fn put(&self, key: &str, value: String, lifetime: Duration) -> Result<(), Failure> {
-        let mut command = cmd("SET");
-        command.arg(self.key(key)).arg(value).arg("PX").arg(lifetime.as_millis() as u64);
-        Ok(self.send(&command, true).await?)
+        self.send(set(&self.key(key), &value, lifetime.as_millis() as u64), None, true).await
     }
 
     async fn take(&self, key: &str) -> Result<Option<String>, Failure> {
-        Ok(self.send(cmd("GETDEL").arg(self.key(key)), true).await?)
+        let (key, mut command) = (self.key(key), cmd("EVAL"));
+        command.arg(TAKE).arg(1).arg(&key);
+        let undo = Box::new(move |(value, left): (Option<String>, i64)| {
+            Some(set(&key, &value?, left.try_into().ok()?))
+        });
+        Ok(self.send(command, Some(undo), true).await?.0)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::value::caller::Caller;
 use crate::value::context::Values;
 use crate::value::problem::Problem;
 use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) type SettingsFor = Arc<dyn Fn(&Caller) -> Option<Settings> + Send + Sync>;
@@ -31,6 +32,10 @@ pub(crate) struct Blueprint {
     pub(crate) standards: Standards,
     /// The settings keys that the host reads itself.
     pub(super) own_keys: Vec<String>,
+    /// Those that a server may set past the bot's own.
+    pub(super) raisable_keys: Vec<String>,
+    /// The groups that `Bot::replace` fills, and that may be empty for now.
+    pub(super) replaced: BTreeSet<String>,
     /// No two are of one type.
     pub(super) extensions: Vec<Arc<dyn Extension>>,
     /// What the extensions found for `check()` as they were installed.

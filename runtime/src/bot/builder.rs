@@ -8,7 +8,7 @@ use super::snapshot::Snapshot;
 use super::view::View;
 use crate::access::switch::Switch;
 use crate::catalog::collect::{collect, included};
-use crate::dispatch::offload::Offload;
+use crate::catalog::groups;
 use crate::entry::Entry;
 use crate::entry::group::Group;
 use crate::entry::linked::{Module, items};
@@ -77,7 +77,7 @@ impl Builder {
                 .extensions
                 .extend(blueprint.place_of(&extension).is_none().then_some(extension));
         }
-        blueprint.plug(BuiltIn { confirms_tools: !blueprint.policy.confirmed.is_empty() });
+        blueprint.plug(BuiltIn { policy: blueprint.policy.clone() });
         let Blueprint { parts, state, findings, extensions, .. } = &mut blueprint;
         let mut bot =
             Installation { modules: &modules, parts, state, problems: &mut problems, findings };
@@ -87,6 +87,7 @@ impl Builder {
             problems.extend(
                 switches.iter().filter_map(|(switch, location)| switch.fault(catalog, location)),
             );
+            problems.extend(groups::misspelt(catalog));
             problems
         });
         snapshot.map(Bot::new)
@@ -175,8 +176,9 @@ impl Builder {
     }
 
     /// Gives each view its server's own settings, as [`View::with_settings`] does, in every adapter.
-    /// It runs for each view, so keep the settings in memory; their clones are cheap. Where they
-    /// are bad, the bot's own stand, and the cause is among its [warnings](Bot::warnings).
+    /// It runs for each view, so keep the settings in memory; their clones are cheap. A bad or
+    /// stale key costs that key alone, and the cause is among the bot's [warnings](Bot::warnings).
+    /// If `overrides` panics, everything is off for that view.
     ///
     /// ```
     /// use selfknow::{Bot, Caller, Settings};
@@ -215,6 +217,9 @@ impl Builder {
     /// Chooses where slow synchronous work runs, such as decoding an attachment. By default each
     /// job gets a thread of its own, so that it never stalls an async executor.
     ///
+    /// Up to 256 blocking handlers run at one time, and eight of one caller's. The rest wait their
+    /// turn, and a caller who has 64 under way is refused.
+    ///
     /// ```
     /// # mod tokio { pub mod task { pub fn spawn_blocking(job: impl FnOnce()) { job() } } }
     /// let builder = selfknow::Bot::builder().offload(|job| {
@@ -225,7 +230,7 @@ impl Builder {
         mut self,
         spawn: impl Fn(Box<dyn FnOnce() + Send>) + Send + Sync + 'static,
     ) -> Self {
-        self.blueprint.offload = Offload(Arc::new(spawn));
+        self.blueprint.offload.spawn = Arc::new(spawn);
         self
     }
 }

@@ -5,6 +5,7 @@ use super::view::{Reader, View};
 use crate::access::Scene;
 use crate::catalog::Parts;
 use crate::dispatch::bind::bind;
+use crate::dispatch::policy::Policy;
 use crate::dispatch::typed;
 use crate::entry::call::{Call, host};
 use crate::entry::guard::Guard;
@@ -26,15 +27,16 @@ const ANSWER_TOKENS: usize = 3000;
 
 /// Every bot's last extension, so that it gives way to all the others.
 pub(super) struct BuiltIn {
-    /// Whether the builder has asked for the approval of some tools.
-    pub(super) confirms_tools: bool,
+    pub(super) policy: Policy,
 }
 
 impl Extension for BuiltIn {
     fn contribute(&self, so_far: &Parts, _: &mut SettingsReader) -> Contribution {
         let of_groups = so_far.groups.iter().flat_map(|group| &group.restrictions);
         let mut all = so_far.entries.iter().flat_map(|entry| &entry.restrictions).chain(of_groups);
-        let confirms = self.confirms_tools || all.any(|it| it.as_guard() == Some(Guard::Confirm));
+        let confirms = !self.policy.confirmed.is_empty()
+            || all.any(|it| it.as_guard() == Some(Guard::Confirm))
+            || so_far.entries.iter().any(|entry| self.policy.asks_by_default(entry));
         let mut entries = entries(&so_far.entries);
         entries.extend([true, false].into_iter().filter(|_| confirms).map(verdict));
         Contribution { entries, ..Contribution::default() }

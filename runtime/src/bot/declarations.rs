@@ -85,4 +85,21 @@ impl Builder {
         self.blueprint.own_keys.extend(strings(keys));
         self
     }
+
+    /// Names the dotted settings keys, or whole sections, that a server may set past the bot's own
+    /// value. Otherwise a server can only switch things off and lower limits.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Settings};
+    ///
+    /// let limit = |messages: u32| Settings::new().with("short_term_limit", messages);
+    /// let bot = Bot::builder().settings(limit(20)).servers_may_raise(["short_term_limit"]).build()?;
+    /// let view = bot.view(&Caller::in_guild("ada", "42")).with_settings(limit(50))?;
+    /// assert_eq!(view.history_limit(), Some(50));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn servers_may_raise(mut self, keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.blueprint.raisable_keys.extend(strings(keys));
+        self
+    }
 }

@@ -31,6 +31,11 @@ pub(crate) trait Extension: Any + Send + Sync {
         Contribution::default()
     }
 
+    /// The groups that it fills whenever it has something for them.
+    fn groups(&self) -> &[&str] {
+        &[]
+    }
+
     /// The other languages of a snapshot's catalog, which it gives their names of commands.
     fn editions(&self, _catalog: &mut Catalog) -> Vec<Edition> {
         Vec::new()

@@ -6,7 +6,7 @@ use super::snapshot::Snapshot;
 use super::view::View;
 use crate::access::switch::Switch;
 use crate::catalog::review::{Platform, review};
-use crate::catalog::{Catalog, discord};
+use crate::catalog::{Catalog, discord, groups};
 use crate::entry::Entry;
 use crate::render::manifest;
 use crate::render::reference::Reference;
@@ -74,9 +74,11 @@ impl Bot {
         self.0.waiters.until(|| !Arc::ptr_eq(&self.snapshot(), &view.snapshot)).await;
     }
 
-    /// Replaces all the settings, those given to the builder too.
+    /// Replaces all the settings, those given to the builder too. It fails if one of their files has
+    /// become empty, since a file is so for a moment while it is saved.
     pub fn reload(&self, settings: Settings) -> Result<(), Problems> {
-        self.change(|blueprint| blueprint.settings = settings, |_| Vec::new())
+        let emptied = settings.emptied_since(&self.snapshot().blueprint.settings);
+        self.change(|blueprint| blueprint.settings = settings, |_| emptied)
     }
 
     /// Adds entries to a running bot, under the rules of [`Builder::build`](crate::Builder::build).
@@ -99,6 +101,7 @@ impl Bot {
         let edit = |blueprint: &mut Blueprint| {
             blueprint.parts.entries.retain(|entry| entry.group() != group);
             blueprint.parts.entries.extend(entries);
+            blueprint.replaced.insert(group.to_owned());
         };
         self.change(edit, |_| Vec::new())
     }
@@ -110,7 +113,7 @@ impl Bot {
     }
 
     /// Undoes the switch of that name, or of the other half of a `#[command(tool)]`. That of a
-    /// group or a parent command stays. Fails if the name is unknown, or if the handlers' state was
+    /// group, of a parent command or in the settings stays. Fails if the name is unknown, or if the handlers' state was
     /// left out.
     #[track_caller]
     pub fn switch_on(&self, switch: Switch) -> Result<(), Problems> {
@@ -145,6 +148,11 @@ impl Bot {
         let snapshot = self.snapshot();
         let scene = snapshot.unrestricted();
         let mut found = review(&scene.catalog, &scene.offered(), &snapshot.blueprint.standards);
+        let Blueprint { replaced, extensions, .. } = &snapshot.blueprint;
+        let may_be_empty = |name: &str| {
+            replaced.contains(name) || extensions.iter().any(|it| it.groups().contains(&name))
+        };
+        found.extend(groups::findings(&scene.catalog, may_be_empty));
         found.extend(
             snapshot.blueprint.extensions.iter().flat_map(|extension| extension.review(scene)),
         );

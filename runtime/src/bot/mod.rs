@@ -10,6 +10,8 @@ mod meanings;
 pub(crate) mod blueprint;
 
 mod policies;
+mod switches;
+
 mod server;
 pub(crate) mod snapshot;
 

@@ -18,13 +18,33 @@ use std::sync::Arc;
 use std::time::Duration;
 
 impl Builder {
-    /// Has the person approve each call that a model makes to a `destructive` tool, also to those
-    /// that are added later. A command that they type themselves still runs at once.
+    /// Lets the `destructive` tools that `picks` chooses run when a model calls them, with no
+    /// approval. One that also has `confirm` still asks.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Entry};
+    ///
+    /// let tool = |name| Entry::tool(name, "Empty it.").destructive().with_handler(async |_| ());
+    /// let builder = Bot::builder().entries([tool("clear_cache"), tool("clear_notes")]);
+    /// let bot = builder.run_unasked(|tool| tool.name() == "clear_cache").build()?;
+    /// let view = bot.view(&Caller::in_dm("ada"));
+    /// assert!(pollster::block_on(view.call("clear_cache", "{}")).is_ok());
+    /// assert!(pollster::block_on(view.call("clear_notes", "{}")).unwrap_err().confirmation().is_some());
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn run_unasked(mut self, picks: impl Fn(&Entry) -> bool + Send + Sync + 'static) -> Self {
+        self.blueprint.policy.unasked.push(Arc::new(picks));
+        self
+    }
+
+    /// Asks about `destructive` tools in the two places where the default does not: the workspace's
+    /// own edits, and the calls of an MCP client.
     pub fn confirm_destructive(self) -> Self {
         self.confirm_tools(Entry::is_destructive)
     }
 
-    /// The same for the tools that `picks` chooses.
+    /// Has the person approve each call that a model makes to the tools that `picks` chooses, also
+    /// to those that are added later. A command that they type themselves still runs at once.
     ///
     /// ```
     /// use selfknow::{Bot, Caller, Entry};
@@ -45,6 +65,52 @@ impl Builder {
         let (fault, location) = (selfknow_common::time::fault(time), Location::caller());
         self.problems.extend(fault.map(|fault| location.problem(Code::Definition, fault)));
         self.blueprint.policy.approval_time = time;
+        self
+    }
+
+    /// Sets how long a model's call or the opening of a file may take, where the entry has no
+    /// `timeout`. The default is two minutes. A blocking handler cannot be stopped, so it is left
+    /// to finish unseen.
+    #[track_caller]
+    pub fn call_time(mut self, time: Duration) -> Self {
+        let (fault, location) = (selfknow_common::time::fault(time), Location::caller());
+        self.problems.extend(fault.map(|fault| location.problem(Code::Definition, fault)));
+        self.blueprint.parts.bounds.call_time = time;
+        self
+    }
+
+    /// Sets how many calls run in one [`Turn`](crate::Turn), or in one
+    /// [`Provider::answer`](crate::Provider::answer). The default is 200.
+    pub fn max_calls(mut self, calls: usize) -> Self {
+        self.blueprint.parts.bounds.max_calls = calls;
+        self
+    }
+
+    /// Sets the bytes that the built-in attachment kinds share while they decode. The default is
+    /// 640 MiB. A file counts for 160 to 480 MiB, by its header, and waits until there is room.
+    /// One that counts for more than all of it is opened alone.
+    pub fn memory_for_files(mut self, bytes: u64) -> Self {
+        self.blueprint.offload.set_memory(bytes);
+        self
+    }
+
+    /// Shows people and the model the text of any error from the entries that `picks` chooses.
+    /// Otherwise only that of a `&str`, a `String` or an [`Error`] is shown.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Entry};
+    ///
+    /// let count = Entry::command("count", "Read a number.").with_handler(async |_| "x".parse::<u8>().map(drop));
+    /// let bot = Bot::builder().entry(count).show_error_text(|entry| entry.name() == "count").build()?;
+    /// let error = pollster::block_on(bot.view(&Caller::in_dm("ada")).run("/count")).unwrap_err();
+    /// assert_eq!(error.to_string(), "invalid digit found in string");
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn show_error_text(
+        mut self,
+        picks: impl Fn(&Entry) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.blueprint.policy.outspoken.push(Arc::new(picks));
         self
     }
 
@@ -98,9 +164,11 @@ impl Builder {
     }
 
     /// Calls `observer` with the outcome of every command, tool call and attachment: also those
-    /// that are unknown, refused, declined or waiting. It runs on the call's thread, so keep it quick.
+    /// that are unknown, refused, declined, waiting or cut short. It runs on the call's thread, so
+    /// keep it quick.
     pub fn observe(mut self, observer: impl Fn(&Event<'_>) + Send + Sync + 'static) -> Self {
-        self.blueprint.policy.observers.push(Arc::new(observer));
+        let observers = &mut self.blueprint.policy.observers;
+        *observers = observers.iter().cloned().chain([Arc::new(observer) as _]).collect();
         self
     }
 

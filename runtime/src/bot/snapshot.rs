@@ -4,6 +4,8 @@ use super::blueprint::Blueprint;
 use super::cache::Cache;
 use super::extension::Section;
 use super::server::{self, Server};
+use super::switches;
+use crate::access::switch::Switch;
 use crate::access::{Scene, Standpoint};
 use crate::catalog::Catalog;
 use crate::catalog::edition::Editions;
@@ -36,12 +38,14 @@ pub(crate) struct Snapshot {
     pub(crate) settings: Arc<Resolved>,
     pub(crate) editions: Editions,
     pub(super) default_edition: Option<usize>,
+    /// Those of the host's code, and those in its settings.
+    switches: Vec<Switch>,
     /// The host's state and that of the extensions.
     pub(crate) state: Arc<Values>,
     pub(super) sections: Vec<Section>,
     warnings: Vec<Problem>,
-    /// The last overrides that were bad where no error could be returned.
-    refused: Mutex<Option<Problems>>,
+    /// What was last passed over in a server's settings, where no error could be returned.
+    refused: Mutex<Vec<Problem>>,
     /// For `check()`.
     pub(super) findings: Vec<Problem>,
     index: OnceLock<Arc<Index>>,
@@ -108,6 +112,10 @@ impl Snapshot {
             blueprint.history_account.clone(),
         );
         let SettingsReader { mut problems, mut warnings, .. } = reader;
+        // A name may belong to a server that is not mounted yet, so none of this stops the bot.
+        let mut reader = SettingsReader::new(&blueprint.settings, &blueprint.own_keys);
+        let switches = [blueprint.switches.clone(), switches::read(&mut reader, &catalog)].concat();
+        warnings.extend(reader.problems.into_iter().chain(reader.warnings));
         let given: Vec<TypeId> = state.types().chain(blueprint.per_call.iter().copied()).collect();
         // A bot may leave out the state of what it has switched off, such as a database.
         let live = catalog
@@ -125,6 +133,7 @@ impl Snapshot {
         Ok(Self {
             editions,
             default_edition,
+            switches,
             refused: Mutex::default(),
             catalog: Arc::new(catalog),
             settings: Arc::new(settings),
@@ -164,7 +173,7 @@ impl Snapshot {
     fn scene(&self, catalog: &Arc<Catalog>, server: Option<&Server>, from: &Standpoint) -> Scene {
         let (settings, switches) = match server {
             Some(server) => (&server.settings, &server.switches),
-            None => (&self.settings, &self.blueprint.switches),
+            None => (&self.settings, &self.switches),
         };
         Scene::new(catalog.clone(), settings.clone(), switches, from)
     }
@@ -184,23 +193,29 @@ impl Snapshot {
         })
     }
 
-    pub(super) fn server(&self, overrides: &Settings) -> Result<Arc<Server>, Problems> {
-        if let Some(server) = self.servers.get(&overrides.digest()) {
-            return Ok(server);
-        }
-        let server = Server::new(overrides, &self.blueprint, &self.catalog, &self.editions)?;
-        Ok(self.servers.keep(overrides.digest(), server))
+    pub(super) fn server(&self, overrides: &Settings) -> Arc<Server> {
+        self.servers.get(&overrides.digest()).unwrap_or_else(|| {
+            let Self { blueprint, catalog, editions, switches, .. } = self;
+            let server = Server::new(overrides, blueprint, catalog, editions, switches);
+            self.servers.keep(overrides.digest(), server)
+        })
     }
 
     pub(super) fn warnings(&self) -> Vec<Problem> {
         let refused = self.refused.lock().unwrap_or_else(PoisonError::into_inner);
-        self.warnings.iter().chain(refused.iter().flatten()).cloned().collect()
+        self.warnings.iter().chain(&*refused).cloned().collect()
     }
 
-    pub(super) fn warn_of(&self, overrides: Problems) {
+    pub(super) fn warn_of(&self, passed_over: Vec<Problem>) {
+        if passed_over.is_empty() {
+            return;
+        }
+        let mut refused = self.refused.lock().unwrap_or_else(PoisonError::into_inner);
         #[cfg(feature = "tracing")]
-        tracing::warn!(target: "selfknow", %overrides, "a server's settings were passed over");
-        *self.refused.lock().unwrap_or_else(PoisonError::into_inner) = Some(overrides);
+        for problem in passed_over.iter().filter(|it| !refused.contains(it)) {
+            tracing::warn!(target: "selfknow", %problem, "a server's setting was passed over");
+        }
+        *refused = passed_over;
     }
 }
 

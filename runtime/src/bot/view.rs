@@ -14,7 +14,7 @@ use crate::settings::Settings;
 use crate::settings::resolved::Resolved;
 use crate::value::caller::Caller;
 use crate::value::context::Context;
-use crate::value::problem::{Location, Problems};
+use crate::value::problem::{Location, Problem, Problems};
 use std::borrow::Borrow;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,6 +48,7 @@ pub struct View {
     server: Option<Arc<Server>>,
     route: Option<Arc<Route>>,
     is_unattended: bool,
+    client_asks: bool,
     has_no_chat: bool,
     /// Settled on first use, when the agent and the attached values are known.
     cached: OnceLock<Arc<Cached>>,
@@ -62,9 +63,8 @@ pub(crate) enum Reader {
 
 impl View {
     pub(crate) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
-        let ask =
-            |overrides: &SettingsFor| catch_unwind(AssertUnwindSafe(|| overrides(&caller))).ok()?;
-        let overrides = snapshot.blueprint.settings_for.as_ref().and_then(ask);
+        let ask = |overrides: &SettingsFor| catch_unwind(AssertUnwindSafe(|| overrides(&caller)));
+        let overrides = snapshot.blueprint.settings_for.as_ref().map_or(Ok(None), ask);
         let context = Context::new(caller, snapshot.state.clone());
         let mut view = Self {
             snapshot,
@@ -73,10 +73,24 @@ impl View {
             server: None,
             route: None,
             is_unattended: false,
+            client_asks: false,
             has_no_chat: false,
             cached: OnceLock::new(),
         };
-        overrides.iter().for_each(|overrides| view.lay_over_or_warn(overrides));
+        match overrides {
+            Ok(Some(overrides)) => {
+                let server = view.snapshot.server(&overrides);
+                view.snapshot.warn_of([&*server.faults, &server.raised].concat());
+                view.server = Some(server);
+            }
+            Ok(None) => {}
+            // There is no telling what that server has switched off.
+            Err(_) => {
+                let off =
+                    |group: &String| Switch::group(group).because("the settings failed to load");
+                view.switches = view.snapshot.catalog.groups.keys().map(off).collect();
+            }
+        }
         view
     }
 
@@ -92,6 +106,9 @@ impl View {
     /// history, attachments and `locale`, they may switch things off under `switches.groups`,
     /// `switches.commands` and `switches.tools`: with `false`, or with the reason.
     ///
+    /// A server only narrows. A value past the bot's own is held to that, with a
+    /// [warning](crate::Bot::warnings), unless the host [allows it](crate::Builder::servers_may_raise).
+    ///
     /// It fails if a value is bad or a key is unknown, and `workspace` is no key of a server's.
     ///
     /// ```
@@ -105,22 +122,15 @@ impl View {
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn with_settings(&self, overrides: impl Borrow<Settings>) -> Result<Self, Problems> {
-        let server = Some(self.laid_over(overrides.borrow())?);
-        Ok(Self { server, cached: OnceLock::new(), ..self.clone() })
-    }
-
-    fn laid_over(&self, overrides: &Settings) -> Result<Arc<Server>, Problems> {
-        match &self.server {
+        let overrides = overrides.borrow();
+        let own = self.snapshot.server(overrides);
+        Problems::check(own.faults.iter().cloned().map(Problem::refused).collect())?;
+        let server = match &self.server {
             Some(under) => self.snapshot.server(&under.overrides.clone().merge(overrides.clone())),
-            None => self.snapshot.server(overrides),
-        }
-    }
-
-    fn lay_over_or_warn(&mut self, overrides: &Settings) {
-        match self.laid_over(overrides) {
-            Ok(server) => self.server = Some(server),
-            Err(problems) => self.snapshot.warn_of(problems),
-        }
+            None => own,
+        };
+        self.snapshot.warn_of(server.raised.clone());
+        Ok(Self { server: Some(server), cached: OnceLock::new(), ..self.clone() })
     }
 
     pub(crate) fn settings(&self) -> &Resolved {
@@ -150,6 +160,13 @@ impl View {
     #[must_use]
     pub fn unattended(self) -> Self {
         Self { is_unattended: true, cached: OnceLock::new(), ..self }
+    }
+
+    /// Says that the model's own client asks the person about `destructive` tools, as an MCP client
+    /// does. They then run at once. What the host has marked for approval itself still waits.
+    #[must_use]
+    pub fn client_asks(self) -> Self {
+        Self { client_asks: true, cached: OnceLock::new(), ..self }
     }
 
     /// Says that there is no chat here, as over MCP. Commands and attachment kinds are then off, and
@@ -263,6 +280,7 @@ impl View {
             let (catalog, route) = (&self.snapshot.catalog, self.route.clone());
             let mut standpoint = Standpoint::new(catalog, &self.context, &self.switches, route);
             standpoint.is_unattended = self.is_unattended;
+            standpoint.client_asks = self.client_asks;
             standpoint.has_no_chat = self.has_no_chat;
             standpoint.edition = self.edition();
             standpoint.server = self.server.as_ref().map(|server| server.overrides.digest());

@@ -56,13 +56,18 @@ impl View {
 
     /// Uses the token up.
     pub(crate) async fn claim(&self, token: &str) -> Result<Waiting, Error> {
-        let stored = match is_token(token) {
-            true => self.policy().store.take(&Waiting::key(token, self.caller())).await,
-            false => Ok(None),
-        };
+        let (policy, key) = (self.policy(), Waiting::key(token, self.caller()));
+        let stored = if is_token(token) { policy.store.take(&key).await } else { Ok(None) };
         let language = self.language();
         let waiting = match stored {
-            Ok(Some(stored)) => Waiting::read(&stored).ok_or_else(|| damaged(language)),
+            Ok(Some(stored)) => {
+                policy.shares.remove(self.caller().id(), &key);
+                let mut waiting = Waiting::read(&stored).ok_or_else(|| damaged(language));
+                if let Ok(waiting) = &mut waiting {
+                    waiting.claim = (token.to_owned(), stored);
+                }
+                waiting
+            }
             Ok(None) => Err(Error::refused(say!(
                 language,
                 "That question has expired, has been answered, or was put to someone else."
@@ -70,14 +75,13 @@ impl View {
             Err(cause) => Err(store_failed(language, cause)),
         };
         waiting.inspect_err(|error| {
-            self.report(
-                &self.watch(EntryKind::Command, &format!("/{APPROVE}")),
-                &Err(error.clone()),
-            );
+            self.watch(EntryKind::Command, &format!("/{APPROVE}")).report(&Err(error.clone()));
         })
     }
 
-    pub(crate) async fn run_approved(&self, waiting: Waiting) -> Result<Reply, Error> {
+    /// If the store fails before the call has run, its token works once more.
+    pub(crate) async fn run_approved(&self, mut waiting: Waiting) -> Result<Reply, Error> {
+        let (token, stored) = std::mem::take(&mut waiting.claim);
         let view = waiting.agent.iter().fold(self.clone(), View::with_agent);
         let mut watch = view.watch(waiting.kind(), &waiting.label);
         let outcome = traced("approve", async {
@@ -91,25 +95,32 @@ impl View {
                 Some(view.prepare(entry, arguments)).filter(|call| call.arguments() == shown);
             let call = call.ok_or_else(damaged)?;
             watch.bound(&call);
-            meet_conditions(entry, &view.context).await?;
-            view.run_guarded(entry, Consent::Given, ready(Ok(call))).await
+            let guarded = Box::pin(async {
+                meet_conditions(entry, &view.context).await?;
+                view.run_guarded(entry, Consent::Given, ready(Ok(call))).await
+            });
+            view.in_time(entry, guarded).await
         });
         let outcome = outcome.await;
-        view.report(&watch, &outcome);
+        watch.report(&outcome);
+        if outcome.as_ref().is_err_and(Error::is_worth_retrying) {
+            // The caller is already being told that the store has failed.
+            let _ = self.hold(&token, stored).await;
+        }
         outcome
     }
 
     /// Gives the error that the observers have been told of.
     pub(crate) fn report_declined(&self, waiting: &Waiting) -> Error {
         let mut watch = self.watch(waiting.kind(), &waiting.label);
-        self.place_of(waiting.kind(), &waiting.label)
-            .into_iter()
-            .for_each(|at| watch.found(&self.snapshot.catalog.entries[at]));
+        if let Some(at) = self.place_of(waiting.kind(), &waiting.label) {
+            watch.found(&self.snapshot.catalog.entries[at]);
+        }
         let error = Error::refused(format_args!(
             "The person declined `{}`, so it was not run.",
             waiting.label
         ));
-        self.report(&watch, &Err(error.clone()));
+        watch.report(&Err(error.clone()));
         error
     }
 }

@@ -32,6 +32,9 @@ impl View {
     /// variant's alias inside an internally tagged enum or a `#[serde(flatten)]` field. There the
     /// model is told the proper name.
     ///
+    /// A call to a `destructive` tool [waits for approval](Error::confirmation), and any call is
+    /// stopped at its [time limit](crate::Builder::call_time).
+    ///
     /// A handler's panic becomes an error, and its message goes to the panic hook alone. With
     /// `panic = "abort"` there is nothing to catch.
     ///
@@ -72,17 +75,18 @@ impl View {
             bind(entry, &mut call.arguments)?;
             watch.bound(&call);
             if entry.is_plain() {
-                return execute(entry, &mut call, &self.snapshot.blueprint.offload).await;
+                let running = execute(entry, &mut call, &self.snapshot.blueprint.offload);
+                return self.in_time(entry, running).await;
             }
             // Boxed, so that the calls of all other tools do not carry its state.
-            Box::pin(async {
+            let guarded = Box::pin(async {
                 meet_conditions(entry, &self.context).await?;
                 self.run_guarded(entry, consent, ready(Ok(call))).await
-            })
-            .await
+            });
+            self.in_time(entry, guarded).await
         });
         let outcome = outcome.await;
-        self.report(&watch, &outcome);
+        watch.report(&outcome);
         outcome
     }
 
@@ -98,12 +102,12 @@ impl View {
     ///
     /// | Typed | Gives |
     /// |---|---|
-    /// | `/play blue train next:yes` | A named argument stands before or after the text. Without `#[rest]`, a number, a truth value or a choice may also be named in the middle of the text's first line |
-    /// | `/play what comes next: no idea` | Prose. With a space after the colon, a name counts only at the end of the line, before a value of the right form |
+    /// | `/play blue train next:yes` | A named argument stands before or after the text, and never inside it |
+    /// | `/play what comes next: yes` | Prose. Once the text has begun, a name with a space after its colon is part of it |
     /// | `/eval get({ timeout:5 })` | Prose. Nothing in brackets, inline code or a code block is a name |
     /// | `/order bean seeds 5` | Required parameters after the text take the last words. Optional ones need their name, or quotes around the text |
     /// | `/play "blue train" true` | Quotes hold words together; so do `“”`, `‘’`, `«»` and `「」`. If the words after them fit no parameter, the quotes are part of the text |
-    /// | `/search rust book` | An optional number, truth value, choice or parsed type is passed over if the word is not one, and a later parameter takes it. Make a parameter required where its default could do harm |
+    /// | `/search rust book` | An optional number, truth value, choice or parsed type is passed over if the word is not one, and a later parameter takes it. One that has a `#[default]` is never passed over |
     /// | `/ban <@42>`, `/ban @name` | A `User`, `Channel` or `Role`. Typed text is not looked up, so the ID is what was written. A mention of another sort is refused |
     ///
     /// Names are read in any letter case and in full-width letters, and numbers in the digits of
@@ -168,7 +172,7 @@ impl View {
             self.run_command(entry, || typed::read(entry, rest, files), fetch, &mut watch).await
         });
         let outcome = outcome.await;
-        self.report(&watch, &outcome);
+        watch.report(&outcome);
         outcome
     }
 
@@ -246,12 +250,17 @@ impl View {
         let outcome = traced("open", async {
             let kind = self.choose_kind(&file).await?;
             watch.found(kind);
-            let mut fetched = file.clone();
+            let (mut fetched, mut _turn) = (file.clone(), None);
             let ready = async {
+                if kind.memory.is_some() {
+                    let offload = &self.snapshot.blueprint.offload;
+                    _turn = Some(offload.turn_to_fetch(kind, self.caller()).await?);
+                }
                 fetched = fetch(file.clone()).await;
                 self.prepare_to_read(kind, &fetched)
             };
-            match self.run_guarded(kind, Consent::Given, ready).await {
+            let opening = Box::pin(self.run_guarded(kind, Consent::Given, ready));
+            match self.in_time(kind, opening).await {
                 Err(error) if error.kind() == ErrorKind::HandledElsewhere => {
                     Ok(Reply::default().with_part(Part::File(fetched)))
                 }
@@ -262,7 +271,7 @@ impl View {
             }
         });
         let outcome = outcome.await.map_err(|error| files::about_file(&file, error));
-        self.report(&watch, &outcome);
+        watch.report(&outcome);
         outcome.map(|reply| files::framed(&file, reply.to_plain()))
     }
 
@@ -286,8 +295,10 @@ impl View {
     async fn choose_kind(&self, file: &Attachment) -> Result<&Arc<Entry>, Error> {
         let mut refusal = None;
         for kind in self.scene().find_kinds(file)? {
-            match meet_conditions(kind, &self.context).await {
-                Ok(()) => return Ok(kind),
+            let checks =
+                async { meet_conditions(kind, &self.context).await.map(|()| Reply::default()) };
+            match self.in_time(kind, checks).await {
+                Ok(_) => return Ok(kind),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }

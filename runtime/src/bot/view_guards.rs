@@ -1,18 +1,25 @@
 //! The way from checked arguments to a handler, for an entry that has guards or middleware.
 
 use super::view::View;
+use crate::catalog::bounds::HAS_TIMER;
 use crate::dispatch::cooldown::{spend, store_failed};
+use crate::dispatch::execute::{timed_out, within};
 use crate::dispatch::middleware::Next;
 use crate::dispatch::observe::Watch;
 use crate::dispatch::policy::Policy;
+use crate::dispatch::shares::MAX_BYTES_EACH;
 use crate::dispatch::waiting::{self, Waiting};
 use crate::entry::call::Call;
 use crate::entry::{Entry, EntryKind};
+use crate::text::byte_size;
 use crate::text::language::say;
-use crate::value::confirmation::Confirmation;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use std::sync::Arc;
+use std::time::Duration;
+
+/// Past every real limit, and well within what a clock can add.
+const MAX_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// Where a call stands, if its entry needs approval.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,12 +65,31 @@ impl View {
         Err(unrun)
     }
 
+    /// Gives up on a model's call or on a file once its time is up. An entry's own limit is for its
+    /// handler alone, so its checks and its middleware get the default on top of that.
+    #[inline]
+    pub(super) async fn in_time(
+        &self,
+        entry: &Entry,
+        work: impl Future<Output = Result<Reply, Error>>,
+    ) -> Result<Reply, Error> {
+        if entry.kind == EntryKind::Command || !HAS_TIMER {
+            return work.await;
+        }
+        let default = self.snapshot.catalog.bounds.call_time;
+        let limit = default.saturating_add(entry.stated_time().unwrap_or_default()).min(MAX_TIME);
+        within(limit, work).await.unwrap_or_else(|| Err(timed_out(entry, limit)))
+    }
+
     async fn ask(&self, call: Call, consent: Consent) -> Error {
         let (kind, label) = (call.entry.kind, call.entry.source().label());
         let shown = self.shown(kind, &label).unwrap_or(&call.entry);
-        let confirmation = waiting::confirmation(&call, shown, self.policy().approval_time);
+        let confirmation = match waiting::confirmation(&call, shown, self.policy().approval_time) {
+            Ok(confirmation) => confirmation,
+            Err(error) => return error,
+        };
         if consent == Consent::ToAsk
-            && let Err(error) = self.hold(&confirmation, confirmation.call.clone()).await
+            && let Err(error) = self.hold(confirmation.token(), confirmation.call.clone()).await
         {
             return error;
         }
@@ -73,14 +99,25 @@ impl View {
         Error::new(ErrorKind::NeedsApproval, message).with_confirmation(confirmation)
     }
 
-    pub(crate) async fn hold(
-        &self,
-        confirmation: &Confirmation,
-        stored: String,
-    ) -> Result<(), Error> {
-        let (policy, key) = (self.policy(), Waiting::key(confirmation.token(), self.caller()));
-        let put = policy.store.put(&key, stored, policy.approval_time).await;
-        put.map_err(|cause| store_failed(self.language(), cause))
+    /// Stores a call that waits. This caller's oldest give way to it.
+    pub(crate) async fn hold(&self, token: &str, stored: String) -> Result<(), Error> {
+        let (policy, key) = (self.policy(), Waiting::key(token, self.caller()));
+        let (language, lifetime) = (self.language(), policy.approval_time);
+        let Some(ousted) = policy.shares.add(self.caller().id(), &key, stored.len(), lifetime)
+        else {
+            let limit = byte_size(MAX_BYTES_EACH as u64);
+            return Err(Error::invalid(say!(
+                language,
+                "That is too large to wait for approval; the limit is {limit}.",
+                limit
+            )));
+        };
+        for key in ousted {
+            // If this fails, it still expires.
+            let _ = policy.store.take(&key).await;
+        }
+        let put = policy.store.put(&key, stored, lifetime).await;
+        put.map_err(|cause| store_failed(language, cause))
     }
 
     /// The place of the entry that has this label in the source.
@@ -101,12 +138,7 @@ impl View {
 
     #[inline]
     pub(crate) fn watch(&self, kind: EntryKind, name: &str) -> Watch {
-        Watch::new(&self.policy().observers, kind, name)
-    }
-
-    #[inline]
-    pub(crate) fn report(&self, watch: &Watch, outcome: &Result<Reply, Error>) {
-        watch.report(&self.policy().observers, self.caller(), outcome);
+        Watch::new(&self.policy().observers, self.caller(), kind, name)
     }
 
     #[inline]

@@ -122,7 +122,7 @@ impl Collector {
         });
         let mut holders: Vec<&Item> = named.into_iter().collect();
         self.enclose(item, Some(item.module), &mut holders);
-        entry.groups = label(item.module).map(Membership::label).unwrap_or_default();
+        entry.groups = Membership::of_module(item.module);
         holders.iter().rev().for_each(|group| entry.groups.enter(group.name().to_owned()));
         holders.into_iter().for_each(|group| self.use_group(group));
     }
@@ -173,7 +173,7 @@ impl Collector {
 
     fn group(&mut self, item: &'static Item) -> Group {
         let mut group = Group::new(item.name(), &docs(item));
-        group.location = item.location();
+        (group.location, group.is_linked) = (item.location(), true);
         group.above = self.above(item).iter().map(|group| group.name().to_owned()).collect();
         for option in item.options {
             match option {
@@ -227,17 +227,6 @@ fn restriction(option: &Opt) -> Option<Restriction> {
         Opt::Timeout(limit) => Restriction::timeout(Duration::from_millis(limit)),
         _ => return None,
     })
-}
-
-/// The label for entries in no group: `bot::music_tools` and `bot::music::tools` give `music`.
-fn label(module: &str) -> Option<&str> {
-    const ROLES: [&str; 6] = ["tools", "tool", "commands", "command", "handlers", "attachments"];
-    let inside_crate = module.split_once("::").map_or("", |(_, path)| path);
-    let mut names = inside_crate.rsplit("::").map(|name| name.trim_start_matches("r#"));
-    let name = names.find(|name| !name.is_empty() && !ROLES.contains(name))?;
-    let split =
-        name.rsplit_once('_').filter(|(topic, role)| !topic.is_empty() && ROLES.contains(role));
-    Some(split.map_or(name, |(topic, _)| topic))
 }
 
 fn parent(module: &str) -> Option<&str> {

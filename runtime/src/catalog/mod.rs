@@ -1,9 +1,11 @@
 //! Everything that a bot has, sorted, validated and indexed by name.
 
 pub(crate) mod agents;
+pub(crate) mod bounds;
 pub(crate) mod collect;
 pub(crate) mod discord;
 pub(crate) mod edition;
+pub(crate) mod groups;
 mod guards;
 mod parameters;
 pub(crate) mod review;
@@ -11,6 +13,7 @@ pub(crate) mod telegram;
 mod validate;
 
 use crate::entry::group::Group;
+use crate::entry::guard::Guard;
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind, Origin};
@@ -19,6 +22,7 @@ use crate::text::language::Language;
 use crate::text::order::Order;
 use crate::text::quoted;
 use crate::value::problem::{Code, Location, Problem};
+use bounds::Bounds;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
@@ -30,6 +34,7 @@ pub(crate) struct Parts {
     pub(crate) groups: Vec<Arc<Group>>,
     pub(crate) topics: Vec<Arc<Topic>>,
     pub(crate) limitations: Vec<(String, Location)>,
+    pub(crate) bounds: Bounds,
 }
 
 #[derive(Clone, Default)]
@@ -40,6 +45,7 @@ pub(crate) struct Catalog {
     pub(crate) groups: BTreeMap<String, Arc<Group>>,
     pub(crate) topics: Vec<Arc<Topic>>,
     pub(crate) limitations: Vec<(String, Location)>,
+    pub(crate) bounds: Bounds,
     /// Each different restriction that a view must settle.
     pub(crate) tests: Vec<Restriction>,
     /// For each entry, its restrictions as (place in the entry, place in `tests`).
@@ -66,8 +72,8 @@ pub(crate) fn typed_form(text: &str) -> String {
 
 impl Catalog {
     pub(crate) fn new(parts: Parts, problems: &mut Vec<Problem>) -> Self {
-        let Parts { mut entries, mut groups, mut topics, limitations } = parts;
-        let mut catalog = Self { limitations, ..Self::default() };
+        let Parts { mut entries, mut groups, mut topics, limitations, bounds } = parts;
+        let mut catalog = Self { limitations, bounds, ..Self::default() };
         groups.order_by(|a, b| a.location.cmp(&b.location));
         for group in groups {
             match catalog.groups.get(&group.name) {
@@ -141,7 +147,10 @@ impl Catalog {
 
     /// Gives the entry what its groups impose.
     fn inherit(&self, entry: &mut Arc<Entry>) {
+        let of_modules = entry.groups.modules().filter_map(|name| self.groups.get(name));
         let named = entry.groups.iter().filter_map(|name| self.groups.get(name));
+        // A `#[group]` has its own module, and is not about another that has its name.
+        let named = named.chain(of_modules.filter(|group| !group.is_linked));
         let mut groups: Vec<&Arc<Group>> = Vec::new();
         for group in named.flat_map(|group| {
             [group].into_iter().chain(group.above.iter().filter_map(|name| self.groups.get(name)))
@@ -161,6 +170,21 @@ impl Catalog {
             entry.restrictions.splice(..0, group.restrictions.iter().cloned());
             entry.groups.enclose(&group.name);
         }
+        if entry.guards().any(|guard| guard == Guard::Confirm) {
+            entry.lift_default_approval();
+        }
+    }
+
+    /// The same bot for a client that asks the person about destructive tools itself.
+    pub(crate) fn without_default_approval(self: Arc<Self>) -> Arc<Self> {
+        if !self.entries.iter().any(|entry| entry.asks_by_default()) {
+            return self;
+        }
+        let mut catalog = Arc::unwrap_or_clone(self);
+        for entry in catalog.entries.iter_mut().filter(|entry| entry.asks_by_default()) {
+            Arc::make_mut(entry).lift_default_approval();
+        }
+        Arc::new(catalog)
     }
 
     fn add_labels(&mut self) {

@@ -4,7 +4,7 @@ use crate::entry::Signature;
 use crate::entry::arg::{ArgType, Variant};
 use crate::entry::linked::{Item, Opt, Rule};
 use crate::entry::param::{Offered, Param};
-use crate::schema;
+use crate::schema::{self, Author};
 use rustc_hash::FxHashMap;
 use schemars::{Schema, SchemaGenerator};
 use selfknow_common::packed::{self, Field};
@@ -75,8 +75,8 @@ fn type_schema(make: fn(&mut SchemaGenerator) -> Schema) -> TypeSchema {
     let mut generator = SchemaGenerator::default();
     let mut root = make(&mut generator);
     root.insert("$defs".into(), generator.take_definitions(true).into());
-    let mut schema = schema::inline(root.as_value())?;
-    schema::tidy(&mut schema, true);
+    let mut schema = schema::inline(root.as_value(), Author::Type)?;
+    schema::tidy(&mut schema, Author::Type);
     let nullable = schema::strip_null(&mut schema);
     Ok((Arc::new(schema), nullable))
 }

@@ -8,7 +8,6 @@ use crate::value::problem::{Code, Location, Problem};
 use selfknow_common::rules;
 use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
 const OPENAI_TOOLS: usize = 128;
 
@@ -52,7 +51,6 @@ pub(crate) fn review(catalog: &Catalog, offered: &[&Entry], standards: &Standard
             );
         }
     }
-    findings.extend(missed_groups(catalog));
     stale_mentions(catalog, &mut findings);
     shadowed_kinds(offered, &mut findings);
     findings.extend(discord::faults(catalog, offered));
@@ -81,7 +79,11 @@ fn naming(entry: &Entry, finding: Problem) -> Problem {
 }
 
 fn schema_faults(entry: &Entry, faults: &mut Vec<(Code, String)>) {
-    let subject = entry.subject();
+    let (subject, unenforced) = (entry.subject(), entry.signature.unenforced.as_ref());
+    faults.extend(unenforced.map(|it| {
+        let fault = format!("{subject} is switched off, as dispatch cannot enforce {it}");
+        (Code::UnenforcedPattern, fault)
+    }));
     for param in entry.params() {
         let place = format!("parameter `{}` of {subject}", param.name);
         if param.derived {
@@ -95,16 +97,11 @@ fn schema_faults(entry: &Entry, faults: &mut Vec<(Code, String)>) {
         }
         let wrappers = variant_wrappers(param.schema());
         schema::walk(&mut param.schema(), &mut |part| {
-            if let Some(pattern) = part
-                .get("pattern")
-                .and_then(Value::as_str)
-                .filter(|pattern| regex_lite::Regex::new(pattern).is_err())
-            {
-                faults.push((Code::UnenforcedPattern, format!(
-                    "{place} has the pattern {pattern:?}, which dispatch cannot enforce; use no \
-                     look-around, back-reference or Unicode class"
-                )));
-            }
+            let unreadable = schema::unreadable_pattern(part).filter(|_| unenforced.is_none());
+            faults.extend(unreadable.map(|it| {
+                let fault = format!("{place} takes no text, as dispatch cannot enforce {it}");
+                (Code::UnenforcedPattern, fault)
+            }));
             let is_tag = |field: &Value| {
                 field.get("const").is_some()
                     || field["enum"].as_array().is_some_and(|values| values.len() == 1)
@@ -139,29 +136,6 @@ fn variant_wrappers(mut schema: Value) -> BTreeSet<String> {
         }
     });
     names
-}
-
-/// A group that was meant to guard entries, and misses their label by a slip, leaves them open.
-fn missed_groups(catalog: &Catalog) -> impl Iterator<Item = Problem> {
-    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let guards = catalog.groups.values().filter(|it| it.hidden || !it.restrictions.is_empty());
-    guards.filter_map(move |group| {
-        let is_empty = catalog.entries.iter().all(|entry| !entry.groups.contains(&group.name));
-        let is_slip = |label: &str| match [label, &group.name].map(letters) {
-            [a, b] if a == b => !a.is_empty(),
-            [a, b] => is_empty && (a == format!("{b}s") || b == format!("{a}s")),
-        };
-        let mut labels = catalog.groups.values().filter(|it| it.summary.is_empty() && is_slip(&it.name));
-        let is_open = |entry: &&Arc<Entry>, label: &str| entry.group() == label && !entry.groups.contains(&group.name);
-        let missed = labels.find_map(|label| catalog.entries.iter().find(|entry| is_open(entry, &label.name)))?;
-        let message = format!(
-            "group `{}` does not guard {}, which is in `{}`; spell them alike, or declare that group too",
-            group.name,
-            missed.subject(),
-            missed.group()
-        );
-        Some(group.location.problem(Code::MissedGroup, message))
-    })
 }
 
 fn stale_mentions(catalog: &Catalog, findings: &mut Vec<Problem>) {

@@ -22,6 +22,7 @@ pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
             problems.extend(wording(entry));
         }
     }
+    problems.extend(unguarded_skills(catalog));
     let mut note = |location: &Location, code, fault: Option<String>| {
         problems.extend(fault.map(|fault| location.problem(code, fault)))
     };
@@ -49,6 +50,21 @@ pub(super) fn all(catalog: &Catalog, problems: &mut Vec<Problem>) {
             rules::description_fault(&"this limitation", limitation, &[]),
         );
     }
+}
+
+/// The prompt and the guide show a tool's topics, which are the skills, before any async check runs.
+fn unguarded_skills(catalog: &Catalog) -> Option<Problem> {
+    let name = catalog.topics.iter().find_map(|topic| topic.tool)?;
+    let tool = catalog.of_kind(EntryKind::Tool).iter().find(|tool| tool.name == name)?;
+    let is_late = |it: &&Restriction| matches!(it.rule, Rule::Condition { test: Some(_), .. });
+    let check = tool.restrictions.iter().find(is_late)?;
+    Some(catalog.groups.get(tool.group())?.location.problem(
+        Code::Definition,
+        format!(
+            "the skills are under the async check \"{check}\", which runs too late to keep their \
+             names and descriptions from anyone; use `Restriction::check`"
+        ),
+    ))
 }
 
 /// Faults in descriptions, and in what only a platform would refuse.

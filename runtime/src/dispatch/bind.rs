@@ -105,7 +105,12 @@ fn is_left_out(param: &Param, shape: &Shape, value: &Value) -> bool {
     }
 }
 
-fn check(entry: &Entry, param: &Param, shape: &Shape, value: &mut Value) -> Result<(), String> {
+pub(super) fn check(
+    entry: &Entry,
+    param: &Param,
+    shape: &Shape,
+    value: &mut Value,
+) -> Result<(), String> {
     let language = entry.language();
     let valid = match param.kind {
         ParamKind::File => true,

@@ -4,7 +4,6 @@ use super::store::{AnyStore, Limit};
 use crate::entry::guard::{Guard, Per};
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::{Language, say};
-use crate::text::one_line;
 use crate::text::order::Order;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
@@ -50,13 +49,8 @@ pub(crate) fn store_failed(
     language: &Language,
     cause: Box<dyn std::error::Error + Send + Sync>,
 ) -> Error {
-    let shown = one_line(&cause.to_string());
-    let message = say!(
-        language,
-        "That cannot run now, as the bot's store failed: {cause}.",
-        cause = shown.trim_end_matches('.')
-    );
-    Error::refused(message).with_source(cause)
+    let message = say!(language, "That cannot run now, as the bot's store failed; try again.");
+    Error::refused(message).with_source(cause).worth_retrying()
 }
 
 fn limits(entry: &Entry, caller: &Caller) -> Vec<Limit> {

@@ -1,7 +1,7 @@
 //! Runs a handler, and outlives it if it panics.
 
 use super::offload::Offload;
-use super::refused;
+use super::{crashed, refused};
 use crate::entry::Entry;
 use crate::entry::adapter::{Running, Started};
 use crate::entry::call::{BoxFuture, Call, Handler};
@@ -56,9 +56,7 @@ fn start<'a>(entry: &'a Entry, call: &'a mut Call, offload: &'a Offload) -> Prog
         (Some(Handler::Closure(handler)), call) => Progress::Running(handler(call.detach())),
         (Some(Handler::Blocking(handler)), call) => {
             let (handler, call) = (handler.clone(), call.detach());
-            Progress::Running(Box::pin(async move {
-                offload.run(move || handler(call)).await.unwrap_or_else(|| Err(crashed(entry)))
-            }))
+            Progress::Running(Box::pin(offload.run(call, move |call| handler(call))))
         }
     };
     catch_unwind(AssertUnwindSafe(begin)).unwrap_or(Progress::Done(None))
@@ -84,26 +82,36 @@ impl Future for Execution<'_> {
     #[inline]
     fn poll(self: Pin<&mut Self>, context: &mut task::Context<'_>) -> Poll<Outcome> {
         let Self { entry, progress } = self.get_mut();
-        progress.poll(entry, context).map_err(|error| match error.kind() {
-            // From a handler, these would have the host run the entry a second time, or say nothing.
-            ErrorKind::NotACommand | ErrorKind::HandledElsewhere if entry.handler.is_some() => {
-                error.with_kind(ErrorKind::Failed)
-            }
-            _ => error,
-        })
+        progress.poll(entry, context).map_err(|error| worded(entry, error))
     }
 }
 
-/// The panic hook has logged the message, which is not for callers' eyes.
-pub(crate) fn crashed(entry: &Entry) -> Error {
-    Error::new(
-        ErrorKind::Panicked,
-        say!(
+#[cold]
+fn worded(entry: &Entry, mut error: Error) -> Error {
+    match (error.take_withheld(), error.kind()) {
+        (Some(text), _) if entry.shows_errors => error.with_message(text),
+        (Some(_), _) => error.with_message(say!(
             entry.language(),
-            "`{name}` crashed before it finished; the bot's log has the cause.",
+            "`{name}` failed; the bot's log has the cause.",
             name = entry.label()
-        ),
-    )
+        )),
+        // From a handler, these would have the host run the entry a second time, or say nothing.
+        (None, ErrorKind::NotACommand | ErrorKind::HandledElsewhere) if entry.handler.is_some() => {
+            error.with_kind(ErrorKind::Failed)
+        }
+        // The handler has run, whatever a call of its own met with.
+        (None, _) => error.not_worth_retrying(),
+    }
+}
+
+pub(crate) fn timed_out(entry: &Entry, limit: Duration) -> Error {
+    let message = say!(
+        entry.language(),
+        "`{name}` was stopped after {time}; it may have done part of its work.",
+        name = entry.label(),
+        time = entry.language().duration(limit)
+    );
+    Error::new(ErrorKind::TimedOut, message)
 }
 
 /// Runs the checks that wait for dispatch.

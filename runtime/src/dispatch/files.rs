@@ -95,8 +95,10 @@ where
         let (download, file) = started?;
         let Some(download) = download else { return Ok(file) };
         let bytes = download.await.map_err(|cause| {
-            let (name, cause) = (quoted(file.name()), one_line(&cause.to_string()));
-            Error::failed(say!(language, "{name} could not be downloaded: {cause}.", name, cause))
+            // An address may hold the bot's token.
+            let name = quoted(file.name());
+            Error::failed(say!(language, "{name} could not be downloaded.", name))
+                .with_source(format!("{cause:#}"))
         })?;
         // The size that was stated may have been wrong.
         within(file.with_bytes(bytes))

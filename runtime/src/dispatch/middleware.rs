@@ -1,10 +1,10 @@
 //! The host's code around a handler, and the time limit inside that.
 
-use super::execute::{crashed, execute, survive, within};
+use super::crashed;
+use super::execute::{execute, survive, timed_out, within};
 use super::offload::Offload;
 use crate::entry::call::{BoxFuture, Call};
-use crate::text::language::say;
-use crate::value::error::{Error, ErrorKind};
+use crate::value::error::Error;
 use crate::value::reply::Reply;
 use std::fmt;
 use std::sync::Arc;
@@ -36,15 +36,9 @@ impl Next {
         let running = execute(&entry, &mut call, &self.offload);
         let outcome = match entry.time_limit() {
             None => running.await,
-            Some(limit) => within(limit, running).await.unwrap_or_else(|| {
-                let message = say!(
-                    entry.language(),
-                    "`{name}` was stopped after {time}; it may have done part of its work.",
-                    name = entry.label(),
-                    time = entry.language().duration(limit)
-                );
-                Err(Error::new(ErrorKind::TimedOut, message))
-            }),
+            Some(limit) => {
+                within(limit, running).await.unwrap_or_else(|| Err(timed_out(&entry, limit)))
+            }
         };
         outcome.map(|reply| entry.buttons.iter().cloned().fold(reply, Reply::with_button))
     }

@@ -6,12 +6,14 @@ pub(crate) mod example;
 pub(crate) mod execute;
 pub(crate) mod files;
 mod fit;
+mod gate;
 pub(crate) mod json;
 pub(crate) mod middleware;
 pub(crate) mod observe;
 pub(crate) mod offload;
 pub(crate) mod policy;
 mod prose;
+pub(crate) mod shares;
 pub(crate) mod store;
 pub(crate) mod typed;
 pub(crate) mod waiting;
@@ -174,4 +176,16 @@ pub(crate) fn refused(entry: &Entry, reason: &str) -> Error {
         ),
     };
     Error::new(ErrorKind::Refused, message)
+}
+
+/// The panic hook has logged the message, which is not for callers' eyes.
+pub(crate) fn crashed(entry: &Entry) -> Error {
+    Error::new(
+        ErrorKind::Panicked,
+        say!(
+            entry.language(),
+            "`{name}` crashed before it finished; the bot's log has the cause.",
+            name = entry.label()
+        ),
+    )
 }

@@ -7,6 +7,7 @@ use crate::value::caller::Caller;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use serde_json::Value;
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -20,7 +21,6 @@ pub(crate) type Observer = Arc<dyn Fn(&Event<'_>) + Send + Sync>;
 #[derive(Debug)]
 pub struct Event<'a> {
     seen: &'a Seen,
-    caller: &'a Caller,
     outcome: Result<&'a Reply, &'a Error>,
     elapsed: Duration,
 }
@@ -28,7 +28,7 @@ pub struct Event<'a> {
 impl Event<'_> {
     /// Who asked.
     pub fn caller(&self) -> &Caller {
-        self.caller
+        &self.seen.caller
     }
 
     /// What they asked for.
@@ -64,6 +64,7 @@ impl Event<'_> {
 
 #[derive(Debug)]
 struct Seen {
+    caller: Caller,
     kind: EntryKind,
     name: String,
     entry: Option<Arc<Entry>>,
@@ -71,15 +72,22 @@ struct Seen {
     start: Instant,
 }
 
-/// Gathers an event as a dispatch goes on. With no observer it is empty, and does nothing.
-pub(crate) struct Watch(Option<Box<Seen>>);
+/// Gathers an event as a dispatch goes on. With no observer it is empty. If it is dropped before it
+/// has reported, so was the dispatch.
+pub(crate) struct Watch(Option<Box<(Seen, Arc<[Observer]>)>>);
 
 impl Watch {
     #[inline]
-    pub(crate) fn new(observers: &[Observer], kind: EntryKind, name: &str) -> Self {
+    pub(crate) fn new(
+        observers: &Arc<[Observer]>,
+        caller: &Caller,
+        kind: EntryKind,
+        name: &str,
+    ) -> Self {
         Self((!observers.is_empty()).then(|| {
-            let name = one_line(&clipped(name, MAX_NAME));
-            Box::new(Seen { kind, name, entry: None, arguments: None, start: Instant::now() })
+            let (caller, name) = (caller.clone(), one_line(&clipped(name, MAX_NAME)));
+            let (entry, arguments, start) = (None, None, Instant::now());
+            Box::new((Seen { caller, kind, name, entry, arguments, start }, observers.clone()))
         }))
     }
 
@@ -87,36 +95,63 @@ impl Watch {
     pub(crate) fn found(&mut self, entry: &Arc<Entry>) {
         #[cfg(feature = "tracing")]
         tracing::Span::current().record("entry", entry.name());
-        if let Some(seen) = &mut self.0 {
+        if let Some((seen, _)) = self.0.as_deref_mut() {
             (seen.kind, seen.name, seen.entry) = (entry.kind, entry.label(), Some(entry.clone()));
         }
     }
 
     #[inline]
     pub(crate) fn bound(&mut self, call: &Call) {
-        if let Some(seen) = &mut self.0 {
+        if let Some((seen, _)) = self.0.as_deref_mut() {
             seen.arguments = Some(call.arguments());
         }
     }
 
     #[inline]
-    pub(crate) fn report(
-        &self,
-        observers: &[Observer],
-        caller: &Caller,
-        outcome: &Result<Reply, Error>,
-    ) {
-        let Some(seen) = &self.0 else { return };
+    pub(crate) fn report(&mut self, outcome: &Result<Reply, Error>) {
+        match (self.0.take(), outcome) {
+            (Some(watched), _) => watched.0.tell(&watched.1, outcome.as_ref()),
+            (None, Err(error)) => print_cause(error),
+            (None, Ok(_)) => {}
+        }
+    }
+}
+
+impl Drop for Watch {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some((seen, observers)) = self.0.as_deref() {
+            let message =
+                format!("`{}` was cut short; it may have done part of its work.", seen.name);
+            seen.tell(observers, Err(&Error::new(ErrorKind::CutShort, message)));
+        }
+    }
+}
+
+impl Seen {
+    fn tell(&self, observers: &[Observer], outcome: Result<&Reply, &Error>) {
         // An answer to a question is reported as the call that it is about.
-        let is_relay = seen.entry.as_ref().is_some_and(|entry| entry.approves.is_some());
-        if is_relay || outcome.as_ref().is_err_and(|it| it.kind() == ErrorKind::NotACommand) {
+        let is_relay = self.entry.as_ref().is_some_and(|entry| entry.approves.is_some());
+        if is_relay || outcome.is_err_and(|it| it.kind() == ErrorKind::NotACommand) {
             return;
         }
-        let event =
-            Event { seen, caller, outcome: outcome.as_ref(), elapsed: seen.start.elapsed() };
+        let event = Event { seen: self, outcome, elapsed: self.start.elapsed() };
         for observer in observers {
             // The panic hook has logged it, and the call's outcome must not be lost.
             let _ = catch_unwind(AssertUnwindSafe(|| observer(&event)));
         }
+    }
+}
+
+/// The caller has only a notice, so where nothing else logs the cause, it goes where a panic's does.
+#[cold]
+fn print_cause(error: &Error) {
+    #[cfg(feature = "tracing")]
+    if !tracing::dispatcher::get_default(|it| it.is::<tracing::subscriber::NoSubscriber>()) {
+        return;
+    }
+    if let Some(cause) = std::error::Error::source(error) {
+        let line = one_line(&format!("selfknow: {error} ({cause})"));
+        let _ = writeln!(std::io::stderr(), "{line}");
     }
 }

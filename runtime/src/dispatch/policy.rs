@@ -2,6 +2,7 @@
 
 use super::middleware::Middleware;
 use super::observe::Observer;
+use super::shares::Shares;
 use super::store::{AnyStore, MemoryStore};
 use crate::entry::guard::Guard;
 use crate::entry::restriction::Restriction;
@@ -18,8 +19,13 @@ pub(crate) struct Policy {
     pub(crate) approval_time: Duration,
     /// The tools that need approval, beyond those that say so.
     pub(crate) confirmed: Vec<Picks>,
+    /// The destructive tools that need none.
+    pub(crate) unasked: Vec<Picks>,
+    /// The entries whose errors are shown, whatever their type.
+    pub(crate) outspoken: Vec<Picks>,
+    pub(crate) shares: Arc<Shares>,
     pub(crate) layers: Vec<Layer>,
-    pub(crate) observers: Vec<Observer>,
+    pub(crate) observers: Arc<[Observer]>,
 }
 
 #[derive(Clone)]
@@ -35,8 +41,11 @@ impl Default for Policy {
             store: Arc::new(MemoryStore::default()),
             approval_time: Duration::from_secs(10 * 60),
             confirmed: Vec::new(),
+            unasked: Vec::new(),
+            outspoken: Vec::new(),
+            shares: Arc::default(),
             layers: Vec::new(),
-            observers: Vec::new(),
+            observers: Arc::default(),
         }
     }
 }
@@ -60,6 +69,24 @@ impl Policy {
                 entry.restrictions.extend(layer.condition.clone());
             }
         }
+        for picks in &self.outspoken {
+            picked(entries, &**picks).for_each(|entry| entry.shows_errors = true);
+        }
+        if entries.iter().any(|entry| self.asks_by_default(entry)) {
+            // It comes last, so that lifting it moves no other restriction.
+            for entry in picked(entries, |it| self.asks_by_default(it)) {
+                entry.restrictions.push(Restriction::guard(Guard::ConfirmByDefault));
+            }
+        }
+    }
+
+    pub(crate) fn asks_by_default(&self, entry: &Entry) -> bool {
+        entry.destructive
+            && entry.kind == EntryKind::Tool
+            && entry.handler.is_some()
+            && !entry.is_confined
+            && entry.approval().is_none()
+            && !self.unasked.iter().any(|picks| picks(entry))
     }
 }
 

@@ -31,6 +31,14 @@ enum Stage {
 
 /// Takes the name off each word that is part of the prose.
 pub(super) fn keep<'a>(text: &'a str, entry: &Entry, words: &mut [Word<'a>]) -> Result<(), String> {
+    let named = |words: &[Word]| words.iter().filter(|word| word.slot.is_some()).count();
+    let before = named(words);
+    unname(text, entry, words)?;
+    // A name that seemed to follow the prose may now stand inside it.
+    if (1..before).contains(&named(words)) { unname(text, entry, words) } else { Ok(()) }
+}
+
+fn unname<'a>(text: &'a str, entry: &Entry, words: &mut [Word<'a>]) -> Result<(), String> {
     let params = entry.params();
     let Some(prose) = taker(params.iter()) else { return Ok(()) };
     let line = Line::new(text, params, prose, words);
@@ -79,15 +87,13 @@ struct Line<'a> {
     names_its_texts: bool,
     /// It has lines of the form `key: value` that name no parameter, as settings in YAML do.
     has_other_keys: bool,
-    first_line_end: Option<usize>,
     last_loose: Option<usize>,
 }
 
 impl<'a> Line<'a> {
     fn new(text: &str, params: &'a [Param], prose: usize, words: &[Word]) -> Self {
         let first = words.first();
-        let first_line_end =
-            first.and_then(|first| Some(first.start + text[first.start..].find('\n')?));
+        let has_lines = first.is_some_and(|first| text[first.start..].contains('\n'));
         let mut loose = words.iter().filter(|word| word.slot.is_none());
         let is_key = |word: &Word| {
             let starts_line = || {
@@ -110,8 +116,7 @@ impl<'a> Line<'a> {
             names_its_texts: starts_by_name
                 && !params[prose].rest
                 && words.iter().any(|word| word.slot == Some(prose)),
-            has_other_keys: first_line_end.is_some() && loose.clone().any(is_key),
-            first_line_end,
+            has_other_keys: has_lines && loose.clone().any(is_key),
             last_loose: loose.next_back().map(|word| word.start),
         }
     }
@@ -136,21 +141,19 @@ impl<'a> Line<'a> {
                 fits(param, word) && (ends_line || !is_english)
             }
             Stage::Due => true,
-            // `/play what comes next: no idea`
+            // `/play what comes next: yes`
+            Stage::Begun if word.is_spaced => false,
             _ if word.is_spaced => {
                 ends_line && slot != self.prose && !is_filled && fits(param, word)
             }
-            Stage::BegunByName => true,
+            // Another text runs on, so it need not end the line.
+            Stage::BegunByName => ends_line || is_text,
             // In `/tag my tag text:hello`, the words so far are for the other text.
             _ if slot == self.prose => !self.has_one_text,
             // `/kick @ada insulted user:@bob`
             _ if is_filled && is_mention(param) => return (!ends_line).then_some(false),
-            _ if ends_line => true,
-            // `/tag help use name:value pairs`
-            _ => {
-                let in_first_line = self.first_line_end.is_none_or(|end| word.start < end);
-                in_first_line && !self.params[self.prose].rest && !is_text && fits(param, word)
-            }
+            // `/note set timeout:5 in the file`
+            _ => ends_line,
         })
     }
 }

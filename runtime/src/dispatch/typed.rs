@@ -1,6 +1,6 @@
 //! Gives the words of a typed command to its parameters.
 
-use super::bind::unknown;
+use super::bind::{check, unknown};
 use super::fit::{self, is_free_text, is_meant_for};
 use super::prose;
 use super::words::{self, Word};
@@ -98,9 +98,23 @@ fn share_out(
         let misspelt = misspelt_name(first).filter(|_| length.is_none());
         let is_slip = misspelt
             .is_some_and(|name| suggestion(name, params.iter().map(Param::label)).is_some());
-        let passes_on = later.iter().any(|later| is_meant_for(&params[*later], param, first));
-        if length.is_none() && !param.required && passes_on && !is_slip {
-            continue;
+        let mut takers = later.iter().map(|later| &params[*later]);
+        let taker = takers.find(|later| is_meant_for(later, param, first));
+        match taker.filter(|_| length.is_none() && !param.required && !is_slip) {
+            // The word may be a slip, and the default is then not what the person wants.
+            Some(taker) if param.default.is_some() => {
+                let shape = &entry.signature.shapes()[*slot];
+                check(entry, param, shape, &mut first.value.into()).map_err(|fault| {
+                    say!(
+                        language,
+                        "{fault}; to keep its default, name what follows, as in `{name}:…`",
+                        fault,
+                        name = taker.label()
+                    )
+                })?;
+            }
+            Some(_) => continue,
+            None => {}
         }
         let is_quoted_off = first.is_one_quotation(text)
             && have_places(values.skip(1), later.iter().map(|slot| &params[*slot]));

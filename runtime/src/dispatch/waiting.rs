@@ -1,5 +1,6 @@
 //! A call that waits for approval: what the person is asked, and what the store keeps.
 
+use super::refused;
 use crate::entry::call::{Arguments, Call};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
@@ -27,6 +28,9 @@ pub(crate) struct Waiting {
     files: BTreeMap<String, StoredFile>,
     /// The saved turn that goes on after it.
     pub(crate) turn: Option<String>,
+    /// Once it has been claimed: its token, and all of it as it was stored.
+    #[serde(skip)]
+    pub(crate) claim: (String, String),
 }
 
 impl Waiting {
@@ -68,7 +72,11 @@ pub(crate) fn damaged(language: &Language) -> Error {
 }
 
 /// `shown` is the call's entry in the person's language.
-pub(crate) fn confirmation(call: &Call, shown: &Entry, lifetime: Duration) -> Confirmation {
+pub(crate) fn confirmation(
+    call: &Call,
+    shown: &Entry,
+    lifetime: Duration,
+) -> Result<Confirmation, Error> {
     let (entry, arguments) = (call.entry(), call.arguments());
     let params = entry.params().iter().filter(|param| param.kind == ParamKind::File);
     let files = params.filter_map(|param| Some((&param.name, call.file(&param.name)?)));
@@ -102,6 +110,10 @@ pub(crate) fn confirmation(call: &Call, shown: &Entry, lifetime: Duration) -> Co
         files: inserted(files.map(|(name, file)| (name.clone(), StoredFile::of(file)))),
         arguments,
         turn: None,
+        claim: Default::default(),
     };
-    Confirmation::new(question, waiting.write(), language)
+    Confirmation::new(question, waiting.write(), language).map_err(|cause| {
+        refused(entry, &say!(entry.language(), "it needs approval, and nobody can be asked here"))
+            .with_source(format!("the system's random source failed: {cause}"))
+    })
 }

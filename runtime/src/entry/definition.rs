@@ -11,7 +11,7 @@ use crate::entry::param::Param;
 use crate::entry::restriction::Restriction;
 use crate::entry::signature::Signature;
 use crate::entry::usage::TextUsage;
-use crate::schema;
+use crate::schema::{self, Author};
 use crate::text::strings;
 use crate::value::button::Button;
 use crate::value::context::Need;
@@ -21,6 +21,7 @@ use selfknow_common::rules::split_description;
 use serde_json::Value;
 use std::any::TypeId;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Who sets an [`Entry`] off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,6 +81,14 @@ pub struct Entry {
     pub(crate) agents: Vec<String>,
     pub(crate) read_only: bool,
     pub(crate) destructive: bool,
+    /// Whether it is confined and shows what it changed, so that nobody is asked by default.
+    pub(crate) is_confined: bool,
+    /// Whether the text of its handler's errors is shown, whatever their type.
+    pub(crate) shows_errors: bool,
+    /// How long its handler may take, where that stops itself.
+    pub(crate) own_time: Option<Duration>,
+    /// For a built-in attachment kind, the bytes that opening a file may take.
+    pub(crate) memory: Option<fn(&[u8]) -> u64>,
     pub(crate) toolbox: bool,
     pub(crate) mime: Vec<String>,
     pub(crate) extensions: Vec<String>,
@@ -157,6 +166,10 @@ impl Entry {
             agents: Vec::new(),
             read_only: false,
             destructive: false,
+            is_confined: false,
+            shows_errors: false,
+            own_time: None,
+            memory: None,
             toolbox: false,
             mime: Vec::new(),
             extensions: Vec::new(),
@@ -249,16 +262,22 @@ impl Entry {
         self
     }
 
-    /// Adds a tool's parameters from the JSON Schema of its arguments.
+    /// Adds a tool's parameters from the JSON Schema of its arguments. If dispatch could not
+    /// enforce the schema, the tool is switched off with the reason, and
+    /// [`check`](crate::Bot::check) reports it.
     #[must_use]
     pub fn with_schema(mut self, arguments: &Value) -> Self {
         let signature = Arc::make_mut(&mut self.signature);
-        match schema::inline(arguments) {
-            Ok(mut arguments) => {
-                schema::tidy(&mut arguments, false);
-                signature.push_properties(arguments);
+        match schema::inline(arguments, Author::Other) {
+            Ok(mut inlined) => {
+                signature.unenforced = schema::unenforced(arguments, &mut inlined);
+                schema::tidy(&mut inlined, Author::Other);
+                signature.push_properties(inlined);
             }
             Err(fault) => signature.faults.push(fault),
+        }
+        if signature.unenforced.is_some() {
+            self.outage = Some("its arguments cannot be checked".to_owned());
         }
         self
     }
@@ -386,7 +405,8 @@ impl Entry {
         Self { read_only: true, ..self }
     }
 
-    /// Hints that a tool may destroy something.
+    /// Says that a tool may destroy something, so a model's call to it waits for approval. If it has
+    /// no handler, the host that runs it must do the asking.
     #[must_use]
     pub fn destructive(self) -> Self {
         Self { destructive: true, ..self }

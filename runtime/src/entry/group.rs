@@ -5,7 +5,8 @@ use crate::text::strings;
 use crate::value::problem::Location;
 use selfknow_common::rules::split_description;
 
-/// A named set of entries, as [`#[group]`](macro@crate::group) declares one.
+/// A named set of entries, as [`#[group]`](macro@crate::group) declares one. It also holds the
+/// entries of each module that has its name, and of the modules inside that.
 ///
 /// ```
 /// use selfknow::{Bot, Entry, Group, Restriction};
@@ -28,6 +29,8 @@ pub struct Group {
     pub(crate) hidden: bool,
     /// The groups that enclose this one.
     pub(crate) above: Vec<String>,
+    /// Whether `#[group]` declared it.
+    pub(crate) is_linked: bool,
     pub(crate) location: Location,
 }
 
@@ -45,6 +48,7 @@ impl Group {
             restrictions: Vec::new(),
             hidden: false,
             above: Vec::new(),
+            is_linked: false,
             location: Location::caller(),
         }
     }

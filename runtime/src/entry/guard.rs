@@ -1,5 +1,6 @@
 //! The restrictions that hold a call back, count it, or stop it.
 
+use crate::entry::call::Handler;
 use crate::entry::restriction::{Restriction, Rule};
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::{AS_WRITTEN, Language, say, say_n};
@@ -24,6 +25,8 @@ pub(crate) enum Guard {
     Confirm,
     /// It stands on both halves of a `#[command(tool)]`, and holds only the tool back.
     ConfirmForModels,
+    /// The same, given to a destructive tool by default. A client that does its own asking lifts it.
+    ConfirmByDefault,
     Cooldown {
         times: u32,
         period: Duration,
@@ -52,7 +55,7 @@ impl Restriction {
     }
 
     /// The handler, which must be async, is dropped at its next `await` once this time is up. It
-    /// works on any executor.
+    /// works on any executor, and replaces a tool's [default limit](crate::Builder::call_time).
     pub fn timeout(limit: Duration) -> Self {
         Self::guard(Guard::Timeout(limit))
     }
@@ -74,7 +77,7 @@ impl Entry {
     /// The restriction that holds each of its calls back, if it has one.
     pub(crate) fn approval(&self) -> Option<&Restriction> {
         self.restrictions.iter().find(|restriction| match restriction.as_guard() {
-            Some(Guard::ConfirmForModels) => self.kind == EntryKind::Tool,
+            Some(Guard::ConfirmForModels | Guard::ConfirmByDefault) => self.kind == EntryKind::Tool,
             guard => guard == Some(Guard::Confirm),
         })
     }
@@ -83,6 +86,28 @@ impl Entry {
         self.guards()
             .filter_map(|it| if let Guard::Timeout(limit) = it { Some(limit) } else { None })
             .min()
+    }
+
+    /// The limit that replaces the bot's default one.
+    #[inline]
+    pub(crate) fn stated_time(&self) -> Option<Duration> {
+        self.time_limit().or(self.own_time)
+    }
+
+    /// Whether a call may have to be waited for. One that does not cannot be stopped.
+    pub(crate) fn may_wait(&self) -> bool {
+        match &self.handler {
+            Some(Handler::Linked(adapter)) => adapter.is_async,
+            handler => handler.is_some(),
+        }
+    }
+
+    pub(crate) fn asks_by_default(&self) -> bool {
+        self.guards().any(|guard| guard == Guard::ConfirmByDefault)
+    }
+
+    pub(crate) fn lift_default_approval(&mut self) {
+        self.restrictions.retain(|it| it.as_guard() != Some(Guard::ConfirmByDefault));
     }
 
     /// Whether a call goes straight from its arguments to its handler and back.
@@ -98,7 +123,7 @@ impl Guard {
     pub(crate) fn words(self, language: &Language) -> String {
         let (times, period, per) = match self {
             Self::Confirm => return say!(language, "asks for approval before it runs"),
-            Self::ConfirmForModels => {
+            Self::ConfirmForModels | Self::ConfirmByDefault => {
                 return say!(language, "asks for approval when a model calls it");
             }
             Self::Timeout(limit) => {

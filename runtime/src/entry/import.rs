@@ -142,9 +142,11 @@ fn read(definition: &Value, location: &Location) -> Result<(String, Entry), Stri
         texts.into_iter().filter_map(Value::as_str).find(|text| !text.trim().is_empty());
 
     let read_only = hints["readOnlyHint"] == true;
+    // In MCP, a tool that changes anything is destructive unless it says otherwise.
+    let destructive = hints["destructiveHint"].as_bool().unwrap_or(hints["readOnlyHint"] == false);
     let entry = Entry {
         read_only,
-        destructive: !read_only && hints["destructiveHint"] == true,
+        destructive: !read_only && destructive,
         origin: Origin::Imported(name.to_owned()),
         location: location.clone(),
         ..Entry::tool(portable(name), description.unwrap_or_default())

@@ -179,7 +179,9 @@ impl Restriction {
             Rule::Condition { test: Some(_), .. } => RestrictionKind::AsyncCheck,
             Rule::Condition { test: None, .. } => RestrictionKind::Described,
             Rule::Guard(Guard::Confirm) => RestrictionKind::Confirm,
-            Rule::Guard(Guard::ConfirmForModels) => RestrictionKind::ConfirmForModels,
+            Rule::Guard(Guard::ConfirmForModels | Guard::ConfirmByDefault) => {
+                RestrictionKind::ConfirmForModels
+            }
             Rule::Guard(Guard::Cooldown { times, period, per }) => {
                 RestrictionKind::Cooldown(*times, *period, *per)
             }
@@ -219,7 +221,13 @@ impl fmt::Display for Restriction {
                 )
             }
             Rule::Roles(roles) => {
-                say!(language, "needs the {names} role", names = one_line(&language.any_of(roles)))
+                // A number is an ID, which Discord shows by name in a mention.
+                let shown = |role: &String| match role.parse::<u64>() {
+                    Ok(_) => format!("<@&{role}>"),
+                    Err(_) => role.clone(),
+                };
+                let names = one_line(&language.any_of(&Vec::from_iter(roles.iter().map(shown))));
+                say!(language, "needs the {names} role", names)
             }
             Rule::Check { description, .. } | Rule::Condition { description, .. } => {
                 one_line(language.text(CONDITION, description).trim_end_matches(['.', '。']))

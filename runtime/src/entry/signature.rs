@@ -9,14 +9,39 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+/// Keywords at the root that may speak of more fields than `properties` lists.
+const WIDENING: [&str; 9] = [
+    "anyOf",
+    "oneOf",
+    "allOf",
+    "$ref",
+    "if",
+    "patternProperties",
+    "dependentSchemas",
+    "dependencies",
+    "unevaluatedProperties",
+];
+/// The others that are about the arguments as a whole.
+const NARROWING: [&str; 7] = [
+    "not",
+    "const",
+    "enum",
+    "propertyNames",
+    "dependentRequired",
+    "minProperties",
+    "maxProperties",
+];
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Signature {
     params: Vec<Param>,
-    /// The root keywords of a schema that allows more than its listed properties.
+    /// The root keywords of a schema that says more than its listed properties do.
     open: Option<Map<String, Value>>,
     pub(crate) flattened: Option<Flattened>,
     /// Why a schema could not be used, for `build()` to report.
     pub(crate) faults: Vec<String>,
+    /// What in its schema dispatch cannot enforce, and how to mend that.
+    pub(crate) unenforced: Option<String>,
     /// For one whose words are translated: a schema is for models, and stays as it was written.
     source: Option<Arc<Self>>,
     // Made on first use, so that starting a bot costs nothing for tools that are never called.
@@ -89,6 +114,10 @@ impl Signature {
             required.iter().any(|name| !properties.iter().any(|(declared, _)| name == declared));
 
         for (name, mut property) in properties {
+            // A parameter's schema is an object, which can take a description.
+            if property == false {
+                property = serde_json::json!({ "not": {} });
+            }
             let mut recursive = false;
             schema::walk(&mut property, &mut |part| recursive |= part.contains_key("$ref"));
             if let (Value::Object(property), Some(definitions), true) =
@@ -114,10 +143,14 @@ impl Signature {
             self.params.push(param.typed(Arc::new(property)));
         }
 
-        let widening = ["anyOf", "oneOf", "allOf", "patternProperties"];
+        let has_any = |keywords: &[&str]| keywords.iter().any(|it| root.contains_key(*it));
         let extra = root.get("additionalProperties").is_some_and(|extra| *extra != false);
-        if undeclared || extra || widening.iter().any(|keyword| root.contains_key(*keyword)) {
+        let is_open = undeclared || extra || has_any(&WIDENING);
+        if is_open || has_any(&NARROWING) {
             root.remove("description");
+            if !is_open {
+                root.insert("additionalProperties".into(), false.into());
+            }
             self.open = Some(root);
         }
     }

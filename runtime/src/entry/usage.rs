@@ -13,6 +13,8 @@ pub(crate) enum TextUsage {
     AsListed,
     /// The parameters, of which an optional one may belong before a required one.
     Unordered,
+    /// The parameters in their order, each of which may have a form of its own.
+    Untyped,
     Written(String),
 }
 
@@ -33,6 +35,8 @@ pub enum Spelling {
     /// Any number of `name=value`.
     Pairs,
     Code,
+    /// The framework does not tell its type.
+    Unknown,
 }
 
 impl Entry {

@@ -21,12 +21,25 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub(super) fn first_of(view: &'a View, open: &'a [ToolCall]) -> Self {
+    /// `made` counts the earlier calls. An error is the result of all the open ones.
+    pub(super) fn first_of(
+        view: &'a View,
+        open: &'a [ToolCall],
+        made: usize,
+    ) -> Result<Self, String> {
+        let limit = view.snapshot.catalog.bounds.max_calls;
+        let open = &open[..limit.saturating_sub(made).min(open.len())];
+        if open.is_empty() {
+            return Err(format!(
+                "At most {limit} calls run for one message, so this one was not run. Tell the \
+                 person what is left undone."
+            ));
+        }
         let is_free = |call: &&ToolCall| {
             view.find_tool(call.name()).is_ok_and(|it| it.read_only && it.approval().is_none())
         };
         let reading = open.iter().take(MAX_SIDE_BY_SIDE).take_while(is_free).count();
-        Self { view, calls: &open[..reading.max(1).min(open.len())], may_change: reading == 0 }
+        Ok(Self { view, calls: &open[..reading.max(1)], may_change: reading == 0 })
     }
 
     pub(super) async fn run(&self, consent: Consent) -> Vec<Result<Reply, Error>> {

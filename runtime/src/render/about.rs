@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::outline::{self, Depth, Remark, section};
 use super::senses::{self, Voice};
 use crate::access::switch::Switch;
-use crate::access::{SEARCH_TOOL, Scene, Status, reasons};
+use crate::access::{Scene, Status, reasons};
 use crate::entry::{Entry, EntryKind};
 use crate::text::{clipped, counted, inert};
 use selfknow_common::rules::MAX_SUMMARY;
@@ -84,6 +84,10 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     };
     section(&mut text, heading, outline::lines(&commands, command_depth, summary, Entry::label));
     remarks(&mut text, &known, command_depth);
+    let bounds = super::bounds::on_calls(scene).join(" ");
+    if !bounds.is_empty() && tool_depth == Depth::Described {
+        text.push(bounds);
+    }
 
     let mut closing = match (tool_depth, command_depth) {
         (Depth::Described, _) => {
@@ -102,7 +106,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     if let Some(route) = scene.route.as_ref().filter(|route| route.max_tools < count) {
         closing += "\nAt first you are sent only the tools that suit the message.";
         if route.searches(count) {
-            closing += &format!(" To load any other, call {SEARCH_TOOL}.");
+            closing += &format!(" To load any other, call {}.", scene.search_tool());
         }
     }
     text.push(closing);

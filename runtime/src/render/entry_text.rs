@@ -66,9 +66,17 @@ pub(super) fn without_detail(listing: &Listing) -> Vec<String> {
 
 pub(super) fn order_note(entry: &Entry) -> Option<String> {
     let language = entry.language();
-    (entry.text_usage == TextUsage::Unordered).then(|| {
-        say!(language, "In a text command, an optional argument may belong before a required one.")
-    })
+    match entry.text_usage {
+        TextUsage::Unordered => Some(say!(
+            language,
+            "In a text command, an optional argument may belong before a required one."
+        )),
+        TextUsage::Untyped => Some(say!(
+            language,
+            "The form of these arguments is not known; one may be a code block, or may be left out."
+        )),
+        _ => None,
+    }
 }
 
 pub(super) fn buttons(entry: &Entry) -> Option<String> {

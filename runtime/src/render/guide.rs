@@ -1,5 +1,6 @@
 //! The guide's answer, as data.
 
+use super::bounds;
 use super::documents::Found;
 use super::facts::Asked;
 use super::finder::{Finder, Query};
@@ -51,6 +52,8 @@ pub struct Guide {
     pub topics: Vec<Arc<Topic>>,
     /// How many more topics match.
     pub more_topics: usize,
+    /// In an overview, sentences on how long calls may take, and how many there may be.
+    pub limits: Vec<String>,
     pub(super) asked: String,
     pub(super) lead: Lead,
     pub(super) language: Language,
@@ -106,6 +109,10 @@ impl Guide {
         };
         Self {
             senses: senses::lines(scene, Voice::Own(scene)),
+            limits: bounds::on_calls(scene)
+                .into_iter()
+                .chain(bounds::on_approvals(scene))
+                .collect(),
             commands: all(EntryKind::Command),
             abilities: all(EntryKind::Tool),
             topics: scene
@@ -200,6 +207,7 @@ impl Guide {
         let (senses, commands, abilities, groups, topics) = Default::default();
         let asked = crate::text::quoted(topic);
         Self {
+            limits: Vec::new(),
             kind,
             senses,
             commands,

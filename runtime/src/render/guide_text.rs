@@ -113,6 +113,9 @@ impl Guide {
                 outline::by_reason(&all.collect::<Vec<_>>(), depth),
             );
         }
+        if depth == Depth::Described {
+            block(&mut blocks, &say!(language, "Limits"), self.limits.clone());
+        }
         let titles = match depth {
             Depth::Counts(shown) if self.topics.len() > shown => {
                 vec![say_n!(language, "{n} topic", "{n} topics", self.topics.len())]

@@ -1,6 +1,7 @@
 //! Words about the bot, made from a scene.
 
 pub(crate) mod about;
+mod bounds;
 pub(crate) mod brief;
 pub(crate) mod budget;
 pub(crate) mod documents;

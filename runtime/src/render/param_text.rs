@@ -28,7 +28,8 @@ impl ParamText {
             shown => say!(language, "default {value}", value = inert(&shown)),
         });
         let facts = [
-            choices.is_empty().then(|| type_name(language, param)),
+            (choices.is_empty() && param.spelling != Spelling::Unknown)
+                .then(|| type_name(language, param)),
             (param.rest && is_typed).then(|| say!(language, "the rest of the line")),
             range(language, param.range),
             length(language, param),

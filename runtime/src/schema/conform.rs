@@ -18,18 +18,21 @@ const STEPS_PER_PART: usize = 400;
 const SPARE_STEPS: usize = 50_000;
 
 /// Why a value does not fit. It is worded only if it is reported, as most belong to alternatives.
-struct Misfit<'a> {
+pub(super) struct Misfit<'a> {
     /// Innermost first.
     path: Vec<String>,
     cause: Cause<'a>,
 }
 
-enum Cause<'a> {
+pub(super) enum Cause<'a> {
     Expected(&'a Node, String),
     Missing(&'a Node),
     /// The tags of an enum's variants, and the one that was given.
     Tag(Vec<String>, String),
     Unknown(&'a Node, String),
+    /// The rule, worded to follow "which", and the value.
+    Broken(&'static str, String),
+    Unenforced,
     TooComplex,
 }
 
@@ -69,6 +72,9 @@ impl Shape {
         let mut walk = Walk { shape: self, steps: SPARE_STEPS, hops: 0 };
         let outcome = walk.admit(value).and_then(|()| walk.node(node, value, true));
         if let Some(mended) = outcome? {
+            // What was mended for one keyword may break another that it had passed.
+            walk.admit(&mended)?;
+            walk.node(node, &mended, false)?;
             *value = mended;
         }
         Ok(())
@@ -88,7 +94,7 @@ impl Shape {
     }
 }
 
-struct Walk<'a> {
+pub(super) struct Walk<'a> {
     shape: &'a Shape,
     steps: usize,
     hops: usize,
@@ -114,10 +120,22 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn node(&mut self, node: &'a Node, value: &Value, mend: bool) -> Outcome<'a> {
+    pub(super) fn has_given_up(&self) -> bool {
+        self.steps == 0
+    }
+
+    pub(super) fn definition(&self, node: &Node) -> Option<&'a Node> {
+        self.shape.definitions.get(node.reference.as_ref()?)
+    }
+
+    pub(super) fn node(&mut self, node: &'a Node, value: &Value, mend: bool) -> Outcome<'a> {
         if self.steps == 0 || self.hops > MAX_HOPS {
             self.steps = 0;
             return Err(Cause::TooComplex.into());
+        }
+        if node.is_unenforced && (value.is_string() || value.is_object()) {
+            self.steps = 0;
+            return Err(Cause::Unenforced.into());
         }
         self.steps -= 1;
         self.hops += 1;
@@ -150,12 +168,18 @@ impl<'a> Walk<'a> {
         if node.unique && value.as_array().is_some_and(|items| has_repeats(items)) {
             return Err(misfit());
         }
-        let definition = node.reference.as_ref().and_then(|name| self.shape.definitions.get(name));
-        for other in definition.into_iter().chain(&node.all_of) {
+        for other in self.definition(node).into_iter().chain(&node.all_of) {
             value = self.node(other, &value, mend)?.map_or(value, Cow::Owned);
         }
-        for alternatives in &node.alternatives {
-            value = self.any(node, alternatives, &value, mend)?.map_or(value, Cow::Owned);
+        for (count, alternatives) in (1..).zip(&node.alternatives) {
+            let (chosen, mended) = self.any(node, alternatives, &value, mend)?;
+            value = mended.map_or(value, Cow::Owned);
+            if node.is_exclusive && count == node.alternatives.len() {
+                self.no_other(&alternatives[chosen + 1..], &value)?;
+            }
+        }
+        if let Some(rules) = &node.assertions {
+            self.assert(node, rules, &value)?;
         }
         Ok(match value {
             Cow::Borrowed(_) => None,
@@ -163,22 +187,33 @@ impl<'a> Walk<'a> {
         })
     }
 
-    /// A value that fits an alternative as it stands is never mended to fit another.
+    fn no_other(&mut self, others: &'a [Node], value: &Value) -> Result<(), Misfit<'a>> {
+        for other in others.iter().filter(|other| tag_agrees(other, value)) {
+            if self.fits(other, value)? {
+                let rule = "fits more than one schema of its `oneOf`";
+                return Err(Cause::Broken(rule, show(value)).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the place of the first that fits, too. A value that fits an alternative as it stands
+    /// is never mended to fit another.
     fn any(
         &mut self,
         node: &'a Node,
         alternatives: &'a [Node],
         value: &Value,
         mend: bool,
-    ) -> Outcome<'a> {
+    ) -> Result<(usize, Option<Value>), Misfit<'a>> {
         let mut likeliest: Option<Misfit> = None;
         for mend in [false, true].into_iter().take(1 + usize::from(mend)) {
             likeliest = None;
-            for alternative in
-                alternatives.iter().filter(|alternative| tag_agrees(alternative, value))
+            for (at, alternative) in
+                alternatives.iter().enumerate().filter(|it| tag_agrees(it.1, value))
             {
                 match self.node(alternative, value, mend) {
-                    Ok(mended) => return Ok(mended),
+                    Ok(mended) => return Ok((at, mended)),
                     Err(fault) if self.steps == 0 => return Err(fault),
                     Err(fault) if fault.reach() > likeliest.as_ref().map_or(0, Misfit::reach) => {
                         likeliest = Some(fault)
@@ -209,35 +244,29 @@ impl<'a> Walk<'a> {
         let mut sorted: Vec<_> = fields.iter().collect();
         sorted.order_by_key(|(name, _)| *name);
         let mut mended: Option<Map<String, Value>> = None;
-        for (name, field) in sorted {
+        'fields: for (name, field) in sorted {
             let within =
                 |fault: Misfit<'a>| fault.within(format!(".{}", quoted(name).trim_matches('"')));
-            let matching = node
-                .pattern_fields
-                .iter()
-                .find(|(pattern, _)| pattern.as_ref().is_none_or(|p| p.is_match(name)));
-            let declared = node.fields.get(name);
-            let Some(shape) =
-                declared.or(matching.map(|(_, shape)| shape)).or(node.other_fields.as_deref())
-            else {
-                continue;
-            };
-            if shape.never {
-                return Err(within(Cause::Unknown(node, name.clone()).into()));
+            let is_optional = node.fields.contains_key(name) && !node.required.contains(name);
+            let may_go = mend && is_optional && is_filler(field);
+            let mut field = Cow::Borrowed(field);
+            for shape in node.shapes_of(name) {
+                if shape.never {
+                    return Err(within(Cause::Unknown(node, name.clone()).into()));
+                }
+                match self.node(shape, &field, mend) {
+                    outcome
+                        if may_go
+                            && (outcome.is_err() || (shape.needs_text && field.is_string())) =>
+                    {
+                        mended.get_or_insert_with(|| fields.clone()).remove(name);
+                        continue 'fields;
+                    }
+                    outcome => field = outcome.map_err(within)?.map_or(field, Cow::Owned),
+                }
             }
-            let may_go =
-                mend && declared.is_some() && is_filler(field) && !node.required.contains(name);
-            match self.node(shape, field, mend) {
-                outcome
-                    if may_go && (outcome.is_err() || (shape.needs_text && field.is_string())) =>
-                {
-                    mended.get_or_insert_with(|| fields.clone()).remove(name);
-                }
-                Ok(None) => {}
-                Ok(Some(new)) => {
-                    drop(mended.get_or_insert_with(|| fields.clone()).insert(name.clone(), new))
-                }
-                Err(fault) => return Err(within(fault)),
+            if let Cow::Owned(new) = field {
+                mended.get_or_insert_with(|| fields.clone()).insert(name.clone(), new);
             }
         }
         match node.required.iter().find(|name| !fields.contains_key(*name)) {
@@ -258,6 +287,7 @@ fn is_filler(value: &Value) -> bool {
 #[inline]
 fn fits_plainly(node: &Node, value: &Value) -> bool {
     !(value.is_array() || value.is_object() || node.never)
+        && (node.assertions.is_none() && !node.is_unenforced)
         && (node.reference.is_none() && node.all_of.is_empty() && node.alternatives.is_empty())
         && node.types.iter().any(|ty| is_of(*ty, value))
         && node.choices.as_ref().is_none_or(|choices| choices.contains(value))
@@ -337,7 +367,21 @@ pub(crate) fn truth(word: &str) -> Option<bool> {
 }
 
 fn is_same(a: &Value, b: &Value) -> bool {
-    a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64())
+    match (a, b) {
+        (Value::Array(_) | Value::Object(_), Value::Array(_) | Value::Object(_)) => {
+            canonical(a) == canonical(b)
+        }
+        _ => a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()),
+    }
+}
+
+/// With 1.0 written as 1, which is the same number to a schema.
+fn canonical(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Object(fields) => fields.iter().map(|(name, it)| (name, canonical(it))).collect(),
+        _ => value.as_f64().filter(|_| value.is_f64()).map_or_else(|| value.clone(), super::number),
+    }
 }
 
 /// The one choice that differs from the value only in letter case, or in being written as text.
@@ -373,7 +417,7 @@ fn within_bounds(node: &Node, value: &Value) -> bool {
 
 fn has_repeats(items: &[Value]) -> bool {
     let mut seen = HashSet::new();
-    !items.iter().all(|item| seen.insert(item))
+    !items.iter().all(|item| seen.insert(canonical(item)))
 }
 
 /// A value as it is quoted in a message.
@@ -393,7 +437,7 @@ impl<'a> From<Cause<'a>> for Misfit<'a> {
 }
 
 impl Misfit<'_> {
-    fn within(mut self, step: String) -> Self {
+    pub(super) fn within(mut self, step: String) -> Self {
         self.path.push(step);
         self
     }
@@ -432,6 +476,10 @@ impl Misfit<'_> {
                     "{subject} is not a known field; {}",
                     suggestion(&field, known.clone()).unwrap_or_else(all)
                 )
+            }
+            Cause::Broken(rule, got) => format!("{subject} cannot be {got}, which {rule}"),
+            Cause::Unenforced => {
+                format!("{subject} cannot be given, as its schema's pattern cannot be checked")
             }
             Cause::TooComplex => format!(
                 "`{name}` is too complex to check; nest it less, {MAX_DEPTH} levels at most"

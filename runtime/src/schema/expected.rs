@@ -109,7 +109,9 @@ impl Node {
         let pattern = self.pattern.as_ref().filter(|_| ty == Type::String);
         format!(
             "{noun}{size}{}",
-            pattern.map(|pattern| format!(" that matches `{pattern}`")).unwrap_or_default()
+            pattern
+                .map(|pattern| format!(" that matches `{}`", pattern.as_str()))
+                .unwrap_or_default()
         )
     }
 

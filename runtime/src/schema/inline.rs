@@ -1,6 +1,6 @@
 //! Replaces each `$ref` with what it points at. Only recursive ones remain, under `$defs`.
 
-use super::{children, prepend_description};
+use super::{Author, children, prepend_description};
 use crate::text::order::object;
 use serde_json::{Map, Value};
 
@@ -8,8 +8,8 @@ use serde_json::{Map, Value};
 const MAX_NODES: usize = 20_000;
 const MAX_NESTING: usize = 64;
 
-pub(crate) fn inline(root: &Value) -> Result<Value, String> {
-    let mut inliner = Inliner { root, open: Vec::new(), recursive: Vec::new(), nodes: 0 };
+pub(crate) fn inline(root: &Value, author: Author) -> Result<Value, String> {
+    let mut inliner = Inliner { root, author, open: Vec::new(), recursive: Vec::new(), nodes: 0 };
     let mut schema = inliner.expand("#", 0)?;
     let mut definitions = Map::new();
     while let Some((target, name)) = inliner.recursive.get(definitions.len()).cloned() {
@@ -23,6 +23,7 @@ pub(crate) fn inline(root: &Value) -> Result<Value, String> {
 
 struct Inliner<'a> {
     root: &'a Value,
+    author: Author,
     /// The references being expanded.
     open: Vec<String>,
     /// The references that lead back to themselves, with their names under `$defs`.
@@ -70,9 +71,20 @@ impl Inliner<'_> {
         let Some(Value::String(target)) = schema.remove("$ref") else { return Ok(()) };
         if self.open.contains(&target) {
             schema.insert("$ref".into(), format!("#/$defs/{}", self.name_of(target)).into());
-        } else if let Value::Object(definition) = self.expand(&target, depth + 1)? {
-            let siblings = std::mem::replace(schema, definition);
-            merge(schema, siblings);
+            return Ok(());
+        }
+        match self.expand(&target, depth + 1)? {
+            Value::Object(definition)
+                if self.author == Author::Type || can_merge(&definition, schema) =>
+            {
+                let siblings = std::mem::replace(schema, definition);
+                merge(schema, siblings);
+            }
+            definition => match schema.entry("allOf").or_insert_with(|| Vec::<Value>::new().into())
+            {
+                Value::Array(all) => all.push(definition),
+                other => *other = vec![definition].into(),
+            },
         }
         Ok(())
     }
@@ -89,6 +101,31 @@ impl Inliner<'_> {
         self.recursive.push((target, name.clone()));
         name
     }
+}
+
+/// Whether [`merge`] would keep the meaning of both. Keywords such as `additionalProperties` speak
+/// of their neighbours, so only annotations, repeats and plain bounds may join.
+pub(super) fn can_merge(schema: &Map<String, Value>, siblings: &Map<String, Value>) -> bool {
+    const ANNOTATIONS: [&str; 9] = [
+        "$comment",
+        "default",
+        "deprecated",
+        "description",
+        "examples",
+        "format",
+        "readOnly",
+        "title",
+        "writeOnly",
+    ];
+    siblings.iter().all(|(keyword, value)| match schema.get(keyword) {
+        _ if ANNOTATIONS.contains(&keyword.as_str()) || keyword.starts_with("x-") => true,
+        Some(own) => own == value && !value.is_object() && !value.is_boolean(),
+        None => {
+            let is_bound = ["min", "max"].iter().any(|it| keyword.starts_with(it));
+            (is_bound && !keyword.ends_with("Contains"))
+                || ["pattern", "type"].contains(&&**keyword)
+        }
+    })
 }
 
 /// Adds the keywords that stood beside a reference to what it pointed at.

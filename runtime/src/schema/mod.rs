@@ -1,10 +1,12 @@
 //! JSON Schema: tidying it for models, and holding arguments to it.
 
 mod aliases;
+mod assertions;
 mod conform;
 mod culprit;
 mod expected;
 mod inline;
+mod pattern;
 pub(crate) mod probe;
 mod shape;
 mod tidy;
@@ -12,14 +14,16 @@ mod tidy;
 pub(crate) use conform::{MAX_DEPTH, show, truth};
 pub(crate) use culprit::culprit;
 pub(crate) use inline::inline;
+pub(crate) use pattern::unreadable_pattern;
 pub(crate) use shape::Shape;
 pub(crate) use tidy::{Nulls, strip_null, strip_nulls, tidy};
 
 use crate::text::order::Order;
 use serde_json::{Map, Value};
 
-const ONE_CHILD: [&str; 10] = [
+const ONE_CHILD: [&str; 11] = [
     "items",
+    "unevaluatedItems",
     "additionalProperties",
     "unevaluatedProperties",
     "additionalItems",
@@ -31,7 +35,44 @@ const ONE_CHILD: [&str; 10] = [
     "else",
 ];
 const LIST_OF_CHILDREN: [&str; 4] = ["anyOf", "oneOf", "allOf", "prefixItems"];
-const MAP_OF_CHILDREN: [&str; 4] = ["properties", "patternProperties", "dependentSchemas", "$defs"];
+const MAP_OF_CHILDREN: [&str; 5] =
+    ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs"];
+
+/// Where a schema comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Author {
+    /// A Rust type, which may be simplified so far as the type itself reads the same.
+    Type,
+    /// Anyone else, whose every keyword keeps its meaning.
+    Other,
+}
+
+/// Why dispatch could not hold values to a schema, given as it was written and as it is inlined.
+pub(crate) fn unenforced(written: &Value, inlined: &mut Value) -> Option<String> {
+    fn has_key(value: &Value, key: &str) -> bool {
+        let inside = value.as_object().into_iter().flat_map(Map::values);
+        let mut inside = inside.chain(value.as_array().into_iter().flatten());
+        value.get(key).is_some_and(Value::is_string) || inside.any(|it| has_key(it, key))
+    }
+    fn moves_references(value: &Value) -> bool {
+        let inside = value.as_object().into_iter().flat_map(Map::values);
+        inside.chain(value.as_array().into_iter().flatten()).any(|it| {
+            match it["$id"].as_str().is_some_and(|id| !id.starts_with('#')) {
+                true => has_key(it, "$ref"),
+                false => moves_references(it),
+            }
+        })
+    }
+    let mut fault = moves_references(written)
+        .then(|| "a `$ref` under an inner `$id`; refer from the root's `$defs`".to_owned());
+    walk(inlined, &mut |part| {
+        let dynamic =
+            ["$dynamicRef", "$recursiveRef"].into_iter().find(|it| part.contains_key(*it));
+        let own = dynamic.map(|keyword| format!("`{keyword}`; use a plain `$ref`"));
+        fault = fault.take().or(own).or_else(|| unreadable_pattern(part));
+    });
+    fault
+}
 
 /// The schemas directly inside this one, each with the keyword that holds it. Going by keyword is
 /// what keeps a property named `title` or `type`, or a `default`, from being taken for a schema.

@@ -1,12 +1,13 @@
 //! Rewrites schemas into the plain forms that models and providers handle best.
 
-use super::inline::merge;
-use super::{children, number, walk};
+use super::inline::{can_merge, merge};
+use super::{Author, children, number, walk};
 use serde_json::{Map, Value, json};
+use std::collections::HashSet;
 
-/// `close` forbids unknown fields, which serde would drop without a word. It is for schemas that
-/// come from Rust types; those written by others keep their meaning.
-pub(crate) fn tidy(schema: &mut Value, close: bool) {
+/// In the schema of a Rust type it also forbids unknown fields, which serde would drop without a word.
+pub(crate) fn tidy(schema: &mut Value, author: Author) {
+    let close = author == Author::Type;
     // An enum's tag may stand beside a reference, and the definition must then let it through.
     let mut extended = false;
     walk(schema, &mut |part| {
@@ -40,7 +41,7 @@ fn tidy_within(schema: &mut Value, close: bool, shared: bool) {
     respell(schema);
     replace_number_format(schema);
     fold_constants(schema);
-    fold_null(schema);
+    fold_null(schema, close);
 }
 
 /// Schemas written by hand have `"OBJECT"` for a type and `"5"` or `5.0` for a count. Dispatch would
@@ -91,7 +92,7 @@ fn fold_constants(schema: &mut Map<String, Value>) {
     };
     let mut lines: Vec<String> =
         schema.get("description").and_then(Value::as_str).map(str::to_owned).into_iter().collect();
-    let mut values = Vec::new();
+    let (mut values, mut seen) = (Vec::new(), HashSet::new());
     for variant in variants {
         let own = match (variant.get("const"), variant.get("enum")) {
             (Some(value), _) => std::slice::from_ref(value),
@@ -102,7 +103,18 @@ fn fold_constants(schema: &mut Map<String, Value>) {
         lines.extend(
             variant["description"].as_str().map(|text| format!("{}: {text}", names.join(", "))),
         );
+        let is_plain = |(keyword, value): (&String, &Value)| match keyword.as_str() {
+            "type" => value == "string",
+            other => ["const", "enum", "description", "title", "deprecated"].contains(&other),
+        };
+        let says_more = !variant.as_object().is_some_and(|all| all.iter().all(is_plain));
+        if says_more || !names.iter().all(|name| seen.insert(*name)) {
+            return;
+        }
         values.extend_from_slice(own);
+    }
+    if schema.get("type").is_some_and(|own| !own.to_string().contains("string")) {
+        return;
     }
     schema.remove("oneOf");
     schema.extend([("type".into(), "string".into()), ("enum".into(), values.into())]);
@@ -112,7 +124,7 @@ fn fold_constants(schema: &mut Map<String, Value>) {
 }
 
 /// `anyOf: [T, null]` becomes `T` with null among its types, where `T` has one type.
-fn fold_null(schema: &mut Map<String, Value>) {
+fn fold_null(schema: &mut Map<String, Value>, is_of_type: bool) {
     let Some([Value::Object(inner), null]) =
         schema.get("anyOf").and_then(Value::as_array).map(Vec::as_slice)
     else {
@@ -133,9 +145,13 @@ fn fold_null(schema: &mut Map<String, Value>) {
     if let Some(Value::Array(values)) = folded.get_mut("enum") {
         values.push(Value::Null);
     }
-    schema.remove("anyOf");
-    let siblings = std::mem::replace(schema, folded);
-    merge(schema, siblings);
+    let mut siblings = schema.clone();
+    siblings.remove("anyOf");
+    let speaks_of_null = ["not", "if"].iter().any(|keyword| folded.contains_key(*keyword));
+    if is_of_type || (can_merge(&folded, &siblings) && !speaks_of_null) {
+        merge(&mut folded, siblings);
+        *schema = folded;
+    }
 }
 
 fn is_null(schema: &Value) -> bool {

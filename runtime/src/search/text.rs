@@ -202,6 +202,17 @@ pub(super) fn squash(text: &str, limit: usize) -> String {
     squashed
 }
 
+/// Folded, with a space before each word that is written with one, so that a phrase is found at
+/// the start of a word and with any ending.
+pub(super) fn spaced(text: &str) -> String {
+    let word = |run| match run {
+        Run::Word(word) => format!(" {}", fold(word)),
+        Run::Unspaced(run) => fold(run).into_owned(),
+        Run::Symbol(_) => String::new(),
+    };
+    runs(&normalize(text)).map(word).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -252,15 +263,4 @@ mod tests {
     fn only_ideographs_stand_alone() {
         assert_eq!(grams("歌を聞く").collect::<Vec<_>>(), ["歌", "歌を", "を聞", "聞", "聞く"]);
     }
-}
-
-/// Folded, with a space before each word that is written with one, so that a phrase is found at
-/// the start of a word and with any ending.
-pub(super) fn spaced(text: &str) -> String {
-    let word = |run| match run {
-        Run::Word(word) => format!(" {}", fold(word)),
-        Run::Unspaced(run) => fold(run).into_owned(),
-        Run::Symbol(_) => String::new(),
-    };
-    runs(&normalize(text)).map(word).collect()
 }

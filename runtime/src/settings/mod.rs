@@ -6,6 +6,7 @@ pub(crate) mod resolved;
 mod yaml;
 
 use crate::text::order::object;
+use crate::value::problem::{Code, Location, Problem};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ const SECTIONS: [&str; 5] = ["attachments", "history", "memory", "switches", "wo
 /// | `attachments.embeds.include_images` | `false` | Their pictures |
 /// | `attachments.stickers.enabled` | `false` | Stickers |
 /// | `locale` | the source's | For a bot with translations, the language of callers whose own it lacks |
+/// | `switches.groups.NAME`, `switches.commands.NAME`, `switches.tools.NAME` | `true` | `false`, or a reason, switches it off |
 /// | `workspace.allowed_folders` | none | More folders that a bot with a workspace may read and write |
 ///
 /// Keys are read in any letter case. Other keys are ignored, so the files may serve other parts of
@@ -57,6 +59,8 @@ struct Layers {
 struct Layer {
     source: String,
     values: Map<String, Value>,
+    /// Its file held nothing at all, as one does while it is being saved.
+    is_blank: bool,
 }
 
 impl Settings {
@@ -67,8 +71,31 @@ impl Settings {
 
     fn of(values: Map<String, Value>) -> Self {
         let mut settings = Self::new();
-        settings.layers_mut().push(Layer { source: "settings".to_owned(), values });
+        settings.layers_mut().push(Layer {
+            source: "settings".to_owned(),
+            values,
+            is_blank: false,
+        });
         settings
+    }
+
+    fn blank() -> Self {
+        let mut settings = Self::of(Map::new());
+        settings.layers_mut()[0].is_blank = true;
+        settings
+    }
+
+    /// A problem for each file that is empty now, and was not in `before`.
+    pub(crate) fn emptied_since(&self, before: &Self) -> Vec<Problem> {
+        let is_blank = |settings: &Self, source: &str| {
+            let mut layers = settings.0.all.iter().filter(|it| it.source == source).peekable();
+            layers.peek().is_some() && layers.all(|layer| layer.is_blank)
+        };
+        let sources = self.0.all.iter().map(|layer| layer.source.as_str());
+        let emptied = sources.filter(|it| is_blank(self, it) && !is_blank(before, it));
+        let message = "is empty, perhaps as it is being saved, so the old settings stay; reload \
+                       again, or write `{}` in it to return to the defaults";
+        emptied.map(|file| Location::file(file).problem(Code::SettingsFile, message)).collect()
     }
 
     fn layers_mut(&mut self) -> &mut Vec<Layer> {
@@ -127,7 +154,7 @@ impl<'de> Deserialize<'de> for Settings {
                 let settings = Self::of(plain.into_iter().collect());
                 Ok(dotted.into_iter().fold(settings, |all, (key, value)| all.with(&key, value)))
             }
-            Value::Null => Ok(Self::new()),
+            Value::Null => Ok(Self::blank()),
             _ => Err(serde::de::Error::custom(
                 "settings are keys with values, such as `short_term_limit: 20`",
             )),

@@ -10,13 +10,75 @@ pub(crate) struct SettingsReader<'a> {
     layers: &'a [Layer],
     /// The dotted keys that the host reads itself.
     own_keys: &'a [String],
+    /// For a server's settings, which lie over the bot's.
+    ceiling: Option<Ceiling<'a>>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) warnings: Vec<Problem>,
 }
 
+#[derive(Clone, Copy)]
+struct Ceiling<'a> {
+    /// How many of the layers are the bot's.
+    layers: usize,
+    /// The dotted keys that a server may set as it likes.
+    raisable: &'a [String],
+}
+
+/// Which way a value lets the bot do less.
+#[derive(Clone, Copy)]
+pub(crate) enum Narrower {
+    /// A smaller number, or `false`.
+    Lower,
+    Higher,
+}
+
 impl<'a> SettingsReader<'a> {
     pub(crate) fn new(settings: &'a Settings, own_keys: &'a [String]) -> Self {
-        Self { layers: &settings.0.all, own_keys, problems: Vec::new(), warnings: Vec::new() }
+        let (ceiling, problems, warnings) = Default::default();
+        Self { layers: &settings.0.all, own_keys, ceiling, problems, warnings }
+    }
+
+    /// Has the layers after those of `bot` only narrow its [limits](Self::limit).
+    pub(crate) fn under(self, bot: &Settings, raisable: &'a [String]) -> Self {
+        Self { ceiling: Some(Ceiling { layers: bot.0.all.len(), raisable }), ..self }
+    }
+
+    /// The same as [`value`](Self::value), for what a server may only narrow. `most` holds it back
+    /// where the bot sets nothing.
+    pub(crate) fn limit(
+        &mut self,
+        keys: &[&str],
+        schema: impl Fn() -> Value,
+        narrower: Narrower,
+        most: Value,
+    ) -> Option<Value> {
+        let (value, file) = self.located(keys, &schema)?;
+        let is_named = |raisable| keys.iter().any(|key| is_below(raisable, key));
+        let Some(ceiling) = self.ceiling.filter(|it| !is_named(it.raisable)) else {
+            return Some(value);
+        };
+        let (problems, warnings) = Default::default();
+        let layers = &self.layers[..ceiling.layers];
+        let mut bot = Self { layers, own_keys: self.own_keys, ceiling: None, problems, warnings };
+        let most = bot.value(keys, schema).unwrap_or(most);
+        let size = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
+        let is_within = match (size(&value).zip(size(&most)), narrower) {
+            (Some((own, most)), Narrower::Lower) => own <= most,
+            (Some((own, most)), Narrower::Higher) => own >= most,
+            (None, _) => value == most,
+        };
+        if is_within {
+            return Some(value);
+        }
+        let message = format!(
+            "a server sets `{}` to {}, and is held to the bot's {}; to allow that, name the key \
+             in `servers_may_raise`",
+            keys.last().unwrap_or(&""),
+            show(&value),
+            show(&most)
+        );
+        self.warnings.push(file.problem(Code::SettingsRaised, message));
+        Some(most)
     }
 
     /// The last value given for a dotted key, or for any of its spellings, that fits `schema`.
@@ -46,13 +108,13 @@ impl<'a> SettingsReader<'a> {
     }
 
     pub(crate) fn flag(&mut self, key: &str, default: bool) -> bool {
-        self.value(&[key], || json!({ "type": "boolean" }))
-            .and_then(|value| value.as_bool())
-            .unwrap_or(default)
+        let flag = self.limit(&[key], boolean, Narrower::Lower, default.into());
+        flag.and_then(|value| value.as_bool()).unwrap_or(default)
     }
 
-    pub(crate) fn count(&mut self, keys: &[&str]) -> Option<u64> {
-        self.value(keys, || json!({ "type": "integer", "minimum": 0 }))?.as_u64()
+    pub(crate) fn count(&mut self, keys: &[&str], most: u64) -> Option<u64> {
+        let schema = || json!({ "type": "integer", "minimum": 0 });
+        self.limit(keys, schema, Narrower::Lower, most.into())?.as_u64()
     }
 
     /// Checks a section that is ours alone, warning of unknown keys. Says whether any file has it.
@@ -164,4 +226,16 @@ impl<'a> SettingsReader<'a> {
 fn is_hosts(own_keys: &[String], section: Option<&str>, name: &str) -> bool {
     let path = || section.into_iter().chain([name]).flat_map(|key| key.split('.'));
     own_keys.iter().any(|own| own.split('.').zip(path()).all(|(own, given)| same_name(own, given)))
+}
+
+/// Whether the key is one of these, or lies below one.
+fn is_below(sections: &[String], key: &str) -> bool {
+    sections.iter().any(|section| {
+        let mut path = key.split('.');
+        section.split('.').all(|name| path.next().is_some_and(|given| same_name(name, given)))
+    })
+}
+
+pub(super) fn boolean() -> Value {
+    json!({ "type": "boolean" })
 }

@@ -1,6 +1,6 @@
 //! The settings as typed values. The words and the behaviour both come from here.
 
-use super::reader::SettingsReader;
+use super::reader::{Narrower, SettingsReader, boolean};
 use crate::entry::Entry;
 use crate::entry::param::plain;
 use crate::text::one_line;
@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 const DEFAULT_MAX_DOWNLOAD_BYTES: u64 = 10 << 20;
 const DEFAULT_CHAIN_LENGTH: u64 = 20;
+/// The most messages that a server may ask for, where the bot sets no limit.
+const MAX_SERVER_HISTORY: u64 = 100;
 
 pub(crate) struct Resolved {
     /// Whether the host has said anything about attachments.
@@ -74,13 +76,15 @@ impl Resolved {
         reader.near_misses(Some("history"), &["replies", "reactions", "reply_chain"]);
         let enabled = reader.flag("attachments.enabled", true);
         let embeds = reader.flag("attachments.embeds.enabled", true) && enabled;
-        let limit = reader.count(&["memory.short_term_limit", "short_term_limit"]);
-        let reply_chain = reader.flag("history.reply_chain", false);
+        let limit =
+            reader.count(&["memory.short_term_limit", "short_term_limit"], MAX_SERVER_HISTORY);
+        let chain = reader.limit(&["history.reply_chain"], boolean, Narrower::Higher, false.into());
+        let reply_chain = chain.is_some_and(|chain| chain == true);
         let limit = limit.or(reply_chain.then_some(DEFAULT_CHAIN_LENGTH));
         Self {
             knows_attachments,
             max_download_bytes: reader
-                .count(&["attachments.max_download_bytes"])
+                .count(&["attachments.max_download_bytes"], DEFAULT_MAX_DOWNLOAD_BYTES)
                 .unwrap_or(DEFAULT_MAX_DOWNLOAD_BYTES),
             kinds: kinds
                 .iter()
@@ -107,8 +111,11 @@ impl KindSettings {
             ["enabled"].into_iter().chain(kind.params().iter().map(|limit| limit.name())).collect();
         reader.section(&section, &keys);
         let limits = kind.params().iter().map(|limit| {
-            let given = reader.value(&[&format!("{section}.{}", limit.name)], || limit.schema());
-            given.or_else(|| limit.default.clone()).unwrap_or_default()
+            let (key, default) = (format!("{section}.{}", limit.name), limit.default.clone());
+            let is_least = limit.name.split('_').any(|word| word == "min");
+            let narrower = if is_least { Narrower::Higher } else { Narrower::Lower };
+            let default = default.unwrap_or_default();
+            reader.limit(&[&key], || limit.schema(), narrower, default.clone()).unwrap_or(default)
         });
         let limits = limits.collect();
         Self {

@@ -1,7 +1,9 @@
 //! Settings from YAML files.
 
 use super::Settings;
+use crate::text::quoted;
 use crate::value::problem::{Code, Location, Problem, Problems};
+use serde_json::{Map, Value};
 use serde_saphyr::UserMessageFormatter;
 use std::fs::File;
 use std::io::Read;
@@ -55,10 +57,20 @@ fn read(path: &Path) -> Result<Settings, Problem> {
         budget.enforce_alias_anchor_ratio = false;
     }
     match serde_saphyr::from_str_multiple_with_options::<_, Vec<Settings>>(&text, options) {
-        Ok(documents) => Ok(documents
-            .into_iter()
-            .fold(Settings::new(), Settings::merge)
-            .with_source(&location.file)),
+        Ok(documents) => {
+            let settings = documents.into_iter().fold(Settings::blank(), Settings::merge);
+            let Some(key) = settings.0.all.iter().find_map(|layer| padded_key(&layer.values))
+            else {
+                return Ok(settings.with_source(&location.file));
+            };
+            location.line = (1..).zip(text.lines()).find(|it| it.1.contains(key)).map(|it| it.0);
+            let message = format!(
+                "the key {} has a no-break or other special space beside it, which YAML takes for \
+                 part of its name; type the spaces on that line again",
+                quoted(key.trim_matches(is_special_space).trim())
+            );
+            Err(location.problem(Code::SettingsFile, message))
+        }
         Err(error) => {
             location.line = error.location().and_then(|place| place.line().try_into().ok());
             let cause = error.without_snippet().render_with_formatter(&UserMessageFormatter);
@@ -70,4 +82,17 @@ fn read(path: &Path) -> Result<Settings, Problem> {
                 .problem(Code::SettingsFile, format!("is not valid YAML settings: {cause}{hint}")))
         }
     }
+}
+
+/// Text that was copied from a page or a chat is indented with these.
+fn is_special_space(c: char) -> bool {
+    !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}'))
+}
+
+/// A key that such a space has renamed, or taken out of its section.
+fn padded_key(values: &Map<String, Value>) -> Option<&str> {
+    values.iter().find_map(|(key, value)| match key.trim_matches(is_special_space) == key {
+        true => padded_key(value.as_object()?),
+        false => Some(key.as_str()),
+    })
 }

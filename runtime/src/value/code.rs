@@ -47,6 +47,7 @@ codes! {
     SettingsFile "settings-file"
     SettingsValue "settings-value"
     SettingsKey "settings-key"
+    SettingsRaised "settings-raised"
     Skill "skill"
     SkillAdvice "skill-advice"
     SkillBudget "skill-budget"

@@ -3,8 +3,7 @@
 use crate::text::language::{Language, say};
 use crate::value::button::Button;
 use crate::value::reply::Reply;
-use std::fmt;
-use std::hash::{BuildHasher, RandomState};
+use std::{fmt, io};
 
 /// The hidden commands behind the two buttons.
 pub(crate) const APPROVE: &str = "approve-call";
@@ -25,10 +24,9 @@ pub struct Confirmation {
 }
 
 impl Confirmation {
-    pub(crate) fn new(question: String, call: String, language: &Language) -> Self {
-        // Each state has a key from the system's source of randomness.
-        let [high, low] = [0_u8, 1].map(|half| RandomState::new().hash_one(half));
-        Self { call, ..Self::again(format!("{high:016x}{low:016x}"), question, language) }
+    pub(crate) fn new(question: String, call: String, language: &Language) -> io::Result<Self> {
+        let token = format!("{:032x}", u128::from_le_bytes(random()?));
+        Ok(Self { call, ..Self::again(token, question, language) })
     }
 
     /// One that was asked before, and whose call the store has.
@@ -56,6 +54,21 @@ impl Confirmation {
     }
 }
 
+/// The `getrandom` crate would add three to the core's crates here.
+#[cfg(not(any(windows, target_os = "wasi")))]
+fn random() -> io::Result<[u8; 16]> {
+    let mut bytes = [0; 16];
+    io::Read::read_exact(&mut std::fs::File::open("/dev/urandom")?, &mut bytes)?;
+    Ok(bytes)
+}
+
+#[cfg(any(windows, target_os = "wasi"))]
+fn random() -> io::Result<[u8; 16]> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|cause| io::Error::other(cause.to_string()))?;
+    Ok(bytes)
+}
+
 /// Where the buttons were text, their tokens stand in the chat, which a model reads.
 pub(crate) fn without_tokens(text: &str) -> String {
     let mut pieces = text.split_inclusive("-call ");
@@ -68,6 +81,12 @@ pub(crate) fn without_tokens(text: &str) -> String {
             None => text + piece,
         }
     })
+}
+
+/// Whether the line is that of an Approve or a Decline button.
+pub(crate) fn is_answer(line: &str) -> bool {
+    let words = line.strip_prefix('/').and_then(|line| line.split_once(' '));
+    words.is_some_and(|(name, token)| [APPROVE, DECLINE].contains(&name) && is_token(token))
 }
 
 pub(crate) fn is_token(text: &str) -> bool {

@@ -2,7 +2,10 @@
 
 use crate::value::confirmation::Confirmation;
 use crate::value::reply::Reply;
+use std::any::type_name;
+use std::borrow::Cow;
 use std::cell::RefCell;
+use std::error::Error as _;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -44,6 +47,10 @@ use std::time::Duration;
 /// The kind and the source also survive inside a `Box<dyn Error>` or any other wrapper that prints
 /// the same text. Any other error is [`Failed`](ErrorKind::Failed), and so are a handler's
 /// `NotACommand` and `HandledElsewhere`, which would send the host looking for another handler.
+///
+/// A handler's `&str` or `String` is shown too. An error of any other type may hold a path or a
+/// password, so the caller gets a short notice, and its text becomes the source. To show it, use
+/// [`Builder::show_error_text`](crate::Builder::show_error_text).
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -55,6 +62,8 @@ struct Details {
     /// It is only ever printed.
     source: Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>,
     remedy: Option<Arc<Remedy>>,
+    /// The text of a handler's error that was not written for people.
+    withheld: Option<String>,
 }
 
 /// What would let the call run.
@@ -62,6 +71,8 @@ struct Details {
 enum Remedy {
     Waiting(Duration),
     Approval(Confirmation),
+    /// The store failed, and nothing ran.
+    Retry,
 }
 
 /// The cause of an [`Error`].
@@ -86,11 +97,15 @@ pub enum ErrorKind {
     NeedsApproval,
     /// The handler was stopped at its time limit.
     TimedOut,
+    /// The call's future was dropped before it ended. Only an [observer](crate::Builder::observe)
+    /// sees this.
+    CutShort,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), source: None, remedy: None }))
+        let (source, remedy, withheld) = Default::default();
+        Self(Box::new(Details { kind, message: message.into(), source, remedy, withheld }))
     }
 
     fn saying(kind: ErrorKind, message: &dyn fmt::Display, if_blank: &str) -> Self {
@@ -114,7 +129,8 @@ impl Error {
     }
 
     /// Keeps the cause for the host, as [`source`](std::error::Error::source). No person or model
-    /// is shown it. With the `tracing` feature, dispatch logs it.
+    /// is shown it. Dispatch gives it to the observers and to `tracing`, and where neither is
+    /// there, prints it on standard error.
     #[must_use]
     pub fn with_source(
         mut self,
@@ -154,6 +170,24 @@ impl Error {
         self
     }
 
+    pub(crate) fn worth_retrying(mut self) -> Self {
+        self.0.remedy = Some(Arc::new(Remedy::Retry));
+        self
+    }
+
+    pub(crate) fn not_worth_retrying(mut self) -> Self {
+        self.0.remedy.take_if(|remedy| matches!(**remedy, Remedy::Retry));
+        self
+    }
+
+    pub(crate) fn is_worth_retrying(&self) -> bool {
+        matches!(self.0.remedy.as_deref(), Some(Remedy::Retry))
+    }
+
+    pub(crate) fn take_withheld(&mut self) -> Option<String> {
+        self.0.withheld.take()
+    }
+
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
@@ -164,21 +198,37 @@ impl Error {
         self
     }
 
-    /// A handler's error, of any type. Such a type may borrow, so it cannot be downcast. Printing
-    /// is all that it offers, so an `Error` in it is caught as it prints.
-    pub(crate) fn of_handler(error: &dyn fmt::Display) -> Self {
+    /// A handler's error, of any type. Such a type may borrow, so it cannot be downcast, and text is
+    /// told by the name of its type.
+    pub(crate) fn of_handler<E: fmt::Display>(error: &E) -> Self {
+        Self::of_printed(error, type_name::<E>())
+    }
+
+    /// Printing is all that the error offers, so an `Error` in it is caught as it prints.
+    fn of_printed(error: &dyn fmt::Display, of_type: &str) -> Self {
+        let texts = [
+            type_name::<str>(),
+            type_name::<String>(),
+            type_name::<Cow<'_, str>>(),
+            type_name::<Box<str>>(),
+        ];
+        if texts.contains(&of_type.trim_start_matches('&')) {
+            return Self::failed(error);
+        }
         let listen = |state| PRINTED.try_with(|printed| printed.replace(state)).ok().flatten();
         let outer = listen(Some(None));
-        let failed = Self::failed(error);
-        match listen(outer).flatten() {
-            Some(printed) if printed.0.message == failed.0.message => printed,
-            Some(printed) => Self(Box::new(Details { source: printed.0.source, ..*failed.0 })),
-            // That is how anyhow and eyre print their causes.
-            None => match format!("{error:#}") {
-                causes if causes.len() > failed.0.message.len() => failed.with_source(causes),
-                _ => failed,
+        let Details { message, .. } = *Self::failed(error).0;
+        // anyhow and eyre print their causes with `#`.
+        let causes = match listen(outer).flatten() {
+            Some(printed) if printed.0.message == message => return printed,
+            printed => match printed.as_ref().and_then(|it| it.source()) {
+                Some(source) => format!("{error:#}: {source}"),
+                None => format!("{error:#}"),
             },
-        }
+        };
+        let mut failed = Self::failed("").with_source(causes);
+        failed.0.withheld = Some(message);
+        failed
     }
 }
 
@@ -200,7 +250,7 @@ impl fmt::Display for Error {
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { kind, message, source, remedy } = &*self.0;
+        let Details { kind, message, source, remedy, .. } = &*self.0;
         f.debug_struct("Error")
             .field("kind", kind)
             .field("message", message)

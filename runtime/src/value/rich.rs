@@ -1,6 +1,7 @@
 //! A reply's embeds and buttons, and how they become text.
 
 use crate::value::button::Button;
+use crate::value::confirmation::is_answer;
 use crate::value::embed::Embed;
 use crate::value::reply::{Part, Reply};
 
@@ -68,6 +69,14 @@ impl Reply {
         }
         let left = rich.buttons.iter().filter(|button| !takes_button(button));
         left.map(|button| Part::text(button.to_string())).fold(reply, Self::with_part)
+    }
+
+    /// Takes off the buttons that answer a [confirmation](crate::Confirmation), and gives them. They
+    /// work only where the call was made, so an adapter that sends a private reply elsewhere
+    /// leaves them behind.
+    pub fn take_answer_buttons(&mut self) -> Vec<Button> {
+        let answers = |button: &mut Button| button.command().is_some_and(is_answer);
+        self.rich.iter_mut().flat_map(|rich| rich.buttons.extract_if(.., answers)).collect()
     }
 
     /// Adds all of another reply that is for the person alone: files, embeds, buttons and privacy.

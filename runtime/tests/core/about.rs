@@ -45,6 +45,7 @@ Commands that people type to have you do more (you cannot run them):
 - music: /play
 You also have these, but not for this person or place:
 - moderation (/ban): needs the Ban Members permission
+At most 200 calls run for one message.
 These lists are complete: never claim more, and never deny what is on them. Call get_bot_guide for details.";
     let manifest = bot(entries()).build().unwrap().manifest();
     for seed in 0..20 {

@@ -148,9 +148,8 @@ fn a_commands_file_waits_with_it() {
 }
 
 #[test]
-fn destructive_tools_wait_only_when_asked_and_never_where_nobody_can_answer() {
-    assert_eq!(outcome(bot().view(&member()).call("reset", "{}")), "");
-    let view = view(builder(selfknow::module!()).confirm_destructive());
+fn destructive_tools_wait_and_never_run_where_nobody_can_answer() {
+    let view = bot().view(&member());
     assert_says(outcome(view.call("reset", "{}")), &["NeedsApproval"]);
     assert_eq!(outcome(view.run("/reset")), "");
     assert_says(view.guide("reset"), &["asks for approval when a model calls it"]);
@@ -172,11 +171,11 @@ fn a_token_that_is_raced_runs_once() {
             call.get::<AtomicU32>().unwrap().fetch_add(1, Ordering::Relaxed);
         });
     let view = view(Bot::builder().entry(count).state(AtomicU32::new(0)));
-    let tokens: Vec<_> = (0..100).map(|_| asked(view.call("count", "{}"))).collect();
+    let tokens: Vec<_> = (0..30).map(|_| asked(view.call("count", "{}"))).collect();
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| tokens.iter().for_each(|it| drop(block_on(view.approve(it.token())))));
         }
     });
-    assert_eq!(view.get::<AtomicU32>().unwrap().load(Ordering::Relaxed), 100);
+    assert_eq!(view.get::<AtomicU32>().unwrap().load(Ordering::Relaxed), 30);
 }

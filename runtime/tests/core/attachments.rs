@@ -48,7 +48,7 @@ fn a_file_that_is_not_opened_becomes_a_note() {
     for (name, bytes, reason) in [
         ("big.csv", &b"12345"[..], "the limit is 4 bytes"),
         ("empty.csv", b"", "empty"),
-        ("broken.csv", b"\xff", "utf-8"),
+        ("broken.csv", b"\xff", "`table` failed"),
         ("fatal.txt", b"boom", "crashed"),
     ] {
         assert_says(open(&view, name, None, bytes), &[name, "was not opened", reason]);

@@ -102,7 +102,7 @@ fn arguments_go_by_position_or_by_name() {
         ("/play \"next:true\"", "next:true|false"),
         ("/Memory  Save tea green,\n  no \"sugar\"", "tea|green,\n  no \"sugar\""),
         ("/memory save «my tea» green", "my tea|green"),
-        ("/play blue train next: true", "blue train|true"),
+        ("/play blue train next: true", "blue train next: true|false"),
         ("/play what comes next: no idea", "what comes next: no idea|false"),
         ("/play what comes next:", "what comes next:|false"),
         ("/play query: what comes next: no idea", "what comes next: no idea|false"),

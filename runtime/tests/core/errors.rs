@@ -131,6 +131,6 @@ fn the_causes_that_an_error_prints_on_request_become_the_source() {
     let error = selfknow::IntoReply::into_reply(Err::<(), _>(report)).unwrap_err();
     assert_eq!(
         [error.to_string(), error.source().unwrap().to_string()],
-        ["No rules", "No rules: disk full"]
+        ["That did not work.", "No rules: disk full"]
     );
 }

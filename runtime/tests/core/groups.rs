@@ -146,9 +146,9 @@ fn what_is_listed_under_a_group_has_its_restrictions() {
         assert_says(refusal, &["Refused: ", "owner only"]);
     }
 
-    let findings = builder.clone().group(guard("Weather")).build().unwrap().check().unwrap_err();
+    let findings = builder.clone().group(guard("Weather")).build().unwrap_err();
     assert_says(
-        builder.group(guard("weathers")).build().unwrap().check().unwrap_err(),
+        builder.group(guard("weathers")).build().unwrap_err(),
         &["`weathers` does not guard"],
     );
     assert_says(findings, &["group `Weather` does not guard", "`forecast`, which is in `weather`"]);

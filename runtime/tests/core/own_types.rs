@@ -88,12 +88,13 @@ fn a_type_of_the_authors_is_read_from_text() {
         ("/trace 10.0.0.1", "127.0.0.1>10.0.0.1 None"),
         ("/trace 10.0.0.1 10.0.0.2 5m 2m", "10.0.0.2>10.0.0.1 Some(7)"),
         ("/trace within:3m to:10.0.0.1", "127.0.0.1>10.0.0.1 Some(3)"),
-        ("/trace 10.0.0.1 3m", "127.0.0.1>10.0.0.1 Some(3)"),
+        ("/trace 10.0.0.1 within:3m", "127.0.0.1>10.0.0.1 Some(3)"),
         ("/hush 5m too loud", "Some(Span(5)) Some(\"too loud\")"),
         ("/hush too loud", "None Some(\"too loud\")"),
     ] {
         assert_eq!(outcome(bot().run(typed)), expected, "{typed}");
     }
+    assert_says(outcome(bot().run("/trace 10.0.0.1 3m")), &["`from` cannot be", "`within:…`"]);
     assert_eq!(
         outcome(bot().call("trace", r#"{"to": "10.0.0.1", "within": ""}"#)),
         "127.0.0.1>10.0.0.1 None"

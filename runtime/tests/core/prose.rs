@@ -178,7 +178,7 @@ fn what_only_looks_like_a_name_or_a_quotation_stays_text() {
         ("/eval `a timeout:5` quiet:on", "`a timeout:5`|None|Some(true)"),
         ("/eval get({ timeout:5 })", "get({ timeout:5 })|None|None"),
         ("/eval a\n  timeout:5\nb", "a\n  timeout:5\nb|None|None"),
-        ("/eval go timeout:5 now", "go now|Some(5)|None"),
+        ("/eval go timeout:5 now", "go timeout:5 now|None|None"),
         ("/eval quiet: the film", "quiet: the film|None|None"),
         ("/eval code::run()", "code::run()|None|None"),
         ("/eval 'tis the dogs' bowl", "'tis the dogs' bowl|None|None"),
@@ -203,18 +203,18 @@ fn what_only_looks_like_a_name_or_a_quotation_stays_text() {
 #[test]
 fn names_count_in_any_order_and_as_discord_copies_them() {
     assert_runs(&[
-        ("/ban <@42> spam days: 7", "42|Some(7)|spam"),
+        ("/ban <@42> spam days:7", "42|Some(7)|spam"),
         ("/ban reason: spam in general user: <@42> days: 3", "42|Some(3)|spam in general"),
         ("/ban user: <@42> reason: spam in general days: 7", "42|Some(7)|spam in general"),
         ("/ban too loud user:<@42>", "42|None|too loud"),
         ("/ban <@42> called user:<@43> names", "42|None|called user:<@43> names"),
-        ("/search rust kind: books", "Some(Books)|None|Some(\"rust\")"),
+        ("/search kind: books rust", "Some(Books)|None|Some(\"rust\")"),
         ("/tag text: hello there name: help", "help|Some(\"hello there\")"),
         (
             "/poll question:The best pet of all? a:big cat b:small dog",
             "The best pet of all?|big cat|small dog",
         ),
-        ("/eval go\ntimeout: 5", "go|Some(5)|None"),
+        ("/eval go\ntimeout:5", "go|Some(5)|None"),
     ]);
     assert_says(outcome(bot().run("/ban <@42> insulted user:<@43>")), &["Invalid: ", "unclear"]);
 }

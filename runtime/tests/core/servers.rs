@@ -115,8 +115,70 @@ fn bad_overrides_name_the_key() {
 #[test]
 fn the_builders_function_reaches_every_view_and_a_failure_is_a_warning() {
     let limit = |caller: &Caller| Some(Settings::new().with("short_term_limit", caller.guild()?));
-    let bot = builder().settings_for(limit).build().unwrap();
+    let bot =
+        builder().settings_for(limit).servers_may_raise(["short_term_limit"]).build().unwrap();
     assert_eq!((view(&bot).history_limit(), bot.warnings()), (Some(42), vec![]));
     assert_eq!(bot.view(&Caller::in_guild("ada", "many")).history_limit(), Some(20));
     assert!(bot.warnings()[0].message().contains("`short_term_limit`"));
+}
+
+fn ran(view: &View, line: &str) -> bool {
+    block_on(view.run(line)).is_ok()
+}
+
+#[test]
+fn a_stale_or_bad_key_costs_that_key_alone() {
+    let overrides = settings(json!({
+        "switches": { "commands": { "play": false, "meme": false, "queue": 5 } },
+        "short_term_limit": 3, "attachments": { "max_download_bytes": "many" }, "colour": "red",
+    }));
+    let bot = builder().settings_for(move |_| Some(overrides.clone())).build().unwrap();
+    for view in [view(&bot), view(&bot).with_settings(Settings::new()).unwrap()] {
+        assert!(!ran(&view, "/play") && !ran(&view, "/queue show") && ran(&view, "/help"));
+        assert_eq!(view.history_limit(), Some(3));
+    }
+    assert_eq!(bot.warnings().len(), 4);
+}
+
+#[test]
+fn a_server_only_narrows_unless_the_host_names_the_key() {
+    let raised = settings(json!({
+        "short_term_limit": 500,
+        "attachments": { "enabled": true, "max_download_bytes": 1 << 30, "notes": { "max_lines": 99 } },
+    }));
+    let here = |builder: Builder| {
+        let bot = builder.build().unwrap();
+        let view = view(&bot).with_settings(&raised).unwrap();
+        let lines = ["first 9 lines", "first 99 lines"].map(|it| view.about().contains(it));
+        (view.history_limit(), view.max_download_bytes() >> 20, lines, bot.warnings().len())
+    };
+    let closed = || builder().settings(Settings::new().with("attachments.enabled", false));
+    assert_eq!(here(builder()), (Some(20), 10, [true, false], 3));
+    assert_eq!(here(closed()), (Some(20), 10, [false, false], 4));
+    assert_eq!(
+        here(closed().servers_may_raise(["Attachments"])),
+        (Some(20), 1024, [false, true], 1)
+    );
+    let named = builder().servers_may_raise(["short_term_limit"]);
+    assert_eq!(here(named), (Some(500), 10, [true, false], 2));
+}
+
+#[test]
+fn the_bots_own_settings_switch_things_off_and_no_server_switches_them_on() {
+    let off = settings(json!({ "switches": { "commands": { "play": false, "later": false } } }));
+    let bot = builder().settings(off).build().unwrap();
+    let on =
+        view(&bot).with_settings(Settings::new().with("switches.commands.play", true)).unwrap();
+    assert!(!ran(&view(&bot), "/play") && !ran(&on, "/play") && ran(&on, "/queue show"));
+    assert!(bot.check().unwrap_err().to_string().contains("`switches.commands.later`"));
+
+    bot.add([Entry::command("later", "Do a thing.").with_handler(async |_| ())]).unwrap();
+    assert!(!ran(&view(&bot), "/later") && bot.warnings().is_empty());
+}
+
+#[test]
+fn where_a_servers_settings_cannot_be_had_nothing_runs() {
+    let bot = builder().settings_for(|_| panic!("the database is down")).build().unwrap();
+    let refusal = block_on(view(&bot).run("/play")).unwrap_err();
+    assert_eq!(refusal.to_string(), "`/play` is not available: the settings failed to load.");
 }

@@ -126,3 +126,29 @@ fn a_failed_reload_keeps_the_old_settings() {
     bot.reload(Settings::new().with("attachments.enabled", false)).unwrap();
     assert_omits(bot.view(&member()).about(), &["15", "20 pages"]);
 }
+
+#[cfg(feature = "yaml")]
+#[test]
+fn a_file_that_is_empty_in_mid_save_or_pasted_with_odd_spaces_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("bot.yaml");
+    let load = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        Settings::load([&file])
+    };
+    let bot = selfknow::Bot::builder().settings(load("").unwrap()).build().unwrap();
+    for text in ["\n", "short_term_limit: 5\n---\n"] {
+        bot.reload(load(text).unwrap()).unwrap();
+    }
+    for text in ["", "\u{feff}", " \r\n", "# Limits\n", "---\n"] {
+        crate::assert_says(bot.reload(load(text).unwrap()).unwrap_err(), &["bot.yaml", "is empty"]);
+    }
+    for space in ["\u{a0}\u{a0}", " \u{a0}", "\u{3000}", "  \u{200b}"] {
+        let error = load(&format!("attachments:\n{space}enabled: false\n")).unwrap_err();
+        crate::assert_says(error, &["bot.yaml:2", "\"enabled\"", "no-break"]);
+    }
+    let limit = || bot.view(&crate::member()).history_limit();
+    assert_eq!(limit(), Some(5));
+    bot.reload(load("{}").unwrap()).unwrap();
+    assert_eq!(limit(), None);
+}

@@ -47,13 +47,14 @@ impl Case<'_> {
 /// Runs `test` on views of one bot.
 pub fn views(seed: u64, mut test: impl FnMut(&Case)) {
     let rng = &mut Rng::with_seed(seed);
-    let Draw { builder, mut plans, max_bytes } = Draw::new(rng);
+    let Draw { builder, mut plans, max_bytes, may_raise } = Draw::new(rng);
     let bot = builder.build().unwrap();
     let for_view = switch(rng, &bot, &mut plans);
     for _ in 0..VIEWS_PER_BOT {
         let (asker, caller) = Asker::draw(rng);
-        let (mut plans, mut max_bytes) = (plans.clone(), max_bytes);
-        let overrides = rng.bool().then(|| overrides(rng, &mut plans, &mut max_bytes));
+        let (mut plans, mut wanted) = (plans.clone(), max_bytes);
+        let overrides = rng.bool().then(|| overrides(rng, &mut plans, &mut wanted));
+        let max_bytes = if may_raise { wanted } else { wanted.min(max_bytes) };
         let view = asker.agent.into_iter().fold(bot.view(&caller), View::with_agent);
         let view = for_view.iter().cloned().try_fold(view, View::switch_off).unwrap();
         let view = overrides.iter().fold(view, |view, it| view.with_settings(it).unwrap());
@@ -104,6 +105,8 @@ pub struct Draw {
     pub builder: Builder,
     pub plans: Vec<Plan>,
     max_bytes: u64,
+    /// Whether a server may allow larger files.
+    may_raise: bool,
 }
 
 impl Draw {
@@ -133,6 +136,10 @@ impl Draw {
                 settings = settings.with(&format!("attachments.{}.enabled", plan.name), enabled);
                 let off = Off { for_whole_bot: true, has_reason: false };
                 plan.offs.extend((!enabled || !attachments_on).then_some(off));
+            } else if rng.u8(..12) == 0 {
+                let section = if plan.kind == EntryKind::Tool { "tools" } else { "commands" };
+                settings = settings.with(&format!("switches.{section}.{}", plan.name), false);
+                plan.offs.push(Off { for_whole_bot: true, has_reason: false });
             }
             plans.push(plan);
         }
@@ -142,8 +149,10 @@ impl Draw {
             if rng.u8(..4) == 0 {
                 continue;
             }
-            let (traits, group) =
+            let (mut traits, group) =
                 (Traits::draw(rng, place), Group::new(name, "Things that go together."));
+            // That fails the build.
+            traits.needs.retain(|need| name != "skills" || !matches!(need, Need::Credit));
             let group = traits
                 .needs
                 .iter()
@@ -164,7 +173,10 @@ impl Draw {
                 .filter(|plan| plan.kind == EntryKind::Tool && plan.groups == [home]);
             picked.for_each(|plan| plan.agent = plan.agent.or(Some(agent)));
         }
-        Self { builder: builder.settings(settings), plans, max_bytes }
+        let may_raise = rng.bool();
+        let builder =
+            builder.servers_may_raise(may_raise.then_some("attachments.max_download_bytes"));
+        Self { builder: builder.settings(settings), plans, max_bytes, may_raise }
     }
 }
 

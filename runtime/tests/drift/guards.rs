@@ -56,7 +56,11 @@ fn draw_bot(rng: &mut Rng) -> Bot {
     };
     let mut builder =
         Bot::builder().group(group).entry(entry.with_group("things").with_handler(handler));
-    builder = if rng.u8(..3) == 0 { builder.confirm_destructive() } else { builder };
+    builder = match rng.u8(..4) {
+        0 => builder.confirm_destructive(),
+        1 => builder.run_unasked(|_| true),
+        _ => builder,
+    };
     if rng.u8(..3) == 0 {
         let stamp = async |call, next: Next| Ok(next.run(call).await?.with_note("stamped"));
         builder = builder.middleware_for(|it| it.name() == "thingx", "is stamped", stamp);
@@ -107,6 +111,13 @@ fn guards_hold_as_the_guide_the_block_the_tool_and_the_manifest_say() {
         assert_eq!(reply.buttons().len(), texts[1].matches("Buttons: More").count(), "seed {seed}");
         let unattended = view.clone().unattended();
         assert_eq!(unattended.status(&entry).unwrap().is_available(), !was_asked, "seed {seed}");
+
+        let by_client = fresh().view(&first).client_asks();
+        assert_eq!(
+            run(&by_client, &entry).0,
+            by_client.about().contains("asks for approval"),
+            "seed {seed}"
+        );
 
         let uses = 1 + (0..6).take_while(|_| run(&view, &entry).1.is_ok()).count();
         let sharing =

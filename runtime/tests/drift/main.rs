@@ -3,6 +3,7 @@
 //! `SELFKNOW_DRIFT_VIEWS` sets how many views each property is held to.
 
 mod annotated;
+mod bounds;
 mod doing;
 mod draw;
 mod files;

@@ -233,3 +233,14 @@ fn damage_never_crashes() {
         survives_damage(&view(), &file(name), if name.ends_with(".xls") { 300 } else { 20 });
     }
 }
+
+#[test]
+fn markup_that_holds_no_text_is_bounded_too() {
+    let (view, empty) = (view_with("office.max_chars", 10), "<w:p/>".repeat(600_000));
+    let text = printed(&open(&view, document(&format!("<w:p><w:t>Hi</w:t></w:p>{empty}"))));
+    assert!(
+        text.ends_with("Hi\n```\n[Stopped here: the rest takes too much work to read.]"),
+        "{text}"
+    );
+    assert!(printed(&open(&view, document(&empty))).contains("too much markup"));
+}

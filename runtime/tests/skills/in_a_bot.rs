@@ -269,3 +269,17 @@ fn skills_are_given_once() {
     let problems = Bot::builder().skills(Skills::new()).skills(Skills::new()).build().unwrap_err();
     assert!(problems.to_string().contains("given twice"));
 }
+
+#[test]
+fn skills_under_a_check_that_runs_too_late_to_hide_them_fail_the_build() {
+    use selfknow::skills::{Skills, Source};
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("tea")).unwrap();
+    std::fs::write(folder.path().join("tea/SKILL.md"), "---\ndescription: Brews tea.\n---")
+        .unwrap();
+    let late = selfknow::Restriction::async_check(async |_| false, "staff only");
+    let group = selfknow::Group::new("skills", "For the staff.").with_restriction(late);
+    let builder = selfknow::Bot::builder().group(group);
+    let problems = builder.skills(Skills::new().with_folder(Source::Team, folder.path())).build();
+    assert!(problems.unwrap_err().to_string().contains("use `Restriction::check`"));
+}

@@ -24,6 +24,7 @@ pub struct Annotation {
     pub(super) restrictions: Vec<Restriction>,
     pub(super) is_tool: bool,
     pub(super) confirms: bool,
+    pub(super) may_be_absent: bool,
     pub(super) location: Location,
 }
 
@@ -33,7 +34,23 @@ impl Annotation {
     pub fn new(command: &str) -> Self {
         let (keywords, examples, usage, restrictions, is_tool, confirms) = Default::default();
         let (command, location) = (one_line(command), Location::caller());
-        Self { command, keywords, examples, usage, restrictions, is_tool, confirms, location }
+        Self {
+            command,
+            keywords,
+            examples,
+            usage,
+            restrictions,
+            is_tool,
+            confirms,
+            may_be_absent: false,
+            location,
+        }
+    }
+
+    /// Says that the command may be absent, as when your configuration leaves it out. That is then
+    /// no error, here or in [`poise_check`](crate::Builder::poise_check).
+    pub fn if_present(self) -> Self {
+        Self { may_be_absent: true, ..self }
     }
 
     /// Adds words by which the guide finds it and its subcommands.
@@ -84,5 +101,6 @@ impl Annotation {
         self.usage = later.usage.or(self.usage.take());
         self.is_tool |= later.is_tool;
         self.confirms |= later.confirms;
+        self.may_be_absent |= later.may_be_absent;
     }
 }

@@ -106,7 +106,7 @@ impl<'a> Describer<'a> {
         let is_text = |way: &&Invocation| matches!(way, Invocation::Prefix(_));
         let text_way = entry.invocations.iter().find(is_text).cloned();
         let wish = annotation.filter(|it| it.is_tool);
-        let obstacle = tool::obstacle(form.as_ref().filter(|_| sketch.text));
+        let obstacle = tool::obstacle(sketch, form.as_ref());
         self.described.findings.extend(wish.zip(obstacle.as_ref()).map(|(wish, why)| {
             wish.location.problem(Code::Poise, format!("{} is no tool, as {why}", entry.subject()))
         }));
@@ -133,6 +133,10 @@ impl<'a> Describer<'a> {
             false => Discord::InItsMenus,
         });
         if let (Some(wish), None) = (wish, obstacle) {
+            self.described.findings.extend(tool::doubt(&form).map(|why| {
+                let message = format!("a model's calls of {} may fail, as {why}", entry.subject());
+                wish.location.problem(Code::Poise, message)
+            }));
             // A model must not be the way around what Discord keeps a person from.
             let mut restrictions = with_gates(Discord::Always);
             restrictions.extend(wish.confirms.then(Restriction::confirm));
@@ -210,6 +214,7 @@ impl<'a> Describer<'a> {
                 [] if parent.name.is_empty() => entry.groups = place.groups.clone(),
                 known => known.iter().for_each(|group| entry.groups.enclose(group)),
             }
+            entry.groups.take_module_of(&place.groups);
             entry.keywords.extend(place.keywords.iter().cloned());
             entry.location = place.location.clone();
         }

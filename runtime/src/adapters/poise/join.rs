@@ -76,7 +76,8 @@ impl Extension for Given {
         trees.iter().for_each(|(top, location)| describer.add_tree(top, location));
         let Described { entries, mut findings, names, checked } = describer.described;
         findings.extend(included().filter(|it| !used.contains(&it.identity)).map(left_out));
-        bot.problems.extend(self.stray_checks(&checked).chain(self.stray_annotations(&names)));
+        bot.problems
+            .extend(self.stray_checks(&checked, &names).chain(self.stray_annotations(&names)));
 
         let has_slash = trees.iter().any(|(top, _)| !top.registration.is_null());
         let has_help = trees.iter().any(|(top, _)| top.name.eq_ignore_ascii_case("help"));
@@ -102,10 +103,13 @@ impl Given {
     }
 
     fn stray_annotations(&self, names: &[String]) -> impl Iterator<Item = Problem> {
-        let stray = self.annotations.iter().filter(|it| !names.contains(&it.command));
+        let stray = self.annotations.iter().filter(|it| !it.may_be_absent);
+        let stray = stray.filter(|it| !names.contains(&it.command));
         stray.map(|Annotation { command, location, .. }| {
             let mend = suggestion(command, names.iter().map(String::as_str));
-            let mend = mend.as_deref().unwrap_or("give its whole name, with no prefix");
+            let mend = mend
+                .as_deref()
+                .unwrap_or("give its whole name, with no prefix, or add `if_present()`");
             location.problem(
                 Code::UnknownName,
                 format!("there is no poise command `{command}` to annotate; {mend}"),
@@ -113,8 +117,13 @@ impl Given {
         })
     }
 
-    fn stray_checks(&self, checked: &[String]) -> impl Iterator<Item = Problem> {
-        let stray = self.checks.iter().filter(|(name, ..)| !checked.contains(name));
+    fn stray_checks(&self, checked: &[String], names: &[String]) -> impl Iterator<Item = Problem> {
+        let is_excused = move |name: &String| {
+            !names.contains(name)
+                && self.annotations.iter().any(|it| it.may_be_absent && it.command == *name)
+        };
+        let stray =
+            self.checks.iter().filter(move |(it, ..)| !checked.contains(it) && !is_excused(it));
         stray.map(|(name, _, location)| {
             let mend = suggestion(name, checked.iter().map(String::as_str));
             let mend = mend.as_deref().unwrap_or("name the command on which the check is written");

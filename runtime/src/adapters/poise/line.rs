@@ -21,6 +21,9 @@ pub(super) fn spellings(form: &TextForm, arguments: &Value) -> Result<Vec<String
     if let (Knowledge::Order, Some(last)) = (form.knowledge, params.last())
         && let Some(text) = arguments[&last.name].as_str().filter(|it| !it.trim().is_empty())
     {
+        if !is_safe_bare(last, text) {
+            return Err(format!("poise might drop the quotes or backslashes in `{}`", last.name));
+        }
         pieces[params.len() - 1] = text.to_owned();
         lines.insert(0, joined(&pieces));
         lines.dedup();
@@ -33,12 +36,31 @@ pub(super) fn spellings(form: &TextForm, arguments: &Value) -> Result<Vec<String
     }
 }
 
+/// Whether the text arrives as it is, or not at all, whether or not its parameter is `#[rest]`.
+fn is_safe_bare(param: &Param, text: &str) -> bool {
+    if !text.contains(['"', '\\']) {
+        return true;
+    }
+    // poise refuses a second word, unless the parameter is a list, which is never required.
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let has_second_word = text.trim().chars().any(|c| {
+        match c {
+            _ if std::mem::take(&mut is_escaped) => {}
+            '"' => is_quoted = !is_quoted,
+            '\\' => is_escaped = true,
+            _ => return c.is_whitespace() && !is_quoted,
+        }
+        false
+    });
+    has_second_word && param.required
+}
+
 /// Empty for what is left out.
 fn piece(param: &Param, value: &Value) -> Result<String, String> {
     let items = || value.as_array().into_iter().flatten().map(plain);
     Ok(match param.spelling {
         _ if value.is_null() => String::new(),
-        Spelling::Word | Spelling::Lazy => word(&plain(value)),
+        Spelling::Word | Spelling::Lazy | Spelling::Unknown => word(&plain(value)),
         Spelling::Rest => plain(value).trim().to_owned(),
         Spelling::Flag => {
             if *value == true {

@@ -47,6 +47,7 @@ mod line;
 pub mod linked;
 mod relay;
 mod roster;
+mod said;
 mod sketch;
 mod text_form;
 mod tool;
@@ -120,6 +121,29 @@ pub trait PoiseContext: asker::Context {}
 )]
 pub trait PoiseFramework: relay::Framework {}
 
+/// `poise::CreateReply`, of each version whose feature is on.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a `CreateReply` of a version of poise that selfknow reads",
+    note = "turn on selfknow's feature `poise06` or `poise07`, to match your version of poise"
+)]
+pub trait PoiseReply: said::Reply {}
+
+/// Lets the model read what a command answers when the model [runs it](Annotation::tool). Call it in
+/// poise's `reply_callback`. It gives the reply back unchanged, and passes over all other commands.
+///
+/// ```standalone_crate
+/// # #[cfg(feature = "poise07")] extern crate poise07 as poise;
+/// # #[cfg(not(feature = "poise07"))] extern crate poise06 as poise;
+/// let options = poise::FrameworkOptions::<(), serenity::Error> {
+///     reply_callback: Some(|_, reply| selfknow::poise::show_model(reply)),
+///     ..Default::default()
+/// };
+/// ```
+pub fn show_model<R: PoiseReply>(reply: R) -> R {
+    said::note(&reply);
+    reply
+}
+
 impl Builder {
     /// Reads a bot's poise commands, and keeps them for [`Bot::poise_commands`]. `prefix` is what
     /// people type before a text command, or `None`.
@@ -159,7 +183,8 @@ impl Builder {
         self.tell_poise(|given| given.checks.extend(described))
     }
 
-    /// Says more of one poise command than poise knows. It fails the build if there is no such command.
+    /// Says more of one poise command than poise knows. It fails the build if there is no such
+    /// command, unless the annotation is marked [`if_present`](Annotation::if_present).
     pub fn poise_annotate(self, annotation: Annotation) -> Self {
         self.tell_poise(|given| {
             match given.annotations.iter_mut().find(|it| it.command == annotation.command) {

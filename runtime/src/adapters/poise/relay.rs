@@ -5,6 +5,7 @@
 
 #![allow(missing_debug_implementations)]
 
+use super::said::Said;
 use crate::access::SkipsChecks;
 use crate::{Bot, Caller, View};
 use futures_timer::Delay;
@@ -66,6 +67,7 @@ struct Order {
     name: String,
     /// The name and the arguments.
     line: String,
+    said: Said,
     outcome: oneshot::Sender<Ran>,
 }
 
@@ -79,9 +81,9 @@ impl Relay {
         Self(mpsc::unbounded().0)
     }
 
-    pub(super) async fn run(&self, prefix: &str, name: &str, line: String) -> Ran {
+    pub(super) async fn run(&self, prefix: &str, name: &str, line: String, said: Said) -> Ran {
         let (outcome, ran) = oneshot::channel();
-        let order = Order { prefix: prefix.to_owned(), name: name.to_owned(), line, outcome };
+        let order = Order { prefix: prefix.to_owned(), name: name.to_owned(), line, said, outcome };
         let _ = self.0.unbounded_send(order);
         match select(ran, Delay::new(MAX_WAIT)).await {
             Either::Left((ran, _)) => ran.unwrap_or(Ran::Unheard),
@@ -108,7 +110,8 @@ impl<'a> Runner<'a> {
         let running = orders.for_each_concurrent(None, move |order: Order| async move {
             let mut typed = message.clone();
             typed.content = framework.sure_prefix().unwrap_or(order.prefix) + &order.line;
-            let _ = order.outcome.send(framework.run(discord, &typed, &order.name).await);
+            let ran = order.said.during(framework.run(discord, &typed, &order.name)).await;
+            let _ = order.outcome.send(ran);
         });
         Self { relay: Relay(sender), running: Box::pin(running) }
     }

@@ -14,6 +14,8 @@ pub(super) struct TextForm {
     pub(super) params: Vec<Param>,
     pub(super) knowledge: Knowledge,
     usage: Option<String>,
+    /// Whether the host's usage line names the parameters.
+    is_vouched_for: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,9 +29,13 @@ impl TextForm {
     pub(super) fn new(sketch: &Sketch, written: Option<&[Written]>) -> Self {
         let mut params = sketch.params.clone();
         let Some(written) = written else {
+            // poise keeps types for a slash command alone.
+            for param in params.iter_mut().filter(|_| !sketch.slash) {
+                param.spelling = Spelling::Unknown;
+            }
             let is_mixed = params.windows(2).any(|pair| pair[0].required != pair[1].required);
             let knowledge = if is_mixed { Knowledge::NamesAlone } else { Knowledge::Order };
-            return Self { params, knowledge, usage: None };
+            return Self { params, knowledge, usage: None, is_vouched_for: false };
         };
         let place = |param: &Param| written.iter().position(|it| it.name == param.name);
         params.sort_by_key(place);
@@ -37,12 +43,11 @@ impl TextForm {
             let Some(written) = place(param).map(|at| &written[at]) else { continue };
             (param.detail, param.spelling) = (written.detail.to_owned(), written.spelling);
             param.required &= written.spelling != Spelling::Pairs;
-            // poise keeps types for a slash command alone.
             if !sketch.slash {
                 param.kind = written.kind;
             }
         }
-        Self { params, knowledge: Knowledge::OrderAndSpelling, usage: None }
+        Self { params, knowledge: Knowledge::OrderAndSpelling, usage: None, is_vouched_for: false }
     }
 
     /// Takes the host's line for the command `name`, and says what is wrong with it.
@@ -70,8 +75,13 @@ impl TextForm {
         for param in &mut self.params {
             param.required &= place(param).is_some_and(|at| slots[at].1);
         }
-        self.knowledge = Knowledge::Order;
+        (self.knowledge, self.is_vouched_for) = (Knowledge::Order, true);
         None
+    }
+
+    /// The parameters that may be anything, such as a code block, or pairs that can be left out.
+    pub(super) fn unknown(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|it| it.spelling == Spelling::Unknown && !self.is_vouched_for)
     }
 
     /// The parameters as Discord shows them.
@@ -87,6 +97,7 @@ impl TextForm {
         match (&self.usage, self.knowledge) {
             (Some(line), _) => TextUsage::Written(line.clone()),
             (None, Knowledge::NamesAlone) => TextUsage::Unordered,
+            (None, _) if self.unknown().count() > 1 => TextUsage::Untyped,
             (None, _) => TextUsage::Written(placeholders(&self.params)),
         }
     }

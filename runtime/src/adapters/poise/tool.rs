@@ -2,16 +2,20 @@
 
 use super::line::spellings;
 use super::relay::{Ran, Relay};
+use super::said::Said;
+use super::sketch::Sketch;
 use super::text_form::{Knowledge, TextForm};
 use crate::entry::Origin;
 use crate::entry::usage::{Spelling, spaced};
-use crate::text::{clipped, code, one_line, quoted};
+use crate::text::{clipped, code, fenced, listed, one_line, quoted};
 use crate::{Call, Context, Entry, Error, Invocation, Param, ParamKind, Restriction};
 use serde_json::json;
 use std::sync::Arc;
 
 /// A line is repeated to the model up to this many characters.
 const MAX_SHOWN: usize = 300;
+
+const MACRO: &str = "`#[selfknow::poise::command]`";
 
 struct Target {
     name: String,
@@ -21,12 +25,12 @@ struct Target {
 }
 
 /// Why the command cannot safely be run from a model's arguments, and how to mend that.
-pub(super) fn obstacle(form: Option<&TextForm>) -> Option<String> {
-    const MACRO: &str = "`#[selfknow::poise::command]`";
-    let Some(form) = form else {
-        return Some(
-            "only Discord can start a slash command; make it a `prefix_command` too".into(),
-        );
+pub(super) fn obstacle(sketch: &Sketch, form: Option<&TextForm>) -> Option<String> {
+    let Some(form) = form.filter(|_| sketch.text) else {
+        return Some(match sketch.subcommands.is_empty() {
+            true => "only Discord can start a slash command; make it a `prefix_command` too".into(),
+            false => "it only leads to its subcommands; make tools of those".into(),
+        });
     };
     let may_be_flag = |param: &&Param| param.kind == ParamKind::Boolean && !param.required;
     match (form.knowledge, form.params.iter().find(may_be_flag)) {
@@ -42,6 +46,18 @@ pub(super) fn obstacle(form: Option<&TextForm>) -> Option<String> {
     }
 }
 
+/// Why the model's calls may be misread, and how to mend that. One argument alone is passed as it is.
+pub(super) fn doubt(form: &TextForm) -> Option<String> {
+    let names = Vec::from_iter(form.unknown().map(|param| code(&param.name)));
+    (names.len() > 1).then(|| {
+        format!(
+            "poise does not tell the types of {}, so each is sent as a word; write {MACRO}, or name \
+             them in `with_usage` if each is one",
+            listed(&names, "and")
+        )
+    })
+}
+
 /// `way` is the command's text form.
 pub(super) fn tool(
     command: &Entry,
@@ -51,8 +67,7 @@ pub(super) fn tool(
 ) -> Entry {
     let usage = command.usage_under(way);
     let mut detail = format!(
-        "It runs {} as if the person had typed it. The command answers them in the chat, where you \
-         cannot read it.",
+        "It runs {} as if the person had typed it. The command answers them in the chat itself.",
         code(&usage)
     );
     if form.params.iter().any(|param| param.kind == ParamKind::File) {
@@ -106,21 +121,25 @@ async fn run(target: Arc<Target>, call: Call) -> Result<String, Error> {
     };
     let lines = spellings(form, &call.arguments()).map_err(|why| unrun(&why))?;
     let (mut shown, mut ran) = (String::new(), Ran::Unheard);
+    let said = Said::default();
     for arguments in lines {
         let line = spaced(name.clone(), &arguments);
         shown = code(&clipped(&format!("{prefix}{line}"), MAX_SHOWN));
         if let Some(relay) = call.get::<Relay>() {
-            ran = relay.run(prefix, name, line).await;
+            ran = relay.run(prefix, name, line, said.clone()).await;
         }
         if !matches!(ran, Ran::Misread(_)) {
             break;
         }
     }
-    const UNSEEN: &str = "You cannot see what it told the person, so do not say what came of it.";
+    let told = match said.text() {
+        Some(text) => format!("It told the person this, so do not repeat it:\n{}", fenced(&text)),
+        None => "You cannot see what it told the person, so do not say what came of it.".to_owned(),
+    };
     match ran {
-        Ran::Done => Ok(format!("{shown} ran to its end. {UNSEEN}")),
-        Ran::Begun => Ok(format!("{shown} has begun, and is still running. {UNSEEN}")),
-        Ran::Failed => Err(Error::failed(format_args!("{shown} began, and then failed. {UNSEEN}"))),
+        Ran::Done => Ok(format!("{shown} ran to its end. {told}")),
+        Ran::Begun => Ok(format!("{shown} has begun, and is still running. {told}")),
+        Ran::Failed => Err(Error::failed(format_args!("{shown} began, and then failed. {told}"))),
         Ran::Refused(why) => Err(Error::refused(format_args!("{shown} was not run: {why}."))),
         Ran::Cooling(time) => {
             let seconds = time.as_secs_f64().ceil();

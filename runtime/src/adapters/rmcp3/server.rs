@@ -107,7 +107,8 @@ impl Server {
                 self.bot.view(&catch_unwind(AssertUnwindSafe(|| identify(parts))).ok()??)
             }
         };
-        let view = self.set_up.iter().fold(view, |view, set_up| set_up(view)).tools_only();
+        let view = self.set_up.iter().fold(view, |view, set_up| set_up(view));
+        let view = view.tools_only().client_asks();
         Some(if can_ask { view } else { view.unattended() })
     }
 }

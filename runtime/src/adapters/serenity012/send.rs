@@ -35,18 +35,25 @@ pub(super) async fn reply_discreetly(
     if to.guild_id.is_none() || !answer.is_ephemeral() {
         return reply(discord, to, answer).await;
     }
+    let mut answer = answer.clone();
+    let buttons = answer.take_answer_buttons();
     let direct = async {
         let channel = to.author.id.create_dm_channel(discord).await?;
-        post(discord.http(), channel.id, None, UPLOAD_LIMIT, answer).await
+        post(discord.http(), channel.id, None, UPLOAD_LIMIT, &answer).await
     };
+    let say = |notice| Reply::new(view.translate(notice, &[]));
     let notice = match direct.await {
-        Ok(()) => "Answered privately.",
-        Err(error) if refusal_code(&error).is_none() => return Err(error),
-        Err(_) => {
-            "That answer is private. Allow direct messages, so that I can send such answers there."
+        Ok(()) if buttons.is_empty() => say("Answered privately."),
+        Ok(()) => {
+            let notice = say("I have asked you privately. Answer here.");
+            buttons.into_iter().fold(notice, Reply::with_button)
         }
+        Err(error) if refusal_code(&error).is_none() => return Err(error),
+        Err(_) => say(
+            "That answer is private. Allow direct messages, so that I can send such answers there.",
+        ),
     };
-    reply(discord, to, &Reply::new(view.translate(notice, &[]))).await
+    reply(discord, to, &notice).await
 }
 
 async fn post(

@@ -48,21 +48,28 @@ pub(super) async fn deliver(
     if to.chat.is_private() || !reply.is_ephemeral() || content == Content::default() {
         return here.deliver(telegram, content).await;
     }
+    let mut private = reply.clone();
+    let buttons = private.take_answer_buttons();
+    let say = |notice| Reply::new(translate(notice));
     // For those who write as a chat, `from` is a stand-in that they all share.
     let notice = match to.from.as_ref().filter(|_| to.sender_chat.is_none()) {
-        None => "That answer is private, so ask me in a private chat.",
+        None => say("That answer is private, so ask me in a private chat."),
         Some(user) => match (Place { chat: user.id.into(), topic: None, quote: None })
-            .deliver(telegram, content)
+            .deliver(telegram, Content::of(&private, translate))
             .await
         {
-            Ok(_) => "Answered privately.",
-            Err(RequestError::Api(_)) => {
-                "That answer is private. Start a chat with me, so that I can send such answers there."
+            Ok(_) if buttons.is_empty() => say("Answered privately."),
+            Ok(_) => {
+                let notice = say("I have asked you privately. Answer here.");
+                buttons.into_iter().fold(notice, Reply::with_button)
             }
+            Err(RequestError::Api(_)) => say(
+                "That answer is private. Start a chat with me, so that I can send such answers there.",
+            ),
             Err(error) => return Err(error),
         },
     };
-    here.deliver(telegram, Content::of(&Reply::new(translate(notice)), translate)).await
+    here.deliver(telegram, Content::of(&notice, translate)).await
 }
 
 #[derive(Default, PartialEq)]

@@ -2,14 +2,13 @@
 //! early: otherwise a crowd could clear someone's cooldown.
 
 use super::{Failure, Limit, Store};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Each takes 24 bytes in a tree whose nodes are at least half full, so all take under 64 MiB.
 const MAX_USES: usize = 1 << 20;
-const MAX_WAITING_BYTES: usize = 64 << 20;
 
 /// A sweep reads every use, so a full store is not swept for each call.
 const SWEEP_GAP: Millis = 1000;
@@ -22,7 +21,21 @@ pub(crate) struct MemoryStore {
     start: OnceLock<Instant>,
     hasher: RandomState,
     uses: Mutex<Uses>,
-    waiting: Mutex<HashMap<String, (Millis, String)>>,
+    waiting: Mutex<Values>,
+}
+
+#[derive(Default)]
+struct Values {
+    by_key: HashMap<String, (Millis, String)>,
+    by_end: BTreeSet<(Millis, String)>,
+}
+
+impl Values {
+    fn remove(&mut self, key: &str) -> Option<(Millis, String)> {
+        let (key, (end, value)) = self.by_key.remove_entry(key)?;
+        self.by_end.remove(&(end, key));
+        Some((end, value))
+    }
 }
 
 #[derive(Default)]
@@ -93,17 +106,16 @@ impl Store for MemoryStore {
     }
 
     async fn put(&self, key: &str, mut value: String, lifetime: Duration) -> Result<(), Failure> {
-        // Each counts as at least this much, which also bounds their number and so this walk.
-        let size = |value: &String| value.len().max(4 << 10);
         let (now, mut waiting) = (self.now(), lock(&self.waiting));
-        waiting.retain(|_, (end, _)| *end > now);
-        if waiting.values().map(|(_, value)| size(value)).sum::<usize>() + size(&value)
-            > MAX_WAITING_BYTES
+        while let Some((_, ended)) = waiting.by_end.first().filter(|(end, _)| *end <= now).cloned()
         {
-            return Err("too many calls are waiting for approval".into());
+            waiting.remove(&ended);
         }
+        waiting.remove(key);
         value.shrink_to_fit();
-        waiting.insert(key.to_owned(), (now + millis(lifetime), value));
+        let end = now + millis(lifetime);
+        waiting.by_end.insert((end, key.to_owned()));
+        waiting.by_key.insert(key.to_owned(), (end, value));
         Ok(())
     }
 

@@ -13,10 +13,14 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// unless you [give it another](crate::Builder::store), such as `RedisStore`.
 ///
 /// Each method must be atomic among all who share the store. If one fails, the call is refused,
-/// and the error's text is shown.
+/// and the error goes to the log.
 ///
-/// The store in memory holds 1,048,576 running uses in under 64 MiB, and another 64 MiB of waiting
-/// calls. When it is full it refuses new calls, and forgets nobody's early.
+/// The store in memory holds 1,048,576 running uses in under 64 MiB. When it is full it refuses new
+/// calls, and forgets nobody's early.
+///
+/// The bot itself bounds the waiting calls that one process puts in any store: 32 calls and 48 MiB
+/// for each caller, whose oldest gives way, and 128 MiB in all, past which the oldest of the
+/// largest holder does.
 pub trait Store: Send + Sync + 'static {
     /// Counts one use against all of these limits, or against none. If any has had its `times` uses
     /// in the last `period`, it counts nothing, and gives the time until they all have room.

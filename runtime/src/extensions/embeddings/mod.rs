@@ -31,6 +31,7 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone)]
 pub struct LocalEmbedder {
+    offload: Offload,
     model: Arc<Model>,
     folder: PathBuf,
 }
@@ -39,7 +40,11 @@ impl LocalEmbedder {
     /// Loads the model that sentence-transformers saved in this folder. It never uses the network.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref().to_owned();
-        Ok(Self { model: Arc::new(Model::load(&folder).map_err(Error::failed)?), folder })
+        Ok(Self {
+            offload: Offload::default(),
+            model: Arc::new(Model::load(&folder).map_err(Error::failed)?),
+            folder,
+        })
     }
 
     /// Loads a model by its name on Hugging Face, and first downloads it if this user has no copy.
@@ -67,8 +72,11 @@ impl Embedder for LocalEmbedder {
     async fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
         let (model, texts) = (self.model.clone(), texts.to_vec());
         let work = move || texts.iter().map(|text| model.embed(text)).collect::<Result<_, _>>();
-        let vectors =
-            Offload::default().run(work).await.unwrap_or_else(|| Err("it crashed".into()));
+        let vectors = self
+            .offload
+            .run_own(work)
+            .await
+            .unwrap_or_else(|| Err("it is too busy, or crashed".into()));
         vectors.map_err(|cause| {
             Error::failed(format_args!("The model in {} failed: {cause}", self.folder.display()))
         })

@@ -37,6 +37,17 @@ impl Extension for Readers {
                 "text" => Output::OwnText,
                 _ => Output::Unknown,
             };
+            let memory: fn(&[u8]) -> u64 = match &*kind.name {
+                #[cfg(feature = "image")]
+                "image" => image::memory,
+                #[cfg(feature = "office")]
+                "office" => office::memory,
+                // Nothing in their headers tells, so these are the most that was measured.
+                "pdf" => |_| 240 << 20,
+                "video" => |_| 320 << 20,
+                _ => |_| 0,
+            };
+            let kind = Entry { memory: Some(memory), shows_errors: true, ..kind };
             // As a label, `image` or `text` could be one of the host's own groups.
             Arc::new(Entry { gives_way: true, gives, ..kind }.with_group("attachments"))
         };

@@ -82,6 +82,10 @@ impl Extension for Arc<Offer> {
         added
     }
 
+    fn groups(&self) -> &[&str] {
+        &[GROUP]
+    }
+
     /// Third-party skills are not the host's to reword.
     fn review(&self, _: &Scene) -> Vec<Problem> {
         let own = self.library.iter().filter(|skill| skill.source() != Source::ThirdParty);

@@ -2,7 +2,6 @@
 
 use super::modify::Editor;
 use crate::View;
-use crate::dispatch::execute::crashed;
 use crate::entry::Entry;
 use crate::entry::adapter::Adapter;
 use crate::entry::call::{Call, Handler, host};
@@ -20,11 +19,7 @@ pub(super) fn cancellable(tool: Entry, editor: &Editor) -> Entry {
         async move {
             let _awaited = awaited;
             let offload = host::<View>(&call)?.snapshot.blueprint.offload.clone();
-            let entry = call.entry.clone();
-            offload
-                .run(move || adapter.run(&mut call))
-                .await
-                .unwrap_or_else(|| Err(crashed(&entry)))
+            offload.run(call, move |mut call| adapter.run(&mut call)).await
         }
     })
 }

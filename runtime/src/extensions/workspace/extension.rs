@@ -3,6 +3,7 @@
 use super::confine::{Grant, Place, Places, Role, expand_home};
 use super::modify::Editor;
 use super::{Workspace, about, cancel, program, tools};
+use crate::Entry;
 use crate::bot::extension::{Contribution, Extension};
 use crate::catalog::Parts;
 use crate::catalog::collect::collect;
@@ -71,6 +72,7 @@ impl Extension for Opened {
         let files = collect(&[tools::ENTRIES]);
         let can_write = !places.writable().is_empty();
         let offered = files.entries.into_iter().filter(|tool| tool.read_only || can_write);
+        let offered = offered.map(|tool| Entry { is_confined: true, shows_errors: true, ..tool });
         let offloaded = offered.map(|tool| match tool.read_only {
             true => tool.blocking(),
             false => cancel::cancellable(tool, &editor),

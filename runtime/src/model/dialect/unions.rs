@@ -15,7 +15,7 @@ impl Rewrite {
     /// parameters go together is a bound, and moves into the description.
     pub(super) fn clear_root(&mut self, root: &mut Schema) -> Result<(), String> {
         self.fold_all_of(root)?;
-        let mut moved = take(root, &["anyOf", "oneOf", "not"]);
+        let mut moved = take(root, &["anyOf", "oneOf", "not", "const", "enum"]);
         let declared = |name: &String| lists(root, name);
         let mut brings_fields = false;
         for alternative in moved.values_mut().filter_map(Value::as_array_mut).flatten() {
@@ -46,7 +46,7 @@ impl Rewrite {
     }
 
     /// Copies what stands beside a union into each alternative, as for a struct that flattens an
-    /// enum. Dispatch treats `oneOf` as `anyOf`, so nothing is lost in renaming it.
+    /// enum. Dispatch still holds a `oneOf` to exactly one, so it may be renamed.
     pub(super) fn spread(&mut self, schema: &mut Schema) -> Result<(), String> {
         let Some(Value::Array(alternatives)) =
             schema.remove("anyOf").or_else(|| schema.remove("oneOf"))

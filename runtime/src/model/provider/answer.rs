@@ -26,17 +26,26 @@ impl Provider {
     ///
     /// A call that is unknown, refused, malformed or failed gets an error result, which the model
     /// can act on. So does each call of a reply that was not finished, and each after one that
-    /// ended the turn; those do not run.
+    /// ended the turn or past the [most calls](crate::Builder::max_calls); those do not run.
+    ///
+    /// A call that needs approval, as a `destructive` one does, has not run either. Its outcome
+    /// among [`Answer::calls`] has the [question](Error::confirmation) to put to the person.
     ///
     /// This fails, with the provider's reason, if the generation failed or `reply` holds no message.
     pub async fn answer(self, view: &View, reply: &Value) -> Result<Answer, Error> {
-        let said = self.read(reply, &mut CallIds::default(), false)?.unless_void()?;
-        let (mut outcomes, mut objection) = (Vec::new(), said.ending.objection());
+        let said = self.read(reply, &mut CallIds::default(), None)?.unless_void()?;
+        let (mut outcomes, mut objection) =
+            (Vec::new(), said.ending.objection().map(str::to_owned));
         while objection.is_none() && outcomes.len() < said.calls.len() {
-            let ran =
-                Batch::first_of(view, &said.calls[outcomes.len()..]).run(Consent::ToAsk).await;
-            objection = ran.iter().flatten().any(Reply::ends_turn).then_some(AFTER_THE_END);
-            outcomes.extend(ran);
+            match Batch::first_of(view, &said.calls[outcomes.len()..], outcomes.len()) {
+                Ok(batch) => {
+                    let ran = batch.run(Consent::ToAsk).await;
+                    let has_ended = ran.iter().flatten().any(Reply::ends_turn);
+                    objection = has_ended.then(|| AFTER_THE_END.to_owned());
+                    outcomes.extend(ran);
+                }
+                Err(too_many) => objection = Some(too_many),
+            }
         }
         outcomes.resize(said.calls.len(), Err(Error::invalid(objection.unwrap_or_default())));
         let calls: Vec<_> = said.calls.into_iter().zip(outcomes).collect();

@@ -3,7 +3,6 @@
 use super::calls::{CallIds, ToolCall};
 use super::ending::Ending;
 use super::{Provider, sorted};
-use crate::access::SEARCH_TOOL;
 use crate::text::{clipped, one_line};
 use crate::value::error::Error;
 use serde_json::{Value, json};
@@ -35,18 +34,18 @@ impl Said {
 }
 
 impl Provider {
-    /// `searches` is whether the request had our search in the provider's own form.
+    /// `search` is the name of our search, if the request had it in the provider's own form.
     pub(crate) fn read(
         self,
         reply: &Value,
         ids: &mut CallIds,
-        searches: bool,
+        search: Option<&str>,
     ) -> Result<Said, Error> {
         let at = |place| reply.pointer(place).unwrap_or(reply);
         let said = match self {
             _ if !reply["error"].is_null() => return Err(self.unreadable(reply)),
             Self::OpenAiChat => chat(at("/choices/0/message"), ids),
-            Self::OpenAiResponses => responses(at("/output"), ids, searches),
+            Self::OpenAiResponses => responses(at("/output"), ids, search),
             Self::Anthropic => anthropic(reply, ids),
             Self::Gemini => gemini(at("/candidates/0/content"), ids),
         };
@@ -121,12 +120,12 @@ fn chat(message: &Value, ids: &mut CallIds) -> Option<Said> {
     Some(said)
 }
 
-fn responses(output: &Value, ids: &mut CallIds, searches: bool) -> Option<Said> {
+fn responses(output: &Value, ids: &mut CallIds, search: Option<&str>) -> Option<Said> {
     let mut items = output.as_array()?.clone();
     let call = |item: &mut Value| {
         let id = ids.settle(&mut item["call_id"]);
         if item["type"] != "function_call" {
-            return ToolCall::new(Some(id), &SEARCH_TOOL.into(), &item["arguments"]);
+            return ToolCall::new(Some(id), &search.into(), &item["arguments"]);
         }
         let call = ToolCall::new(Some(id), &item["name"], &item["arguments"]);
         item["arguments"] = call.repeatable().into();
@@ -134,7 +133,9 @@ fn responses(output: &Value, ids: &mut CallIds, searches: bool) -> Option<Said> 
     };
     let is_call = |item: &&mut Value| {
         item["type"] == "function_call"
-            || (searches && item["type"] == "tool_search_call" && item["execution"] != "server")
+            || (search.is_some()
+                && item["type"] == "tool_search_call"
+                && item["execution"] != "server")
     };
     let calls = items.iter_mut().filter(is_call).map(call).collect();
     let text = |message: &mut Value| {

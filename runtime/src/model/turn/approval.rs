@@ -16,7 +16,8 @@ impl Turn {
     ///
     /// The bot's store keeps a paused turn with its call, so this also works on a new turn for the
     /// same caller, even in another process. It is refused as [`View::approve`](crate::View::approve)
-    /// is; a turn that was waiting then asks again when it is run.
+    /// is; a turn that was waiting then asks again when it is run. If the store has failed, the turn
+    /// goes on waiting, and the same token can be tried again.
     ///
     /// ```
     /// # use selfknow::{Error, Outcome, Turn};
@@ -53,12 +54,22 @@ impl Turn {
     }
 
     async fn go_on(&mut self, token: &str, approves: bool) -> Result<(), Error> {
+        let asked = self.progress.waiting.take_if(|waiting| waiting.token() == token);
         if self.opening.is_none() {
-            if self.progress.waiting.take_if(|waiting| waiting.token() == token).is_none() {
+            if asked.is_none() {
                 return Err(Error::invalid("This turn does not wait on that question."));
             }
             self.progress.stop = None;
         }
+        let outcome = self.answer(token, approves).await;
+        if asked.is_some() && outcome.as_ref().is_err_and(Error::is_worth_retrying) {
+            self.progress.question = asked.iter().map(Confirmation::question).collect();
+            (self.progress.waiting, self.progress.stop) = (asked, Some(Stop::Waiting));
+        }
+        outcome
+    }
+
+    async fn answer(&mut self, token: &str, approves: bool) -> Result<(), Error> {
         let mut waiting = self.view.claim(token).await?;
         if self.opening.is_some() {
             // With no turn to go on with, the person's yes still holds.
@@ -76,6 +87,9 @@ impl Turn {
             Err(self.view.report_declined(&waiting))
         };
         self.progress.is_calling = false;
+        if let Some(error) = outcome.as_ref().err().filter(|error| error.is_worth_retrying()) {
+            return Err(error.clone());
+        }
         self.settle_all(vec![outcome]).await;
         self.check_reply();
         Ok(())
@@ -101,7 +115,7 @@ impl Turn {
         self.progress.question = confirmation.question().to_owned();
         let mut waiting = Waiting::read(&confirmation.call).ok_or_else(|| damaged(&AS_WRITTEN))?;
         waiting.turn = Some(self.save());
-        self.view.hold(confirmation, waiting.write()).await?;
+        self.view.hold(confirmation.token(), waiting.write()).await?;
         (self.progress.waiting, self.progress.stop) =
             (Some(confirmation.clone()), Some(Stop::Waiting));
         Ok(())

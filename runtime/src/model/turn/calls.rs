@@ -1,7 +1,6 @@
 //! Runs the calls of one reply.
 
 use super::{Step, Turn};
-use crate::access::SEARCH_TOOL;
 use crate::bot::view_guards::Consent;
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::model::running::{AFTER_THE_END, Batch};
@@ -19,13 +18,16 @@ impl Turn {
             self.settle(Err(Error::failed(INTERRUPTED)));
         }
         while !self.progress.open.is_empty() && self.progress.waiting.is_none() {
-            if let Some(call) = self.progress.open.front().filter(|it| self.is_search(it)).cloned()
-            {
+            let search = self.progress.open.front().filter(|it| self.is_search(it)).cloned();
+            let open = self.progress.open.make_contiguous();
+            let batch = match Batch::first_of(&self.view, open, self.progress.made) {
+                Ok(batch) => batch,
+                Err(too_many) => return self.refuse_calls(&too_many),
+            };
+            if let Some(call) = search {
                 self.search(&call).await;
                 continue;
             }
-            let open = self.progress.open.make_contiguous();
-            let batch = Batch::first_of(&self.view, open);
             self.progress.is_calling = batch.may_change;
             for call in batch.calls {
                 self.followers.iter().for_each(|follow| follow(Step::Calling(call)));
@@ -70,7 +72,7 @@ impl Turn {
     }
 
     fn is_search(&self, call: &ToolCall) -> bool {
-        call.name() == SEARCH_TOOL && self.searches()
+        call.name() == self.view.scene().search_tool() && self.searches()
     }
 
     fn write(&self, call: &ToolCall, outcome: &Result<Reply, Error>) -> Written {
@@ -102,6 +104,7 @@ impl Turn {
                 .fold(std::mem::take(&mut progress.kept), Reply::with_part)
                 .with_gifts_of(reply);
         }
+        progress.made = progress.made.saturating_add(1);
         progress.written.push(written);
         progress.calls.push((call, outcome));
         if progress.open.is_empty() {

@@ -72,7 +72,7 @@ impl Turn {
         let said = self.provider.read(
             response,
             &mut CallIds::of(&self.progress.messages),
-            self.defers(),
+            self.defers().then(|| self.view.scene().search_tool()).as_deref(),
         )?;
         let Said { messages, text, calls, ending, .. } = said;
         let is_silent = ending == Ending::Whole && calls.is_empty() && text.trim().is_empty();
@@ -96,7 +96,9 @@ impl Turn {
             Ending::Whole if progress.open.is_empty() => progress.stop = Some(Stop::Done),
             _ => {}
         }
-        ending.objection().into_iter().for_each(|objection| self.refuse_calls(objection));
+        if let Some(objection) = ending.objection() {
+            self.refuse_calls(objection);
+        }
         self.run_calls().await;
         self.check_reply();
         Ok(())

@@ -27,7 +27,8 @@ impl Outcome {
     /// It is never empty. A turn that waits has only its question. One that stopped short says so,
     /// and names the tools that had already changed something.
     ///
-    /// It is [ephemeral](Reply::ephemeral) if any tool's reply was, as the model may repeat that.
+    /// It is [ephemeral](Reply::ephemeral) if any tool's reply was, as the model may repeat that, in
+    /// its answer or in the arguments that a question shows.
     pub fn reply(&self) -> &Reply {
         &self.reply
     }
@@ -86,7 +87,9 @@ impl Turn {
         let progress = &self.progress;
         // Nothing of the model's stands beside the question, so nothing can explain it away.
         if let Some(waiting) = &progress.waiting {
-            return waiting.reply();
+            // Its arguments may repeat what was private.
+            let question = waiting.reply();
+            return if progress.kept.is_ephemeral() { question.ephemeral() } else { question };
         }
         // Words that came with calls were on the way to an answer, and have not been checked.
         let is_answer = !matches!(stop, Stop::Failed | Stop::OutOfSteps);

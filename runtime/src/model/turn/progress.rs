@@ -20,6 +20,8 @@ pub(super) struct Progress {
     /// The tools to send if not all fit: those that were loaded, latest first, then the first ones.
     pub(super) tools: Vec<String>,
     pub(super) steps: usize,
+    /// The calls that have had their result, before a restore too.
+    pub(super) made: usize,
     /// The calls of the last reply that have no result yet, and the results of those before them.
     pub(super) open: VecDeque<ToolCall>,
     pub(super) written: Vec<Written>,

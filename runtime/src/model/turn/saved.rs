@@ -29,6 +29,8 @@ struct Saved {
     asked: String,
     tools: Vec<String>,
     steps: usize,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    made: usize,
     /// Each call's ID, name and arguments.
     open: Vec<(Option<String>, Value, Value)>,
     written: Vec<Written>,
@@ -41,6 +43,10 @@ struct Saved {
     question: String,
     token: Option<String>,
     declined: Vec<String>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Turn {
@@ -63,6 +69,7 @@ impl Turn {
             asked: it.asked.clone(),
             tools: it.tools.clone(),
             steps: it.steps,
+            made: it.made,
             open: it.open.iter().map(call).collect(),
             written: it.written.clone(),
             is_calling: it.is_calling,
@@ -123,6 +130,7 @@ impl Turn {
             asked: it.asked,
             tools: it.tools,
             steps: it.steps,
+            made: it.made,
             written: it.written,
             is_calling: it.is_calling,
             text: it.text,

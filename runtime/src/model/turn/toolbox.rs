@@ -1,7 +1,6 @@
 //! Which tools a request carries, and the search that loads more of them.
 
 use super::{Step, Turn};
-use crate::access::SEARCH_TOOL;
 use crate::bot::view::Reader;
 use crate::dispatch::{bind::bind, json};
 use crate::entry::param::{Param, ParamKind};
@@ -32,19 +31,17 @@ impl Turn {
 
     /// All the tools if they fit, and so the same ones each time.
     pub(super) fn definitions(&self) -> Result<Vec<Value>, Problems> {
-        let mut all = self.view.tools();
+        let all = self.view.tools();
         if all.len() <= self.route.max_tools {
             return self.provider.tools(&all);
         }
-        let searches = self.searches();
-        all.retain(|tool| !searches || tool.name != SEARCH_TOOL);
         let chosen = &self.progress.tools[..self.progress.tools.len().min(self.room())];
         let (mut sent, rest): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|it| chosen.contains(&it.name));
         if self.defers() {
-            return self.provider.deferring(search_tool(), &sent, &rest);
+            return self.provider.deferring(self.search_tool(), &sent, &rest);
         }
-        sent.splice(..0, searches.then(search_tool));
+        sent.splice(..0, self.searches().then(|| self.search_tool()));
         self.provider.tools(&sent)
     }
 
@@ -59,7 +56,7 @@ impl Turn {
     /// Answers the first open call, which is a search.
     pub(super) async fn search(&mut self, call: &ToolCall) {
         self.report(Step::Calling(call));
-        let found = match words_of(call) {
+        let found = match words_of(&self.search_tool(), call) {
             Ok(words) => {
                 let query = self.view.query(&words).await;
                 Vec::from_iter(
@@ -95,17 +92,18 @@ impl Turn {
     fn room(&self) -> usize {
         self.route.max_tools - usize::from(self.searches())
     }
+
+    fn search_tool(&self) -> Arc<Entry> {
+        let summary =
+            "Load more of your tools. Use it when the task needs one that you were not sent.";
+        let query = Param::new("query", ParamKind::Text, "What the tool does, or its name.");
+        let name = self.view.scene().search_tool();
+        Arc::new(Entry::tool(name, summary).with_param(query).read_only())
+    }
 }
 
-fn search_tool() -> Arc<Entry> {
-    let summary = "Load more of your tools. Use it when the task needs one that you were not sent.";
-    let query = Param::new("query", ParamKind::Text, "What the tool does, or its name.");
-    Arc::new(Entry::tool(SEARCH_TOOL, summary).with_param(query).read_only())
-}
-
-fn words_of(call: &ToolCall) -> Result<String, Error> {
-    let tool = search_tool();
-    let mut arguments = json::read(&tool, call.arguments())?;
-    bind(&tool, &mut arguments)?;
+fn words_of(tool: &Entry, call: &ToolCall) -> Result<String, Error> {
+    let mut arguments = json::read(tool, call.arguments())?;
+    bind(tool, &mut arguments)?;
     Ok(arguments.take_object(&tool.signature, 0)["query"].as_str().unwrap_or_default().to_owned())
 }

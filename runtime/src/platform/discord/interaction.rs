@@ -157,7 +157,7 @@ impl Interaction {
             view.run_command(entry, || self.payload.data.arguments(entry), fetch, &mut watch).await
         });
         let outcome = outcome.await;
-        view.report(&watch, &outcome);
+        watch.report(&outcome);
         outcome
     }
 

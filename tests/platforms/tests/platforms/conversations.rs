@@ -167,6 +167,35 @@ async fn on_discord_private_answers_stay_private_and_other_messages_are_left_alo
 }
 
 #[tokio::test]
+async fn a_private_question_goes_to_the_person_and_its_buttons_stay_where_they_work() {
+    let hint = Entry::tool("hint", "Read the secret.")
+        .with_handler(async |_| Reply::new("Use burn.").ephemeral());
+    let burn = Entry::tool("burn", "Destroy the secret.").destructive().with_handler(async |_| ());
+    let (bot, (_llm, chat)) = (builder().entries([hint, burn]).build().unwrap(), model("Gone."));
+    let check = |seen: Vec<Seen>, text: &str, place: fn(&Seen) -> bool| {
+        let seen = Vec::from_iter(seen.into_iter().filter(|it| it.json[text].is_string()));
+        let facts = seen
+            .iter()
+            .map(|it| (place(it), it.raw.contains("`burn`"), it.raw.contains("approve-call")));
+        assert!(facts.eq([(true, true, false), (false, false, true)]), "{seen:?}");
+    };
+
+    let discord = channel(true);
+    converse(&discord, &bot, &chat, mention("Use hint.")).await.unwrap();
+    check(discord.take(), "content", |it| it.path.contains("/77/"));
+
+    let (server, client) = telegram(&bot, Vec::new());
+    let mut asking = group(3, "@thisbot Use hint.");
+    asking["entities"] = json!([{ "type": "mention", "offset": 0, "length": 8 }]);
+    let update: Update =
+        serde_json::from_str(&json!({ "update_id": 1, "message": asking }).to_string()).unwrap();
+    let tree = Adapter::new(&client, &bot).converse::<Failure>(chat);
+    let ran = tree.dispatch(dptree::deps![update, from_value::<Me>(me()).unwrap()]).await;
+    ran.break_value().unwrap().unwrap();
+    check(server.take(), "text", |it| it.json["chat_id"] == 3);
+}
+
+#[tokio::test]
 async fn telegram_remembers_the_chat_and_respells_the_answer() {
     let (bot, (llm, chat)) = (talker(Settings::new()), model("Try /queue remove 2."));
     let (server, client) = telegram(&bot, Vec::new());

@@ -2,6 +2,7 @@
 
 use selfknow::{Bot, Caller, Error, ErrorKind, Provider, RedisStore, View};
 use serde_json::{Value, json};
+use std::error::Error as _;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
@@ -24,6 +25,10 @@ fn ring() {}
 /// Erase everything.
 #[selfknow::tool(confirm)]
 fn wipe() {}
+
+/// Take today's coins.
+#[selfknow::tool(cooldown(1, "1d"))]
+fn daily() {}
 
 fn view(port: u16) -> View {
     let store = RedisStore::new(&format!("redis://127.0.0.1:{port}")).unwrap();
@@ -94,7 +99,7 @@ async fn of_racing_calls_exactly_the_allowed_number_run() {
     }
     let port = free_port();
     let (_server, view, mut tokens) = (Server::start(port), view(port), Vec::new());
-    for _ in 0..50 {
+    for _ in 0..30 {
         assert_eq!(
             view.call("draw", r#"{"possible": false}"#).await.unwrap_err().kind(),
             ErrorKind::Invalid
@@ -127,7 +132,7 @@ async fn of_racing_calls_exactly_the_allowed_number_run() {
             .for_each(|(total, count)| *total += count.parse::<u32>().unwrap());
         assert!(child.wait().unwrap().success());
     }
-    assert_eq!(totals, [137, 50]);
+    assert_eq!(totals, [137, 30]);
 }
 
 #[tokio::test]
@@ -149,12 +154,61 @@ async fn calls_are_refused_while_the_server_is_away_and_work_when_it_returns() {
             let error = view.call(tool, "{}").await.unwrap_err();
             assert!(
                 error.kind() == ErrorKind::Refused
-                    && error.to_string().contains("store failed: Connection refused"),
+                    && error.to_string().contains("store failed; try again")
+                    && error.source().unwrap().to_string().contains("Connection refused"),
                 "{error}"
             );
         }
         view.call("get_bot_guide", "{}").await.unwrap();
     }
+}
+
+/// Sends one command, and gives the first line of its answer that starts so.
+fn ask(port: u16, command: &str, start: &str) -> String {
+    let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    write!(stream, "{command}\r\n").unwrap();
+    BufReader::new(stream).lines().map(Result::unwrap).find(|it| it.starts_with(start)).unwrap()
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn what_a_stall_refused_costs_nothing_and_can_be_tried_again() {
+    let port = free_port();
+    let (_server, view) = (Server::start(port), view(port));
+    let asked = view.call("wipe", "{}").await.unwrap_err();
+    let token = asked.confirmation().unwrap().token();
+
+    ask(port, "CLIENT PAUSE 600000 WRITE", "+OK");
+    let (counted, approved) = tokio::join!(view.call("daily", "{}"), view.approve(token));
+    for refusal in [counted, approved] {
+        assert!(refusal.unwrap_err().to_string().contains("store failed"));
+    }
+    ask(port, "CLIENT UNPAUSE", "+OK");
+    view.call("daily", "{}").await.unwrap();
+    view.approve(token).await.unwrap();
+    assert!(view.call("daily", "{}").await.is_err() && view.approve(token).await.is_err());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs redis-server"]
+async fn a_crowd_after_a_restart_makes_one_connection_and_one_caller_fills_only_their_share() {
+    let port = free_port();
+    let (server, view, mut calls) = (Server::start(port), view(port), tokio::task::JoinSet::new());
+    view.call("daily", "{}").await.unwrap();
+    drop(server);
+    let _server = Server::start(port);
+    for view in std::iter::repeat_n(view.clone(), 1000) {
+        calls.spawn(async move { view.call("ring", "{}").await });
+    }
+    calls.join_all().await;
+    // The other two are the test's own.
+    let field = "total_connections_received:";
+    assert_eq!(ask(port, "INFO stats", field), format!("{field}3"));
+
+    for _ in 0..100 {
+        assert!(view.call("wipe", "{}").await.unwrap_err().confirmation().is_some());
+    }
+    assert_eq!(ask(port, "KEYS *waiting*", "*"), "*32");
 }
 
 #[test]

@@ -148,8 +148,8 @@ async fn a_file_is_downloaded_only_for_a_caller_who_may_use_it_and_within_the_li
     in_private["data"] = cat("notes.txt", 4)["data"].take();
     let cases = [
         (cat("notes.txt", 4), 1, "notes.txt Some(\"text/plain\"): milk"),
-        (cat("gone.txt", 4), 1, "could not be downloaded: HTTP status client error (404"),
-        (cat("huge.txt", 4), 1, "over the limit of 1024 bytes"),
+        (cat("gone.txt", 4), 1, "\"gone.txt\" could not be downloaded."),
+        (cat("huge.txt", 4), 1, "\"huge.txt\" could not be downloaded."),
         (cat("huge.txt", 5000), 0, "has 5000 bytes, and the limit is 1 KiB"),
         (in_private, 0, "servers only"),
     ];

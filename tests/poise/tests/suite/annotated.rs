@@ -117,7 +117,7 @@ fn flags_are_optional_and_code_is_a_block() {
     let listed =
         described(&annotated(Annotation::new("build").with_usage("[flags] <code>")), "build");
     assert!(
-        listed.starts_with("- `?build [flags] <code>`") && listed.contains("(text, optional)"),
+        listed.starts_with("- `?build [flags] <code>`") && listed.contains("`flags` (optional)"),
         "{listed}"
     );
 }

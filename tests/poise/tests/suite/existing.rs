@@ -125,7 +125,7 @@ fn the_about_block_shows_each_command_as_it_is_reached() {
 fn a_text_command_has_its_prefix_aliases_cooldown_and_help_text() {
     let expected = "\
 - `?play <query>`: Play a song.
-  - `query` (text): What to search for.
+  - `query`: What to search for.
   - Also: `?p`.
   - Restrictions: once every 5 seconds for each person.
   Examples:

@@ -304,3 +304,74 @@ fn approval_for_all_tools_leaves_the_typed_commands_alone() {
     let view = bot.view(&Caller::in_guild("1", "2"));
     assert!(view.find_command("?play").unwrap().restrictions().is_empty());
 }
+
+#[tokio::test]
+async fn a_command_gets_the_exact_text_or_does_not_run() {
+    let (mut discord, mut rng, mut ran) = (start(|it| it).await, fastrand::Rng::with_seed(30), 0);
+    let random =
+        (0..60).map(|_| (0..5).map(|_| rng.choice(["a", "\\", "\"", " b"]).unwrap()).collect());
+    for text in [r"\d+\.txt", "a\"b", r#"say "hi""#].map(String::from).into_iter().chain(random) {
+        for (tool, name) in [("tag", "name"), ("play", "query")] {
+            let (seen, told) =
+                call(&mut discord, Who::Member, tool, json!({ name: text.trim() })).await;
+            match seen.is_empty() {
+                true => assert!(told.starts_with("Nothing was run"), "{told}"),
+                false => assert_eq!(seen, json!([text.trim()]).to_string()),
+            }
+            ran += usize::from(!seen.is_empty());
+        }
+    }
+    assert!(ran > 20, "{ran}");
+}
+
+#[tokio::test]
+async fn the_model_reads_the_answer_where_the_host_shows_it() {
+    let talker = Talker::default();
+    let chat = Chat::new(Endpoint::new(Provider::OpenAiChat, "", "unused"));
+    let (bot, _) = talker.get_or_init(|| (builder(&talker).build().unwrap(), chat));
+    let mut discord = Discord::start_with(poise::FrameworkOptions {
+        commands: bot.poise_commands().unwrap(),
+        reply_callback: Some(|_, reply| selfknow::poise::show_model(reply)),
+        ..crate::obeying()
+    })
+    .await;
+    assert_eq!(discord.say(Who::Member, "?tag other").await["content"], r#"["other"]"#);
+    let (seen, told) = call(&mut discord, Who::Member, "tag", json!({ "name": "rules" })).await;
+    assert!(
+        seen == r#"["rules"]"# && told.ends_with("repeat it:\n```\n[\"rules\"]\n```"),
+        "{told}"
+    );
+}
+
+#[test]
+fn what_poise_does_not_tell_is_neither_claimed_nor_passed_over() {
+    echoes! {
+        /// Run some code.
+        #[poise::command(prefix_command)]
+        run(#[description = "Flags."] opts: KeyValueArgs, #[description = "The program."] src: CodeBlock) => (opts.0, src.code);
+
+        /// Keep tags.
+        #[poise::command(prefix_command, slash_command, subcommand_required, subcommands("queue"))]
+        tags() => [""];
+    }
+    let builder = || Bot::builder().poise([run(), tags()], "?");
+    let tools = ["run", "tags"].map(|name| Annotation::new(name).tool());
+    let bot = tools.into_iter().fold(builder(), Builder::poise_annotate).build().unwrap();
+    let (guide, found) =
+        (bot.view(&Caller::in_dm("1")).guide("run"), bot.check().unwrap_err().to_string());
+    assert!(
+        guide.contains("form of these arguments is not known") && guide.contains("`src`: The"),
+        "{guide}"
+    );
+    assert!(
+        found.contains("types of `opts` and `src`") && found.contains("only leads to its"),
+        "{found}"
+    );
+
+    let absent =
+        |it: Annotation| builder().poise_annotate(it).poise_check(["gone"], "DJs only").build();
+    assert!(
+        absent(Annotation::new("gone")).is_err()
+            && absent(Annotation::new("gone").if_present()).is_ok()
+    );
+}

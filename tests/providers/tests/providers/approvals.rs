@@ -20,7 +20,7 @@ fn backup() -> Reply {
 
 fn bot() -> Bot {
     let backup = Entry::tool("backup", "Save a copy.").with_handler(async |_| backup());
-    Bot::builder().include(toolbox::ENTRIES).entry(backup).confirm_destructive().build().unwrap()
+    Bot::builder().include(toolbox::ENTRIES).entry(backup).build().unwrap()
 }
 
 fn turn(bot: &Bot, provider: Provider) -> Turn {

@@ -25,7 +25,12 @@ use serde_json::Value;
 use std::sync::Arc;
 
 fn view_of(module: Module) -> View {
-    Bot::builder().include(module).build().unwrap().view(&Caller::in_dm("ada"))
+    Bot::builder()
+        .include(module)
+        .run_unasked(|_| true)
+        .build()
+        .unwrap()
+        .view(&Caller::in_dm("ada"))
 }
 
 fn tool(view: &View, name: &str) -> Arc<Entry> {

@@ -39,7 +39,7 @@ async fn clients_of_both_eras_list_and_call_tools() {
         let client = ().serve_with_lifecycle(serve(&bot()), lifecycle).await.unwrap();
         assert_eq!(
             client.peer_info().unwrap().instructions,
-            Some(view.clone().tools_only().about())
+            Some(view.clone().tools_only().client_asks().about())
         );
 
         let tools = client.list_all_tools().await.unwrap();

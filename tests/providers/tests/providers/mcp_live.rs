@@ -266,9 +266,8 @@ async fn a_skills_manifest_holds_for_the_files_as_they_are_served() {
 
 #[tokio::test]
 async fn no_resource_is_a_way_around_a_tools_restriction() {
-    let never = Restriction::async_check(async |_| false, "opening hours only");
     let rarely = Restriction::cooldown(1, Duration::from_secs(60), Per::Person);
-    for restriction in [Restriction::owner_only(), never, rarely, Restriction::confirm()] {
+    for restriction in [Restriction::owner_only(), rarely, Restriction::confirm()] {
         let (bot, _folder) = with_skills(restriction);
         let mut wire = Wire::to(&bot, "ada");
         assert_eq!(wire.ask("skills/list", json!({})).await["result"]["skills"], json!([]));

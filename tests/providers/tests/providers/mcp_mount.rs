@@ -104,7 +104,7 @@ impl Far {
 }
 
 fn near() -> Builder {
-    Bot::builder().switch_off(Switch::tool("get_bot_guide"))
+    Bot::builder().switch_off(Switch::tool("get_bot_guide")).run_unasked(|_| true)
 }
 
 /// Too soon for the mount to have read the list unasked.
@@ -241,4 +241,31 @@ async fn a_mount_never_displaces_the_hosts_own_tools() {
     let error = far.mount(&bot, far.server()).await.status().unwrap_err();
     assert!(error.to_string().contains("has entries already"), "{error}");
     soon(&bot, &["far_jam"]).await;
+}
+
+#[tokio::test]
+async fn a_mounted_tool_with_no_hints_asks() {
+    let (far, near) = (Far::new(), Bot::builder().build().unwrap());
+    far.bot
+        .add([Entry::tool("look", "Read a page.").read_only().with_handler(async |_| ())])
+        .unwrap();
+    far.mount(&near, far.server()).await.status().unwrap();
+    let view = near.view(&Caller::in_dm("ada"));
+    assert_eq!(view.call("far_chart", "{}").await.unwrap_err().kind(), ErrorKind::NeedsApproval);
+    view.call("far_look", "{}").await.unwrap();
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_program_gets_the_basics_of_the_environment_and_what_the_host_sets() {
+    let file = std::env::temp_dir().join(format!("selfknow-environment-{}", std::process::id()));
+    let mut program = std::process::Command::new("sh");
+    program.args(["-c", r#"env > "$0.new" && mv "$0.new" "$0""#]).arg(&file);
+    program.env("GIVEN", "1").env_remove("HOME");
+    Mount::program(&Bot::builder().build().unwrap(), "far", "", program).await.unmount().await;
+    let seen = std::fs::read_to_string(&file).unwrap();
+    std::fs::remove_file(file).unwrap();
+    let has = |name| seen.lines().any(|line| line.starts_with(&format!("{name}=")));
+    assert!(std::env::var_os("CARGO_PKG_NAME").is_some());
+    assert_eq!(["PATH", "GIVEN", "HOME", "CARGO_PKG_NAME"].map(has), [true, true, false, false]);
 }

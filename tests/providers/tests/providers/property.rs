@@ -18,11 +18,22 @@ async fn holds(view: &View, name: &str, mode: Mode, tries: usize, rng: &mut Rng)
         if pair && validator.is_valid(&arguments) {
             let outcome = view.call(name, &arguments.to_string()).await;
             let declared = tool(view, name).schema().clone();
+            // A provider that lacks `oneOf` is sent `anyOf`, which lets more through.
+            if outcome.is_err() && has_overlap(&declared, &arguments) {
+                continue;
+            }
             assert!(outcome.is_ok(), "{mode:?}\n{declared}\n{schema}\n{arguments}\n{outcome:?}");
             accepted += 1;
         }
     }
     Some(accepted)
+}
+
+/// Whether a `oneOf` may have refused the value. The validator does not know `nullable`.
+fn has_overlap(declared: &Value, arguments: &Value) -> bool {
+    let text = declared.to_string();
+    let is_refused = !jsonschema::draft202012::is_valid(declared, arguments);
+    text.contains("oneOf") && (is_refused || text.contains("nullable"))
 }
 
 #[tokio::test]

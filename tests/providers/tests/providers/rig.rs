@@ -33,7 +33,7 @@ async fn the_agent_gets_the_about_block_the_tools_and_each_outcome() {
     assert_eq!(agent.prompt("Go.").await.unwrap().output(), "All done.");
 
     let (requests, view) = (model.requests(), view_of(toolbox::ENTRIES));
-    let preamble = json!(format!("Be brief.\n\n{}", view.about())).to_string();
+    let preamble = json!(format!("Be brief.\n\n{}", view.clone().unattended().about())).to_string();
     assert!(json!(requests[0].chat_history[0]).to_string().contains(&preamble));
     let definitions =
         CHAT.tools(&view.tools()).unwrap().into_iter().map(|mut tool| tool["function"].take());

@@ -16,7 +16,7 @@ const ADD: (&str, &str) = ("add", r#"{"a": 2, "b": 3}"#);
 const WIPE: (&str, &str) = ("wipe", "{}");
 
 fn builder() -> Builder {
-    Bot::builder().include(toolbox::ENTRIES)
+    Bot::builder().include(toolbox::ENTRIES).run_unasked(|_| true)
 }
 
 fn turn_of(builder: Builder, provider: Provider) -> Turn {

@@ -11,10 +11,10 @@ mod read;
 use super::poise;
 use crate::adapters::poise::asker::{self, Asker, Member};
 use crate::adapters::poise::sketch::{self, Sketch};
-use crate::adapters::poise::{PoiseCommand, PoiseContext};
+use crate::adapters::poise::{PoiseCommand, PoiseContext, PoiseReply, said};
 use crate::{Bot, Entry};
 use poise::{ApplicationContext, Command, Context, CreateReply, PrefixContext};
-use serenity::all::CreateAllowedMentions;
+use serenity::all::{CreateAllowedMentions, EditMessage};
 
 #[diagnostic::do_not_recommend]
 impl<U: Send + Sync + 'static, E: 'static> PoiseCommand for Command<U, E> {}
@@ -30,6 +30,14 @@ impl<U: Send + Sync + 'static, E: 'static> sketch::Command for Command<U, E> {
 
     fn attach(commands: &mut Vec<Self>, bot: &Bot) {
         attach::attach(commands, bot);
+    }
+}
+
+impl PoiseReply for CreateReply {}
+
+impl said::Reply for CreateReply {
+    fn to_message(&self) -> EditMessage {
+        self.clone().to_prefix_edit(EditMessage::new())
     }
 }
 

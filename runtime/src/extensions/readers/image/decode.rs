@@ -1,6 +1,7 @@
 //! The pixels of an image, if its header shows that they fit in memory.
 
 use std::io::Cursor;
+use std::panic::AssertUnwindSafe;
 
 use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
 use image::metadata::Orientation;
@@ -30,6 +31,20 @@ pub(super) fn format(bytes: &[u8]) -> Result<ImageFormat, Unreadable> {
         }
         _ => Unreadable::not_a("a PNG, JPEG, GIF, WebP, BMP or TIFF image", bytes),
     })
+}
+
+/// The bytes that opening it may take, by its header. It is quick, so it can run on the executor.
+pub(in crate::extensions::readers) fn memory(bytes: &[u8]) -> u64 {
+    /// The picture at 16 bits with transparency, and a flattened copy.
+    const BYTES_A_PIXEL: u64 = 12;
+    let Ok(format) = format(bytes) else { return 0 };
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(2 << 20);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits);
+    let size = std::panic::catch_unwind(AssertUnwindSafe(|| reader.into_dimensions().ok()));
+    let pixels = size.ok().flatten().map(|(width, height)| u64::from(width) * u64::from(height));
+    pixels.unwrap_or(u64::MAX).saturating_mul(BYTES_A_PIXEL)
 }
 
 pub(super) fn pixels(

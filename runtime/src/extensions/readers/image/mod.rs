@@ -5,6 +5,7 @@ mod decode;
 mod tiff;
 mod tiles;
 
+pub(super) use decode::memory;
 use image::ImageFormat;
 
 use super::encode;

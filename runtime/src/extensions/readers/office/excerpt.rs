@@ -27,6 +27,10 @@ impl Excerpt {
         self.room
     }
 
+    pub(super) fn has_text(&self) -> bool {
+        self.room < self.max_chars
+    }
+
     pub(super) fn is_cut(&self) -> bool {
         self.is_cut
     }

@@ -13,6 +13,7 @@ mod ods;
 mod package;
 mod pptx;
 mod value;
+mod work;
 mod xls;
 mod xlsx;
 mod xml;
@@ -21,6 +22,7 @@ use std::io::Cursor;
 
 use self::excerpt::Excerpt;
 use self::package::Package;
+use self::work::Work;
 use super::unreadable::Unreadable;
 use crate::{Attachment, Builder, Reply};
 
@@ -36,7 +38,8 @@ impl Builder {
     /// documents and slides are only named. A spreadsheet gives its dates as `2026-03-01` and its
     /// numbers unrounded, and its comments, pictures and charts are left out.
     ///
-    /// At most 1,000 slides or sheets are read. These are refused:
+    /// At most 1,000 slides or sheets are read. Reading also stops after a million tags and cells,
+    /// and 25 more for each of `max_chars`, whether or not they hold text. These are refused:
     ///
     /// - A part that unpacks to over 100 MiB, or all parts to over 256 MiB.
     /// - Over 8 MiB in one paragraph, row or slide, or over 128 levels of nesting.
@@ -80,7 +83,7 @@ fn office(
     let bytes = file.bytes();
     let mut excerpt = Excerpt::new(max_chars, max_rows);
     if bytes.starts_with(ZIP) {
-        read_package(bytes, &mut excerpt)?;
+        read_package(bytes, Work::for_chars(max_chars), &mut excerpt)?;
     } else if bytes.starts_with(COMPOUND_FILE) {
         read_compound_file(bytes, &mut excerpt)?;
     } else {
@@ -89,10 +92,26 @@ fn office(
     Ok(excerpt.finish())
 }
 
-fn read_package(bytes: &[u8], excerpt: &mut Excerpt) -> Result<(), Unreadable> {
-    let package = Package::open(bytes)?;
+/// The bytes that opening it may take. Markup that is read whole takes many times its size.
+pub(super) fn memory(bytes: &[u8]) -> u64 {
+    package::unpacked_size(bytes).unwrap_or(u64::MAX).saturating_mul(20)
+}
+
+fn read_package(bytes: &[u8], work: Work, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
+    let package = Package::open(bytes, work.clone())?;
+    match read_parts(bytes, &package, excerpt) {
+        Err(_) if work.is_spent() && excerpt.has_text() => {
+            excerpt.note("Stopped here: the rest takes too much work to read.");
+            Ok(())
+        }
+        Err(_) if work.is_spent() => Err(Work::refusal()),
+        outcome => outcome,
+    }
+}
+
+fn read_parts(bytes: &[u8], package: &Package, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
     if package.has(ods::MANIFEST) {
-        return ods::read(&package, excerpt);
+        return ods::read(package, excerpt);
     }
     let main = package.links("")?.into_iter().find(|link| link.kind == "officeDocument");
     let main = main.ok_or_else(|| fault::other_format(bytes))?.target;
@@ -100,9 +119,9 @@ fn read_package(bytes: &[u8], excerpt: &mut Excerpt) -> Result<(), Unreadable> {
         return Err(fault::send_as("a binary workbook (XLSB)", "XLSX"));
     }
     match package.stream(&main)?.root()?.as_str() {
-        "document" => docx::read(&package, &main, excerpt),
-        "presentation" => pptx::read(&package, &main, excerpt),
-        "workbook" => xlsx::read(bytes, &package, &main, excerpt),
+        "document" => docx::read(package, &main, excerpt),
+        "presentation" => pptx::read(package, &main, excerpt),
+        "workbook" => xlsx::read(bytes, package, &main, excerpt),
         _ => Err(fault::other_format(bytes)),
     }
 }

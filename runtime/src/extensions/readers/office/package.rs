@@ -7,6 +7,7 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::fault::{damaged, too_large};
+use super::work::Work;
 use super::xml::Stream;
 use crate::extensions::readers::unreadable::Unreadable;
 use crate::text::byte_size;
@@ -23,6 +24,7 @@ pub(super) struct Package<'a> {
     parts: HashMap<String, (usize, u64)>,
     /// Bytes that may still be read. Many links can lead to one large part.
     allowance: Cell<u64>,
+    pub(super) work: Work,
 }
 
 /// A link from one part to another, or to the web.
@@ -34,7 +36,7 @@ pub(super) struct Link {
 }
 
 impl<'a> Package<'a> {
-    pub(super) fn open(bytes: &'a [u8]) -> Result<Self, Unreadable> {
+    pub(super) fn open(bytes: &'a [u8], work: Work) -> Result<Self, Unreadable> {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         let (mut parts, mut total) = (HashMap::new(), 0);
         for index in 0..archive.len() {
@@ -57,7 +59,7 @@ impl<'a> Package<'a> {
             }
             parts.insert(name, (index, size));
         }
-        Ok(Self { archive, parts, allowance: Cell::new(MAX_TOTAL + MAX_PART) })
+        Ok(Self { archive, parts, allowance: Cell::new(MAX_TOTAL + MAX_PART), work })
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -81,7 +83,7 @@ impl<'a> Package<'a> {
     }
 
     pub(super) fn stream(&self, name: &str) -> Result<Stream, Unreadable> {
-        Ok(Stream::new(self.bytes(name)?))
+        Ok(Stream::new(self.bytes(name)?, self.work.clone()))
     }
 
     /// The same, for a part of which all is kept.
@@ -118,6 +120,13 @@ impl<'a> Package<'a> {
         }
         Ok(links)
     }
+}
+
+/// What the parts say that they come to. [`Package::open`] holds them to that.
+pub(super) fn unpacked_size(bytes: &[u8]) -> Option<u64> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).ok()?;
+    (0..archive.len())
+        .try_fold(0_u64, |total, index| total.checked_add(archive.by_index_raw(index).ok()?.size()))
 }
 
 fn unpacks_past(limit: u64) -> Unreadable {

@@ -9,6 +9,7 @@ use super::fault::{damaged, too_large};
 use super::grid::{Grid, Sheets};
 use super::package::Package;
 use super::value::{Unit, shown};
+use super::work::Work;
 use super::xml::Step;
 use crate::extensions::readers::unreadable::Unreadable;
 
@@ -36,7 +37,9 @@ pub(super) fn read(
             &sheet.name,
             sheet.visible != SheetVisible::Visible,
             |grid, room| match sheet.typ {
-                SheetType::WorkSheet => fill(&mut book, &sheet.name, grid, room).map_err(damaged),
+                SheetType::WorkSheet => {
+                    fill(&mut book, &sheet.name, grid, room, &package.work).map_err(damaged)
+                }
                 _ => Ok(()),
             },
         )?;
@@ -50,10 +53,13 @@ fn fill(
     sheet: &str,
     grid: &mut Grid,
     room: usize,
+    work: &Work,
 ) -> Result<(), XlsxError> {
+    let spend = || work.spend().map_err(|_| XlsxError::Unexpected("too many cells"));
     let mut has_blanks = false;
     let mut cells = book.worksheet_cells_reader(sheet)?;
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {
+        spend()?;
         let format = cells.styles().get(style).and_then(|it| it.number_format.as_ref());
         let unit = format.map(|it| Unit::of(&it.format_code)).unwrap_or_default();
         has_blanks |= *cell.get_value() == DataRef::Empty;
@@ -75,6 +81,7 @@ fn fill(
     let mut allowance = MAX_FORMULAS;
     let mut cells = book.worksheet_cells_reader(sheet)?;
     while let Some(cell) = cells.next_cell_with_formula()?.filter(|it| !grid.is_past(it.pos.0)) {
+        spend()?;
         // One long formula can be shared by any number of cells, and is written out for each.
         let length = cell.formula.as_ref().map_or(0, String::len);
         allowance = allowance.checked_sub(length).ok_or(XlsxError::Unexpected("too long"))?;

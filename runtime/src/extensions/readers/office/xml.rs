@@ -7,6 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::fault::{damaged, too_large};
+use super::work::Work;
 use crate::extensions::readers::unreadable::Unreadable;
 
 /// Elements are read by recursion.
@@ -82,13 +83,14 @@ pub(super) struct Stream {
     reader: Reader<Cursor<Vec<u8>>>,
     buffer: Vec<u8>,
     depth: usize,
+    work: Work,
 }
 
 impl Stream {
-    pub(super) fn new(part: Vec<u8>) -> Self {
+    pub(super) fn new(part: Vec<u8>, work: Work) -> Self {
         let mut reader = Reader::from_reader(Cursor::new(part));
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, buffer: Vec::new(), depth: 0 }
+        Self { reader, buffer: Vec::new(), depth: 0, work }
     }
 
     pub(super) fn root(mut self) -> Result<String, Unreadable> {
@@ -141,6 +143,7 @@ impl Stream {
 
     fn token(&mut self) -> Result<Option<Step>, Unreadable> {
         loop {
+            self.work.spend()?;
             self.buffer.clear();
             let text = match self.reader.read_event_into(&mut self.buffer).map_err(damaged)? {
                 Event::Start(_) if self.depth == MAX_DEPTH => {

@@ -143,7 +143,11 @@ impl Program {
     pub(crate) fn tool(&self, places: &Places, outer: &str) -> Entry {
         let (program, places) = (self.clone(), places.clone());
         let handler = Handler::Blocking(Arc::new(move |call| program.run(&call, &places)));
-        Entry { handler: Some(handler), ..self.tool.clone().with_group(outer).with_group(GROUP) }
+        Entry {
+            handler: Some(handler),
+            own_time: Some(self.time_limit),
+            ..self.tool.clone().with_group(outer).with_group(GROUP)
+        }
     }
 
     fn run(&self, call: &Call, places: &Places) -> Result<Reply, Error> {
