@@ -6,6 +6,7 @@ use selfknow::telegram::command_text;
 use selfknow::{Bot, Embed, Message};
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, UNIX_EPOCH};
 use teloxide::types::{self as telegram, ChatId, Me, ThreadId};
 
 /// At least this many of the latest chats are remembered, and at most twice as many.
@@ -99,7 +100,9 @@ fn convert(bot: &Bot, me: &Me, message: &telegram::Message) -> Message {
             Message::new(chat.title().unwrap_or_default(), text).with_author_id(chat.id.to_string())
         }
     };
-    let converted = converted.with_id(message.id.to_string()).with_time(message.date.into());
+    // teloxide does not turn on the feature of chrono that converts to a `SystemTime`.
+    let time = UNIX_EPOCH + Duration::from_secs(message.date.timestamp().try_into().unwrap_or(0));
+    let converted = converted.with_id(message.id.to_string()).with_time(time);
     let converted = forwarded.into_iter().fold(converted, Message::with_embed);
     let sticker = message.sticker().map(|sticker| sticker.emoji.as_deref().unwrap_or_default());
     let converted = sticker.into_iter().fold(converted, Message::with_sticker);
