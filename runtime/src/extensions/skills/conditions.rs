@@ -60,6 +60,7 @@ impl Vocabulary {
     }
 
     /// The name under which a new key is written.
+    #[cfg(feature = "cli")]
     pub(super) fn name(&self, key: Key) -> String {
         format!("{}{}", self.prefixes.last().map_or("", String::as_str), key.suffix())
     }

@@ -71,7 +71,7 @@ fn two_versions_share_a_program() {
     let manifests = ["runtime/Cargo.toml", "macros/Cargo.toml"].map(|name| folder.join(name));
     output(
         Command::new("sed")
-            .args(["-i", r#"s/version = "=[^"]*"/version = "=99.0.0"/"#])
+            .args(["-i", r#"/^selfknow-/s/version = "=[^"]*"/version = "=99.0.0"/"#])
             .args(manifests),
     );
 
