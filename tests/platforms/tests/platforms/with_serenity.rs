@@ -79,6 +79,19 @@ async fn registration_keeps_the_hosts_own_commands() {
 }
 
 #[tokio::test]
+async fn our_help_gives_way_to_one_that_the_host_registers() {
+    let (bot, help) = (bot(), || in_guild("help", &[], Permissions::default()));
+    assert!(exchange(&bot, help()).await.0);
+    let discord = discord(&bot);
+    for _ in 0..2 {
+        let own = vec![CreateCommand::new("help").description("Help")];
+        register(client(&discord), &bot, own).await.unwrap();
+    }
+    assert_eq!(bot.entries().iter().filter(|it| it.name() == "help").count(), 1);
+    assert!(!exchange(&bot, help()).await.0);
+}
+
+#[tokio::test]
 async fn a_command_is_answered_and_a_refusal_is_private() {
     let remove = |has| in_guild("queue remove", &[option("position", 4, 2)], has);
     let (answered, seen) = exchange(&bot(), remove(Permissions::MANAGE_MESSAGES)).await;
