@@ -159,3 +159,8 @@ fn a_role_cannot_be_named_after_an_id() {
     let caller = member().with_roles(["7"]).with_role_names(["123456", "DJ", "Class of 2024"]);
     assert_eq!(caller.roles(), ["7", "DJ", "Class of 2024"]);
 }
+
+#[test]
+fn a_role_that_is_given_by_its_id_is_a_mention() {
+    assert_eq!(Restriction::roles(["21", "DJ"]).to_string(), "needs the <@&21> or DJ role");
+}

@@ -28,6 +28,7 @@ mod servers;
 mod settings;
 mod slips;
 mod spans;
+mod store_failures;
 mod tools;
 #[cfg(feature = "web")]
 mod web;

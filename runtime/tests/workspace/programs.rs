@@ -177,3 +177,12 @@ fn a_faulty_declaration_fails_the_build() {
     }
     assert!(problems.iter().all(|problem| problem.file() == Some(file!())));
 }
+
+#[test]
+fn the_default_time_limit_leaves_a_program_its_own() {
+    let disk = Disk::new();
+    let workspace = disk.workspace().with_program(script("sleep 0.1"));
+    let bot = Bot::builder().workspace(workspace).call_time(Duration::from_millis(1));
+    let view = bot.build().unwrap().view(&selfknow::Caller::in_dm("ada"));
+    assert!(pollster::block_on(view.call("job", "")).unwrap().text().contains("code 0"));
+}
