@@ -3,7 +3,8 @@
 //! schemars does not tell of aliases, so the type itself is asked. Renaming, rather than letting an
 //! alias through, keeps the value under the bounds of the field that it stands for.
 
-use super::conform::{MAX_DEPTH, tag_agrees};
+use super::MAX_DEPTH;
+use super::conform::tag_agrees;
 use super::probe::{self, Decoder, Step, Trial};
 use super::shape::{Node, Shape, Type};
 use serde_json::{Map, Value, json};

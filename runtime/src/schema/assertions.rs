@@ -1,8 +1,8 @@
 //! The keywords that only say yes or no, such as `not` and `if`.
 
-use super::conform::{Cause, Misfit, Walk, show};
+use super::conform::Walk;
+use super::misfit::{Cause, Misfit, show};
 use super::shape::{Assertions, Node};
-use crate::text::quoted;
 use serde_json::Value;
 use std::collections::HashSet;
 
@@ -72,11 +72,10 @@ impl<'a> Walk<'a> {
         let mut claimed = HashSet::new();
         self.claim(node, value, &mut claimed)?;
         for (at, (name, part)) in parts(value).enumerate().filter(|it| !claimed.contains(&it.0)) {
-            let step = || match name {
-                Some(name) => format!(".{}", quoted(name).trim_matches('"')),
-                None => format!("[{at}]"),
-            };
-            self.node(rest, part, false).map_err(|fault| fault.within(step()))?;
+            self.node(rest, part, false).map_err(|fault| match name {
+                Some(name) => fault.in_field(name),
+                None => fault.in_item(at),
+            })?;
         }
         Ok(())
     }

@@ -1,40 +1,19 @@
 //! Holds a value to a shape, mending the slips that models make and that have only one meaning.
 
-use super::shape::{Node, Shape, Type};
-use crate::text::keyboard::{ascii_number, folded};
-use crate::text::language::{AS_WRITTEN, Language, say};
+use super::MAX_DEPTH;
+use super::misfit::{Cause, Misfit, show};
+use super::shape::{Node, Shape};
+use super::values::{convert, has_repeats, is_of, is_same, nearly, within_bounds};
+use crate::text::language::{AS_WRITTEN, Language};
 use crate::text::order::Order;
-use crate::text::{listed, quoted, suggestion};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
-use std::collections::HashSet;
 
-/// How deeply an argument may nest.
-pub(crate) const MAX_DEPTH: usize = 32;
 /// Schemas passed through on the way to one value: bounds references that lead to references.
 const MAX_HOPS: usize = MAX_DEPTH * 6;
 /// Alternatives inside alternatives can take exponential time, so work is rationed by input size.
 const STEPS_PER_PART: usize = 400;
 const SPARE_STEPS: usize = 50_000;
-
-/// Why a value does not fit. It is worded only if it is reported, as most belong to alternatives.
-pub(super) struct Misfit<'a> {
-    /// Innermost first.
-    path: Vec<String>,
-    cause: Cause<'a>,
-}
-
-pub(super) enum Cause<'a> {
-    Expected(&'a Node, String),
-    Missing(&'a Node),
-    /// The tags of an enum's variants, and the one that was given.
-    Tag(Vec<String>, String),
-    Unknown(&'a Node, String),
-    /// The rule, worded to follow "which", and the value.
-    Broken(&'static str, String),
-    Unenforced,
-    TooComplex,
-}
 
 /// A replacement for the value, if it needed mending.
 type Outcome<'a> = Result<Option<Value>, Misfit<'a>>;
@@ -129,7 +108,7 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn node(&mut self, node: &'a Node, value: &Value, mend: bool) -> Outcome<'a> {
-        if self.steps == 0 || self.hops > MAX_HOPS {
+        if self.has_given_up() || self.hops > MAX_HOPS {
             self.steps = 0;
             return Err(Cause::TooComplex.into());
         }
@@ -214,7 +193,7 @@ impl<'a> Walk<'a> {
             {
                 match self.node(alternative, value, mend) {
                     Ok(mended) => return Ok((at, mended)),
-                    Err(fault) if self.steps == 0 => return Err(fault),
+                    Err(fault) if self.has_given_up() => return Err(fault),
                     Err(fault) if fault.reach() > likeliest.as_ref().map_or(0, Misfit::reach) => {
                         likeliest = Some(fault)
                     }
@@ -230,9 +209,7 @@ impl<'a> Walk<'a> {
         let mut mended: Option<Vec<Value>> = None;
         for (at, item) in items.iter().enumerate() {
             let Some(shape) = node.first_items.get(at).or(node.items.as_deref()) else { break };
-            if let Some(new) =
-                self.node(shape, item, mend).map_err(|fault| fault.within(format!("[{at}]")))?
-            {
+            if let Some(new) = self.node(shape, item, mend).map_err(|fault| fault.in_item(at))? {
                 mended.get_or_insert_with(|| items.to_vec())[at] = new;
             }
         }
@@ -245,8 +222,7 @@ impl<'a> Walk<'a> {
         sorted.order_by_key(|(name, _)| *name);
         let mut mended: Option<Map<String, Value>> = None;
         'fields: for (name, field) in sorted {
-            let within =
-                |fault: Misfit<'a>| fault.within(format!(".{}", quoted(name).trim_matches('"')));
+            let within = |fault: Misfit<'a>| fault.in_field(name);
             let is_optional = node.fields.contains_key(name) && !node.required.contains(name);
             let may_go = mend && is_optional && is_filler(field);
             let mut field = Cow::Borrowed(field);
@@ -317,173 +293,4 @@ fn wrong_tag<'a>(alternatives: &'a [Node], value: &Value) -> Option<Misfit<'a>> 
     let tags = alternatives.iter().filter_map(|alternative| tag(alternative.fields.get(name)?));
     let cause = Cause::Tag(tags.map(show).collect(), show(value.get(name)?));
     Some(Misfit::from(cause).within(format!(".{name}")))
-}
-
-#[inline]
-fn is_of(ty: Type, value: &Value) -> bool {
-    match ty {
-        Type::Null => value.is_null(),
-        Type::Boolean => value.is_boolean(),
-        Type::Integer => value.is_i64() || value.is_u64(),
-        Type::Number => value.is_number(),
-        Type::String => value.is_string(),
-        Type::Array => value.is_array(),
-        Type::Object => value.is_object(),
-    }
-}
-
-/// Called only when the value is of none of the types, so text is never reinterpreted where text is wanted.
-fn convert(types: &[Type], value: &Value, mend: bool) -> Option<Value> {
-    // JSON Schema counts 5.0 as an integer, and serde does not. Past 2^53 digits may have been lost.
-    let whole = |value: &Value| {
-        let float = value
-            .as_f64()
-            .filter(|float| float.fract() == 0.0 && float.abs() <= 9_007_199_254_740_992.0);
-        float.filter(|_| types.contains(&Type::Integer)).map(super::number)
-    };
-    let Some(text) = value.as_str().map(str::trim) else { return whole(value) };
-    if !mend {
-        return None;
-    }
-    let read = match truth(text).filter(|_| types.contains(&Type::Boolean)) {
-        Some(truth) => Value::Bool(truth),
-        None => serde_json::from_str(text).ok().or_else(|| {
-            let number = ascii_number(text);
-            let float =
-                || number.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number);
-            number.parse::<i64>().map(Value::from).ok().or_else(float)
-        })?,
-    };
-    if types.iter().any(|ty| is_of(*ty, &read)) { Some(read) } else { whole(&read) }
-}
-
-/// What a word says where true or false is wanted.
-pub(crate) fn truth(word: &str) -> Option<bool> {
-    match folded(word).as_str() {
-        "true" | "yes" | "on" => Some(true),
-        "false" | "no" | "off" => Some(false),
-        _ => None,
-    }
-}
-
-fn is_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Array(_) | Value::Object(_), Value::Array(_) | Value::Object(_)) => {
-            canonical(a) == canonical(b)
-        }
-        _ => a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()),
-    }
-}
-
-/// With 1.0 written as 1, which is the same number to a schema.
-fn canonical(value: &Value) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(canonical).collect(),
-        Value::Object(fields) => fields.iter().map(|(name, it)| (name, canonical(it))).collect(),
-        _ => value.as_f64().filter(|_| value.is_f64()).map_or_else(|| value.clone(), super::number),
-    }
-}
-
-/// The one choice that differs from the value only in letter case, or in being written as text.
-fn nearly(choices: &[Value], value: &Value) -> Option<Value> {
-    let text = folded(value.as_str()?.trim());
-    let mut near = choices.iter().filter(|choice| match choice {
-        Value::String(choice) => folded(choice) == text,
-        Value::Number(_) | Value::Bool(_) => text.parse().is_ok_and(|read| is_same(choice, &read)),
-        _ => false,
-    });
-    near.next().filter(|_| near.next().is_none()).cloned()
-}
-
-fn within_bounds(node: &Node, value: &Value) -> bool {
-    match value {
-        Value::Number(number) => number.as_f64().is_some_and(|number| {
-            let divides = |step: f64| ((number / step).round() - number / step).abs() < 1e-9;
-            node.min.is_none_or(|min| number > min.value || (number == min.value && !min.exclusive))
-                && node
-                    .max
-                    .is_none_or(|max| number < max.value || (number == max.value && !max.exclusive))
-                && node.multiple_of.is_none_or(divides)
-        }),
-        Value::String(text) => {
-            node.characters.allows(|| text.chars().count())
-                && node.pattern.as_ref().is_none_or(|p| p.is_match(text))
-        }
-        Value::Array(items) => node.item_count.allows(|| items.len()),
-        Value::Object(fields) => node.field_count.allows(|| fields.len()),
-        _ => true,
-    }
-}
-
-fn has_repeats(items: &[Value]) -> bool {
-    let mut seen = HashSet::new();
-    !items.iter().all(|item| seen.insert(canonical(item)))
-}
-
-/// A value as it is quoted in a message.
-pub(crate) fn show(value: &Value) -> String {
-    match value {
-        Value::String(text) => quoted(text),
-        Value::Array(items) => format!("a list of {}", items.len()),
-        Value::Object(_) => "an object".to_owned(),
-        scalar => scalar.to_string(),
-    }
-}
-
-impl<'a> From<Cause<'a>> for Misfit<'a> {
-    fn from(cause: Cause<'a>) -> Self {
-        Self { path: Vec::new(), cause }
-    }
-}
-
-impl Misfit<'_> {
-    pub(super) fn within(mut self, step: String) -> Self {
-        self.path.push(step);
-        self
-    }
-
-    /// How far into an alternative the value got. The furthest is the one that was meant.
-    fn reach(&self) -> usize {
-        let entered = self.path.len() * 2;
-        if matches!(self.cause, Cause::Unknown(..)) { entered.saturating_sub(1) } else { entered }
-    }
-
-    fn message(self, name: &str, language: &Language) -> String {
-        let path: String =
-            [name].into_iter().chain(self.path.iter().rev().map(String::as_str)).collect();
-        let subject = match path.trim_start_matches('.') {
-            "" => "the arguments".to_owned(),
-            path => format!("`{path}`"),
-        };
-        match self.cause {
-            Cause::Expected(node, got) => {
-                let expected = node.expected(language);
-                say!(language, "{subject} must be {expected}, not {got}", subject, expected, got)
-            }
-            Cause::Tag(tags, got) => {
-                format!("{subject} must be {}, not {got}", listed(&tags, "or"))
-            }
-            Cause::Missing(node) => {
-                let expected = node.expected(language);
-                say!(language, "{subject} is missing; it must be {expected}", subject, expected)
-            }
-            Cause::Unknown(node, field) => {
-                let known = node.fields.keys().map(String::as_str);
-                let all = || {
-                    format!("the fields are `{}`", known.clone().collect::<Vec<_>>().join("`, `"))
-                };
-                format!(
-                    "{subject} is not a known field; {}",
-                    suggestion(&field, known.clone()).unwrap_or_else(all)
-                )
-            }
-            Cause::Broken(rule, got) => format!("{subject} cannot be {got}, which {rule}"),
-            Cause::Unenforced => {
-                format!("{subject} cannot be given, as its schema's pattern cannot be checked")
-            }
-            Cause::TooComplex => format!(
-                "`{name}` is too complex to check; nest it less, {MAX_DEPTH} levels at most"
-            ),
-        }
-    }
 }

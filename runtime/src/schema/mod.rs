@@ -6,20 +6,26 @@ mod conform;
 mod culprit;
 mod expected;
 mod inline;
+mod misfit;
 mod pattern;
 pub(crate) mod probe;
 mod shape;
 mod tidy;
+mod values;
 
-pub(crate) use conform::{MAX_DEPTH, show, truth};
 pub(crate) use culprit::culprit;
 pub(crate) use inline::inline;
+pub(crate) use misfit::show;
 pub(crate) use pattern::unreadable_pattern;
 pub(crate) use shape::Shape;
 pub(crate) use tidy::{Nulls, strip_null, strip_nulls, tidy};
+pub(crate) use values::truth;
 
 use crate::text::order::Order;
 use serde_json::{Map, Value};
+
+/// How deeply an argument may nest.
+pub(crate) const MAX_DEPTH: usize = 32;
 
 const ONE_CHILD: [&str; 11] = [
     "items",
@@ -49,18 +55,17 @@ pub(crate) enum Author {
 
 /// Why dispatch could not hold values to a schema, given as it was written and as it is inlined.
 pub(crate) fn unenforced(written: &Value, inlined: &mut Value) -> Option<String> {
-    fn has_key(value: &Value, key: &str) -> bool {
-        let inside = value.as_object().into_iter().flat_map(Map::values);
-        let mut inside = inside.chain(value.as_array().into_iter().flatten());
-        value.get(key).is_some_and(Value::is_string) || inside.any(|it| has_key(it, key))
+    fn inside(value: &Value) -> impl Iterator<Item = &Value> {
+        let fields = value.as_object().into_iter().flat_map(Map::values);
+        fields.chain(value.as_array().into_iter().flatten())
+    }
+    fn refers(value: &Value) -> bool {
+        value["$ref"].is_string() || inside(value).any(refers)
     }
     fn moves_references(value: &Value) -> bool {
-        let inside = value.as_object().into_iter().flat_map(Map::values);
-        inside.chain(value.as_array().into_iter().flatten()).any(|it| {
-            match it["$id"].as_str().is_some_and(|id| !id.starts_with('#')) {
-                true => has_key(it, "$ref"),
-                false => moves_references(it),
-            }
+        inside(value).any(|it| match it["$id"].as_str().is_some_and(|id| !id.starts_with('#')) {
+            true => refers(it),
+            false => moves_references(it),
         })
     }
     let mut fault = moves_references(written)
