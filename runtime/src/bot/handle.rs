@@ -113,8 +113,8 @@ impl Bot {
     }
 
     /// Undoes the switch of that name, or of the other half of a `#[command(tool)]`. That of a
-    /// group, of a parent command or in the settings stays. Fails if the name is unknown, or if the handlers' state was
-    /// left out.
+    /// group, of a parent command or in the settings stays. Fails if the name is unknown, or if the
+    /// handlers' state was left out.
     #[track_caller]
     pub fn switch_on(&self, switch: Switch) -> Result<(), Problems> {
         self.switch(&switch, None)

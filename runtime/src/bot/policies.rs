@@ -62,8 +62,7 @@ impl Builder {
     /// Sets how long a call waits for approval. The default is ten minutes.
     #[track_caller]
     pub fn approval_time(mut self, time: Duration) -> Self {
-        let (fault, location) = (selfknow_common::time::fault(time), Location::caller());
-        self.problems.extend(fault.map(|fault| location.problem(Code::Definition, fault)));
+        self.check_time(time);
         self.blueprint.policy.approval_time = time;
         self
     }
@@ -73,8 +72,7 @@ impl Builder {
     /// to finish unseen.
     #[track_caller]
     pub fn call_time(mut self, time: Duration) -> Self {
-        let (fault, location) = (selfknow_common::time::fault(time), Location::caller());
-        self.problems.extend(fault.map(|fault| location.problem(Code::Definition, fault)));
+        self.check_time(time);
         self.blueprint.parts.bounds.call_time = time;
         self
     }
@@ -170,6 +168,13 @@ impl Builder {
         let observers = &mut self.blueprint.policy.observers;
         *observers = observers.iter().cloned().chain([Arc::new(observer) as _]).collect();
         self
+    }
+
+    #[track_caller]
+    fn check_time(&mut self, time: Duration) {
+        if let Some(fault) = selfknow_common::time::fault(time) {
+            self.problems.push(Location::caller().problem(Code::Definition, fault));
+        }
     }
 
     fn layer<F>(

@@ -5,14 +5,12 @@ use super::view_dispatch::traced;
 use super::view_guards::Consent;
 use crate::dispatch::bind::bind;
 use crate::dispatch::cooldown::store_failed;
-use crate::dispatch::execute::meet_conditions;
 use crate::dispatch::waiting::{Waiting, damaged};
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::say;
 use crate::value::confirmation::{APPROVE, is_token};
 use crate::value::error::Error;
 use crate::value::reply::Reply;
-use std::future::ready;
 
 impl View {
     /// Runs a call that [waits](Error::confirmation). Access and cooldowns are checked again.
@@ -95,11 +93,7 @@ impl View {
                 Some(view.prepare(entry, arguments)).filter(|call| call.arguments() == shown);
             let call = call.ok_or_else(damaged)?;
             watch.bound(&call);
-            let guarded = Box::pin(async {
-                meet_conditions(entry, &view.context).await?;
-                view.run_guarded(entry, Consent::Given, ready(Ok(call))).await
-            });
-            view.in_time(entry, guarded).await
+            Box::pin(view.run_checked(entry, Consent::Given, call)).await
         });
         let outcome = outcome.await;
         watch.report(&outcome);

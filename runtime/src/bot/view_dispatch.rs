@@ -79,11 +79,7 @@ impl View {
                 return self.in_time(entry, running).await;
             }
             // Boxed, so that the calls of all other tools do not carry its state.
-            let guarded = Box::pin(async {
-                meet_conditions(entry, &self.context).await?;
-                self.run_guarded(entry, consent, ready(Ok(call))).await
-            });
-            self.in_time(entry, guarded).await
+            Box::pin(self.run_checked(entry, consent, call)).await
         });
         let outcome = outcome.await;
         watch.report(&outcome);
@@ -295,10 +291,8 @@ impl View {
     async fn choose_kind(&self, file: &Attachment) -> Result<&Arc<Entry>, Error> {
         let mut refusal = None;
         for kind in self.scene().find_kinds(file)? {
-            let checks =
-                async { meet_conditions(kind, &self.context).await.map(|()| Reply::default()) };
-            match self.in_time(kind, checks).await {
-                Ok(_) => return Ok(kind),
+            match self.in_time(kind, meet_conditions(kind, &self.context)).await {
+                Ok(()) => return Ok(kind),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }

@@ -3,7 +3,7 @@
 use super::view::View;
 use crate::catalog::bounds::HAS_TIMER;
 use crate::dispatch::cooldown::{spend, store_failed};
-use crate::dispatch::execute::{timed_out, within};
+use crate::dispatch::execute::{meet_conditions, timed_out, within};
 use crate::dispatch::middleware::Next;
 use crate::dispatch::observe::Watch;
 use crate::dispatch::policy::Policy;
@@ -15,6 +15,7 @@ use crate::text::byte_size;
 use crate::text::language::say;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -31,6 +32,20 @@ pub(crate) enum Consent {
 }
 
 impl View {
+    /// The checks that wait for dispatch, the guards and the handler, under one time limit.
+    pub(super) async fn run_checked(
+        &self,
+        entry: &Entry,
+        consent: Consent,
+        call: Call,
+    ) -> Result<Reply, Error> {
+        let work = async {
+            meet_conditions(entry, &self.context).await?;
+            self.run_guarded(entry, consent, ready(Ok(call))).await
+        };
+        self.in_time(entry, work).await
+    }
+
     /// `ready` finishes the call, as by fetching its files, once its cooldowns have room.
     pub(super) async fn run_guarded(
         &self,
@@ -68,11 +83,11 @@ impl View {
     /// Gives up on a model's call or on a file once its time is up. An entry's own limit is for its
     /// handler alone, so its checks and its middleware get the default on top of that.
     #[inline]
-    pub(super) async fn in_time(
+    pub(super) async fn in_time<T>(
         &self,
         entry: &Entry,
-        work: impl Future<Output = Result<Reply, Error>>,
-    ) -> Result<Reply, Error> {
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
         if entry.kind == EntryKind::Command || !HAS_TIMER {
             return work.await;
         }

@@ -72,15 +72,15 @@ impl Policy {
         for picks in &self.outspoken {
             picked(entries, &**picks).for_each(|entry| entry.shows_errors = true);
         }
-        if entries.iter().any(|entry| self.asks_by_default(entry)) {
+        if entries.iter().any(|entry| self.needs_default_approval(entry)) {
             // It comes last, so that lifting it moves no other restriction.
-            for entry in picked(entries, |it| self.asks_by_default(it)) {
+            for entry in picked(entries, |it| self.needs_default_approval(it)) {
                 entry.restrictions.push(Restriction::guard(Guard::ConfirmByDefault));
             }
         }
     }
 
-    pub(crate) fn asks_by_default(&self, entry: &Entry) -> bool {
+    pub(crate) fn needs_default_approval(&self, entry: &Entry) -> bool {
         entry.destructive
             && entry.kind == EntryKind::Tool
             && entry.handler.is_some()
