@@ -65,7 +65,8 @@ impl View {
                     layers.map(|it| it.middleware.clone()),
                     self.snapshot.blueprint.offload.clone(),
                 );
-                match next.run(call).await {
+                // The call has begun, so a store that fails inside it is no reason to run it again.
+                match next.run(call).await.map_err(Error::not_worth_retrying) {
                     Err(error)
                         if matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Refused) =>
                     {

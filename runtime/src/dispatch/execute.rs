@@ -99,8 +99,7 @@ fn worded(entry: &Entry, mut error: Error) -> Error {
         (None, ErrorKind::NotACommand | ErrorKind::HandledElsewhere) if entry.handler.is_some() => {
             error.with_kind(ErrorKind::Failed)
         }
-        // The handler has run, whatever a call of its own met with.
-        (None, _) => error.not_worth_retrying(),
+        (None, _) => error,
     }
 }
 

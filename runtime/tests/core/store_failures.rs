@@ -69,3 +69,20 @@ fn an_approval_that_ran_nothing_can_be_given_again() {
     assert_eq!(block_on(turn.run(model)).unwrap().reply().text(), "Wiped.");
     assert!(block_on(view.approve(token)).is_err());
 }
+
+#[test]
+fn an_approval_that_ran_is_used_up_whatever_fails_after_it() {
+    let down = Flaky { is_down: Arc::new(true.into()), ..Flaky::default() };
+    let other = view(builder(selfknow::module!()).store(down));
+    let view = view(builder(selfknow::module!()).middleware(move |call, next| {
+        let other = other.clone();
+        async move {
+            next.run(call).await?;
+            other.call("wipe", "{}").await
+        }
+    }));
+    let asked = block_on(view.call("wipe", "{}")).unwrap_err();
+    let token = asked.confirmation().unwrap().token();
+    assert!(block_on(view.approve(token)).is_err());
+    assert!(block_on(view.approve(token)).unwrap_err().to_string().contains("has been answered"));
+}
