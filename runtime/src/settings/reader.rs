@@ -54,13 +54,10 @@ impl<'a> SettingsReader<'a> {
     ) -> Option<Value> {
         let (value, file) = self.located(keys, &schema)?;
         let is_named = |raisable| keys.iter().any(|key| is_below(raisable, key));
-        let Some(ceiling) = self.ceiling.filter(|it| !is_named(it.raisable)) else {
+        if self.ceiling.is_none_or(|it| is_named(it.raisable)) {
             return Some(value);
-        };
-        let (problems, warnings) = Default::default();
-        let layers = &self.layers[..ceiling.layers];
-        let mut bot = Self { layers, own_keys: self.own_keys, ceiling: None, problems, warnings };
-        let most = bot.value(keys, schema).unwrap_or(most);
+        }
+        let most = self.bots_value(keys, schema).unwrap_or(most);
         let size = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
         let is_within = match (size(&value).zip(size(&most)), narrower) {
             (Some((own, most)), Narrower::Lower) => own <= most,
@@ -79,6 +76,14 @@ impl<'a> SettingsReader<'a> {
         );
         self.warnings.push(file.problem(Code::SettingsRaised, message));
         Some(most)
+    }
+
+    /// While a server's settings are read, the value that the bot's own give.
+    pub(crate) fn bots_value(&self, keys: &[&str], schema: impl Fn() -> Value) -> Option<Value> {
+        let (problems, warnings) = Default::default();
+        let layers = &self.layers[..self.ceiling?.layers];
+        let mut bot = Self { layers, own_keys: self.own_keys, ceiling: None, problems, warnings };
+        bot.value(keys, schema)
     }
 
     /// The last value given for a dotted key, or for any of its spellings, that fits `schema`.

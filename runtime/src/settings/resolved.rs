@@ -76,8 +76,11 @@ impl Resolved {
         reader.near_misses(Some("history"), &["replies", "reactions", "reply_chain"]);
         let enabled = reader.flag("attachments.enabled", true);
         let embeds = reader.flag("attachments.embeds.enabled", true) && enabled;
-        let limit =
-            reader.count(&["memory.short_term_limit", "short_term_limit"], MAX_SERVER_HISTORY);
+        let most = match reader.bots_value(&["history.reply_chain"], boolean) {
+            Some(chain) if chain == true => DEFAULT_CHAIN_LENGTH,
+            _ => MAX_SERVER_HISTORY,
+        };
+        let limit = reader.count(&["memory.short_term_limit", "short_term_limit"], most);
         let chain = reader.limit(&["history.reply_chain"], boolean, Narrower::Higher, false.into());
         let reply_chain = chain.is_some_and(|chain| chain == true);
         let limit = limit.or(reply_chain.then_some(DEFAULT_CHAIN_LENGTH));

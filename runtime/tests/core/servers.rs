@@ -164,6 +164,16 @@ fn a_server_only_narrows_unless_the_host_names_the_key() {
 }
 
 #[test]
+fn a_server_cannot_lengthen_the_bots_reply_chain() {
+    let limit = |is_chain: bool| {
+        let bot = Bot::builder().settings(Settings::new().with("history.reply_chain", is_chain));
+        let server = Settings::new().with("history.reply_chain", true).with("short_term_limit", 50);
+        view(&bot.build().unwrap()).with_settings(server).unwrap().history_limit()
+    };
+    assert_eq!((limit(true), limit(false)), (Some(20), Some(50)));
+}
+
+#[test]
 fn the_bots_own_settings_switch_things_off_and_no_server_switches_them_on() {
     let off = settings(json!({ "switches": { "commands": { "play": false, "later": false } } }));
     let bot = builder().settings(off).build().unwrap();
