@@ -29,7 +29,8 @@
 //! # }).unwrap();
 //! ```
 //!
-//! A [`Turn`] answers a message through a model, and checks the reply against the bot.
+//! A [`Chat`] holds conversations, with a memory, in any [`Room`]. Each answer is a [`Turn`], which
+//! runs the model's calls and checks its reply against the bot.
 //! [`Provider`] speaks the JSON of OpenAI, Anthropic and Gemini, [`mcp`] that of the Model Context
 //! Protocol, and [`discord`] and [`telegram`] that of the platforms. They need no feature, and nothing
 //! here needs a particular async runtime.
@@ -48,7 +49,8 @@
 //! | `translations` | Each member's language, from gettext PO files |
 //! | `tracing` | A span for each dispatch |
 //! | `endpoint` | An HTTP client for a model's API |
-//! | `redis` | Cooldowns and approvals that several processes share |
+//! | `redb` | Conversations, cooldowns and approvals in one file |
+//! | `redis` | The same, shared by several processes |
 //! | `embeddings` | A local model, so that search finds paraphrases |
 //! | `image`, `office`, `pdf`, `text`, `video` | Ready attachment kinds |
 //! | `skills` | Folders of knowledge that the model loads |
@@ -76,6 +78,7 @@ mod access;
 mod adapters;
 mod bot;
 mod catalog;
+mod chat;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod dispatch;
@@ -95,9 +98,11 @@ mod text;
 mod value;
 
 #[cfg(feature = "endpoint")]
-pub use adapters::endpoint::{Chat, Endpoint, EndpointError};
+pub use adapters::endpoint::{Endpoint, EndpointError};
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub use adapters::poise;
+#[cfg(feature = "redb")]
+pub use adapters::redb::RedbStore;
 #[cfg(feature = "redis")]
 pub use adapters::redis::RedisStore;
 #[cfg(feature = "rig044")]
@@ -126,9 +131,10 @@ pub use bot::builder::Builder;
 pub use bot::embedder::Embedder;
 pub use bot::view::View;
 pub use catalog::review::Platform;
+pub use chat::{Audience, Chat, ChatModel, Incoming, Room, Script};
 pub use dispatch::middleware::Next;
 pub use dispatch::observe::Event;
-pub use dispatch::store::{Limit, Store};
+pub use dispatch::store::{Conversations, Limit, Store};
 pub use entry::call::Call;
 pub use entry::group::Group;
 pub use entry::guard::Per;
@@ -161,6 +167,7 @@ pub use value::permissions::Permissions;
 pub use value::problem::{Problem, Problems};
 pub use value::progress::Progress;
 pub use value::reply::{IntoReply, Json, Part, Reply};
+pub use value::traits::Traits;
 
 /// What generated code uses. It may change in any release, as the macro crate is pinned.
 #[doc(hidden)]

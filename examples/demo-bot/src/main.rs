@@ -70,6 +70,9 @@ async fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn std::error::Error
     if let Some(workspace) = arguments.workspace.workspace(layout.as_ref()) {
         builder = builder.workspace(workspace);
     }
+    if let Some(chat) = &arguments.chat {
+        builder = chat.join(builder)?;
+    }
     let bot = arguments.cli.build(arguments.meaning.join(builder)?)?;
     arguments.mount.join(&bot).await?;
     match arguments.chat {

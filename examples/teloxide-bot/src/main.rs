@@ -1,54 +1,67 @@
-//! A teloxide bot that keeps its command enum, and gains typed commands, a menu and `/help`.
+//! A Telegram bot that talks through a model, to the people you list, 20 times an hour each. It
+//! remembers across restarts, in `bot.redb`, formats Markdown, and has `/help` and `/reset`.
 //!
-//! Get a token from Telegram's BotFather, then:
+//! Get a token from Telegram's BotFather. `ALLOWED` lists user IDs, with commas between them. Leave
+//! out the key if your model's server needs none.
 //!
 //! ```text
-//! TELOXIDE_TOKEN=.. cargo run -p teloxide-bot
+//! TELOXIDE_TOKEN=.. ALLOWED=.. LLM_URL=https://HOST/v1 LLM_MODEL=.. LLM_KEY=.. cargo run -p teloxide-bot
 //! ```
 
-mod shopping;
+use selfknow::teloxide017::Adapter;
+use selfknow::{Bot, Builder, Chat, Context, Endpoint, Per, Provider, RedbStore, Restriction};
+use std::time::Duration;
+use teloxide::{dispatching::Dispatcher, dptree};
 
-use selfknow::teloxide017::{Adapter, entries};
-use teloxide::prelude::*;
-use teloxide::utils::command::BotCommands;
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-#[derive(BotCommands, Clone)]
-#[command(rename_rule = "snake_case")]
-enum Command {
-    /// Throw a die.
-    Dice,
+/// Roll a die.
+#[selfknow::command(tool)]
+fn roll(
+    /// How many faces it has.
+    #[range(2, 100)]
+    #[default(6)]
+    sides: u32,
+) -> String {
+    format!("You rolled **{}**.", fastrand::u32(1..=sides))
 }
 
-async fn answer(telegram: Bot, message: Message, command: Command) -> ResponseResult<()> {
-    match command {
-        Command::Dice => telegram.send_dice(message.chat.id).await.map(drop),
-    }
+fn builder() -> Builder {
+    Bot::builder().include(selfknow::module!()).open_images().open_text()
 }
 
-fn bot() -> Result<selfknow::Bot, selfknow::Problems> {
-    selfknow::Bot::builder()
-        .entries(entries::<Command>())
-        .include(selfknow::module!())
-        .state(shopping::Lists::default())
-        .build()
+fn chat() -> Result<Chat, Failure> {
+    let endpoint = Endpoint::new(Provider::OpenAiChat, var("LLM_URL")?, var("LLM_MODEL")?)
+        .with_key(var("LLM_KEY").unwrap_or_default());
+    endpoint.check()?;
+    let allowed = var("ALLOWED")?;
+    let is_allowed = move |it: &Context| allowed.split(',').any(|id| id.trim() == it.caller().id());
+    Ok(Chat::new(endpoint)
+        .with_persona("You are a friendly bot. Answer briefly.")
+        .with_restriction(Restriction::check(is_allowed, "invited people only"))
+        .with_restriction(Restriction::cooldown(20, Duration::from_secs(3600), Per::Person)))
+}
+
+fn var(name: &str) -> Result<String, String> {
+    std::env::var(name).map_err(|_| format!("set {name}"))
 }
 
 #[tokio::main]
-async fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-    let telegram = Bot::new(std::env::var("TELOXIDE_TOKEN").map_err(|_| "set TELOXIDE_TOKEN")?);
-    let adapter = Adapter::new(&telegram, &bot()?);
-    adapter.register().await?;
+async fn main() -> Result<(), Failure> {
+    let (_, chat) = (var("TELOXIDE_TOKEN")?, chat()?);
+    let telegram = teloxide::Bot::from_env();
+    let bot = builder().store(RedbStore::open("bot.redb")?).build()?;
+    let adapter = Adapter::new(&telegram, &bot);
     let tree = dptree::entry()
-        .branch(Update::filter_message().filter_command::<Command>().endpoint(answer))
-        .branch(adapter.handler())
+        .branch(adapter.handler::<Failure>())
+        .branch(adapter.converse(chat))
         .branch(adapter.fallback());
+    adapter.register().await?;
     Dispatcher::builder(telegram, tree).build().dispatch().await;
     Ok(())
 }
 
 #[test]
 fn nothing_is_undescribed_or_dangling() {
-    let bot = bot().unwrap();
-    bot.check().unwrap();
-    selfknow::telegram::menus(&bot).unwrap();
+    builder().chat(Chat::new(selfknow::Script::new())).build().unwrap().check().unwrap();
 }

@@ -4,6 +4,7 @@ mod kinds;
 mod route;
 mod status;
 pub(crate) mod switch;
+pub(crate) mod talk;
 
 pub(crate) use route::Route;
 pub use status::Status;
@@ -20,6 +21,7 @@ use status::Barrier;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use switch::Switch;
+use talk::Talk;
 
 /// Attached to the view of a caller for whom another framework skips every check.
 #[cfg_attr(not(any(feature = "poise06", feature = "poise07")), allow(dead_code))]
@@ -44,6 +46,7 @@ pub(crate) struct Standpoint {
     pub(crate) edition: Option<usize>,
     /// The digest of the server's own settings.
     pub(crate) server: Option<u128>,
+    pub(crate) talk: Option<Talk>,
 }
 
 impl Standpoint {
@@ -78,6 +81,7 @@ fn passes(restriction: &Restriction, context: &Context) -> bool {
         Rule::Requires(needed) => match (restriction.enforcer, caller.guild()) {
             (Enforcer::Framework { in_dm }, None) => in_dm.allows(*needed),
             (Enforcer::Platform, None) => true,
+            (Enforcer::DispatchInGroups, _) if !context.is_in_group() => true,
             _ => caller.permissions().allows(*needed),
         },
         Rule::Roles(roles) => roles.iter().any(|role| caller.roles().contains(role)),
@@ -93,7 +97,7 @@ fn is_skipped(restriction: &Restriction, entry: &Entry) -> bool {
     match restriction.enforcer {
         Enforcer::Dispatch => entry.is_adopted(),
         Enforcer::Framework { .. } => true,
-        Enforcer::Platform => false,
+        Enforcer::Platform | Enforcer::DispatchInGroups => false,
     }
 }
 
@@ -107,6 +111,8 @@ pub(crate) struct Scene {
     pub(crate) route: Option<Arc<Route>>,
     /// Whether the model's calls come through us together, as they do not over MCP or from rig.
     pub(crate) counts_calls: bool,
+    /// For a bot that has a chat.
+    pub(crate) talk: Option<Talk>,
 }
 
 impl Scene {
@@ -120,7 +126,12 @@ impl Scene {
         let catalog = if from.client_asks { catalog.without_default_approval() } else { catalog };
         let (route, language) = (from.route.as_deref(), &catalog.language);
         let has_no_tools = route.is_some_and(|route| route.max_tools == 0);
-        let settings = if from.has_no_chat { Arc::new(settings.without_chat()) } else { settings };
+        let talk = from.talk.clone().filter(|_| !from.has_no_chat);
+        let settings = match &talk {
+            Some(talk) => Arc::new(settings.in_chat(talk.terms().remembers, talk.traits)),
+            None if from.has_no_chat => Arc::new(settings.without_chat()),
+            None => settings,
+        };
         let barrier = |entry: &Entry, guards: &[(usize, usize)]| {
             if from.has_no_chat && entry.kind != EntryKind::Tool {
                 let reason = say!(language, "it is switched off");
@@ -171,7 +182,7 @@ impl Scene {
         };
         let statuses = catalog.entries.iter().zip(&catalog.guards).map(status).collect();
         let counts_calls = route.is_some() || !(from.has_no_chat || from.is_unattended);
-        Self { catalog, settings, statuses, route: from.route.clone(), counts_calls }
+        Self { catalog, settings, statuses, route: from.route.clone(), counts_calls, talk }
     }
 
     pub(crate) fn entries(

@@ -4,6 +4,8 @@
 pub(crate) mod endpoint;
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub mod poise;
+#[cfg(feature = "redb")]
+pub(crate) mod redb;
 #[cfg(feature = "redis")]
 pub(crate) mod redis;
 #[cfg(feature = "rig044")]

@@ -1,8 +1,8 @@
-//! Counts and waiting calls in Redis.
+//! Counts, waiting calls and conversations in Redis.
 
 use redis::aio::MultiplexedConnection;
 use redis::{AsyncConnectionConfig, Client, Cmd, FromRedisValue, RedisResult, cmd};
-use selfknow::{Error, Limit, Store};
+use selfknow::{Conversations, Error, Limit, Store};
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -41,6 +41,13 @@ const REFUND: &str = "for _, key in ipairs(KEYS) do redis.call('LPOP', key) end"
 const TAKE: &str = "
 local left = redis.call('PTTL', KEYS[1])
 return { redis.call('GETDEL', KEYS[1]), left }";
+
+/// An empty text stands for no value. A second try after a lost answer finds the first one's work.
+const SWAP: &str = "
+local held = redis.call('GET', KEYS[1]) or ''
+if held ~= ARGV[1] and held ~= ARGV[2] then return 0 end
+if ARGV[2] == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end
+return 1";
 
 /// A [`Store`] that several processes share, in one Redis server of version 6.2 or later. It needs
 /// tokio. It connects on first use, and again after the server has been away.
@@ -216,6 +223,27 @@ impl Store for RedisStore {
             Some(set(&key, &value?, left.try_into().ok()?))
         });
         Ok(self.send(command, Some(undo), true).await?.0)
+    }
+
+    fn conversations(&self) -> Conversations {
+        Conversations::Shared
+    }
+
+    async fn load(&self, key: &str) -> Result<Option<String>, Failure> {
+        self.send(Cmd::get(self.key(key)), None, true).await
+    }
+
+    async fn swap(
+        &self,
+        key: &str,
+        old: Option<&str>,
+        new: Option<&str>,
+        lifetime: Duration,
+    ) -> Result<bool, Failure> {
+        let mut command = cmd("EVAL");
+        command.arg(SWAP).arg(1).arg(self.key(key)).arg(old.unwrap_or_default());
+        command.arg(new.unwrap_or_default()).arg((lifetime.as_millis() as u64).max(1));
+        self.send(command, None, true).await
     }
 }
 

@@ -86,13 +86,15 @@ fn verdict(approves: bool) -> Entry {
     })
 }
 
+/// Whether one of these entries has the name, as its first word or in an alias.
+pub(crate) fn is_taken(own: &[Arc<Entry>], kind: EntryKind, name: &str) -> bool {
+    let of_kind = own.iter().filter(|entry| entry.kind == kind);
+    let mut names = of_kind.flat_map(|entry| [&entry.name].into_iter().chain(&entry.aliases));
+    names.any(|own| own.split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(name)))
+}
+
 /// Those whose names the host has not taken.
 pub(crate) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {
-    let is_taken = |kind, name: &str| {
-        let of_kind = own.iter().filter(|entry| entry.kind == kind);
-        let mut names = of_kind.flat_map(|entry| [&entry.name].into_iter().chain(&entry.aliases));
-        names.any(|own| own.split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(name)))
-    };
     let topic = |description| Param::new("topic", ParamKind::Text, description).optional();
     let tool = Entry::tool(
         GUIDE_TOOL,
@@ -109,7 +111,7 @@ pub(crate) fn entries(own: &[Arc<Entry>]) -> Vec<Entry> {
             },
         ),
     );
-    let free = [tool, help].into_iter().filter(|entry| !is_taken(entry.kind, &entry.name));
+    let free = [tool, help].into_iter().filter(|entry| !is_taken(own, entry.kind, &entry.name));
     free.map(|entry| Entry { is_guide: true, ..answering(entry.with_group("help")) }).collect()
 }
 

@@ -55,7 +55,16 @@ impl Bot {
 
     /// The bot as this caller meets it. Make one for each message.
     pub fn view(&self, caller: &Caller) -> View {
-        View::new(self.snapshot(), caller.clone())
+        self.view_on(self.snapshot(), caller.clone())
+    }
+
+    pub(crate) fn view_on(&self, snapshot: Arc<Snapshot>, caller: Caller) -> View {
+        View::new(self.0.clone(), snapshot, caller)
+    }
+
+    /// The bot that made this view.
+    pub(crate) fn of(view: &View) -> Option<Self> {
+        view.source.clone().downcast().ok().map(Self)
     }
 
     /// Waits until the bot is no longer as it was when `view` was made, so that you can send a menu

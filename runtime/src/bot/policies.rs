@@ -112,7 +112,7 @@ impl Builder {
         self
     }
 
-    /// Keeps counts and waiting calls here, and not in this process's memory.
+    /// Keeps counts, waiting calls and conversations here, and not in this process's memory.
     pub fn store(mut self, store: impl Store) -> Self {
         self.blueprint.policy.store = Arc::new(store);
         self

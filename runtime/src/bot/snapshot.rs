@@ -6,10 +6,12 @@ use super::extension::Section;
 use super::server::{self, Server};
 use super::switches;
 use crate::access::switch::Switch;
+use crate::access::talk::{SharedTerms, Talk};
 use crate::access::{Scene, Standpoint};
 use crate::catalog::Catalog;
 use crate::catalog::edition::Editions;
 use crate::dispatch::example;
+use crate::dispatch::store::Conversations;
 use crate::entry::{Entry, EntryKind};
 use crate::render::documents;
 use crate::render::finder::Finder;
@@ -167,7 +169,14 @@ impl Snapshot {
 
     /// The same in the language of one edition's catalog.
     pub(super) fn unrestricted_in(&self, catalog: &Arc<Catalog>) -> Scene {
-        self.scene(catalog, None, &Standpoint::unrestricted(catalog))
+        let mut standpoint = Standpoint::unrestricted(catalog);
+        standpoint.talk = self.state.get().map(|terms| self.talk(terms));
+        self.scene(catalog, None, &standpoint)
+    }
+
+    pub(super) fn talk(&self, terms: &SharedTerms) -> Talk {
+        let conversations = self.blueprint.policy.store.conversations();
+        Talk::unrestricted(terms, conversations != Conversations::NotKept)
     }
 
     fn scene(&self, catalog: &Arc<Catalog>, server: Option<&Server>, from: &Standpoint) -> Scene {

@@ -15,6 +15,8 @@ use crate::settings::resolved::Resolved;
 use crate::value::caller::Caller;
 use crate::value::context::Context;
 use crate::value::problem::{Location, Problem, Problems};
+use crate::value::traits::{InRoom, Traits};
+use std::any::Any;
 use std::borrow::Borrow;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -43,6 +45,8 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct View {
     pub(crate) snapshot: Arc<Snapshot>,
+    /// The bot, whose type stands above this one.
+    pub(super) source: Arc<dyn Any + Send + Sync>,
     pub(crate) context: Context,
     switches: Vec<Switch>,
     server: Option<Arc<Server>>,
@@ -62,12 +66,17 @@ pub(crate) enum Reader {
 }
 
 impl View {
-    pub(crate) fn new(snapshot: Arc<Snapshot>, caller: Caller) -> Self {
+    pub(super) fn new(
+        source: Arc<dyn Any + Send + Sync>,
+        snapshot: Arc<Snapshot>,
+        caller: Caller,
+    ) -> Self {
         let ask = |overrides: &SettingsFor| catch_unwind(AssertUnwindSafe(|| overrides(&caller)));
         let overrides = snapshot.blueprint.settings_for.as_ref().map_or(Ok(None), ask);
         let context = Context::new(caller, snapshot.state.clone());
         let mut view = Self {
             snapshot,
+            source,
             context,
             switches: Vec::new(),
             server: None,
@@ -134,7 +143,21 @@ impl View {
     }
 
     pub(crate) fn settings(&self) -> &Resolved {
-        self.server.as_ref().map_or(&self.snapshot.settings, |server| &server.settings)
+        &self.scene().settings
+    }
+
+    /// The same caller, values and switches, on a later state of the bot.
+    pub(crate) fn on_snapshot(mut self, snapshot: Arc<Snapshot>) -> Self {
+        self.context.set_state(snapshot.state.clone());
+        let server = self.server.map(|server| snapshot.server(&server.overrides));
+        Self { snapshot, server, cached: OnceLock::new(), ..self }
+    }
+
+    /// Says in which [room](crate::Room) the view is used, by its key and traits, so that `/help`
+    /// is true of that room and `/reset` finds it. [`handle`](Self::handle) does this itself.
+    #[must_use]
+    pub fn in_room(self, key: impl Into<String>, traits: Traits) -> Self {
+        self.with(InRoom { key: key.into(), traits })
     }
 
     /// Looks through one agent, named in any letter case: tools meant for others leave the tool
@@ -284,6 +307,8 @@ impl View {
             standpoint.has_no_chat = self.has_no_chat;
             standpoint.edition = self.edition();
             standpoint.server = self.server.as_ref().map(|server| server.overrides.digest());
+            let talk = self.context.get().map(|terms| self.snapshot.talk(terms));
+            standpoint.talk = talk.map(|talk| talk.for_caller(&self.context));
             self.snapshot.cached(standpoint, self.server.as_deref())
         })
     }

@@ -45,6 +45,12 @@ impl View {
         Ok(self.drop_call(&self.claim(token).await?))
     }
 
+    /// The token, and whether it is a yes, if `line` is that of an Approve or a Decline button.
+    pub(crate) fn verdict<'a>(&self, line: &'a str) -> Option<(&'a str, bool)> {
+        let (entry, token) = self.scene().find_command(line).ok()?;
+        Some((token.trim(), entry.approves?))
+    }
+
     pub(crate) fn drop_call(&self, waiting: &Waiting) -> Reply {
         self.report_declined(waiting);
         let name =

@@ -234,10 +234,10 @@ impl View {
         fetch: &impl Fn(Attachment) -> F,
     ) -> Vec<Part> {
         let opened = self.try_open_fetching(file, fetch).await;
-        opened.unwrap_or_else(|note| vec![Part::Text(format!("[{note}]"))])
+        opened.unwrap_or_else(files::unopened)
     }
 
-    async fn try_open_fetching<F: Future<Output = Attachment>>(
+    pub(crate) async fn try_open_fetching<F: Future<Output = Attachment>>(
         &self,
         file: Attachment,
         fetch: &impl Fn(Attachment) -> F,
@@ -288,7 +288,7 @@ impl View {
     }
 
     /// A kind whose condition fails leaves the file to the next, as a restricted one does.
-    async fn choose_kind(&self, file: &Attachment) -> Result<&Arc<Entry>, Error> {
+    pub(crate) async fn choose_kind(&self, file: &Attachment) -> Result<&Arc<Entry>, Error> {
         let mut refusal = None;
         for kind in self.scene().find_kinds(file)? {
             match self.in_time(kind, meet_conditions(kind, &self.context)).await {

@@ -148,7 +148,7 @@ impl View {
     }
 
     #[inline]
-    pub(super) fn policy(&self) -> &Policy {
+    pub(crate) fn policy(&self) -> &Policy {
         &self.snapshot.blueprint.policy
     }
 

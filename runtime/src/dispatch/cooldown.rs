@@ -18,22 +18,34 @@ pub(crate) async fn spend(
     entry: &Entry,
     caller: &Caller,
 ) -> Result<Spent, Error> {
-    let limits = limits(entry, caller);
+    let (kind, name) = match (entry.kind, &entry.twin) {
+        (EntryKind::Tool, Some(command)) => (EntryKind::Command, command),
+        (kind, _) => (kind, &entry.name),
+    };
+    let (limits, language) =
+        (limits([kind.noun(), name], entry.guards(), caller), entry.language());
     let wait = if limits.is_empty() { Ok(None) } else { store.spend(&limits).await };
-    let language = entry.language();
     let Some(wait) = wait.map_err(|cause| store_failed(language, cause))? else {
         return Ok(Spent(limits));
     };
-    let rules = entry.guards().filter(|it| matches!(it, Guard::Cooldown { .. }));
-    let rules = rules.map(|rule| rule.words(language)).collect::<Vec<_>>();
-    let rules = rules.join(&say!(language, "{one}, and {next}", one = "", next = ""));
-    // Rounded up, so that whoever waits as they are told finds room.
-    let step = if wait.as_secs() < 600 { 1000 } else { 60_000 };
-    let told = Duration::from_millis((wait.as_millis().div_ceil(step).max(1) * step) as u64);
-    let (name, time) = (entry.label(), language.duration(told));
+    let (name, rules, time) =
+        (entry.label(), rules(entry.guards(), language), told(wait, language));
     let message =
         say!(language, "`{name}` can be used {rules}; try again in {time}.", name, rules, time);
     Err(Error::refused(message).with_retry_after(wait))
+}
+
+/// The cooldowns among these guards, as one phrase.
+pub(crate) fn rules(guards: impl Iterator<Item = Guard>, language: &Language) -> String {
+    let rules = guards.filter(|it| matches!(it, Guard::Cooldown { .. }));
+    let rules = rules.map(|rule| rule.words(language)).collect::<Vec<_>>();
+    rules.join(&say!(language, "{one}, and {next}", one = "", next = ""))
+}
+
+/// Rounded up, so that whoever waits as they are told finds room.
+pub(crate) fn told(wait: Duration, language: &Language) -> String {
+    let step = if wait.as_secs() < 600 { 1000 } else { 60_000 };
+    language.duration(Duration::from_millis((wait.as_millis().div_ceil(step).max(1) * step) as u64))
 }
 
 impl Spent {
@@ -53,11 +65,12 @@ pub(crate) fn store_failed(
     Error::refused(message).with_source(cause).worth_retrying()
 }
 
-fn limits(entry: &Entry, caller: &Caller) -> Vec<Limit> {
-    let (kind, name) = match (entry.kind, &entry.twin) {
-        (EntryKind::Tool, Some(command)) => (EntryKind::Command, command),
-        (kind, _) => (kind, &entry.name),
-    };
+/// The counts that a use of the thing of this kind and name goes into.
+pub(crate) fn limits(
+    [kind, name]: [&str; 2],
+    guards: impl Iterator<Item = Guard>,
+    caller: &Caller,
+) -> Vec<Limit> {
     let limit = |guard| {
         let Guard::Cooldown { times, period, per } = guard else { return None };
         let whose = match (per, caller.guild(), caller.channel()) {
@@ -66,11 +79,11 @@ fn limits(entry: &Entry, caller: &Caller) -> Vec<Limit> {
             (Per::Channel | Per::Server, Some(guild), _) => json!(["server", guild]),
             _ => json!(["person", caller.id()]),
         };
-        let key = json!(["uses", kind.noun(), name, times, period.as_millis() as u64, whose]);
+        let key = json!(["uses", kind, name, times, period.as_millis() as u64, whose]);
         Some(Limit { key: key.to_string(), times, period })
     };
     // A group and its entry may say the same, and that is one count.
-    let mut limits: Vec<Limit> = entry.guards().filter_map(limit).collect();
+    let mut limits: Vec<Limit> = guards.filter_map(limit).collect();
     limits.order_by(|a, b| a.key.cmp(&b.key));
     limits.dedup();
     limits

@@ -5,7 +5,7 @@ use super::{crashed, refused};
 use crate::entry::Entry;
 use crate::entry::adapter::{Running, Started};
 use crate::entry::call::{BoxFuture, Call, Handler};
-use crate::entry::restriction::Rule;
+use crate::entry::restriction::{Restriction, Rule};
 use crate::text::language::say;
 use crate::value::context::Context;
 use crate::value::error::{Error, ErrorKind};
@@ -115,14 +115,24 @@ pub(crate) fn timed_out(entry: &Entry, limit: Duration) -> Error {
 
 /// Runs the checks that wait for dispatch.
 pub(crate) async fn meet_conditions(entry: &Entry, context: &Context) -> Result<(), Error> {
-    for restriction in &entry.restrictions {
+    match unmet_condition(&entry.restrictions, context).await {
+        Some(restriction) => Err(refused(entry, &restriction.to_string())),
+        None => Ok(()),
+    }
+}
+
+pub(crate) async fn unmet_condition<'a>(
+    restrictions: &'a [Restriction],
+    context: &Context,
+) -> Option<&'a Restriction> {
+    for restriction in restrictions {
         if let Rule::Condition { test: Some(test), .. } = &restriction.rule
             && survive(|| test(context.clone())).await != Some(true)
         {
-            return Err(refused(entry, &restriction.to_string()));
+            return Some(restriction);
         }
     }
-    Ok(())
+    None
 }
 
 /// `None` if making or polling the future panics.

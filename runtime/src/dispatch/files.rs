@@ -121,3 +121,8 @@ pub(crate) fn framed(file: &Attachment, reply: Reply) -> Vec<Part> {
     });
     [heading].into_iter().chain(body).collect()
 }
+
+/// What the model gets in place of a file.
+pub(crate) fn unopened(note: Error) -> Vec<Part> {
+    vec![Part::Text(format!("[{note}]"))]
+}

@@ -26,7 +26,7 @@ use crate::text::keyboard::{narrow, trimmed};
 use crate::text::language::say;
 use crate::text::{nearest, quoted, suggestion};
 use crate::value::error::{Error, ErrorKind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const NAMESPACES: [&str; 5] = ["functions", "function", "default_api", "tools", "tool"];
 const NAMESPACE_ENDS: [char; 3] = ['.', ':', '/'];
@@ -188,4 +188,9 @@ pub(crate) fn crashed(entry: &Entry) -> Error {
             name = entry.label()
         ),
     )
+}
+
+/// No lock here guards a state that a panic could leave half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -101,6 +101,8 @@ pub struct Entry {
     pub(crate) gives: Output,
     /// One of the built-in ways into the guide.
     pub(crate) is_guide: bool,
+    /// The built-in command that has the bot forget a conversation.
+    pub(crate) is_reset: bool,
     /// For the two built-in commands that answer a confirmation, whether this is the yes.
     pub(crate) approves: Option<bool>,
     /// The places of its middleware among the bot's.
@@ -178,6 +180,7 @@ impl Entry {
             gives_way: false,
             gives: Output::Unknown,
             is_guide: false,
+            is_reset: false,
             approves: None,
             layers: Vec::new(),
             buttons: Vec::new(),

@@ -70,7 +70,7 @@ impl Restriction {
 }
 
 impl Entry {
-    pub(crate) fn guards(&self) -> impl Iterator<Item = Guard> {
+    pub(crate) fn guards(&self) -> impl Iterator<Item = Guard> + Clone {
         self.restrictions.iter().filter_map(Restriction::as_guard)
     }
 
@@ -83,9 +83,7 @@ impl Entry {
     }
 
     pub(crate) fn time_limit(&self) -> Option<Duration> {
-        self.guards()
-            .filter_map(|it| if let Guard::Timeout(limit) = it { Some(limit) } else { None })
-            .min()
+        self.guards().filter_map(Guard::time_limit).min()
     }
 
     /// The limit that replaces the bot's default one.
@@ -120,6 +118,10 @@ impl Entry {
 }
 
 impl Guard {
+    pub(crate) fn time_limit(self) -> Option<Duration> {
+        if let Self::Timeout(limit) = self { Some(limit) } else { None }
+    }
+
     pub(crate) fn words(self, language: &Language) -> String {
         let (times, period, per) = match self {
             Self::Confirm => return say!(language, "asks for approval before it runs"),

@@ -41,6 +41,8 @@ pub(crate) enum Enforcer {
     },
     /// Discord, which asks for no permission in a direct message.
     Platform,
+    /// Dispatch, which asks for permissions only where others read along.
+    DispatchInGroups,
 }
 
 /// What a [`Restriction`] asks for. The words of a check are what the restriction prints.
@@ -186,6 +188,21 @@ impl Restriction {
                 RestrictionKind::Cooldown(*times, *period, *per)
             }
             Rule::Guard(Guard::Timeout(limit)) => RestrictionKind::Timeout(*limit),
+        }
+    }
+
+    pub(crate) fn requires_in_groups(permissions: Permissions) -> Self {
+        Self { enforcer: Enforcer::DispatchInGroups, ..Self::requires(permissions) }
+    }
+
+    /// The host's description of a check.
+    #[cfg(feature = "translations")]
+    pub(crate) fn own_words(&self) -> Option<&str> {
+        match &self.rule {
+            Rule::Check { description, .. } | Rule::Condition { description, .. } => {
+                Some(description)
+            }
+            _ => None,
         }
     }
 

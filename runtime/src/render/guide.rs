@@ -5,6 +5,7 @@ use super::documents::Found;
 use super::facts::Asked;
 use super::finder::{Finder, Query};
 use super::senses::{self, Voice};
+use super::talk;
 use crate::access::{Scene, Status};
 use crate::entry::group::Group;
 use crate::entry::topic::Topic;
@@ -112,6 +113,7 @@ impl Guide {
             limits: bounds::on_calls(scene)
                 .into_iter()
                 .chain(bounds::on_approvals(scene))
+                .chain(talk::queue(scene))
                 .collect(),
             commands: all(EntryKind::Command),
             abilities: all(EntryKind::Tool),

@@ -17,6 +17,7 @@ mod param_text;
 pub(crate) mod reference;
 mod senses;
 mod sight;
+mod talk;
 mod tokens;
 #[cfg(feature = "web")]
 pub(crate) mod web;

@@ -1,6 +1,7 @@
 //! What the bot can and cannot see, for the About block and the guide alike.
 
 use super::sight::Sight;
+use super::talk;
 use crate::access::{Scene, reasons};
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::{Values, fill, say, say_n};
@@ -62,6 +63,7 @@ fn without_limitations(scene: &Scene, who: Voice) -> Vec<String> {
     }
     lines.extend(unseen(scene, &sight, who));
     lines.extend(withheld(scene, &sight).map(|(_, line)| line));
+    lines.extend(talk::restrictions(scene));
     lines
 }
 
@@ -99,6 +101,11 @@ pub(super) fn describe(scene: &Scene, sight: &Sight, kind: &Entry) -> String {
 }
 
 pub(super) fn history(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
+    let read = messages_read(scene, sight, who)?;
+    Some(talk::memory(scene).map_or_else(|| read.clone(), |memory| format!("{read} {memory}")))
+}
+
+fn messages_read(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
     let (history, language) = (&scene.settings.history, &scene.catalog.language);
     if let Some(account) = &history.account {
         return Some(one_line(language.text("", account)));

@@ -4,16 +4,19 @@ use super::reader::{Narrower, SettingsReader, boolean};
 use crate::entry::Entry;
 use crate::entry::param::plain;
 use crate::text::one_line;
+use crate::value::traits::Traits;
 use selfknow_common::rules::fill_placeholders;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 const DEFAULT_MAX_DOWNLOAD_BYTES: u64 = 10 << 20;
-const DEFAULT_CHAIN_LENGTH: u64 = 20;
+/// The messages that a chat or a chain of replies gives the model, where the bot sets no limit.
+const DEFAULT_HISTORY: u64 = 20;
 /// The most messages that a server may ask for, where the bot sets no limit.
 const MAX_SERVER_HISTORY: u64 = 100;
 
+#[derive(Clone)]
 pub(crate) struct Resolved {
     /// Whether the host has said anything about attachments.
     pub(crate) knows_attachments: bool,
@@ -22,12 +25,14 @@ pub(crate) struct Resolved {
     pub(crate) history: HistorySettings,
 }
 
+#[derive(Clone)]
 pub(crate) struct KindSettings {
     pub(crate) enabled: bool,
     /// In the order of the kind's parameters.
     pub(crate) limits: Vec<Value>,
 }
 
+#[derive(Clone)]
 pub(crate) struct HistorySettings {
     /// `None` until the host declares it.
     pub(crate) limit: Option<usize>,
@@ -58,6 +63,24 @@ impl Resolved {
         }
     }
 
+    /// Those of a bot that talks, less what its room does not deliver.
+    pub(crate) fn in_chat(&self, remembers: bool, room: Option<Traits>) -> Self {
+        let mut narrowed = self.clone();
+        let history = &mut narrowed.history;
+        let limit = history.limit.unwrap_or(DEFAULT_HISTORY as usize);
+        history.limit = Some(if remembers { limit } else { limit.min(1) });
+        if let Some(room) = room {
+            history.reply_chain &= room.replies;
+            history.replies &= room.replies;
+            history.reactions &= room.reactions;
+            history.embeds &= room.embeds;
+            history.embed_images &= room.embeds;
+            history.stickers &= room.stickers;
+            narrowed.kinds.values_mut().for_each(|kind| kind.enabled &= room.files);
+        }
+        narrowed
+    }
+
     pub(crate) fn new(
         reader: &mut SettingsReader,
         kinds: &[Arc<Entry>],
@@ -77,13 +100,13 @@ impl Resolved {
         let enabled = reader.flag("attachments.enabled", true);
         let embeds = reader.flag("attachments.embeds.enabled", true) && enabled;
         let most = match reader.bots_value(&["history.reply_chain"], boolean) {
-            Some(chain) if chain == true => DEFAULT_CHAIN_LENGTH,
+            Some(chain) if chain == true => DEFAULT_HISTORY,
             _ => MAX_SERVER_HISTORY,
         };
         let limit = reader.count(&["memory.short_term_limit", "short_term_limit"], most);
         let chain = reader.limit(&["history.reply_chain"], boolean, Narrower::Higher, false.into());
         let reply_chain = chain.is_some_and(|chain| chain == true);
-        let limit = limit.or(reply_chain.then_some(DEFAULT_CHAIN_LENGTH));
+        let limit = limit.or(reply_chain.then_some(DEFAULT_HISTORY));
         Self {
             knows_attachments,
             max_download_bytes: reader

@@ -9,7 +9,7 @@ pub(crate) mod order;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 /// How much of a caller's text is repeated back in a message.
-const MAX_QUOTED: usize = 100;
+pub(crate) const MAX_QUOTED: usize = 100;
 
 /// Outside text as one short, quoted line, with whatever is invisible spelled out.
 pub(crate) fn quoted(text: &str) -> String {

@@ -45,6 +45,12 @@ impl Confirmation {
         &self.question
     }
 
+    /// Whether the line is that of an Approve or a Decline button. A turn may go on after it.
+    pub fn is_answer(line: &str) -> bool {
+        let words = line.strip_prefix('/').and_then(|line| line.split_once(' '));
+        words.is_some_and(|(name, token)| [APPROVE, DECLINE].contains(&name) && is_token(token))
+    }
+
     /// The question, with the buttons Approve and Decline.
     pub fn reply(&self) -> Reply {
         let button = |label, command| Button::new(label, format!("/{command} {}", self.token));
@@ -81,12 +87,6 @@ pub(crate) fn without_tokens(text: &str) -> String {
             None => text + piece,
         }
     })
-}
-
-/// Whether the line is that of an Approve or a Decline button.
-pub(crate) fn is_answer(line: &str) -> bool {
-    let words = line.strip_prefix('/').and_then(|line| line.split_once(' '));
-    words.is_some_and(|(name, token)| [APPROVE, DECLINE].contains(&name) && is_token(token))
 }
 
 pub(crate) fn is_token(text: &str) -> bool {

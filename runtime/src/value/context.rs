@@ -1,6 +1,7 @@
 //! Values that the host supplies, found by type.
 
 use crate::value::caller::Caller;
+use crate::value::traits::InRoom;
 use std::any::{Any, TypeId, type_name};
 use std::fmt;
 use std::sync::Arc;
@@ -103,6 +104,16 @@ impl Context {
 
     pub(crate) fn set_agent(&mut self, agent: String) {
         Arc::make_mut(&mut self.0).agent = Some(agent);
+    }
+
+    pub(crate) fn set_state(&mut self, state: Arc<Values>) {
+        Arc::make_mut(&mut self.0).state = state;
+    }
+
+    /// Whether others than the caller read along.
+    pub(crate) fn is_in_group(&self) -> bool {
+        self.caller().guild().is_some()
+            && !self.get::<InRoom>().is_some_and(|room| room.traits.one_to_one)
     }
 
     /// Who is asking.

@@ -16,3 +16,4 @@ pub(crate) mod progress;
 pub(crate) mod reply;
 mod rich;
 pub(crate) mod stored;
+pub(crate) mod traits;

@@ -1,7 +1,7 @@
 //! A reply's embeds and buttons, and how they become text.
 
 use crate::value::button::Button;
-use crate::value::confirmation::is_answer;
+use crate::value::confirmation::Confirmation;
 use crate::value::embed::Embed;
 use crate::value::reply::{Part, Reply};
 
@@ -75,7 +75,7 @@ impl Reply {
     /// work only where the call was made, so an adapter that sends a private reply elsewhere
     /// leaves them behind.
     pub fn take_answer_buttons(&mut self) -> Vec<Button> {
-        let answers = |button: &mut Button| button.command().is_some_and(is_answer);
+        let answers = |button: &mut Button| button.command().is_some_and(Confirmation::is_answer);
         self.rich.iter_mut().flat_map(|rich| rich.buttons.extract_if(.., answers)).collect()
     }
 

@@ -1,4 +1,4 @@
-//! Values in the form in which a waiting call and a saved turn keep them. This form is for good.
+//! Values in the form in which waiting calls, saved turns and conversations keep them. It is for good.
 
 use crate::value::attachment::Attachment;
 use crate::value::button::Button;
@@ -6,7 +6,7 @@ use crate::value::embed::Embed;
 use crate::value::reply::Reply;
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct StoredFile {
     name: String,
     mime: Option<String>,
@@ -19,12 +19,16 @@ impl StoredFile {
     pub(crate) fn of(file: &Attachment) -> Self {
         let digits = file.bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
         let hex = digits.filter_map(|digit| char::from_digit(digit.into(), 16));
+        Self { hex: file.is_downloaded().then(|| hex.collect()), ..Self::without_content(file) }
+    }
+
+    pub(crate) fn without_content(file: &Attachment) -> Self {
         Self {
             name: file.name().to_owned(),
             mime: file.mime().map(str::to_owned),
             size: file.size(),
             url: file.url().map(str::to_owned),
-            hex: file.is_downloaded().then(|| hex.collect()),
+            hex: None,
         }
     }
 
@@ -50,14 +54,27 @@ pub(crate) struct StoredGifts {
     ephemeral: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredEmbed {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct StoredEmbed {
     title: String,
     url: String,
     description: String,
     fields: Vec<(String, String)>,
     images: Vec<StoredFile>,
     colour: Option<u32>,
+}
+
+impl StoredEmbed {
+    pub(crate) fn of(embed: &Embed, store: fn(&Attachment) -> StoredFile) -> Self {
+        let Embed { title, url, description, fields, images, colour } = embed.clone();
+        Self { title, url, description, fields, images: images.iter().map(store).collect(), colour }
+    }
+
+    pub(crate) fn restore(self) -> Option<Embed> {
+        let Self { title, url, description, fields, images, colour } = self;
+        let images = images.into_iter().map(StoredFile::restore).collect::<Option<_>>()?;
+        Some(Embed { title, url, description, fields, images, colour })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,17 +86,6 @@ enum StoredButton {
 
 impl StoredGifts {
     pub(crate) fn of(reply: &Reply) -> Self {
-        let embed = |embed: &Embed| {
-            let Embed { title, url, description, fields, images, colour } = embed.clone();
-            StoredEmbed {
-                title,
-                url,
-                description,
-                fields,
-                images: images.iter().map(StoredFile::of).collect(),
-                colour,
-            }
-        };
         let button = |button: &Button| match (button.label().to_owned(), button.url()) {
             (label, Some(url)) => StoredButton::Link(label, url.to_owned()),
             (label, None) => {
@@ -88,7 +94,11 @@ impl StoredGifts {
         };
         Self {
             files: reply.files().iter().map(StoredFile::of).collect(),
-            embeds: reply.embeds().iter().map(embed).collect(),
+            embeds: reply
+                .embeds()
+                .iter()
+                .map(|embed| StoredEmbed::of(embed, StoredFile::of))
+                .collect(),
             buttons: reply.buttons().iter().map(button).collect(),
             ephemeral: reply.is_ephemeral(),
         }
@@ -100,9 +110,8 @@ impl StoredGifts {
         for file in self.files {
             reply = reply.with_file(file.restore()?);
         }
-        for StoredEmbed { title, url, description, fields, images, colour } in self.embeds {
-            let images = images.into_iter().map(StoredFile::restore).collect::<Option<_>>()?;
-            reply = reply.with_embed(Embed { title, url, description, fields, images, colour });
+        for embed in self.embeds {
+            reply = reply.with_embed(embed.restore()?);
         }
         let buttons = self.buttons.into_iter().map(|button| match button {
             StoredButton::Command(label, command) => Button::new(&label, command),

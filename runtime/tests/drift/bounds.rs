@@ -7,7 +7,7 @@ use serde_json::json;
 use std::collections::HashSet;
 use std::time::Duration;
 
-fn number_after(text: &str, words: &str) -> Option<usize> {
+pub fn number_after(text: &str, words: &str) -> Option<usize> {
     text.split_once(words)?.1.split(' ').next()?.parse().ok()
 }
 

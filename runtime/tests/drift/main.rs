@@ -16,6 +16,7 @@ mod routes;
 mod rules;
 mod saying;
 mod skills;
+mod talking;
 
 use draw::{Case, VIEWS_PER_BOT};
 use std::collections::HashSet;

@@ -2,6 +2,8 @@
 
 #[path = "../../../runtime/src/adapters/endpoint/mod.rs"]
 pub mod endpoint;
+#[path = "../../../runtime/src/adapters/redb/mod.rs"]
+pub mod redb_store;
 #[path = "../../../runtime/src/adapters/redis.rs"]
 pub mod redis_store;
 #[path = "../../../runtime/src/adapters/rig044.rs"]

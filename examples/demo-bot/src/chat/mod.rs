@@ -1,11 +1,13 @@
 //! `chat`: a conversation in the terminal, with any endpoint that speaks OpenAI's Chat Completions.
 
 #[cfg(feature = "chat")]
-mod conversation;
+mod model;
+#[cfg(feature = "chat")]
+mod screen;
 #[cfg(feature = "chat")]
 mod terminal;
 
-use selfknow::View;
+use selfknow::{Builder, View};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -32,6 +34,9 @@ pub struct Flags {
     /// A folder for the files that the bot sends
     #[arg(long, value_name = "DIR")]
     save_to: Option<PathBuf>,
+    /// A file in which the conversation is kept from one run to the next; `/reset` forgets it
+    #[arg(long, value_name = "FILE")]
+    memory: Option<PathBuf>,
     /// Approve every call that asks
     #[arg(long)]
     yes: bool,
@@ -45,20 +50,33 @@ pub struct Flags {
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
+#[cfg(feature = "chat")]
 impl Command {
+    /// Gives the bot its model and its memory.
+    pub fn join(&self, builder: Builder) -> Outcome<Builder> {
+        let Self::Chat(flags) = self;
+        let builder = builder.chat(model::chat(flags)?);
+        Ok(match &flags.memory {
+            Some(file) => builder.store(selfknow::RedbStore::open(file)?),
+            None => builder,
+        })
+    }
+
     pub fn run(self, view: View) -> Outcome<ExitCode> {
         let Self::Chat(flags) = self;
-        chat(flags, view)
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(terminal::run(flags, view))
     }
 }
 
-#[cfg(feature = "chat")]
-fn chat(flags: Flags, view: View) -> Outcome<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(terminal::run(flags, view))
-}
-
 #[cfg(not(feature = "chat"))]
-fn chat(_: Flags, _: View) -> Outcome<ExitCode> {
-    Err("this build has no HTTP client; run `cargo run -p demo-bot --features chat -- chat`".into())
+impl Command {
+    pub fn join(&self, builder: Builder) -> Outcome<Builder> {
+        Ok(builder)
+    }
+
+    pub fn run(self, _: View) -> Outcome<ExitCode> {
+        Err("this build has no HTTP client; run `cargo run -p demo-bot --features chat -- chat`"
+            .into())
+    }
 }

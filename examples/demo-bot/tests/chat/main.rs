@@ -13,8 +13,12 @@ fn the_model_gets_the_about_block_the_tools_and_the_history() {
 
     let printed = |command| String::from_utf8(bot().arg(command).output().unwrap().stdout).unwrap();
     let first = &session.requests[0];
+    let (system, about) = (first["messages"][0]["content"].as_str().unwrap(), printed("about"));
+    let abilities = about.lines().skip_while(|line| !line.starts_with("Your abilities"));
+    assert!(abilities.clone().count() > 5 && abilities.clone().all(|line| system.contains(line)));
     assert!(
-        first["messages"][0]["content"].as_str().unwrap().ends_with(printed("about").trim_end())
+        system.contains("the last 20 messages of the chat: their text.")
+            && system.contains("/reset")
     );
     assert_eq!(first["tools"], printed("tools").parse::<serde_json::Value>().unwrap());
     assert!(first["messages"][1]["content"].as_str().unwrap().contains("You can: "));
@@ -60,7 +64,7 @@ fn commands_run_without_the_model_on_the_same_state() {
     let session = chat(&[], input, vec![calls(&[("get_queue", "{}")]), says("Quiet.")]);
     assert_eq!(session.stdout, "Volume is 7%, from 50%.\nQuiet.\n");
     assert!(session.stderr.contains("did you mean `/volume`?"));
-    assert!(session.contents(1)[2].contains(r#""volume":7"#));
+    assert!(session.contents(1).last().unwrap().contains(r#""volume":7"#));
 }
 
 #[test]
@@ -113,11 +117,24 @@ fn history_keeps_to_the_limit_that_the_about_block_states() {
     let input: String = (0..12).map(|number| format!("message {number}\n")).collect();
     let session = chat(&[], &input, (0..12).map(|_| says("Yes.")).collect());
     let last = session.contents(11);
-    assert_eq!((last.len(), last[0]), (19, "message 2"));
+    assert_eq!((&last[..3], last.len()), (&["[You wrote:]", "Yes.", "message 2"][..], 21));
 }
 
 #[test]
-fn failed_requests_are_explained_and_leave_no_trace() {
+fn a_memory_file_keeps_the_conversation_until_it_is_reset() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("memory.redb");
+    let flags = ["--memory", file.to_str().unwrap()];
+    chat(&flags, "I am Ada\n", vec![says("Hello.")]);
+    let session = chat(&flags, "Who am I?\n/reset\n", vec![says("Ada.")]);
+    assert_eq!(session.contents(0), ["I am Ada", "Hello.", "Who am I?"]);
+    assert_eq!(session.stdout, "Ada.\nI have forgotten this conversation.\n");
+    assert!(!session.requests[0].to_string().contains("restart of the bot"));
+    assert_eq!(chat(&flags, "And now?\n", vec![says("No idea.")]).contents(0), ["And now?"]);
+}
+
+#[test]
+fn failed_requests_are_explained() {
     let script = vec![
         refuses(401, "Incorrect API key"),
         Response(404, "<html>Not found</html>".into()),
@@ -142,7 +159,6 @@ fn failed_requests_are_explained_and_leave_no_trace() {
         .iter()
         .zip(expected)
         .for_each(|(error, cause)| assert!(error.contains(cause), "{error}"));
-    assert_eq!(session.contents(6), ["f"]);
     let shown = "[Something went wrong before I could answer.]\n".repeat(5) + "[2JBack.\n";
     assert_eq!((session.stdout, session.succeeded), (shown, false));
 }

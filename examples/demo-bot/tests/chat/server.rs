@@ -42,14 +42,12 @@ pub struct Session {
 }
 
 impl Session {
-    /// The content of each message after the system prompt, without its briefing.
+    /// The content of each message after the system prompt. Of the person's, only what they wrote.
     pub fn contents(&self, request: usize) -> Vec<&str> {
         let messages = self.requests[request]["messages"].as_array().unwrap();
-        messages[1..]
-            .iter()
-            .map(|message| message["content"].as_str().unwrap_or_default())
-            .map(|text| text.split_once("\n[Facts about you").map_or(text, |(own, _)| own))
-            .collect()
+        let contents = messages[1..].iter().map(|it| it["content"].as_str().unwrap_or_default());
+        let written = |text| str::strip_prefix(text, "\"you\":\n> ")?.split("\n[Sent ").next();
+        contents.map(|text| written(text).unwrap_or(text)).collect()
     }
 }
 

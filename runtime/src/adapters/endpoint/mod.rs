@@ -1,16 +1,14 @@
 //! A model's API over HTTP.
 
 mod address;
-mod chat;
 mod error;
 mod retry;
 
-pub use chat::Chat;
 pub use error::EndpointError;
 
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Response, Url, redirect};
-use selfknow::{Error, Model, Provider};
+use selfknow::{ChatModel, Error, Model, Provider};
 use serde_json::Value;
 use std::fmt;
 use std::time::Duration;
@@ -24,8 +22,8 @@ const MAX_RESPONSE_BYTES: usize = 8 << 20;
 const MAX_RESPONSE_VALUES: usize = 200_000;
 const ANTHROPIC_VERSION: &str = "2023-06-01";
 
-/// A model at an address, for [`Turn::run`](selfknow::Turn::run). It needs tokio, and is cheap to
-/// clone. Its key never appears in an error or in `Debug`, and no redirect is followed.
+/// A model at an address, for a [`Chat`](selfknow::Chat) or [`Turn::run`](selfknow::Turn::run). It
+/// needs tokio, and is cheap to clone. Its key never appears in an error or in `Debug`, and no redirect is followed.
 ///
 /// ```
 /// use selfknow::{Endpoint, Error, Part, View};
@@ -191,9 +189,22 @@ async fn content(mut response: Response) -> Result<Vec<u8>, EndpointError> {
 }
 
 /// The [`Error`] has the [`EndpointError`] as its source.
+impl ChatModel for Endpoint {
+    fn provider(&self) -> Provider {
+        self.provider
+    }
+
+    async fn send(&self, request: Value) -> Result<Value, Error> {
+        self.send(request).await.map_err(|cause| match cause.status() {
+            Some(400 | 413 | 422) => Error::invalid(&cause).with_source(cause),
+            _ => Error::failed(&cause).with_source(cause),
+        })
+    }
+}
+
 impl Model for &Endpoint {
     async fn respond(&mut self, request: Value) -> Result<Value, Error> {
-        self.send(request).await.map_err(|cause| Error::failed(&cause).with_source(cause))
+        ChatModel::send(*self, request).await
     }
 }
 

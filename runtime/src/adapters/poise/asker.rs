@@ -3,6 +3,7 @@
 #![allow(missing_debug_implementations)]
 
 use super::relay::Standing;
+use crate::access::talk::SharedTerms;
 use crate::bot::snapshot::Snapshot;
 use crate::entry::restriction::Rule;
 use crate::{Bot, Caller, Permissions, View};
@@ -55,7 +56,8 @@ impl<'a> Asker<'a> {
     }
 
     pub(super) async fn view(self, bot: &Bot) -> View {
-        self.standing.view(bot, self.caller(&bot.snapshot()).await)
+        let view = self.standing.view(bot, self.caller(&bot.snapshot()).await);
+        view.in_discord_channel().unwrap_or(view)
     }
 
     pub(super) async fn caller(self, snapshot: &Snapshot) -> Caller {
@@ -81,7 +83,9 @@ impl<'a> Asker<'a> {
 
         // A custom check may ask about anything.
         let asks = |about: fn(&Rule) -> bool| {
-            let mut rules = snapshot.catalog.entries.iter().flat_map(|entry| &entry.restrictions);
+            let of_chat = snapshot.state.get::<SharedTerms>().map(|terms| &terms.0.restrictions);
+            let of_entries = snapshot.catalog.entries.iter().map(|entry| &entry.restrictions);
+            let mut rules = of_entries.chain(of_chat).flatten();
             rules.any(|rule| {
                 about(&rule.rule)
                     || matches!(

@@ -10,7 +10,7 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 impl Bot {
     /// [Answers a mention or a direct message](serenity012::converse) through a model, unless poise
     /// runs it as a command. Call it from poise's `event_handler` for each new message. The owners
-    /// are those in poise's `FrameworkOptions`. It needs the features `serenity012` and `endpoint`.
+    /// are those in poise's `FrameworkOptions`. It needs the feature `serenity012`.
     pub async fn poise_converse(
         &self,
         discord: &Context,

@@ -7,7 +7,7 @@ use crate::bot::snapshot::Snapshot;
 use crate::dispatch::execute::meet_conditions;
 use crate::dispatch::refused;
 use crate::entry::restriction::Enforcer;
-use crate::{Bot, EntryKind, Error, Invocation, Restriction, View};
+use crate::{Bot, EntryKind, Error, Invocation, Restriction};
 use std::mem::discriminant;
 
 /// As a command's `custom_data`, it leads poise's plain function pointers to the bot.
@@ -49,7 +49,7 @@ pub(super) async fn admit(
     } else if !is_off && is_poises && snapshot.blueprint.settings_for.is_none() {
         return Ok(());
     }
-    let view = View::new(snapshot.clone(), asker.caller(&snapshot).await);
+    let view = bot.view_on(snapshot.clone(), asker.caller(&snapshot).await);
     let (entry, status) = (&view.spoken().catalog.entries[at], &view.spoken().statuses[at]);
     if status.is_off() {
         return view.spoken().admit(at).map(drop);

@@ -35,7 +35,7 @@
 mod annotation;
 mod asker;
 mod conditions;
-#[cfg(all(feature = "endpoint", feature = "serenity012"))]
+#[cfg(feature = "serenity012")]
 mod converse;
 mod describe;
 mod faults;
@@ -204,7 +204,8 @@ impl Builder {
 
 impl Bot {
     /// The list for poise's `FrameworkOptions`: the commands given to [`Builder::poise`], those
-    /// that [`command`] registered, and `help` unless the bot has its own. What is switched off is
+    /// that [`command`] registered, and `help` unless the bot has its own. A bot with a
+    /// [chat](Builder::chat) gets `reset` in the same way. What is switched off is
     /// left out, and subcommands are under their parents only.
     ///
     /// Each command gains one check, which refuses what is switched off later and enforces the
@@ -224,9 +225,12 @@ impl Bot {
         };
         let mut commands = roster.hand_over::<C>()?;
         commands.extend(roster.help.as_deref().map(C::help));
-        C::attach(&mut commands, self);
         let offered = snapshot.unrestricted();
-        for own in offered.available(EntryKind::Command).filter(|entry| !entry.is_adopted()) {
+        let own = offered.available(EntryKind::Command).filter(|entry| !entry.is_adopted());
+        let (reset, own): (Vec<_>, Vec<_>) = own.partition(|entry| entry.is_reset);
+        commands.extend(reset.into_iter().map(|entry| C::reset(entry)));
+        C::attach(&mut commands, self);
+        for own in own {
             tracing::warn!(target: "selfknow", "`{}` is described, but it is not a poise command, \
                                                 so poise will not run it", own.label());
         }

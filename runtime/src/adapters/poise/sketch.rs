@@ -17,6 +17,11 @@ pub trait Command: Any + Send {
     where
         Self: Sized;
 
+    /// The built-in `/reset`, as this entry describes it.
+    fn reset(entry: &Entry) -> Self
+    where
+        Self: Sized;
+
     /// Takes out what is switched off, and puts the rest under the bot's guard.
     fn attach(commands: &mut Vec<Self>, bot: &Bot)
     where

@@ -1,10 +1,11 @@
 //! Answers an interaction before Discord gives up on it.
 
 use super::caller::with_role_names;
+use super::click::Click;
 use super::download::download;
-use super::send::send;
+use super::respond::{send, send_reply};
 use selfknow::discord::{DEFER_AFTER, Interaction};
-use selfknow::{Bot, Caller, Error, Reply, View};
+use selfknow::{Bot, Caller, Confirmation, Error, ErrorKind, Reply, View};
 use serenity::all::{CacheHttp, Interaction as Incoming};
 use tokio::task::JoinHandle;
 
@@ -18,7 +19,7 @@ use tokio::task::JoinHandle;
 /// may take `&CommandInteraction`, if you declare it with [`per_call`](selfknow::Builder::per_call).
 /// A click brings a `ComponentInteraction` in its place.
 ///
-/// If the view has a `Chat`, as state or attached, a turn that waited for approval goes on.
+/// A click on Approve or Decline takes the buttons away, and a turn that waited for it goes on.
 pub async fn answer(
     discord: impl CacheHttp,
     bot: &Bot,
@@ -63,47 +64,54 @@ pub async fn answer_with(
     };
     let (http, entry) = (discord.http(), interaction.entry(&view).filter(|it| it.has_handler()));
 
-    let (responses, cause) = if let Some(suggestions) = interaction.complete(&view).await {
-        (vec![suggestions], None)
-    } else if let Some(entry) = entry {
-        // A click may approve a call of any handler.
-        let may_block = entry.is_synchronous() || interaction.button().is_some();
-        let mut running = start(may_block, interaction.clone(), view.clone());
-        match tokio::time::timeout(DEFER_AFTER, &mut running).await {
-            Ok(ran) => {
-                let (outcome, cause) = ran.map_err(std::io::Error::other)?;
-                (interaction.respond(outcome), cause)
-            }
-            Err(_) => {
-                send(http, incoming, interaction.defer()).await?;
-                let (outcome, cause) = running.await.map_err(std::io::Error::other)?;
-                (interaction.respond_late(outcome), cause)
+    if let (Incoming::Component(click), Some(line)) = (incoming, interaction.button())
+        && Confirmation::is_answer(line)
+    {
+        let room =
+            Click { http, incoming, click, interaction: &interaction, has_responded: false.into() };
+        return Ok(view
+            .handle(room, selfknow::Incoming::clicked(line))
+            .await
+            .map_err(std::io::Error::other)?);
+    } else if let Some(suggestions) = interaction.complete(&view).await {
+        return send(http, incoming, &suggestions).await.map(|_| true);
+    }
+
+    let (outcome, is_late) = match entry {
+        Some(entry) => {
+            let mut running = start(entry.is_synchronous(), interaction.clone(), view.clone());
+            match tokio::time::timeout(DEFER_AFTER, &mut running).await {
+                Ok(ran) => (ran, false),
+                Err(_) => {
+                    send(http, incoming, &interaction.defer()).await?;
+                    (running.await, true)
+                }
             }
         }
-    } else {
         // The first response is the host's to give, so this one is never deferred.
-        (interaction.respond(interaction.run(&view).await), None)
+        None => (Ok(interaction.run(&view).await), false),
     };
-    let answered = !responses.is_empty();
-    for response in responses {
-        send(http, incoming, response).await?;
-    }
-    cause.map_or(Ok(answered), |cause| Err(std::io::Error::other(cause).into()))
+    let reply = match outcome.map_err(std::io::Error::other)? {
+        Ok(reply) => reply,
+        Err(error)
+            if matches!(error.kind(), ErrorKind::HandledElsewhere | ErrorKind::NotACommand) =>
+        {
+            return Ok(false);
+        }
+        Err(error) => error.reply().ephemeral(),
+    };
+    let respond = if is_late { Interaction::respond_late } else { Interaction::respond };
+    send_reply(http, incoming, &reply, |reply| respond(&interaction, Ok(reply.clone()))).await?;
+    Ok(true)
 }
 
-/// The outcome, and the cause if a turn went on and then failed.
-type Ran = (Result<Reply, Error>, Option<Error>);
-
-fn start(may_block: bool, interaction: Interaction, view: View) -> JoinHandle<Ran> {
+fn start(
+    may_block: bool,
+    interaction: Interaction,
+    view: View,
+) -> JoinHandle<Result<Reply, Error>> {
     let run = async move {
-        #[cfg(feature = "endpoint")]
-        if let Some((chat, line)) = view.get::<selfknow::Chat>().zip(interaction.button())
-            && let Some(resumed) = chat.resume(&view, line).await.transpose()
-        {
-            let cause = resumed.as_ref().ok().and_then(|outcome| outcome.error().cloned());
-            return (resumed.map(|outcome| outcome.reply().clone()), cause);
-        }
-        (interaction.run_with(&view, |url| download(view.max_download_bytes(), url)).await, None)
+        interaction.run_with(&view, |url| download(view.max_download_bytes(), url)).await
     };
     match may_block {
         // On a worker thread, a slow plain function would hold up the very timer that defers it.

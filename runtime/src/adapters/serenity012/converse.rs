@@ -1,21 +1,18 @@
-//! Answers a mention through a model.
+//! A message's channel as a room.
 
-use super::Failure;
 use super::caller::caller;
 use super::download::download;
-use super::history::{gather, me, message as convert};
-use super::send::reply_discreetly;
-use selfknow::{Attachment, Bot, Caller, Chat, ErrorKind, Part, Turn, View};
-use serenity::all::{CacheHttp, ChannelId, Http, Message, MessageType, UserId};
-use std::convert::Infallible;
-use std::time::Duration;
+use super::history::{earlier, me, message as convert};
+use super::send::{post, refusal_code, reply_in_channel};
+use super::{Failure, failed};
+use selfknow::discord::{UPLOAD_LIMIT, room_key, room_traits};
+use selfknow::{
+    Attachment, Audience, Bot, Caller, Chat, Error, ErrorKind, Incoming, Reply, Room, Traits, View,
+};
+use serenity::all::{CacheHttp, Message, MessageType, UserId};
 
-/// Discord shows "typing…" for ten seconds.
-const TYPING_EVERY: Duration = Duration::from_secs(8);
-
-/// Answers a message through a model if it mentions the bot or is a direct message, and says
-/// whether it did. It fetches the [history](super::history) and its files, shows "typing…", runs
-/// the [`Turn`], and sends the pages and files. Other bots and text commands are left alone.
+/// [Answers](Chat::handle) a message through a model if it mentions the bot, replies to it or is a
+/// direct message, and says whether it did. Other bots and text commands are left alone.
 ///
 /// After a failure the person has been sent a short notice, and the error is the cause. A handler
 /// may take `&Message`, if you declare it with [`per_call`](selfknow::Builder::per_call).
@@ -50,26 +47,18 @@ pub async fn converse_with(
         return Ok(false);
     }
     let me = me(&discord).await?;
-    if !is_addressed(&discord, message, me) {
-        return Ok(false);
-    }
+    let incoming = match is_addressed(&discord, message, me) {
+        true => Incoming::addressed,
+        // It may be `/reset`, where Discord's menu lacks that.
+        false if message.content.starts_with('/') => Incoming::overheard,
+        false => return Ok(false),
+    };
     let view = view(caller(&discord, message)).with(message.clone());
     if is_text_command(&view, &message.content) {
         return Ok(false);
     }
-    let mut turn = chat.turn(&view);
-    let thinking = async {
-        let unfetched;
-        (turn, unfetched) = with_history(turn, &discord, message, me).await;
-        let ran = turn.run(chat.endpoint()).await;
-        (turn.outcome(), ran, unfetched)
-    };
-    let (outcome, ran, unfetched) =
-        while_typing(discord.http(), message.channel_id, thinking).await;
-    let sent = reply_discreetly(&discord, &view, message, outcome.reply()).await;
-    ran?;
-    sent.and(unfetched)?;
-    Ok(true)
+    let room = Channel { discord, message, me };
+    Ok(chat.handle(&view, room, incoming(convert(message, me))).await?)
 }
 
 fn is_addressed(discord: &impl CacheHttp, message: &Message, me: UserId) -> bool {
@@ -79,7 +68,9 @@ fn is_addressed(discord: &impl CacheHttp, message: &Message, me: UserId) -> bool
         let guild = discord.cache().and_then(|cache| cache.guild(guild));
         guild.is_some_and(|it| it.roles.get(role).is_some_and(|role| role.tags.bot_id == Some(me)))
     };
-    message.mentions_user_id(me) || message.mention_roles.iter().any(is_own_role)
+    message.mentions_user_id(me)
+        || message.referenced_message.as_ref().is_some_and(|original| original.author.id == me)
+        || message.mention_roles.iter().any(is_own_role)
 }
 
 /// A slash command that arrives as text is run by nobody, so the model may as well explain.
@@ -88,39 +79,52 @@ fn is_text_command(view: &View, text: &str) -> bool {
     !text.trim_start().starts_with('/') && matches!(found, Ok(_) | Err(ErrorKind::Refused))
 }
 
-/// If the earlier messages cannot be fetched, the model is told so, and answers this one.
-async fn with_history(
-    turn: Turn,
-    discord: &impl CacheHttp,
-    latest: &Message,
+struct Channel<'a, D> {
+    discord: D,
+    message: &'a Message,
     me: UserId,
-) -> (Turn, serenity::Result<()>) {
-    let limit = turn.view().max_download_bytes();
-    let turn = turn.with_download(move |file: Attachment| {
-        download(limit, file.url().unwrap_or_default().to_owned())
-    });
-    match gather(discord.http(), turn.view(), latest, me).await {
-        Ok(messages) => (turn.with_history(messages), Ok(())),
-        Err(error) => {
-            let note = Part::text("[The earlier messages could not be fetched.]");
-            (turn.with_history([convert(latest, me)]).with_parts([note]), Err(error))
-        }
+}
+
+impl<D: CacheHttp> Channel<'_, D> {
+    /// Only an answer to an interaction can be ephemeral.
+    async fn send_directly(&self, reply: &Reply) -> serenity::Result<Vec<String>> {
+        let channel = self.message.author.id.create_dm_channel(&self.discord).await?;
+        post(self.discord.http(), channel.id, None, UPLOAD_LIMIT, reply).await
     }
 }
 
-async fn while_typing<T>(http: &Http, channel: ChannelId, work: impl Future<Output = T>) -> T {
-    // The answer matters, and this does not.
-    let show = async || drop(channel.broadcast_typing(http).await);
-    let keep_showing = async {
-        loop {
-            tokio::time::sleep(TYPING_EVERY).await;
-            show().await;
+impl<D: CacheHttp> Room for Channel<'_, D> {
+    fn key(&self) -> String {
+        room_key(self.message.channel_id)
+    }
+
+    fn traits(&self) -> Traits {
+        room_traits()
+    }
+
+    async fn post(&self, reply: &Reply, to: Audience) -> Result<Vec<String>, Error> {
+        if to != Audience::Caller {
+            return reply_in_channel(&self.discord, self.message, reply).await.map_err(failed);
         }
-    };
-    // One that arrived after the answer would linger.
-    show().await;
-    tokio::select! {
-        output = work => output,
-        never = keep_showing => match never as Infallible {},
+        self.send_directly(reply).await.map_err(|error| match refusal_code(&error) {
+            Some(_) => Error::refused(
+                "That answer is private. Allow direct messages, so that I can send such answers there.",
+            ),
+            None => failed(error),
+        })
+    }
+
+    async fn show_typing(&self) {
+        // The answer matters, and this does not.
+        let _ = self.message.channel_id.broadcast_typing(self.discord.http()).await;
+    }
+
+    async fn download(&self, file: &Attachment, max_bytes: u64) -> Result<Vec<u8>, Error> {
+        download(max_bytes, file.url().unwrap_or_default().to_owned()).await.map_err(Error::failed)
+    }
+
+    async fn history(&self, limit: usize, chain: bool) -> Result<Vec<selfknow::Message>, Error> {
+        let messages = earlier(self.discord.http(), self.message, None, limit, chain).await;
+        Ok(messages.map_err(failed)?.iter().map(|it| convert(it, self.me)).collect())
     }
 }

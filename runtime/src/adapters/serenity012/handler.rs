@@ -1,7 +1,7 @@
 //! A whole event handler, for a bot that has none of its own.
 
 use super::{Failure, answer_with, register};
-use selfknow::{Bot, Caller, View};
+use selfknow::{Bot, Caller, Chat, View};
 use serenity::all::{Context, EventHandler, GatewayIntents, Interaction, Ready};
 use std::fmt;
 
@@ -21,8 +21,7 @@ pub struct Handler {
     bot: Bot,
     view: Box<MakeView>,
     log: Box<dyn Fn(Failure) + Send + Sync>,
-    #[cfg(feature = "endpoint")]
-    chat: Option<selfknow::Chat>,
+    chat: Option<Chat>,
 }
 
 type MakeView = dyn Fn(&Bot, Caller) -> View + Send + Sync;
@@ -41,15 +40,16 @@ impl Handler {
             bot,
             view: Box::new(|bot, caller| bot.view(&caller)),
             log: Box::new(|cause| eprintln!("selfknow: {cause}")),
-            #[cfg(feature = "endpoint")]
             chat: None,
         }
     }
 
-    /// Also [answers mentions and direct messages](super::converse).
-    #[cfg(feature = "endpoint")]
+    /// Also [answers mentions and direct messages](super::converse). The chat becomes
+    /// [the bot's own](Bot::set_chat).
     #[must_use]
-    pub fn with_chat(self, chat: selfknow::Chat) -> Self {
+    #[track_caller]
+    pub fn with_chat(self, chat: Chat) -> Self {
+        self.report(self.bot.set_chat(chat.clone()));
         Self { chat: Some(chat), ..self }
     }
 
@@ -66,14 +66,13 @@ impl Handler {
     }
 
     fn view(&self, ctx: &Context, caller: Caller) -> View {
-        let view = (self.view)(&self.bot, caller);
-        #[cfg(feature = "endpoint")]
-        let view = self.chat.iter().cloned().fold(view, View::with);
-        view.with(ctx.clone())
+        (self.view)(&self.bot, caller).with(ctx.clone())
     }
 
     fn report<T>(&self, outcome: Result<T, impl Into<Failure>>) {
-        outcome.err().into_iter().for_each(|cause| (self.log)(cause.into()));
+        if let Err(cause) = outcome {
+            (self.log)(cause.into());
+        }
     }
 }
 
@@ -87,7 +86,6 @@ impl EventHandler for Handler {
         self.report(answer_with(&ctx, &interaction, |caller| self.view(&ctx, caller)).await);
     }
 
-    #[cfg(feature = "endpoint")]
     async fn message(&self, ctx: Context, message: serenity::all::Message) {
         let Some(chat) = &self.chat else { return };
         self.report(

@@ -3,7 +3,8 @@
 use super::download::download;
 use selfknow::{Attachment, Embed, Message, Part, View};
 use serenity::all::{
-    self as discord, CacheHttp, GetMessages, Http, MessageFlags, MessageType, ReactionType, UserId,
+    self as discord, CacheHttp, ChannelId, GetMessages, Http, MessageFlags, MessageId, MessageType,
+    ReactionType, UserId,
 };
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -20,7 +21,10 @@ pub async fn history(
     view: &View,
     latest: &discord::Message,
 ) -> serenity::Result<Vec<Part>> {
-    let messages = gather(discord.http(), view, latest, me(&discord).await?).await?;
+    let (me, count) = (me(&discord).await?, view.history_limit().unwrap_or(0).saturating_sub(1));
+    let earlier =
+        earlier(discord.http(), latest, Some(latest.id), count, view.reads_reply_chain()).await?;
+    let messages = Vec::from_iter(earlier.iter().chain([latest]).map(|it| message(it, me)));
     let limit = view.max_download_bytes();
     let download = |file: Attachment| download(limit, file.url().unwrap_or_default().to_owned());
     Ok(view.history_downloading(messages, download).await)
@@ -33,32 +37,34 @@ pub(super) async fn me(discord: &impl CacheHttp) -> serenity::Result<UserId> {
     }
 }
 
-/// Oldest first.
-pub(super) async fn gather(
+/// Oldest first: the chain of replies that leads to `latest`, or else the last of its channel.
+pub(super) async fn earlier(
     http: &Http,
-    view: &View,
     latest: &discord::Message,
-    me: UserId,
-) -> serenity::Result<Vec<Message>> {
-    let limit = view.history_limit().unwrap_or(0);
-    let earlier = match view.reads_reply_chain() {
-        true => chain(http, latest, limit.saturating_sub(1)).await,
-        false => preceding(http, latest, limit.saturating_sub(1)).await?,
+    before: Option<MessageId>,
+    count: usize,
+    follows_replies: bool,
+) -> serenity::Result<Vec<discord::Message>> {
+    let mut messages = match follows_replies {
+        true => chain(http, latest, count).await,
+        false => preceding(http, latest.channel_id, before, count).await?,
     };
-    Ok(earlier.iter().rev().chain([latest]).map(|it| message(it, me)).collect())
+    messages.reverse();
+    Ok(messages)
 }
 
 /// Latest first.
 async fn preceding(
     http: &Http,
-    latest: &discord::Message,
+    channel: ChannelId,
+    before: Option<MessageId>,
     count: usize,
 ) -> serenity::Result<Vec<discord::Message>> {
-    let mut messages = Vec::new();
+    let mut messages: Vec<discord::Message> = Vec::new();
     while let wanted @ 1.. = count.saturating_sub(messages.len()).min(PAGE) {
-        let request =
-            GetMessages::new().before(messages.last().unwrap_or(latest).id).limit(wanted as u8);
-        let page = latest.channel_id.messages(http, request).await?;
+        let before = messages.last().map(|it| it.id).or(before);
+        let request = before.into_iter().fold(GetMessages::new(), GetMessages::before);
+        let page = channel.messages(http, request.limit(wanted as u8)).await?;
         let is_last = page.len() < wanted;
         messages.extend(page);
         if is_last {
@@ -97,6 +103,12 @@ async fn chain(http: &Http, latest: &discord::Message, count: usize) -> Vec<disc
 /// A mention of a user gains their name, as in `<@1001> (Ada)`; a forwarded message becomes an
 /// embed, and keeps its own embeds and files; files have their URLs and no content.
 pub fn message(message: &discord::Message, me: UserId) -> Message {
+    // A thread that was made from a post starts with an empty message that points to it.
+    if let (MessageType::ThreadStarterMessage, Some(post)) =
+        (message.kind, &message.referenced_message)
+    {
+        return alone(post, me);
+    }
     let original = message.referenced_message.iter().map(|original| alone(original, me));
     original.fold(alone(message, me), Message::with_reply_to)
 }

@@ -1,6 +1,6 @@
 //! The wiring for a [serenity] 0.12 bot: [`register`] the commands, [`answer`] them, and give a
-//! model the chat's [`history`]. With the feature `endpoint`, `converse` answers a mention in one
-//! call. A [`Handler`] does all of it.
+//! model the chat's [`history`]. [`converse`] answers a mention in one call. A [`Handler`] does all
+//! of it.
 //!
 //! ```
 //! use selfknow::serenity012;
@@ -18,18 +18,18 @@
 
 mod answer;
 mod caller;
+mod click;
 mod content;
-#[cfg(feature = "endpoint")]
 mod converse;
 mod download;
 mod handler;
 mod history;
 mod register;
+mod respond;
 mod send;
 
 pub use answer::{answer, answer_with};
 pub use caller::caller;
-#[cfg(feature = "endpoint")]
 pub use converse::{converse, converse_with};
 pub use handler::Handler;
 pub use history::{history, message};
@@ -37,3 +37,8 @@ pub use register::{register, register_in};
 pub use send::reply;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A room's error, which prints as serenity's own.
+fn failed(cause: serenity::Error) -> selfknow::Error {
+    selfknow::Error::failed(&cause).with_source(cause)
+}

@@ -9,8 +9,8 @@ use serenity::http::{Http, LightMethod, Request, Route};
 
 /// Registers the bot's [commands] everywhere, together with `own`: those that you build
 /// and answer yourself. **Discord deletes any other**, but for an Activity's Entry Point command,
-/// which is kept. Where both have a name, yours is registered. If yours is `/help`, it also takes
-/// the place of the built-in one in the bot, so that [`answer`](super::answer) leaves it to you.
+/// which is kept. Where both have a name, yours is registered. If yours is `/help` or `/reset`, it
+/// also takes the place of the built-in one in the bot, so that [`answer`](super::answer) leaves it to you.
 ///
 /// The error is the [`Problems`](selfknow::Problems) that Discord would refuse the commands for, in
 /// which case nothing was sent, or a [`serenity::Error`].
@@ -60,13 +60,13 @@ fn body(bot: &Bot, own: Vec<CreateCommand>) -> Result<Vec<Value>, Failure> {
         |command: &Value| (command["name"].clone(), command["type"].as_u64().unwrap_or(1));
     let mut body = own.iter().map(serde_json::to_value).collect::<Result<Vec<_>, _>>()?;
     let taken: Vec<_> = body.iter().map(identity).collect();
-    if let Some(help) = body.iter().find(|it| identity(it) == ("help".into(), 1)) {
-        let is_described =
-            bot.entries().iter().any(|it| it.label() == "/help" && !it.has_handler());
-        if !is_described {
-            // It fails only if the host has given the bot a `/help` with a handler, which then stays.
-            let summary = help["description"].as_str().unwrap_or_default();
-            let _ = bot.add([Entry::command("help", summary).adopted()]);
+    for name in ["help", "reset"] {
+        let Some(own) = body.iter().find(|it| identity(it) == (name.into(), 1)) else { continue };
+        let label = format!("/{name}");
+        if !bot.entries().iter().any(|it| it.label() == label && !it.has_handler()) {
+            // It fails only if the host has given the bot such a command with a handler, which then stays.
+            let summary = own["description"].as_str().unwrap_or_default();
+            let _ = bot.add([Entry::command(name, summary).adopted()]);
         }
     }
     let ours: Vec<Value> = serde_json::from_value(commands(bot)?)?;

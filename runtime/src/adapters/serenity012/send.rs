@@ -2,11 +2,9 @@
 
 use super::content::Content;
 use selfknow::Reply;
-use selfknow::discord::{Response, UPLOAD_LIMIT, message_bodies};
+use selfknow::discord::{UPLOAD_LIMIT, message_bodies};
 use serenity::all::{
-    Builder, CacheHttp, ChannelId, CreateInteractionResponse, CreateInteractionResponseFollowup,
-    CreateInteractionResponseMessage, CreateMessage, EditInteractionResponse, Http, HttpError,
-    Interaction, Message, MessageReference, PremiumTier,
+    CacheHttp, ChannelId, CreateMessage, Http, HttpError, Message, MessageReference, PremiumTier,
 };
 use std::collections::VecDeque;
 
@@ -20,59 +18,40 @@ const CANNOT_QUOTE: isize = 160_002;
 /// Where the bot may not quote the message or upload a file, the text is sent without. Embeds and
 /// buttons that Discord refuses become text.
 pub async fn reply(discord: impl CacheHttp, to: &Message, reply: &Reply) -> serenity::Result<()> {
-    let reference = MessageReference::from(to).fail_if_not_exists(false);
-    post(discord.http(), to.channel_id, Some(reference), upload_limit(&discord, to), reply).await
+    reply_in_channel(&discord, to, reply).await.map(drop)
 }
 
-/// Only an answer to an interaction can be ephemeral, so here such a reply goes to a direct message.
-#[cfg(feature = "endpoint")]
-pub(super) async fn reply_discreetly(
+/// The same, and gives the IDs of the messages.
+pub(super) async fn reply_in_channel(
     discord: &impl CacheHttp,
-    view: &selfknow::View,
     to: &Message,
-    answer: &Reply,
-) -> serenity::Result<()> {
-    if to.guild_id.is_none() || !answer.is_ephemeral() {
-        return reply(discord, to, answer).await;
-    }
-    let mut answer = answer.clone();
-    let buttons = answer.take_answer_buttons();
-    let direct = async {
-        let channel = to.author.id.create_dm_channel(discord).await?;
-        post(discord.http(), channel.id, None, UPLOAD_LIMIT, &answer).await
-    };
-    let say = |notice| Reply::new(view.translate(notice, &[]));
-    let notice = match direct.await {
-        Ok(()) if buttons.is_empty() => say("Answered privately."),
-        Ok(()) => {
-            let notice = say("I have asked you privately. Answer here.");
-            buttons.into_iter().fold(notice, Reply::with_button)
-        }
-        Err(error) if refusal_code(&error).is_none() => return Err(error),
-        Err(_) => say(
-            "That answer is private. Allow direct messages, so that I can send such answers there.",
-        ),
-    };
-    reply(discord, to, &notice).await
+    reply: &Reply,
+) -> serenity::Result<Vec<String>> {
+    let reference = MessageReference::from(to).fail_if_not_exists(false);
+    post(discord.http(), to.channel_id, Some(reference), upload_limit(discord, to), reply).await
 }
 
-async fn post(
+pub(super) async fn post(
     http: &Http,
     channel: ChannelId,
     mut reference: Option<MessageReference>,
     limit: u64,
     reply: &Reply,
-) -> serenity::Result<()> {
-    let mut waiting = VecDeque::from(message_bodies(reply, limit));
+) -> serenity::Result<Vec<String>> {
+    let (mut waiting, mut posted) = (VecDeque::from(message_bodies(reply, limit)), Vec::new());
     while let Some((body, files)) = waiting.pop_front() {
         let it = Content::read(&body, &files)?;
         let (text, is_rich) = (it.text.clone(), !it.embeds.is_empty() || !it.rows.is_empty());
         let message = CreateMessage::new().content(it.text).files(it.files).embeds(it.embeds);
         let message = message.components(it.rows).allowed_mentions(it.mentions);
         let message = reference.iter().cloned().fold(message, CreateMessage::reference_message);
-        let Err(error) = channel.send_message(http, message).await else {
-            reference = None;
-            continue;
+        let error = match channel.send_message(http, message).await {
+            Ok(sent) => {
+                posted.push(sent.id.to_string());
+                reference = None;
+                continue;
+            }
+            Err(error) => error,
         };
         let instead = match refusal_code(&error) {
             Some(CANNOT_QUOTE) if reference.take().is_some() => vec![(body, files)],
@@ -97,10 +76,10 @@ async fn post(
         };
         instead.into_iter().rev().for_each(|message| waiting.push_front(message));
     }
-    Ok(())
+    Ok(posted)
 }
 
-fn refusal_code(error: &serenity::Error) -> Option<isize> {
+pub(super) fn refusal_code(error: &serenity::Error) -> Option<isize> {
     match error {
         serenity::Error::Http(HttpError::UnsuccessfulRequest(response)) => {
             response.status_code.is_client_error().then_some(response.error.code)
@@ -115,42 +94,5 @@ fn upload_limit(discord: &impl CacheHttp, to: &Message) -> u64 {
         Some(PremiumTier::Tier2) => 50 << 20,
         Some(PremiumTier::Tier3) => 100 << 20,
         _ => UPLOAD_LIMIT,
-    }
-}
-
-pub(super) async fn send(
-    http: &Http,
-    to: &Interaction,
-    response: Response,
-) -> serenity::Result<()> {
-    if http.application_id().is_none() {
-        http.set_application_id(to.application_id());
-    }
-    let (body, id, token) = (response.body(), to.id(), to.token());
-    let message = body.get("data").unwrap_or(body);
-    if message.get("content").is_none() {
-        return http.create_interaction_response(id, token, body, Vec::new()).await;
-    }
-    let it = Content::read(message, response.files())?;
-    // Only a callback wraps its message.
-    match (body.get("data"), response.method()) {
-        (Some(_), _) => {
-            let message = CreateInteractionResponseMessage::new().content(it.text).files(it.files);
-            let message = message.embeds(it.embeds).components(it.rows);
-            let message = message.allowed_mentions(it.mentions).ephemeral(it.is_ephemeral);
-            CreateInteractionResponse::Message(message).execute(http, (id, token)).await
-        }
-        (None, "PATCH") => {
-            let edit =
-                EditInteractionResponse::new().content(it.text).allowed_mentions(it.mentions);
-            let edit = it.files.into_iter().fold(edit, EditInteractionResponse::new_attachment);
-            edit.embeds(it.embeds).components(it.rows).execute(http, token).await.map(drop)
-        }
-        (None, _) => {
-            let message = CreateInteractionResponseFollowup::new().content(it.text).files(it.files);
-            let message = message.embeds(it.embeds).components(it.rows);
-            let message = message.allowed_mentions(it.mentions).ephemeral(it.is_ephemeral);
-            message.execute(http, (None, token)).await.map(drop)
-        }
     }
 }

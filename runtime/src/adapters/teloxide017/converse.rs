@@ -1,88 +1,104 @@
 //! Answers a mention through a model.
 
-use super::files::download;
+use super::caller::sender;
 use super::handler::Adapter;
-use super::send::keep_typing;
-use selfknow::telegram::respell;
-use selfknow::{Attachment, Chat, Outcome, Reply};
-use teloxide::RequestError;
+use super::message::convert;
+use selfknow::{Chat, Incoming};
+use std::future::ready;
+use std::sync::atomic::Ordering;
 use teloxide::dispatching::{UpdateFilterExt, UpdateHandler};
-use teloxide::types::{FileId, Me, Message, MessageEntityKind, Update};
+use teloxide::prelude::Requester;
+use teloxide::types::{Me, Message, MessageEntityKind, Update};
+
+const PRIVACY_MODE: &str = "Privacy mode is on, so Telegram does not send this bot a plain @mention \
+    in a group, but only commands and replies to it. Turn it off with BotFather's /setprivacy and \
+    add the bot again, or make it an admin there.";
 
 impl Adapter {
-    /// A branch that answers through a model: in a private chat, and in a group when the bot is
-    /// mentioned or replied to. It shows "typing…", runs the [`Turn`](selfknow::Turn), and sends
-    /// the pages and files. Commands and all else are let through.
+    /// A branch that [answers](Chat::handle) through a model: in a private chat, and in a group when
+    /// the bot is mentioned or replied to. Commands and all else are let through, and so are edits,
+    /// once the memory has them. The chat becomes [the bot's own](selfknow::Bot::set_chat).
     ///
-    /// Telegram gives a bot no history, so this remembers the messages that reach it or
-    /// [`handler`](Self::handler), for the last 1,000 chats and until the bot stops.
-    ///
-    /// After a failure the person has been sent a short notice, and the dispatcher gets the cause.
+    /// Each turn runs as a task of its own, so the dispatcher never waits for a model. After a
+    /// failure the person has been sent a short notice, and [`on_error`](Self::on_error) gets the cause.
+    /// That also gets a warning at the start if the bot is in privacy mode.
     ///
     /// ```
     /// use teloxide::{dispatching::UpdateHandler, dptree};
     ///
-    /// fn tree(adapter: &selfknow::teloxide017::Adapter, chat: selfknow::Chat) -> UpdateHandler<Box<dyn std::error::Error + Send + Sync>> {
+    /// fn tree(adapter: &selfknow::teloxide017::Adapter, chat: selfknow::Chat) -> UpdateHandler<teloxide::RequestError> {
     ///     dptree::entry().branch(adapter.handler()).branch(adapter.converse(chat)).branch(adapter.fallback())
     /// }
     /// ```
-    pub fn converse<E>(&self, chat: Chat) -> UpdateHandler<E>
-    where
-        E: From<RequestError> + From<selfknow::Error> + Send + Sync + 'static,
-    {
-        self.talking.get_or_init(|| (chat.clone(), Default::default()));
-        let (listener, adapter) = (self.clone(), self.clone());
-        Update::filter_message()
-            .filter(move |message: Message, me: Me| {
-                listener.remember(&me, &message, None);
-                is_addressed(&message, &me)
-            })
-            .endpoint(move |message: Message, me: Me| {
-                let (adapter, chat) = (adapter.clone(), chat.clone());
-                async move { adapter.talk(&chat, &message, &me).await }
-            })
-    }
-
-    async fn talk<E>(&self, chat: &Chat, message: &Message, me: &Me) -> Result<(), E>
-    where
-        E: From<RequestError> + From<selfknow::Error>,
-    {
-        let telegram = self.telegram.clone();
-        let fetch = move |file: Attachment| {
-            let (telegram, id) = (telegram.clone(), file.url().map(|id| FileId(id.to_owned())));
-            async move { download(&telegram, id).await }
-        };
-        let history =
-            self.talking.get().map(|(_, memory)| memory.around(message)).unwrap_or_default();
-        let mut turn =
-            chat.turn(&self.view_for(message).await).with_history(history).with_download(fetch);
-        let ran = tokio::select! {
-            ran = turn.run(chat.endpoint()) => ran,
-            never = keep_typing(&self.telegram, message) => match never {},
-        };
-        let sent = self.send(me, message, &self.respelled(&turn.outcome())).await;
-        ran?;
-        Ok(sent?)
-    }
-
-    /// The arguments in a question are left as they are.
-    pub(super) fn respelled(&self, outcome: &Outcome) -> Reply {
-        match outcome.confirmation() {
-            Some(_) => outcome.reply().clone(),
-            None => outcome.reply().clone().map_text(|text| respell(&self.bot, text)),
+    #[track_caller]
+    pub fn converse<E: Send + Sync + 'static>(&self, chat: Chat) -> UpdateHandler<E> {
+        let commands = self.bot.entries().len();
+        self.report(self.bot.set_chat(chat.clone()));
+        if tokio::runtime::Handle::try_current().is_ok() {
+            self.spawn(self.clone().start_up(self.bot.entries().len() > commands));
         }
+        let hear = |is_edit| {
+            let (adapter, chat) = (self.clone(), chat.clone());
+            move |message: Message, me: Me| {
+                let (adapter, chat) = (adapter.clone(), chat.clone());
+                async move { adapter.hear(&chat, &message, &me, is_edit).await }
+            }
+        };
+        teloxide::dptree::entry()
+            .branch(Update::filter_message().filter_async(hear(false)).endpoint(|| ready(Ok(()))))
+            .branch(
+                Update::filter_edited_message().filter_async(hear(true)).endpoint(|| ready(Ok(()))),
+            )
+    }
+
+    async fn start_up(self, has_new_commands: bool) -> Result<(), super::Failure> {
+        let me = self.telegram.get_me().await?;
+        if me.can_join_groups && !me.can_read_all_group_messages {
+            (self.log)(PRIVACY_MODE.into());
+        }
+        match has_new_commands && self.is_registered.load(Ordering::Relaxed) {
+            true => self.register().await,
+            false => Ok(()),
+        }
+    }
+
+    /// Says whether the message was for the bot.
+    async fn hear(&self, chat: &Chat, message: &Message, me: &Me, is_edit: bool) -> bool {
+        let Some(converted) = convert(&self.bot, me, message) else { return false };
+        let is_addressed = !is_edit && is_addressed(message, me);
+        let incoming = match (is_edit, is_addressed) {
+            (true, _) => Incoming::edited(converted),
+            (_, true) => Incoming::addressed(converted),
+            _ => Incoming::overheard(converted),
+        };
+        let album = message.media_group_id().map(|id| id.0.clone());
+        let incoming = album.into_iter().fold(incoming, Incoming::in_album);
+        // To know someone's rights takes a request.
+        let view = match is_addressed || is_command(message) {
+            true => self.view_for(message).await,
+            false => (self.view)(&self.bot, sender(message)),
+        };
+        let handling = chat.handle(&view, self.room(me, message), incoming);
+        if is_addressed {
+            self.spawn(handling);
+            return true;
+        }
+        self.report(handling.await).unwrap_or(false)
     }
 }
 
+/// A path such as `/etc/hosts` is none, and neither are someone else's words.
+fn is_command(message: &Message) -> bool {
+    let word = message.text().or(message.caption()).and_then(|it| it.split_whitespace().next());
+    let name =
+        word.and_then(|word| word.strip_prefix('/')).filter(|_| message.forward_origin().is_none());
+    name.is_some_and(|name| name.starts_with(char::is_alphanumeric) && !name.contains('/'))
+}
+
 fn is_addressed(message: &Message, me: &Me) -> bool {
-    let text = message.text().or(message.caption());
-    let has_content =
-        text.is_some() || message.sticker().is_some() || super::files::attached(message).is_some();
-    let is_command =
-        text.is_some_and(|it| it.starts_with('/')) && message.forward_origin().is_none();
     let is_from_bot =
         message.from.as_ref().is_some_and(|it| it.is_bot && message.sender_chat.is_none());
-    if !has_content || is_command || is_from_bot {
+    if is_command(message) || is_from_bot {
         return false;
     }
     let entities = message.parse_entities().or_else(|| message.parse_caption_entities());

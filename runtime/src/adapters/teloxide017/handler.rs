@@ -1,16 +1,20 @@
 //! Branches for teloxide's dispatcher.
 
-use super::caller::{caller, sender};
-use super::files::{download, offered};
-use super::send::{deliver, keep_typing};
-use selfknow::telegram::{command_text, menus, respell};
-use selfknow::{Bot, Caller, Entry, Error, ErrorKind, Invocation, Reply, View};
+use super::Failure;
+use super::caller::caller;
+use super::message::convert;
+use super::room::{TelegramRoom, as_request_error};
+use selfknow::telegram::{command_text, menus};
+use selfknow::{Bot, Caller, Confirmation, Entry, Incoming, Invocation, View};
 use std::fmt;
+use std::future::ready;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use teloxide::RequestError;
 use teloxide::dispatching::{UpdateFilterExt, UpdateHandler};
 use teloxide::prelude::Requester;
 use teloxide::types::{BotCommand, Me, Message, Update};
+use tokio::sync::watch;
 
 /// Joins a bot to Telegram. Cheap to clone.
 ///
@@ -30,10 +34,11 @@ use teloxide::types::{BotCommand, Me, Message, Update};
 pub struct Adapter {
     pub(super) telegram: teloxide::Bot,
     pub(super) bot: Bot,
-    view: Arc<MakeView>,
-    /// Set once there is a branch that talks.
-    #[cfg(feature = "endpoint")]
-    pub(super) talking: Arc<std::sync::OnceLock<(selfknow::Chat, super::history::Memory)>>,
+    pub(super) view: Arc<MakeView>,
+    pub(super) log: Arc<dyn Fn(Failure) + Send + Sync>,
+    pub(super) is_registered: Arc<AtomicBool>,
+    /// Each task that is under way holds a receiver.
+    tasks: watch::Sender<()>,
 }
 
 type MakeView = dyn Fn(&Bot, Caller) -> View + Send + Sync;
@@ -67,15 +72,16 @@ impl Typed {
 }
 
 impl Adapter {
-    /// Replies are plain text, so this takes teloxide's bare `Bot`. If yours is wrapped, as by
+    /// Replies bring their own formatting, so this takes teloxide's bare `Bot`. If yours is wrapped, as by
     /// `parse_mode`, pass its `inner()`.
     pub fn new(telegram: &teloxide::Bot, bot: &Bot) -> Self {
         Self {
             telegram: telegram.clone(),
             bot: bot.clone(),
             view: Arc::new(|bot, caller| bot.view(&caller)),
-            #[cfg(feature = "endpoint")]
-            talking: Arc::default(),
+            log: Arc::new(|cause| eprintln!("selfknow: {cause}")),
+            is_registered: Arc::default(),
+            tasks: watch::Sender::new(()),
         }
     }
 
@@ -85,17 +91,31 @@ impl Adapter {
         Self { view: Arc::new(view), ..self }
     }
 
+    /// Sets what is done with the cause when a turn fails. By default it goes to standard error.
+    /// Call this before you make the branches.
+    #[must_use]
+    pub fn on_error(self, log: impl Fn(Failure) + Send + Sync + 'static) -> Self {
+        Self { log: Arc::new(log), ..self }
+    }
+
+    /// Waits until no turn is under way. Call it once the dispatcher has stopped, so that nobody's
+    /// answer is cut off.
+    pub async fn finished(&self) {
+        self.tasks.closed().await;
+    }
+
     /// Replaces Telegram's [menus](selfknow::telegram::menus) with the bot's, one for each language.
     ///
     /// The error is the [`Problems`](selfknow::Problems) that Telegram would refuse them for, in
     /// which case nothing was sent, or a [`RequestError`].
-    pub async fn register(&self) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+    pub async fn register(&self) -> Result<(), Failure> {
         for menu in menus(&self.bot)? {
             let commands: Vec<BotCommand> = serde_json::from_value(menu["commands"].clone())?;
             let mut request = self.telegram.set_my_commands(commands);
             request.language_code = menu["language_code"].as_str().map(str::to_owned);
             request.await?;
         }
+        self.is_registered.store(true, Ordering::Relaxed);
         Ok(())
     }
 
@@ -125,43 +145,36 @@ impl Adapter {
         &self,
         choose: Choose,
     ) -> UpdateHandler<E> {
-        let (adapter, answerer) = (self.clone(), self.clone());
+        let adapter = self.clone();
         Update::filter_message()
             .filter_map_async(move |message: Message, me: Me| {
                 let adapter = adapter.clone();
                 async move {
-                    let text = choose(&adapter.bot, &message, adapter.read(&message, &me)?)?;
-                    tokio::select! {
-                        answer = adapter.answer(&message, &text) => answer,
-                        never = keep_typing(&adapter.telegram, &message) => match never {},
-                    }
+                    let line = choose(&adapter.bot, &message, adapter.read(&message, &me)?)?;
+                    adapter.answer(&message, &me, line).await
                 }
             })
-            .endpoint(move |message: Message, me: Me, answer: Reply| {
-                let adapter = answerer.clone();
-                async move {
-                    adapter.remember(&me, &message, None);
-                    Ok(adapter.send(&me, &message, &answer).await?)
-                }
-            })
+            .endpoint(|sent: Result<(), RequestError>| ready(sent.map_err(E::from)))
     }
 
-    pub(super) async fn send(
+    pub(super) fn room(&self, me: &Me, message: &Message) -> TelegramRoom {
+        TelegramRoom::new(&self.telegram, &self.bot, me, message)
+    }
+
+    /// teloxide hands over one update of a chat at a time, so what waits for a model goes its own way.
+    pub(super) fn spawn<T, E: Into<Failure>>(
         &self,
-        me: &Me,
-        to: &Message,
-        reply: &Reply,
-    ) -> Result<(), RequestError> {
-        let translate = |notice: &str| self.bot.view(&sender(to)).translate(notice, &[]);
-        let sent = deliver(&self.telegram, to, reply, &translate).await?;
-        sent.iter().for_each(|own| self.remember(me, own, Some(to)));
-        Ok(())
+        work: impl Future<Output = Result<T, E>> + Send + 'static,
+    ) {
+        let (adapter, under_way) = (self.clone(), self.tasks.subscribe());
+        tokio::spawn(async move {
+            adapter.report(work.await);
+            drop(under_way);
+        });
     }
 
-    #[cfg_attr(not(feature = "endpoint"), expect(unused_variables))]
-    pub(super) fn remember(&self, me: &Me, message: &Message, answers: Option<&Message>) {
-        #[cfg(feature = "endpoint")]
-        self.talking.get().into_iter().for_each(|(_, it)| it.note(&self.bot, me, message, answers));
+    pub(super) fn report<T>(&self, outcome: Result<T, impl Into<Failure>>) -> Option<T> {
+        outcome.map_err(|cause| (self.log)(cause.into())).ok()
     }
 
     pub(super) async fn view_for(&self, message: &Message) -> View {
@@ -182,34 +195,20 @@ impl Adapter {
     }
 
     /// `None` if the command is the host's to answer.
-    async fn answer(&self, message: &Message, text: &str) -> Option<Reply> {
-        match self.run(&self.view_for(message).await, message, text).await {
-            Ok(reply) => Some(reply),
-            Err(error) if error.kind() == ErrorKind::HandledElsewhere => None,
-            Err(error) => Some(shown(&self.bot, &error)),
+    async fn answer(
+        &self,
+        message: &Message,
+        me: &Me,
+        line: String,
+    ) -> Option<Result<(), RequestError>> {
+        let may_resume = Confirmation::is_answer(&line);
+        let incoming = Incoming::command(convert(&self.bot, me, message)?, line);
+        let handling = self.view_for(message).await.handle(self.room(me, message), incoming);
+        if may_resume {
+            self.spawn(handling);
+            return Some(Ok(()));
         }
-    }
-
-    async fn run(&self, view: &View, message: &Message, text: &str) -> Result<Reply, Error> {
-        let (id, file) = offered(message).unzip();
-        let download = |_| download(&self.telegram, id.clone());
-        let reply = view.run_downloading(text, file.into_iter().collect(), download).await?;
-        if !view.find_command(text)?.is_guide() {
-            return Ok(reply);
-        }
-        // Help is answered in the group, unless this person may read topics that others may not.
-        let topics = |view: &View| view.guide_data("").topics.len();
-        let anyone = self.bot.view(&Caller::in_guild("", message.chat.id.to_string()));
-        let help = Reply::new(respell(&self.bot, &reply.text()));
-        Ok(if topics(view) > topics(&anyone) { help.ephemeral() } else { help })
-    }
-}
-
-/// A handler's own words, and the arguments in a question, are left as they are.
-pub(super) fn shown(bot: &Bot, error: &Error) -> Reply {
-    match error.kind() {
-        ErrorKind::Failed | ErrorKind::NeedsApproval => error.reply(),
-        _ => error.reply().map_text(|text| respell(bot, text)),
+        handling.await.map(|is_ours| is_ours.then_some(())).map_err(as_request_error).transpose()
     }
 }
 

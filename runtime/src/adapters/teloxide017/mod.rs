@@ -3,16 +3,19 @@
 
 mod caller;
 mod clicks;
-#[cfg(feature = "endpoint")]
 mod converse;
 mod existing;
 mod files;
 mod handler;
-#[cfg(feature = "endpoint")]
-mod history;
+mod markdown;
+mod mentions;
+mod message;
+mod room;
 mod send;
 
 pub use caller::caller;
 pub use existing::entries;
 pub use handler::Adapter;
 pub use send::reply;
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;

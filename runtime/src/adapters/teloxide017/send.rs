@@ -1,141 +1,198 @@
 //! Hands messages to teloxide.
 
+use super::markdown::formatted;
+use super::mentions::disarmed;
 use selfknow::{Attachment, Reply};
-use std::convert::Infallible;
-use std::time::Duration;
 use teloxide::RequestError;
 use teloxide::prelude::{Request, Requester};
 use teloxide::requests::Output;
 use teloxide::types::{
-    ChatAction, ChatId, InlineKeyboardMarkup, InputFile, Message, ReplyParameters, ThreadId,
+    ChatId, InlineKeyboardButtonKind, InlineKeyboardMarkup, InputFile, Message, MessageEntity,
+    ReplyParameters, ThreadId,
 };
 
 const MAX_TEXT: usize = 4096;
+/// Telegram passes over the entities after these.
+const MAX_ENTITIES: usize = 100;
 const MAX_FILE_BYTES: u64 = 50 << 20;
-const TYPING_AFTER: Duration = Duration::from_secs(1);
-/// Telegram shows "typing…" for five seconds.
-const TYPING_EVERY: Duration = Duration::from_secs(4);
+const MAX_PHOTO_BYTES: u64 = 10 << 20;
 
-/// Answers a message in its chat and topic, as plain text in messages of 4,096 characters; past
-/// ten, the first is sent with the whole text as `reply.txt`. Buttons stand under the last, and files follow as documents. An empty
-/// reply sends nothing.
+pub(super) const NO_PERSON: &str = "That answer is private, so ask me in a private chat.";
+pub(super) const NOT_STARTED: &str =
+    "That answer is private. Start a chat with me, so that I can send such answers there.";
+
+/// Answers a message in its chat and topic, in messages of 4,096 characters; past ten, the first is
+/// sent with the whole text as `reply.txt`. Buttons stand under the last, and photos and files
+/// follow. An empty reply sends nothing.
+///
+/// Markdown becomes Telegram's formatting, and a `@username` notifies only if the reply
+/// [allows it](Reply::allow_pings). What Telegram refuses is sent as plain text.
 ///
 /// An ephemeral reply to a message in a group goes to the sender's private chat, and the group is
 /// told only that. Telegram allows it once they have started the bot; until then they are asked to.
-/// Nothing keeps a `@username` from notifying.
 pub async fn reply(
     telegram: &teloxide::Bot,
     to: &Message,
     reply: &Reply,
 ) -> Result<(), RequestError> {
-    deliver(telegram, to, reply, &str::to_owned).await.map(drop)
-}
-
-/// The same, and gives the messages that now stand in that chat.
-pub(super) async fn deliver(
-    telegram: &teloxide::Bot,
-    to: &Message,
-    reply: &Reply,
-    translate: &(dyn Fn(&str) -> String + Sync),
-) -> Result<Vec<Message>, RequestError> {
-    let quote = ReplyParameters::new(to.id).allow_sending_without_reply();
-    let here = Place {
-        chat: to.chat.id,
-        topic: topic(to),
-        quote: (!to.chat.is_private()).then_some(quote),
-    };
-    let content = Content::of(reply, translate);
-    if to.chat.is_private() || !reply.is_ephemeral() || content == Content::default() {
-        return here.deliver(telegram, content).await;
+    let send =
+        async |place: Destination, reply: &Reply| place.send(telegram, reply, "Choose:").await;
+    if to.chat.is_private() || !reply.is_ephemeral() {
+        return send(Destination::beside(to), reply).await.map(drop);
     }
     let mut private = reply.clone();
     let buttons = private.take_answer_buttons();
-    let say = |notice| Reply::new(translate(notice));
-    // For those who write as a chat, `from` is a stand-in that they all share.
-    let notice = match to.from.as_ref().filter(|_| to.sender_chat.is_none()) {
-        None => say("That answer is private, so ask me in a private chat."),
-        Some(user) => match (Place { chat: user.id.into(), topic: None, quote: None })
-            .deliver(telegram, Content::of(&private, translate))
-            .await
-        {
-            Ok(_) if buttons.is_empty() => say("Answered privately."),
+    let notice = match Destination::sender_of(to) {
+        None => Reply::new(NO_PERSON),
+        Some(sender) => match send(sender, &private).await {
+            Ok(sent) if sent.is_empty() => return Ok(()),
             Ok(_) => {
-                let notice = say("I have asked you privately. Answer here.");
-                buttons.into_iter().fold(notice, Reply::with_button)
+                buttons.into_iter().fold(Reply::new("Answered privately."), Reply::with_button)
             }
-            Err(RequestError::Api(_)) => say(
-                "That answer is private. Start a chat with me, so that I can send such answers there.",
-            ),
+            Err(RequestError::Api(_)) => Reply::new(NOT_STARTED),
             Err(error) => return Err(error),
         },
     };
-    here.deliver(telegram, Content::of(&notice, translate)).await
+    send(Destination::beside(to), &notice).await.map(drop)
 }
 
-#[derive(Default, PartialEq)]
-struct Content {
-    pages: Vec<String>,
-    files: Vec<Attachment>,
-    /// For the last page.
-    keyboard: Option<InlineKeyboardMarkup>,
-}
-
-impl Content {
-    fn of(reply: &Reply, translate: &dyn Fn(&str) -> String) -> Self {
-        let (plain, markup) = selfknow::telegram::keyboard(reply);
-        // teloxide refuses a link that it cannot parse.
-        let (plain, keyboard) = match markup.map(serde_json::from_value).transpose() {
-            Ok(keyboard) => (plain, keyboard),
-            Err(_) => (reply.to_plain(), None),
-        };
-        let (mut pages, files) = plain.for_chat(MAX_TEXT, MAX_FILE_BYTES);
-        // A keyboard needs a message to stand under.
-        pages.extend((pages.is_empty() && keyboard.is_some()).then(|| translate("Choose:")));
-        Self { pages, files, keyboard }
-    }
-}
-
-struct Place {
+pub(super) struct Destination {
     chat: ChatId,
     topic: Option<ThreadId>,
     /// For the first message only.
     quote: Option<ReplyParameters>,
 }
 
-impl Place {
-    async fn deliver(
+impl Destination {
+    pub(super) fn beside(message: &Message) -> Self {
+        let quote = ReplyParameters::new(message.id).allow_sending_without_reply();
+        let quote = (!message.chat.is_private()).then_some(quote);
+        Self { chat: message.chat.id, topic: topic(message), quote }
+    }
+
+    /// `None` for those who write as a chat, whose `from` is a stand-in that they all share.
+    pub(super) fn sender_of(message: &Message) -> Option<Self> {
+        let user = message.from.as_ref().filter(|_| message.sender_chat.is_none())?;
+        Some(Self { chat: user.id.into(), topic: None, quote: None })
+    }
+
+    /// A keyboard needs a message to stand under, so a reply with no text gets `prompt`.
+    pub(super) async fn send(
         mut self,
         telegram: &teloxide::Bot,
-        Content { pages, files, mut keyboard }: Content,
+        reply: &Reply,
+        prompt: &str,
     ) -> Result<Vec<Message>, RequestError> {
+        let (plain, markup) = selfknow::telegram::keyboard(reply);
+        // teloxide refuses a link that it cannot parse.
+        let (plain, mut keyboard) = match markup.map(serde_json::from_value).transpose() {
+            Ok(keyboard) => (plain, keyboard),
+            Err(_) => (reply.to_plain(), None),
+        };
+        // Each mention may gain a character.
+        let room = MAX_TEXT - plain.text().matches('@').count().min(MAX_TEXT / 2);
+        let (mut pages, files) = plain.for_chat(room, MAX_FILE_BYTES);
+        pages.extend((pages.is_empty() && keyboard.is_some()).then(|| prompt.to_owned()));
         let mut sent = Vec::new();
         for (page, left) in pages.iter().zip((0..pages.len()).rev()) {
-            let mut request = telegram.send_message(self.chat, page);
-            request.reply_markup = keyboard.take_if(|_| left == 0).map(Into::into);
-            (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.take());
-            sent.push(send(request).await?);
+            let keyboard = keyboard.take_if(|_| left == 0);
+            sent.extend(self.send_page(telegram, page, reply.allows_pings(), keyboard).await?);
+            self.quote = None;
         }
         for file in files {
-            let document =
-                InputFile::memory(file.bytes().to_vec()).file_name(file.name().to_owned());
-            let mut request = telegram.send_document(self.chat, document);
-            (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.take());
-            sent.push(send(request).await?);
+            sent.push(self.send_file(telegram, &file).await?);
+            self.quote = None;
         }
         Ok(sent)
     }
+
+    /// Telegram refuses a whole message for one link or entity that it does not like.
+    async fn send_page(
+        &self,
+        telegram: &teloxide::Bot,
+        page: &str,
+        may_ping: bool,
+        mut keyboard: Option<InlineKeyboardMarkup>,
+    ) -> Result<Vec<Message>, RequestError> {
+        let as_plain =
+            |text: &str| (if may_ping { text.to_owned() } else { disarmed(text) }, Vec::new());
+        let mut content = match formatted(page, may_ping) {
+            (text, _) if text.trim().is_empty() => as_plain(page),
+            (_, entities) if entities.len() > MAX_ENTITIES && !may_ping => {
+                formatted(&disarmed(page), true)
+            }
+            content => content,
+        };
+        let mut links = Vec::new();
+        let first = loop {
+            match self.send_text(telegram, &content, &keyboard).await {
+                Err(RequestError::Api(_)) if take_links(&mut keyboard, &mut links) => {}
+                Err(RequestError::Api(_)) if !content.1.is_empty() => content = as_plain(page),
+                sent => break sent?,
+            }
+        };
+        let mut sent = vec![first];
+        for page in selfknow::pages(&links.join("\n"), MAX_TEXT / 2) {
+            sent.push(self.send_text(telegram, &as_plain(&page), &None).await?);
+        }
+        Ok(sent)
+    }
+
+    async fn send_text(
+        &self,
+        telegram: &teloxide::Bot,
+        (text, entities): &(String, Vec<MessageEntity>),
+        keyboard: &Option<InlineKeyboardMarkup>,
+    ) -> Result<Message, RequestError> {
+        let mut request = telegram.send_message(self.chat, text);
+        request.entities = Some(entities.clone()).filter(|it| !it.is_empty());
+        request.reply_markup = keyboard.clone().map(Into::into);
+        (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.clone());
+        send(request).await
+    }
+
+    /// Telegram refuses a photo that is very large or very narrow, which still goes as a document.
+    async fn send_file(
+        &self,
+        telegram: &teloxide::Bot,
+        file: &Attachment,
+    ) -> Result<Message, RequestError> {
+        let upload = || InputFile::memory(file.bytes().to_vec()).file_name(file.name().to_owned());
+        if is_photo(file) {
+            let mut request = telegram.send_photo(self.chat, upload());
+            (request.message_thread_id, request.reply_parameters) =
+                (self.topic, self.quote.clone());
+            match send(request).await {
+                Err(RequestError::Api(_)) => {}
+                sent => return sent,
+            }
+        }
+        let mut request = telegram.send_document(self.chat, upload());
+        (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.clone());
+        send(request).await
+    }
 }
 
-/// Shows "typing…" for as long as it is polled.
-pub(super) async fn keep_typing(telegram: &teloxide::Bot, to: &Message) -> Infallible {
-    tokio::time::sleep(TYPING_AFTER).await;
-    loop {
-        let mut request = telegram.send_chat_action(to.chat.id, ChatAction::Typing);
-        request.message_thread_id = topic(to);
-        // The answer matters, and this does not.
-        let _ = request.send().await;
-        tokio::time::sleep(TYPING_EVERY).await;
-    }
+fn is_photo(file: &Attachment) -> bool {
+    let extension = file.name().rsplit_once('.').map(|(_, it)| it.to_lowercase());
+    let format = file.mime().and_then(|it| it.strip_prefix("image/")).or(extension.as_deref());
+    file.size() <= MAX_PHOTO_BYTES && matches!(format, Some("png" | "jpeg" | "jpg" | "webp"))
+}
+
+/// Moves the keyboard's links to `lines`, and says whether it had any.
+fn take_links(keyboard: &mut Option<InlineKeyboardMarkup>, lines: &mut Vec<String>) -> bool {
+    let Some(InlineKeyboardMarkup { inline_keyboard: rows }) = keyboard else { return false };
+    let before = lines.len();
+    rows.retain_mut(|row| {
+        row.retain(|key| {
+            let InlineKeyboardButtonKind::Url(url) = &key.kind else { return true };
+            lines.push(format!("{}: {url}", key.text));
+            false
+        });
+        !row.is_empty()
+    });
+    keyboard.take_if(|it| it.inline_keyboard.is_empty());
+    lines.len() > before
 }
 
 /// A run of pages can meet the rate limit, so each waits it out once.

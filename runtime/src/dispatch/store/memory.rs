@@ -2,9 +2,10 @@
 //! early: otherwise a crowd could clear someone's cooldown.
 
 use super::{Failure, Limit, Store};
+use crate::dispatch::lock;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// Each takes 24 bytes in a tree whose nodes are at least half full, so all take under 64 MiB.
@@ -127,10 +128,6 @@ impl Store for MemoryStore {
 
 fn millis(time: Duration) -> Millis {
     time.as_millis() as Millis
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

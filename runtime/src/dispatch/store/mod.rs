@@ -1,16 +1,18 @@
-//! Where the counts of cooldowns and the calls that wait for approval are kept.
+//! Where the counts of cooldowns, the calls that wait for approval and conversations are kept.
 
 mod memory;
 
 pub(crate) use memory::MemoryStore;
 
+use std::future::ready;
 use std::pin::Pin;
 use std::time::Duration;
 
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-/// Keeps the counts of cooldowns, and the calls that wait for approval. A bot has one in memory
-/// unless you [give it another](crate::Builder::store), such as `RedisStore`.
+/// Keeps the counts of cooldowns, the calls that wait for approval, and what a [`Chat`](crate::Chat)
+/// remembers. A bot has one in memory unless you [give it another](crate::Builder::store), such as
+/// `RedbStore` or `RedisStore`.
 ///
 /// Each method must be atomic among all who share the store. If one fails, the call is refused,
 /// and the error goes to the log.
@@ -42,6 +44,42 @@ pub trait Store: Send + Sync + 'static {
 
     /// Removes a value and gives it, to one caller only.
     fn take(&self, key: &str) -> impl Future<Output = Result<Option<String>, Failure>> + Send;
+
+    /// Whether it keeps conversations, through [`load`](Self::load) and [`swap`](Self::swap). By
+    /// default it does not, and they stay in the process.
+    fn conversations(&self) -> Conversations {
+        Conversations::NotKept
+    }
+
+    /// The value that `swap` has left under this key, unless it has expired.
+    fn load(&self, key: &str) -> impl Future<Output = Result<Option<String>, Failure>> + Send {
+        ready(Err(format!("the store cannot load {key}; implement `Store::load`").into()))
+    }
+
+    /// If `load` would give `old`, keeps `new` for this long in its place, and says that it did.
+    /// `None` stands for no value. These values may be dropped early when the store is full.
+    fn swap(
+        &self,
+        key: &str,
+        old: Option<&str>,
+        new: Option<&str>,
+        lifetime: Duration,
+    ) -> impl Future<Output = Result<bool, Failure>> + Send {
+        let _ = (old, new, lifetime);
+        ready(Err(format!("the store cannot swap {key}; implement `Store::swap`").into()))
+    }
+}
+
+/// Whether a [`Store`] keeps conversations, and for whom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Conversations {
+    /// They stay in the process, in up to 128 MiB. Those that were idle longest give way.
+    NotKept,
+    /// They outlive a restart, and one process uses them at a time.
+    Kept,
+    /// Several processes use them, so each turn holds a lock in the store.
+    Shared,
 }
 
 /// One count in a [`Store`].
@@ -77,6 +115,15 @@ pub(crate) trait AnyStore: Send + Sync {
     fn refund<'a>(&'a self, limits: &'a [Limit]) -> Pending<'a, ()>;
     fn put<'a>(&'a self, key: &'a str, value: String, lifetime: Duration) -> Pending<'a, ()>;
     fn take<'a>(&'a self, key: &'a str) -> Pending<'a, Option<String>>;
+    fn conversations(&self) -> Conversations;
+    fn load<'a>(&'a self, key: &'a str) -> Pending<'a, Option<String>>;
+    fn swap<'a>(
+        &'a self,
+        key: &'a str,
+        old: Option<&'a str>,
+        new: Option<&'a str>,
+        lifetime: Duration,
+    ) -> Pending<'a, bool>;
 }
 
 impl<S: Store> AnyStore for S {
@@ -94,5 +141,23 @@ impl<S: Store> AnyStore for S {
 
     fn take<'a>(&'a self, key: &'a str) -> Pending<'a, Option<String>> {
         Box::pin(Store::take(self, key))
+    }
+
+    fn conversations(&self) -> Conversations {
+        Store::conversations(self)
+    }
+
+    fn load<'a>(&'a self, key: &'a str) -> Pending<'a, Option<String>> {
+        Box::pin(Store::load(self, key))
+    }
+
+    fn swap<'a>(
+        &'a self,
+        key: &'a str,
+        old: Option<&'a str>,
+        new: Option<&'a str>,
+        lifetime: Duration,
+    ) -> Pending<'a, bool> {
+        Box::pin(Store::swap(self, key, old, new, lifetime))
     }
 }

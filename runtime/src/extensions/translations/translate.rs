@@ -11,7 +11,7 @@ use crate::entry::group::Group;
 use crate::entry::invocation::Invocation;
 use crate::entry::local::{Local, context};
 use crate::entry::param::{Param, plain};
-use crate::entry::restriction::{CONDITION, Rule};
+use crate::entry::restriction::{CONDITION, Restriction};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::Language;
@@ -38,6 +38,10 @@ pub(super) fn each_text(scene: &Scene, visit: &mut Ask) {
     let reasons = scene.statuses.iter().filter_map(|it| it.explaining_switch()?.reason.as_ref());
     for source in BTreeSet::from_iter(reasons.chain(&scene.settings.history.account)) {
         ask(&Text::new("", source, Form::Line));
+    }
+    let on_talking = scene.talk.iter().flat_map(|talk| &talk.terms().restrictions);
+    for words in on_talking.filter_map(Restriction::own_words) {
+        ask(&Text::new(CONDITION, words, Form::Line));
     }
 }
 
@@ -127,10 +131,8 @@ impl Walk<'_, '_> {
         let mut entry = source.clone();
         for restriction in &mut entry.restrictions {
             restriction.language = self.language.clone();
-            if let Rule::Check { description, .. } | Rule::Condition { description, .. } =
-                &restriction.rule
-            {
-                (self.ask)(&Text::new(CONDITION, description, Form::Line));
+            if let Some(words) = restriction.own_words() {
+                (self.ask)(&Text::new(CONDITION, words, Form::Line));
             }
         }
         for button in &mut entry.buttons {

@@ -1,8 +1,9 @@
 //! A chat message, from any platform.
 
+use super::past_call::PastCall;
 use crate::value::attachment::Attachment;
 use crate::value::embed::Embed;
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 /// A chat message, from any platform. Give it all that the platform sent: the settings decide
 /// what the model sees.
@@ -18,17 +19,21 @@ use std::time::SystemTime;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
     /// `None` for the bot itself.
-    pub(super) author: Option<String>,
-    pub(super) id: Option<String>,
-    pub(super) author_id: Option<String>,
-    pub(super) time: Option<SystemTime>,
-    pub(super) text: String,
-    pub(super) reply_to: Option<Box<Message>>,
-    pub(super) reactions: Vec<(String, u64)>,
-    pub(super) embeds: Vec<Embed>,
-    pub(super) stickers: Vec<String>,
-    pub(super) voice: Option<Attachment>,
-    pub(super) attachments: Vec<Attachment>,
+    pub(crate) author: Option<String>,
+    pub(crate) id: Option<String>,
+    pub(crate) author_id: Option<String>,
+    pub(crate) time: Option<SystemTime>,
+    pub(crate) text: String,
+    pub(crate) reply_to: Option<Box<Message>>,
+    pub(crate) reactions: Vec<(String, u64)>,
+    pub(crate) embeds: Vec<Embed>,
+    pub(crate) stickers: Vec<String>,
+    pub(crate) voice: Option<Attachment>,
+    pub(crate) attachments: Vec<Attachment>,
+    /// Each has a heading and a text.
+    pub(crate) details: Vec<(String, String)>,
+    /// What the bot did before it wrote this.
+    pub(crate) calls: Vec<PastCall>,
 }
 
 impl Message {
@@ -51,6 +56,8 @@ impl Message {
             stickers: Vec::new(),
             voice: None,
             attachments: Vec::new(),
+            details: Vec::new(),
+            calls: Vec::new(),
         }
     }
 
@@ -110,6 +117,20 @@ impl Message {
     pub fn with_attachment(mut self, file: Attachment) -> Self {
         self.attachments.push(file);
         self
+    }
+
+    /// Adds something else that came with it, such as a location, a contact or the words that it
+    /// quotes. The heading is yours, and the text may be anyone's.
+    #[must_use]
+    pub fn with_detail(mut self, heading: &'static str, text: impl Into<String>) -> Self {
+        self.details.push((heading.to_owned(), text.into()));
+        self
+    }
+
+    /// What tells it from the others in its chat: its ID, or failing that its time.
+    pub(crate) fn key(&self) -> String {
+        let micros = || self.time?.duration_since(UNIX_EPOCH).ok().map(|it| it.as_micros());
+        self.id.clone().unwrap_or_else(|| format!("at {}", micros().unwrap_or_default()))
     }
 
     /// Who wrote it; `None` if this bot did.

@@ -1,6 +1,7 @@
 //! Recent messages as parts for the model, under the settings that the About block describes.
 
 pub(crate) mod message;
+pub(crate) mod past_call;
 mod selection;
 mod transcribe;
 mod transcript;
@@ -11,6 +12,7 @@ use crate::value::reply::Part;
 use message::Message;
 use selection::Selection;
 use std::future::ready;
+pub(crate) use transcribe::FileKey;
 
 impl View {
     /// Turns messages, oldest first, into parts for the model.
@@ -21,7 +23,7 @@ impl View {
     /// [`open`](Self::open), one at a time. Each message starts a new part.
     ///
     /// With `history.replies`, a reply has the author and the first 100 characters of the message
-    /// that it answers. The original of the last message comes with its embeds and files.
+    /// that it answers. The original of the last message comes whole, with its embeds and files.
     ///
     /// ```
     /// use selfknow::{Bot, Caller, Message, Part, Settings};
@@ -73,10 +75,10 @@ impl View {
         self.settings().history.reply_chain
     }
 
-    /// The messages that the settings let the model read, oldest first.
-    pub(crate) fn readable(&self, messages: impl IntoIterator<Item = Message>) -> Vec<Message> {
-        let messages: Vec<Message> = messages.into_iter().collect();
-        Selection::of(&messages, &self.settings().history).take(messages)
+    /// The messages that the settings let the model read, oldest first, where `taken` others count
+    /// towards the limit.
+    pub(crate) fn readable(&self, messages: Vec<Message>, taken: usize) -> Vec<Message> {
+        Selection::of(&messages, &self.settings().history, taken).take(messages)
     }
 
     async fn transcribe_all<F: Future<Output = Attachment>>(
@@ -85,8 +87,9 @@ impl View {
         fetch: &impl Fn(Attachment) -> F,
     ) -> Vec<Part> {
         let mut parts = Vec::new();
-        for message in self.readable(messages) {
-            parts.extend(self.transcribe(message, fetch).await);
+        let open = |_, file| self.open_fetching(file, fetch);
+        for message in self.readable(messages.into_iter().collect(), 0) {
+            parts.extend(self.transcribe(message, &open).await);
         }
         parts
     }

@@ -2,6 +2,7 @@
 
 use super::message::Message;
 use crate::settings::resolved::HistorySettings;
+use crate::text::MAX_QUOTED;
 use std::collections::HashMap;
 
 pub(super) struct Selection {
@@ -13,8 +14,9 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub(super) fn of(messages: &[Message], settings: &HistorySettings) -> Self {
-        let (limit, last) = (settings.limit.unwrap_or(usize::MAX), messages.len().checked_sub(1));
+    pub(super) fn of(messages: &[Message], settings: &HistorySettings, taken: usize) -> Self {
+        let limit = settings.limit.unwrap_or(usize::MAX).saturating_sub(taken);
+        let last = messages.len().checked_sub(1);
         let named = messages.iter().enumerate().filter_map(|(at, it)| Some((it.id()?, at)));
         let named: HashMap<&str, usize> = named.collect();
         let original_of = |at: &usize| {
@@ -29,7 +31,7 @@ impl Selection {
             false => places.first().filter(|_| settings.replies),
         };
         let with_original = reader.copied().filter(|at| {
-            let has_more = |it: &Message| settings.reply_chain || it.has_more_than_text();
+            let has_more = |it: &Message| settings.reply_chain || it.has_more_than_its_gist();
             // With no IDs to go by, an equal message is the original.
             let is_read =
                 |it: &Message| it.id().is_none() && places.iter().any(|at| messages[*at] == *it);
@@ -53,7 +55,9 @@ impl Selection {
 }
 
 impl Message {
-    fn has_more_than_text(&self) -> bool {
-        !self.embeds.is_empty() || !self.attachments.is_empty() || self.voice.is_some()
+    fn has_more_than_its_gist(&self) -> bool {
+        self.text.chars().nth(MAX_QUOTED).is_some()
+            || self.voice.is_some()
+            || !(self.embeds.is_empty() && self.attachments.is_empty() && self.details.is_empty())
     }
 }

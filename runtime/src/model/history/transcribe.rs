@@ -12,11 +12,14 @@ use crate::value::reply::Part;
 use std::fmt::Write;
 use std::time::UNIX_EPOCH;
 
+/// The key of a file's message, and what tells the file from the others there. Addresses change.
+pub(crate) type FileKey = (String, String);
+
 impl View {
-    pub(crate) async fn transcribe<F: Future<Output = Attachment>>(
+    pub(crate) async fn transcribe<F: Future<Output = Vec<Part>>>(
         &self,
         message: Message,
-        fetch: &impl Fn(Attachment) -> F,
+        open: &impl Fn(FileKey, Attachment) -> F,
     ) -> Vec<Part> {
         let mut transcript = Transcript::default();
         transcript.line(&format!("{}:", author(&message)));
@@ -30,14 +33,14 @@ impl View {
             None => {}
         }
         transcript.quote(&without_tokens(&message.text));
-        self.transcribe_rest(message, transcript, fetch).await
+        self.transcribe_rest(message, transcript, open).await
     }
 
     /// What there is to say of one of the bot's messages, whose text stands as the model's own turn.
-    pub(crate) async fn annotate<F: Future<Output = Attachment>>(
+    pub(crate) async fn annotate<F: Future<Output = Vec<Part>>>(
         &self,
         message: Message,
-        fetch: &impl Fn(Attachment) -> F,
+        open: &impl Fn(FileKey, Attachment) -> F,
     ) -> Vec<Part> {
         let mut transcript = Transcript::default();
         transcript.line(match message.text.trim() {
@@ -45,20 +48,29 @@ impl View {
             _ => "About your message above:",
         });
         let bare = transcript.clone().into_parts();
-        let parts = self.transcribe_rest(message, transcript, fetch).await;
+        let parts = self.transcribe_rest(message, transcript, open).await;
         if parts == bare { Vec::new() } else { parts }
     }
 
-    async fn transcribe_rest<F: Future<Output = Attachment>>(
+    async fn transcribe_rest<F: Future<Output = Vec<Part>>>(
         &self,
         message: Message,
         mut transcript: Transcript,
-        fetch: &impl Fn(Attachment) -> F,
+        open: &impl Fn(FileKey, Attachment) -> F,
     ) -> Vec<Part> {
         let (settings, stamp) = (&self.settings().history, stamp(&message));
+        let key = message.key();
+        let open = |place: &str, file: Attachment| {
+            open((key.clone(), format!("{place} {} {}", file.size(), file.name())), file)
+        };
+        for (heading, text) in &message.details {
+            transcript.note(heading);
+            transcript.quote(&without_tokens(text));
+        }
         if settings.embeds {
-            for embed in message.embeds {
-                self.transcribe_embed(embed, &mut transcript, fetch).await;
+            for (at, embed) in message.embeds.into_iter().enumerate() {
+                let open = |picture, file| open(&format!("embed{at}.{picture}"), file);
+                self.transcribe_embed(embed, &mut transcript, &open).await;
             }
         } else {
             transcript.withheld(message.embeds.len(), "embed");
@@ -73,13 +85,13 @@ impl View {
         match message.voice {
             Some(recording) if self.would_open(&recording) => {
                 transcript.note("Voice message");
-                transcript.extend(self.open_fetching(recording, fetch).await);
+                transcript.extend(open("voice", recording).await);
             }
             Some(_) => transcript.note("Voice message, not heard"),
             None => {}
         }
-        for file in message.attachments {
-            transcript.extend(self.open_fetching(file, fetch).await);
+        for (at, file) in message.attachments.into_iter().enumerate() {
+            transcript.extend(open(&format!("file{at}"), file).await);
         }
         if settings.reactions {
             for (emoji, count) in &message.reactions {
@@ -95,7 +107,9 @@ impl View {
     /// How a message begins, or what it has in place of words.
     fn gist(&self, message: &Message) -> String {
         let embeds = message.embeds.iter().filter(|_| self.settings().history.embeds);
-        let mut texts = [message.text.clone()].into_iter().chain(embeds.map(Embed::text));
+        let details = message.details.iter().map(|(_, text)| text);
+        let mut texts =
+            [&message.text].into_iter().chain(details).cloned().chain(embeds.map(Embed::text));
         match (texts.find(|text| !text.trim().is_empty()), message.attachments.first()) {
             (Some(text), _) => quoted(&without_tokens(&text)),
             (_, Some(file)) => format!("the file {}", quoted(file.name())),
@@ -106,18 +120,21 @@ impl View {
         }
     }
 
-    async fn transcribe_embed<F: Future<Output = Attachment>>(
+    async fn transcribe_embed<F: Future<Output = Vec<Part>>>(
         &self,
         embed: Embed,
         transcript: &mut Transcript,
-        fetch: &impl Fn(Attachment) -> F,
+        open: &impl Fn(usize, Attachment) -> F,
     ) {
         transcript.note("Embed");
         transcript.quote(&embed.text());
-        let (shown, withheld): (Vec<_>, Vec<_>) =
-            embed.images.into_iter().partition(|picture| self.shows_picture(picture));
-        for picture in shown {
-            transcript.extend(self.open_fetching(picture, fetch).await);
+        let (shown, withheld): (Vec<_>, Vec<_>) = embed
+            .images
+            .into_iter()
+            .enumerate()
+            .partition(|(_, picture)| self.shows_picture(picture));
+        for (at, picture) in shown {
+            transcript.extend(open(at, picture).await);
         }
         transcript.withheld(withheld.len(), "picture");
     }

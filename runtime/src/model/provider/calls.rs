@@ -27,7 +27,7 @@ impl ToolCall {
     }
 
     /// The arguments as a request may repeat them. Servers refuse all but a JSON object there.
-    pub(super) fn repeatable(&self) -> String {
+    pub(crate) fn repeatable(&self) -> String {
         let is_object = |text: &str| text.parse().is_ok_and(|value: Value| value.is_object());
         let decoded = serde_json::from_str::<String>(&self.arguments).ok();
         let mut forms = decoded.into_iter().chain([self.arguments.clone()]);

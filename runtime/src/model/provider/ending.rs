@@ -1,6 +1,7 @@
 //! How a model's reply ended, from each provider's own words for it.
 
 use super::Provider;
+use crate::value::error::Error;
 use serde_json::Value;
 
 /// Why a [`Turn`](crate::Turn) is over.
@@ -71,6 +72,23 @@ const REASONS: [(Ending, &str); 5] = [
          unexpected_tool_call too_many_tool_calls missing_thought_signature",
     ),
 ];
+
+/// Providers share no code for a request that is past the model's context, only these wordings.
+const OVERFLOWS: [&str; 8] = [
+    "context_length",
+    "context length",
+    "context window",
+    "context size",
+    "prompt is too long",
+    "input token count",
+    "request_too_large",
+    "413 payload too large",
+];
+
+pub(crate) fn is_overflow(error: &Error) -> bool {
+    let text = error.to_string().to_lowercase();
+    OVERFLOWS.iter().any(|words| text.contains(words))
+}
 
 impl Provider {
     /// The ending and the provider's word for it. A bare message states none, and counts as whole.

@@ -5,6 +5,7 @@ mod calls;
 mod content;
 mod ending;
 mod loading;
+mod past;
 mod request;
 mod results;
 mod said;
@@ -14,8 +15,8 @@ mod tools;
 pub use answer::Answer;
 pub(crate) use calls::CallIds;
 pub use calls::ToolCall;
-pub(crate) use ending::Ending;
 pub use ending::Stop;
+pub(crate) use ending::{Ending, is_overflow};
 pub(crate) use results::Written;
 pub(crate) use said::Said;
 

@@ -46,8 +46,7 @@ impl Turn {
 
     /// Does one of those if `line` is that of an Approve or a Decline button, and says whether it was.
     pub async fn decide(&mut self, line: &str) -> Result<bool, Error> {
-        let found = self.view.scene().find_command(line).ok();
-        match found.and_then(|(entry, token)| Some((token.trim(), entry.approves?))) {
+        match self.view.verdict(line) {
             Some((token, approves)) => self.go_on(token, approves).await.map(|()| true),
             None => Ok(false),
         }
@@ -77,8 +76,17 @@ impl Turn {
                 return self.answer_alone(waiting, approves).await;
             };
         }
-        let question = std::mem::take(&mut self.progress.question);
+        self.act_on(waiting, approves).await
+    }
+
+    pub(crate) fn stop_waiting(&mut self) {
         (self.progress.waiting, self.progress.stop) = (None, None);
+    }
+
+    /// Runs or drops the call that the turn waits on, whose token has been used.
+    pub(crate) async fn act_on(&mut self, waiting: Waiting, approves: bool) -> Result<(), Error> {
+        let question = std::mem::take(&mut self.progress.question);
+        self.stop_waiting();
         let outcome = if approves {
             self.progress.is_calling = true;
             self.view.run_approved(waiting).await

@@ -8,7 +8,7 @@ use crate::value::error::Error;
 use crate::value::reply::Reply;
 use serde_json::Value;
 
-const INTERRUPTED: &str =
+pub(super) const INTERRUPTED: &str =
     "The turn was interrupted, so it is not known whether this call took effect.";
 
 impl Turn {

@@ -1,7 +1,7 @@
 //! Requests out, responses in.
 
 use super::{Model, Outcome, Step, Turn};
-use crate::model::provider::{CallIds, Ending, Said, Stop};
+use crate::model::provider::{CallIds, Ending, Said, Stop, is_overflow};
 use crate::model::verify::{Finding, findings};
 use crate::value::error::Error;
 use crate::value::reply::Part;
@@ -13,10 +13,13 @@ impl Turn {
     /// An error is for the host, and loses nothing. [`outcome`](Self::outcome) then has a notice
     /// for the person, what the tools did, and messages that can go on; or run the turn again, and
     /// it goes on from where it failed.
+    ///
+    /// A request that is past the model's context is sent again with less of the history, up to
+    /// eight times.
     pub async fn run(&mut self, mut model: impl Model) -> Result<Outcome, Error> {
         let steps = async {
             while let Some(request) = self.request().await? {
-                self.take(&model.respond(request).await?).await?;
+                self.hear(model.respond(request).await)?;
             }
             Ok(())
         };
@@ -38,13 +41,8 @@ impl Turn {
     /// }
     /// ```
     pub async fn request(&mut self) -> Result<Option<Value>, Error> {
-        if let Some(opening) = &self.opening {
-            (self.progress, self.opening) = (self.open(opening).await, None);
-        }
-        if !self.progress.open.is_empty() {
-            self.run_calls().await;
-            self.check_reply();
-        }
+        self.begin(None).await;
+        self.finish_step().await;
         if self.progress.stop.is_none() && self.progress.steps >= self.max_steps {
             self.progress.stop = Some(Stop::OutOfSteps);
         }
@@ -64,6 +62,27 @@ impl Turn {
     /// Takes the body of the response to the last request, and runs its calls. It fails, and
     /// changes nothing, if that is an error, a failed generation, or silence.
     pub async fn take(&mut self, response: &Value) -> Result<(), Error> {
+        self.accept(response)?;
+        self.finish_step().await;
+        Ok(())
+    }
+
+    /// Takes what came of the last request. Its calls run as the next one is asked for.
+    pub(crate) fn hear(&mut self, response: Result<Value, Error>) -> Result<(), Error> {
+        match response.and_then(|response| self.accept(&response)) {
+            Err(error) if is_overflow(&error) && self.make_room() => Ok(()),
+            heard => heard,
+        }
+    }
+
+    async fn finish_step(&mut self) {
+        if !self.progress.open.is_empty() {
+            self.run_calls().await;
+            self.check_reply();
+        }
+    }
+
+    fn accept(&mut self, response: &Value) -> Result<(), Error> {
         if self.opening.is_some() || self.progress.stop.is_some() || !self.progress.open.is_empty()
         {
             return Err(Error::invalid("The turn expects no response; call `request` first."));
@@ -99,7 +118,6 @@ impl Turn {
         if let Some(objection) = ending.objection() {
             self.refuse_calls(objection);
         }
-        self.run_calls().await;
         self.check_reply();
         Ok(())
     }

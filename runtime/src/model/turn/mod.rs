@@ -1,17 +1,21 @@
 //! One message answered by a model, through as many tool calls as that takes.
 
 mod approval;
+mod background;
 mod calls;
 mod drive;
 mod model;
 mod opening;
 mod outcome;
+mod passage;
 mod progress;
+mod recollection;
 mod saved;
 mod toolbox;
 
 pub use model::Model;
 pub use outcome::Outcome;
+pub(crate) use recollection::Recollection;
 
 use super::history::message::Message;
 use super::provider::{Provider, ToolCall};
@@ -24,6 +28,7 @@ use crate::text::strings;
 use crate::value::attachment::Attachment;
 use crate::value::error::Error;
 use crate::value::reply::{Part, Reply};
+use background::Background;
 use opening::Opening;
 use progress::Progress;
 use serde_json::{Map, Value};
@@ -69,12 +74,15 @@ pub struct Turn {
     route: Arc<Route>,
     persona: String,
     budget: Option<Budget>,
+    /// For the messages before those that are answered.
+    pub(crate) history_budget: Option<Budget>,
     fields: Map<String, Value>,
     max_steps: usize,
     briefs: bool,
     followers: Vec<Follower>,
     /// Taken with the first request.
     opening: Option<Opening>,
+    background: Background,
     progress: Progress,
 }
 
@@ -109,11 +117,13 @@ impl View {
             route,
             persona: String::new(),
             budget: None,
+            history_budget: None,
             fields: Map::new(),
             max_steps: DEFAULT_MAX_STEPS,
             briefs: true,
             followers: Vec::new(),
             opening: Some(Opening::default()),
+            background: Background::default(),
             progress: Progress::default(),
         }
     }

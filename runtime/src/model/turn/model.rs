@@ -4,7 +4,19 @@ use crate::value::error::Error;
 use serde_json::Value;
 
 /// What answers a [`Turn`](crate::Turn)'s requests: an `&Endpoint`, or an async function from the
-/// request's body to the response's. Write a closure as `async |request: Value| { .. }`.
+/// request's body to the response's.
+///
+/// Write a closure as `async move |request: Value| { .. }`, and let it own what it uses. If it holds
+/// a reference, rustc cannot prove that the turn is `Send`, and `tokio::spawn` refuses it.
+///
+/// ```
+/// # use {selfknow::{Error, Turn}, serde_json::Value};
+/// # async fn post(_: &str, request: Value) -> Result<Value, Error> { Ok(request) }
+/// # fn spawn(_: impl Future + Send + 'static) {}
+/// fn start(mut turn: Turn, url: String) {
+///     spawn(async move { turn.run(async move |request: Value| post(&url, request).await).await });
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot answer a turn",
     note = "pass `&endpoint`, or an async function from `serde_json::Value` to a `Result` of one"

@@ -1,67 +1,140 @@
 //! What the model is given before it first speaks.
 
 use super::Turn;
-use super::progress::Progress;
+use super::background::Background;
+use super::passage::Passage;
 use crate::entry::call::BoxFuture;
-use crate::model::history::downloaded;
 use crate::model::history::message::Message;
+use crate::model::history::past_call::PastCall;
+use crate::model::history::{FileKey, downloaded};
+use crate::model::provider::CallIds;
+use crate::text::quoted;
 use crate::value::attachment::Attachment;
 use crate::value::confirmation::without_tokens;
 use crate::value::reply::Part;
 use serde_json::Value;
+use std::pin::Pin;
 
 type Download = dyn Fn(Attachment) -> BoxFuture<Result<Vec<u8>, ()>> + Send + Sync;
+
+/// Gives what the model reads of one of the history's files.
+pub(crate) type Open<'a> =
+    dyn Fn(FileKey, Attachment) -> Pin<Box<dyn Future<Output = Vec<Part>> + Send + 'a>> + Sync + 'a;
+
+/// Some servers refuse a person's message right after a result.
+const NO_ANSWER: &str = "[No answer followed.]";
 
 #[derive(Default)]
 pub(super) struct Opening {
     pub(super) earlier: Vec<Vec<Value>>,
     pub(super) history: Vec<Message>,
+    /// Those that are answered together with the last of the history.
+    pub(super) waiting: Vec<Message>,
     pub(super) download: Option<Box<Download>>,
     pub(super) parts: Vec<Part>,
 }
 
 impl Turn {
-    pub(super) async fn open(&self, opening: &Opening) -> Progress {
-        let Opening { earlier, history, download, parts: own_parts } = opening;
-        let kept = self.view.history_limit().map_or(usize::MAX, |it| it.saturating_sub(1) / 2);
-        let earlier = earlier[earlier.len().saturating_sub(kept)..].concat();
-        let mut readable = self.view.readable(history.iter().cloned());
-        // A bot that reads no history still reads what it is to answer.
-        if readable.is_empty() {
-            readable.extend(history.last().cloned());
-        }
+    /// Adds the messages that are to be answered, after the history. All of them are read.
+    pub(crate) fn answering(self, mut messages: Vec<Message>) -> Self {
+        self.open_with(|opening| {
+            opening.history.extend(messages.pop());
+            opening.waiting = messages;
+        })
+    }
 
+    /// Writes the first request's messages, unless that is done. `open` replaces the download.
+    pub(crate) async fn begin(&mut self, open: Option<&Open<'_>>) {
+        let Some(opening) = &self.opening else { return };
         let unavailable: Box<Download> = Box::new(|_| Box::pin(async { Err(()) }));
-        let fetch = |file| downloaded(file, download.as_ref().unwrap_or(&unavailable));
-        let theirs = |parts: &[Part]| self.provider.user_message_on(&self.route, parts);
-        let (mut messages, mut parts) = (Vec::new(), Vec::new());
-        for message in readable {
-            if message.author().is_some() {
-                parts.extend(self.view.transcribe(message, &fetch).await);
-                continue;
+        let fetch = |file| downloaded(file, opening.download.as_ref().unwrap_or(&unavailable));
+        let mut background = match open {
+            Some(open) => self.read(opening, open).await,
+            None => {
+                self.read(opening, &|_, file| Box::pin(self.view.open_fetching(file, &fetch))).await
             }
-            if !message.text().trim().is_empty() {
-                // Providers want the person to speak first, and the two to take turns.
-                if parts.is_empty() {
-                    parts.push(Part::text("[You wrote:]"));
-                }
-                messages.push(theirs(&std::mem::take(&mut parts)));
-                messages.push(self.provider.own_message(&without_tokens(message.text())));
-            }
-            parts.extend(self.view.annotate(message, &fetch).await);
-        }
-        parts.extend_from_slice(own_parts);
+        };
 
-        let last = history.last().into_iter().flat_map(|it| [it].into_iter().chain(it.reply_to()));
-        let written = last.filter(|it| it.author().is_some()).map(|it| it.text().to_owned());
-        let asked: Vec<String> = written.chain(own_parts.iter().map(Part::to_string)).collect();
+        let asked = asked(opening);
         let picks = self.view.tools().len() > self.route.max_tools;
         let message = asked.iter().find(|text| (self.briefs || picks) && !text.trim().is_empty());
         let message = self.view.query(message.map_or("", String::as_str)).await;
         let brief = self.briefs.then(|| self.view.brief_for(&message));
-        parts.extend(brief.filter(|brief| !brief.is_empty()).map(Part::text));
-        messages.push(theirs(&parts));
-        let tools = if picks { self.first_tools(&message) } else { Vec::new() };
-        Progress { tools, ..Progress::new(earlier, messages, asked.join("\n")) }
+        background.brief = brief.filter(|brief| !brief.is_empty()).map(Part::text);
+        self.progress.tools = if picks { self.first_tools(&message) } else { Vec::new() };
+        self.progress.asked = asked.join("\n");
+        (self.background, self.opening) = (background, None);
+        self.write_background();
     }
+
+    async fn read(&self, opening: &Opening, open: &Open<'_>) -> Background {
+        let Opening { earlier, history, waiting, parts, .. } = opening;
+        let mut readable = self.view.readable(history.clone(), waiting.len());
+        // A bot that reads no history still reads what it is to answer.
+        let last = readable.pop().or_else(|| history.last().cloned());
+        let (latest, own): (Vec<_>, Vec<_>) =
+            waiting.iter().cloned().chain(last).partition(|it| it.author().is_some());
+        readable.extend(own);
+        let mut background = Background::default();
+        for message in latest {
+            background.latest.parts.extend(self.view.transcribe(message, &open).await);
+        }
+        background.latest.parts.extend_from_slice(parts);
+
+        // Going back in time, no file is opened that would not fit.
+        let mut room = self.history_budget.as_ref().map_or(0, |budget| budget.tokens);
+        let mut ids = CallIds::default();
+        for message in readable.into_iter().rev() {
+            let passage = self.passage(message, &mut ids, open).await;
+            let Some(budget) = &self.history_budget else {
+                background.earlier.push(passage);
+                continue;
+            };
+            if !background.prepend(passage, &mut room, budget) {
+                break;
+            }
+        }
+        let kept = self.view.history_limit().map_or(usize::MAX, |it| it.saturating_sub(1) / 2);
+        let whole = |own| Passage { own, is_whole_turn: true, ..Passage::default() };
+        background.earlier.extend(earlier.iter().rev().take(kept).cloned().map(whole));
+        background
+    }
+
+    async fn passage(&self, message: Message, ids: &mut CallIds, open: &Open<'_>) -> Passage {
+        if message.author().is_some() {
+            return Passage {
+                parts: self.view.transcribe(message, &open).await,
+                ..Passage::default()
+            };
+        }
+        // What a tool gave someone else is not for a caller who may not use that tool.
+        let (usable, others): (Vec<&PastCall>, Vec<_>) =
+            message.calls.iter().partition(|call| self.view.find_tool(&call.name).is_ok());
+        let mut own = self.provider.past_calls(&usable, &message.key(), ids, &self.route);
+        match without_tokens(message.text()) {
+            text if !text.trim().is_empty() => own.push(self.provider.own_message(&text)),
+            _ => own.extend((!own.is_empty()).then(|| self.provider.own_message(NO_ANSWER))),
+        }
+        let mut parts = Vec::from_iter(others.into_iter().filter_map(|call| self.mention(call)));
+        parts.extend(self.view.annotate(message, &open).await);
+        Passage { own, parts, is_whole_turn: false }
+    }
+
+    fn mention(&self, call: &PastCall) -> Option<Part> {
+        self.view.scene().tool_status(&call.name).filter(|status| status.is_described())?;
+        let (name, how) = (quoted(&call.name), if call.failed { "without" } else { "with" });
+        Some(Part::text(format!("[For that message you called {name}, {how} success.]")))
+    }
+}
+
+/// What the person wrote, and what they answered with it.
+fn asked(Opening { history, waiting, parts, .. }: &Opening) -> Vec<String> {
+    let by_person = |it: &&Message| it.author().is_some();
+    let latest = waiting.iter().chain(history.last()).filter(by_person).map(Message::text);
+    let original = history.last().and_then(Message::reply_to).filter(by_person);
+    let texts = [Vec::from_iter(latest).join("\n")].into_iter().filter(|text| !text.is_empty());
+    texts
+        .chain(original.map(|it| it.text().to_owned()))
+        .chain(parts.iter().map(Part::to_string))
+        .collect()
 }

@@ -70,7 +70,7 @@ impl Outcome {
 impl Turn {
     /// What has come of the turn so far. Before it is over, its stop is [`Stop::Failed`].
     pub fn outcome(&self) -> Outcome {
-        let stop = self.progress.stop.unwrap_or(Stop::Failed);
+        let stop = self.stop();
         let reply = self.reply(stop);
         Outcome {
             messages: self.own_messages(&reply),
@@ -83,7 +83,7 @@ impl Turn {
         }
     }
 
-    fn reply(&self, stop: Stop) -> Reply {
+    pub(super) fn reply(&self, stop: Stop) -> Reply {
         let progress = &self.progress;
         // Nothing of the model's stands beside the question, so nothing can explain it away.
         if let Some(waiting) = &progress.waiting {

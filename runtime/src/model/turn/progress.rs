@@ -45,10 +45,3 @@ pub(super) struct Progress {
     pub(super) error: Option<Error>,
     pub(super) stop: Option<Stop>,
 }
-
-impl Progress {
-    pub(super) fn new(earlier: Vec<Value>, own: Vec<Value>, asked: String) -> Self {
-        let (first_own, messages) = (earlier.len(), [earlier, own].concat());
-        Self { first_own, first_answer: messages.len(), messages, asked, ..Self::default() }
-    }
-}

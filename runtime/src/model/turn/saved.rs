@@ -143,7 +143,7 @@ impl Turn {
             ..Progress::default()
         };
         self.view = it.agent.into_iter().fold(self.view.clone(), View::with_agent);
-        self.opening = None;
+        (self.opening, self.background) = Default::default();
         Ok(())
     }
 }

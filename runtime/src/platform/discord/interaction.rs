@@ -141,6 +141,8 @@ impl Interaction {
     where
         F: Future<Output = Result<Attachment, Error>>,
     {
+        let in_channel = view.in_discord_channel();
+        let view = in_channel.as_ref().unwrap_or(view);
         self.language.get_or_init(|| view.language().clone());
         if let Some(line) = &self.line {
             // Nobody else will answer a click.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 /// The largest file that a bot may upload, unless the server or the person has a higher limit.
 pub const UPLOAD_LIMIT: u64 = 10 << 20;
 
-const MAX_CONTENT: usize = 2000;
+pub(super) const MAX_CONTENT: usize = 2000;
 const MAX_FILES: usize = 10;
 /// Discord takes 25 MiB in one request, of which the text and the form need a little.
 const MAX_UPLOAD_BYTES: u64 = 24 << 20;

@@ -33,11 +33,13 @@ mod payload;
 mod registration;
 mod response;
 mod rich;
+mod room;
 
 pub use interaction::Interaction;
 pub use messages::{UPLOAD_LIMIT, message_bodies};
 pub use registration::commands;
 pub use response::{DEFER_AFTER, Response};
+pub use room::{room_key, room_traits};
 
 /// Discord's numbers for the types of command.
 mod command_type {

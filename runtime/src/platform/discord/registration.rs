@@ -7,7 +7,7 @@ use crate::catalog::discord::{LOCALES, Node, choices, faults, translated_faults}
 use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
 use crate::entry::param::{Param, ParamKind};
-use crate::entry::restriction::Rule;
+use crate::entry::restriction::{Enforcer, Restriction, Rule};
 use crate::schema::number;
 use crate::value::problem::Problems;
 use serde_json::{Value, json};
@@ -127,13 +127,15 @@ fn required_bits(entry: &Entry) -> u64 {
 }
 
 fn runs_in(entry: &Entry, context: u8) -> bool {
-    let has = |test: fn(&Rule) -> bool| entry.restrictions.iter().any(|each| test(&each.rule));
-    if has(|rule| matches!(rule, Rule::DmOnly)) {
+    if entry.restrictions.iter().any(|it| matches!(it.rule, Rule::DmOnly)) {
         return context == IN_DM;
     }
     // Nobody has permissions or roles in a direct message.
-    context == IN_GUILD
-        || !has(|rule| matches!(rule, Rule::GuildOnly | Rule::Requires(_) | Rule::Roles(_)))
+    let needs_server = |it: &Restriction| {
+        matches!(it.rule, Rule::GuildOnly | Rule::Requires(_) | Rule::Roles(_))
+            && it.enforcer != Enforcer::DispatchInGroups
+    };
+    context == IN_GUILD || !entry.restrictions.iter().any(needs_server)
 }
 
 fn branch(word: &str, node: &Node, catalog: &Catalog) -> Value {

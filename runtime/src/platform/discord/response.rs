@@ -1,7 +1,7 @@
 //! The requests that answer an interaction.
 
 use super::interaction::Interaction;
-use super::messages::{UPLOAD_LIMIT, bodies};
+use super::messages::{MAX_CONTENT, UPLOAD_LIMIT, bodies};
 use crate::bot::view::View;
 use crate::entry::param::ParamKind;
 use crate::text::language::{AS_WRITTEN, Language, say};
@@ -23,6 +23,7 @@ const EPHEMERAL: u64 = 1 << 6;
 
 const MESSAGE: u8 = 4;
 const DEFERRAL: u8 = 5;
+const UPDATE: u8 = 7;
 const SUGGESTIONS: u8 = 8;
 
 /// One HTTP request that answers an [`Interaction`]. Send them one at a time, in order.
@@ -96,6 +97,24 @@ impl Interaction {
         all.extend(self.messages(&reply, all.len()));
         all[0].0.as_object_mut().map(|first| first.remove("flags"));
         self.sequence(Route::EditOriginal, all)
+    }
+
+    /// The first response to a click on Approve or Decline. It takes the buttons off the message,
+    /// whose text is `question`, and adds `answer` if there is room.
+    pub fn close_question(&self, question: &str, answer: &str) -> Response {
+        let content = Some(format!("{question}\n{answer}"));
+        let content = content.filter(|it| it.chars().count() <= MAX_CONTENT);
+        let message = json!({
+            "content": content.as_deref().unwrap_or(question),
+            "components": [],
+            "allowed_mentions": { "parse": [] },
+        });
+        self.response(Route::Callback, json!({ "type": UPDATE, "data": message }), Vec::new())
+    }
+
+    /// The responses for a reply, once there has been a first one.
+    pub fn follow_up(&self, reply: &Reply) -> Vec<Response> {
+        self.sequence(Route::FollowUp, self.messages(reply, 1))
     }
 
     /// The suggestions for a half-typed argument, from its [`#[autocomplete]`](View::autocomplete);

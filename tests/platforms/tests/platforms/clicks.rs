@@ -1,6 +1,6 @@
 //! The demo's player, with its buttons, guards and suggestions, through each real client library.
 
-use crate::conversations::{channel, mention, model};
+use crate::conversations::channel;
 use crate::demo::music::Player;
 use crate::discord_fixtures::*;
 use crate::stand_in::{Seen, StandIn};
@@ -9,7 +9,6 @@ use crate::{with_serenity, with_twilight};
 use selfknow::teloxide017::Adapter;
 use selfknow::{Bot, Button, Caller, Embed, Reply, View, serenity012};
 use serde_json::{Value, from_str, from_value, json};
-use teloxide::dispatching::UpdateHandler;
 use teloxide::dptree;
 use teloxide::types::{Me, Update};
 
@@ -114,29 +113,14 @@ async fn as_plain_json_in_twilights_types() {
     assert_eq!(play["options"][0]["autocomplete"], true);
 }
 
-#[tokio::test]
-async fn on_discord_a_click_lets_the_paused_turn_go_on() {
-    let (bot, discord, (llm, chat)) = (demo(), channel(true), model("It is quiet now."));
-    let (http, sent) =
-        (with_serenity::client(&discord), from_value(mention("Use stop_music.")).unwrap());
-    serenity012::converse_with(&http, &chat, &sent, |caller| view(&bot, caller)).await.unwrap();
-    let approval = from_value(click(3, &last(&discord), "Approve")).unwrap();
-    serenity012::answer_with(&http, &approval, |caller| view(&bot, caller).with(chat.clone()))
-        .await
-        .unwrap();
-    assert_eq!(last(&discord)["content"], "It is quiet now.");
-    assert!(llm.take()[1].raw.contains("Songs removed: 5."));
-}
-
-async fn dispatch(
-    tree: &UpdateHandler<Failure>,
-    server: &StandIn,
-    kind: &str,
-    content: Value,
-) -> Vec<Seen> {
+async fn dispatch(adapter: &Adapter, server: &StandIn, kind: &str, content: Value) -> Vec<Seen> {
     let update: Update = from_str(&json!({ "update_id": 1, kind: content }).to_string()).unwrap();
-    let ran = tree.dispatch(dptree::deps![update, from_value::<Me>(me()).unwrap()]).await;
+    let ran = adapter
+        .handler::<Failure>()
+        .dispatch(dptree::deps![update, from_value::<Me>(me()).unwrap()])
+        .await;
     ran.break_value().unwrap().unwrap();
+    adapter.finished().await;
     server.take()
 }
 
@@ -151,13 +135,12 @@ fn press(who: u64, on: &[Seen], label: &str) -> Value {
 
 #[tokio::test]
 async fn under_teloxide() {
-    let (bot, (_llm, chat)) = (demo(), model("It is quiet now."));
+    let bot = demo();
     let (server, client) = telegram(&bot, Vec::new());
     let adapter = Adapter::new(&client, &bot).with_view(view);
-    let tree = dptree::entry().branch(adapter.handler()).branch(adapter.converse(chat));
-    let say = async |message| dispatch(&tree, &server, "message", message).await;
+    let say = async |message| dispatch(&adapter, &server, "message", message).await;
     let tap = async |who, on: &[Seen], label| {
-        dispatch(&tree, &server, "callback_query", press(who, on, label)).await
+        dispatch(&adapter, &server, "callback_query", press(who, on, label)).await
     };
 
     let player = say(group(3, "/player")).await;
@@ -168,16 +151,10 @@ async fn under_teloxide() {
     let refusal = tap(8, &player, "Stop").await;
     assert_eq!(
         (texts(&refusal), method(refusal.last().unwrap()).as_str()),
-        (vec!["`/stop` is not available: needs the DJ role."], "answercallbackquery")
+        (vec!["/stop is not available: needs the DJ role."], "answercallbackquery")
     );
     let question = tap(3, &player, "Stop").await;
-    assert_eq!(texts(&tap(3, &question, "Decline").await), ["`/stop` was not run."]);
-
-    let mut asking = group(3, "@thisbot Use stop_music.");
-    asking["entities"] = json!([{ "type": "mention", "offset": 0, "length": 8 }]);
-    let question = say(asking).await;
-    assert!(texts(&tap(8, &question, "Approve").await)[0].contains("someone else"));
-    assert_eq!(texts(&tap(3, &question, "Approve").await), ["It is quiet now."]);
+    assert_eq!(texts(&tap(3, &question, "Decline").await), ["\nDeclined.", "/stop was not run."]);
 }
 
 #[test]

@@ -1,15 +1,11 @@
-//! A mention, from the real client libraries to a stand-in for a model and back.
+//! A mention, from serenity's client to a stand-in for a model and back.
 
 use crate::commands::{bot, builder, numbered};
 use crate::discord_fixtures::{discord, file, lines, message, user};
 use crate::stand_in::{Seen, StandIn};
 use crate::with_serenity::client;
-use crate::with_teloxide::{group, me, method, private, telegram, texts};
-use selfknow::teloxide017::Adapter;
 use selfknow::{Attachment, Bot, Chat, Endpoint, Entry, Provider, Reply, Settings, serenity012};
 use serde_json::{Value, from_value, json};
-use teloxide::dptree;
-use teloxide::types::{Me, Update};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -27,7 +23,7 @@ fn talker(settings: Settings) -> Bot {
 }
 
 /// Calls the tool that the last message names, and then gives `answer`; with none, it fails.
-pub fn model(answer: &str) -> (StandIn, Chat) {
+fn model(answer: &str) -> (StandIn, Chat) {
     let answer = answer.to_owned();
     let server = StandIn::start(move |seen| {
         let last = seen.json["messages"].as_array().unwrap().last().unwrap()["content"].to_string();
@@ -79,7 +75,7 @@ fn in_chain(id: u64) -> Value {
     reply
 }
 
-pub fn mention(text: &str) -> Value {
+fn mention(text: &str) -> Value {
     let mut sent = message(20, 3, text);
     (sent["guild_id"], sent["mentions"]) = ("4".into(), json!([user(2, "Bot")]));
     sent
@@ -164,80 +160,4 @@ async fn on_discord_private_answers_stay_private_and_other_messages_are_left_alo
         ["POST /api/v10/channels/77/messages", "POST /api/v10/channels/5/messages"]
     );
     assert_eq!(seen[1].json["content"], "Answered privately.");
-}
-
-#[tokio::test]
-async fn a_private_question_goes_to_the_person_and_its_buttons_stay_where_they_work() {
-    let hint = Entry::tool("hint", "Read the secret.")
-        .with_handler(async |_| Reply::new("Use burn.").ephemeral());
-    let burn = Entry::tool("burn", "Destroy the secret.").destructive().with_handler(async |_| ());
-    let (bot, (_llm, chat)) = (builder().entries([hint, burn]).build().unwrap(), model("Gone."));
-    let check = |seen: Vec<Seen>, text: &str, place: fn(&Seen) -> bool| {
-        let seen = Vec::from_iter(seen.into_iter().filter(|it| it.json[text].is_string()));
-        let facts = seen
-            .iter()
-            .map(|it| (place(it), it.raw.contains("`burn`"), it.raw.contains("approve-call")));
-        assert!(facts.eq([(true, true, false), (false, false, true)]), "{seen:?}");
-    };
-
-    let discord = channel(true);
-    converse(&discord, &bot, &chat, mention("Use hint.")).await.unwrap();
-    check(discord.take(), "content", |it| it.path.contains("/77/"));
-
-    let (server, client) = telegram(&bot, Vec::new());
-    let mut asking = group(3, "@thisbot Use hint.");
-    asking["entities"] = json!([{ "type": "mention", "offset": 0, "length": 8 }]);
-    let update: Update =
-        serde_json::from_str(&json!({ "update_id": 1, "message": asking }).to_string()).unwrap();
-    let tree = Adapter::new(&client, &bot).converse::<Failure>(chat);
-    let ran = tree.dispatch(dptree::deps![update, from_value::<Me>(me()).unwrap()]).await;
-    ran.break_value().unwrap().unwrap();
-    check(server.take(), "text", |it| it.json["chat_id"] == 3);
-}
-
-#[tokio::test]
-async fn telegram_remembers_the_chat_and_respells_the_answer() {
-    let (bot, (llm, chat)) = (talker(Settings::new()), model("Try /queue remove 2."));
-    let (server, client) = telegram(&bot, Vec::new());
-    let adapter = Adapter::new(&client, &bot);
-    let tree = dptree::entry().branch(adapter.handler::<Failure>()).branch(adapter.converse(chat));
-    let mut ids = 1..;
-    let mut send = async |tree: &teloxide::dispatching::UpdateHandler<Failure>,
-                          mut message: Value| {
-        message["message_id"] = ids.next().into();
-        let update: Update =
-            serde_json::from_str(&json!({ "update_id": 1, "message": message }).to_string())
-                .unwrap();
-        tree.dispatch(dptree::deps![update, from_value::<Me>(me()).unwrap()]).await.break_value()
-    };
-    let mut mention = group(3, "@thisbot Use chart.");
-    mention["entities"] = json!([{ "type": "mention", "offset": 0, "length": 8 }]);
-    assert!(send(&tree, group(2, "Quiet today")).await.is_none());
-    send(&tree, mention).await.unwrap().unwrap();
-    assert!(
-        contents(&llm.take()[0])[1]
-            .starts_with("\"Ada\" (user 2):\n> Quiet today\n[Message 1, sent 1970")
-    );
-    let seen = server.take();
-    assert_eq!(
-        (texts(&seen), method(seen.last().unwrap()).as_str()),
-        (vec!["Try /queue_remove 2."], "senddocument")
-    );
-
-    let mut document = private("");
-    document.as_object_mut().unwrap().remove("text");
-    document["document"] = json!({ "file_id": "f", "file_unique_id": "u", "file_size": 4, "file_name": "notes.txt", "mime_type": "text/plain" });
-    send(&tree, document).await.unwrap().unwrap();
-    send(&tree, private("And then?")).await.unwrap().unwrap();
-    let requests = llm.take();
-    assert!(contents(&requests[1])[1].contains("milk") && !requests[1].raw.contains("Quiet"));
-    assert_eq!(contents(&requests[1])[2], "Try /queue remove 2.");
-
-    let (_llm, broken) = model("");
-    let error = send(&adapter.converse(broken), private("Hi")).await.unwrap().unwrap_err();
-    assert!(error.to_string().ends_with("model not found"));
-    assert_eq!(
-        texts(&server.take()).last(),
-        Some(&"[Something went wrong before I could answer.]")
-    );
 }

@@ -40,10 +40,10 @@ fn view(port: u16) -> View {
         .view(&Caller::in_dm("ada"))
 }
 
-struct Server(Child);
+pub struct Server(Child);
 
 impl Server {
-    fn start(port: u16) -> Self {
+    pub fn start(port: u16) -> Self {
         let mut command = Command::new("redis-server");
         command.args(["--bind", "127.0.0.1", "--save", "", "--port", &port.to_string()]);
         let mut server =
@@ -63,7 +63,7 @@ impl Drop for Server {
     }
 }
 
-fn free_port() -> u16 {
+pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 

@@ -96,7 +96,7 @@ pub fn telegram(bot: &selfknow::Bot, mut updates: Vec<Value>) -> (StandIn, Bot) 
             ("sendmessage", _) if seen.json["chat_id"] == UNKNOWN => {
                 return failure(403, Value::Null);
             }
-            ("sendmessage" | "senddocument", _) => {
+            ("sendmessage" | "senddocument" | "sendphoto" | "editmessagetext", _) => {
                 let mut sent = private(seen.json["text"].as_str().unwrap_or_default());
                 (sent["from"], sent["message_id"]) = (me(), 500.into());
                 sent
@@ -238,7 +238,7 @@ async fn a_polling_dispatcher_shares_the_commands_with_an_existing_branch() {
 
 #[tokio::test]
 async fn rights_in_a_group_become_permissions() {
-    let refusal = "`/queue_remove` is not available: needs the Manage Messages permission.";
+    let refusal = "/queue_remove is not available: needs the Manage Messages permission.";
     for (from, expected) in
         [(OWNER, "Removed 2."), (ADMIN, "Removed 2."), (MEMBER, refusal), (UNKNOWN, refusal)]
     {
@@ -249,13 +249,13 @@ async fn rights_in_a_group_become_permissions() {
     let mut anonymous = group(OWNER, "/queue_remove 2");
     anonymous["sender_chat"] = anonymous["chat"].clone();
     assert_eq!(said(anonymous).await, refusal);
-    assert_eq!(said(private("/mine")).await, "`/mine` is not available: servers only.");
+    assert_eq!(said(private("/mine")).await, "/mine is not available: servers only.");
 }
 
 #[tokio::test]
 async fn our_words_use_telegrams_spelling_and_a_handlers_are_left_alone() {
-    assert!(said(private("/help queue_remove")).await.contains("`/queue_remove <position>`"));
-    assert!(said(group(OWNER, "/queue")).await.contains("`/queue_admin_clear` or `/queue_remove`"));
+    assert!(said(private("/help queue_remove")).await.contains("/queue_remove <position>"));
+    assert!(said(group(OWNER, "/queue")).await.contains("/queue_admin_clear or /queue_remove"));
     assert!(said(group(MEMBER, "/play /who-am-i")).await.starts_with("Playing /who-am-i "));
 }
 
@@ -280,9 +280,9 @@ async fn what_is_not_the_bots_is_let_through() {
 #[tokio::test]
 async fn the_fallback_greets_and_suggests() {
     let cases = [
-        (private("/start abc"), "## Commands"),
-        (private("/hepl"), "did you mean `/help`?"),
-        (group(MEMBER, "/hepl@ThisBot"), "`/help`"),
+        (private("/start abc"), "\nCommands\n"),
+        (private("/hepl"), "did you mean /help?"),
+        (group(MEMBER, "/hepl@ThisBot"), "/help"),
     ];
     for (message, expected) in cases {
         let seen = exchange(message, true).await.unwrap();
@@ -323,7 +323,7 @@ async fn a_rate_limit_is_waited_out() {
 }
 
 #[tokio::test]
-async fn files_come_from_a_caption_or_a_reply_and_go_as_documents() {
+async fn files_come_from_a_caption_or_a_reply_and_go_as_photos_and_documents() {
     let document = |size: u32| {
         let mut message = group(MEMBER, "");
         message.as_object_mut().unwrap().remove("text");
@@ -332,7 +332,7 @@ async fn files_come_from_a_caption_or_a_reply_and_go_as_documents() {
         message
     };
     let mut replying = group(MEMBER, "/cat");
-    assert!(said(replying.clone()).await.contains("`file` is missing"));
+    assert!(said(replying.clone()).await.contains("file is missing"));
     replying["reply_to_message"] = document(4);
     for message in [document(4), replying] {
         assert_eq!(said(message).await, "notes.txt Some(\"text/plain\"): milk");
@@ -344,8 +344,8 @@ async fn files_come_from_a_caption_or_a_reply_and_go_as_documents() {
     );
 
     let seen = exchange(private("/export"), false).await.unwrap();
-    let documents: Vec<_> = seen.iter().filter(|it| method(it) == "senddocument").collect();
-    assert!(documents[0].raw.contains("image-2.png") && documents[1].raw.contains("milk"));
+    assert!(seen.iter().map(method).eq(["sendmessage", "sendphoto", "senddocument"]));
+    assert!(seen[1].raw.contains("image-2.png") && seen[2].raw.contains("milk"));
 }
 
 #[tokio::test]
@@ -369,11 +369,12 @@ async fn a_private_answer_never_reaches_the_group() {
     }
     let help = exchange(group(ADMIN, "/help"), false).await.unwrap();
     assert!(
-        help.iter().all(|it| it.json["chat_id"] == -100) && texts(&help)[0].contains("## Commands")
+        help.iter().all(|it| it.json["chat_id"] == -100)
+            && texts(&help)[0].contains("\nCommands\n")
     );
 }
 
 #[tokio::test]
 async fn code_may_follow_the_name_with_no_space() {
-    assert!(said(group(MEMBER, "／play`a/b@c`")).await.starts_with("Playing `a/b@c` "));
+    assert!(said(group(MEMBER, "／play`a/b@c`")).await.starts_with("Playing a/b@c "));
 }

@@ -9,6 +9,7 @@ mod registered;
 mod running;
 pub mod talking;
 pub mod tools;
+mod wire;
 
 use selfknow::{Bot, Caller};
 

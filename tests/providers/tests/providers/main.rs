@@ -11,6 +11,7 @@ mod llama;
 mod mcp;
 mod mcp_live;
 mod mcp_mount;
+mod memory;
 mod property;
 mod replies;
 mod rig;

@@ -5,7 +5,7 @@ use super::attach::bot;
 use super::poise::{
     ApplicationContext, BoxFuture, Command, CommandParameter, Context, FrameworkError,
 };
-use super::{asker, quiet};
+use super::{asker, described, quiet};
 use crate::adapters::poise::asker::logged;
 use crate::adapters::poise::help::{Book, suggestions};
 use crate::adapters::poise::relay::Relay;
@@ -13,13 +13,7 @@ use crate::{Entry, Invocation, Param};
 use serenity::all::{CreateAutocompleteResponse, ResolvedValue};
 
 pub(super) fn command<U: Send + Sync, E>(entry: &Entry) -> Command<U, E> {
-    let name = || entry.name.clone().into();
     let mut command = Command {
-        name: name(),
-        qualified_name: name(),
-        identifying_name: name(),
-        source_code_name: name(),
-        description: Some(entry.summary.clone().into()),
         parameters: entry.params().iter().map(topic).collect(),
         slash_action: Some(|ctx| {
             let topic = ctx.args.iter().find_map(|option| match option.value {
@@ -28,7 +22,7 @@ pub(super) fn command<U: Send + Sync, E>(entry: &Entry) -> Command<U, E> {
             });
             answer(ctx.into(), topic.unwrap_or_default(), ctx.interaction.id.get())
         }),
-        ..Command::default()
+        ..described(entry)
     };
     if entry.invocations.iter().any(|way| matches!(way, Invocation::Prefix(_))) {
         command.prefix_action = Some(|ctx| answer(ctx.into(), ctx.args, ctx.msg.id.get()));

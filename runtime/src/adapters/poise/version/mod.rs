@@ -7,6 +7,7 @@ mod framework;
 mod help;
 mod localisations;
 mod read;
+mod reset;
 
 use super::poise;
 use crate::adapters::poise::asker::{self, Asker, Member};
@@ -26,6 +27,10 @@ impl<U: Send + Sync + 'static, E: 'static> sketch::Command for Command<U, E> {
 
     fn help(entry: &Entry) -> Self {
         help::command(entry)
+    }
+
+    fn reset(entry: &Entry) -> Self {
+        reset::command(entry)
     }
 
     fn attach(commands: &mut Vec<Self>, bot: &Bot) {
@@ -70,6 +75,19 @@ fn asker<U, E>(ctx: Context<'_, U, E>) -> Asker<'_> {
         in_thread: interaction.channel.as_ref().is_some_and(|it| it.thread_metadata.is_some()),
         locale: Some(&interaction.locale),
         standing,
+    }
+}
+
+/// One of the ready commands, with no action yet.
+fn described<U, E>(entry: &Entry) -> Command<U, E> {
+    let name = || entry.name.clone().into();
+    Command {
+        name: name(),
+        qualified_name: name(),
+        identifying_name: name(),
+        source_code_name: name(),
+        description: Some(entry.summary.clone().into()),
+        ..Command::default()
     }
 }
 

@@ -1,0 +1,228 @@
+//! Markdown as Telegram's entities. Only the marks that become an entity are taken out, so lists,
+//! HTML, backslashes and all else arrive as they were written.
+
+use super::mentions::mentions;
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use std::ops::Range;
+use teloxide::types::{MessageEntity, MessageEntityKind as Kind};
+
+type Span = (Range<usize>, Kind);
+
+/// The text of one message, with its entities. Unless it `may_ping`, each `@username` is code.
+pub(super) fn formatted(source: &str, may_ping: bool) -> (String, Vec<MessageEntity>) {
+    let mut marks = Marks { source, is_cut: vec![false; source.len()], spans: Vec::new() };
+    marks.read();
+    let (text, mut spans) = marks.apply();
+    if !may_ping {
+        let overlaps = |it: &Range<usize>, (code, kind): &Span| {
+            is_code(kind) && code.start < it.end && it.start < code.end
+        };
+        let bare = Vec::from_iter(
+            mentions(&text).filter(|it| !spans.iter().any(|span| overlaps(it, span))),
+        );
+        spans.extend(bare.into_iter().map(|range| (range, Kind::Code)));
+    }
+    let units = |text: &str| text.encode_utf16().count();
+    let entity = |(range, kind): Span| {
+        MessageEntity::new(kind, units(&text[..range.start]), units(&text[range]))
+    };
+    let entities = untangled(spans).into_iter().map(entity).collect();
+    (text, entities)
+}
+
+fn is_code(kind: &Kind) -> bool {
+    matches!(kind, Kind::Code | Kind::Pre { .. })
+}
+
+/// Code holds no other entity, and stands in none but a quote.
+fn untangled(spans: Vec<Span>) -> Vec<Span> {
+    let (mut code, others): (Vec<Span>, Vec<Span>) =
+        spans.into_iter().partition(|(_, kind)| is_code(kind));
+    code.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
+    code.dedup_by(|(inner, _), (outer, _)| inner.start < outer.end);
+    let mut all = code.clone();
+    for (range, kind) in others {
+        let mut start = range.start;
+        for (hole, _) in code.iter().filter(|(it, _)| {
+            kind != Kind::Blockquote && it.end > range.start && it.start < range.end
+        }) {
+            all.push((start..hole.start, kind.clone()));
+            start = hole.end;
+        }
+        all.push((start..range.end, kind));
+    }
+    all.retain(|(range, _)| !range.is_empty());
+    all.sort_by_key(|(range, kind)| {
+        (range.start, usize::MAX - range.end, *kind != Kind::Blockquote)
+    });
+    all
+}
+
+struct Marks<'a> {
+    source: &'a str,
+    /// For each byte.
+    is_cut: Vec<bool>,
+    spans: Vec<Span>,
+}
+
+impl Marks<'_> {
+    fn read(&mut self) {
+        let parser =
+            Parser::new_ext(self.source, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES);
+        let (mut link, mut quotes, mut last_end) = (None, 0, 0);
+        for (event, range) in parser.into_offset_iter() {
+            match event {
+                Event::Start(Tag::Strong) => self.emphasis(&range, &["**"], Kind::Bold),
+                Event::Start(Tag::Emphasis) => self.emphasis(&range, &["*", "_"], Kind::Italic),
+                Event::Start(Tag::Strikethrough) => {
+                    self.emphasis(&range, &["~~"], Kind::Strikethrough)
+                }
+                Event::Start(Tag::Heading { .. }) => self.heading(&range),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                    self.block(&range, &info)
+                }
+                Event::Start(Tag::Table(_)) => {
+                    self.spans.push((range.clone(), Kind::Pre { language: None }))
+                }
+                Event::Start(Tag::BlockQuote(_)) => {
+                    quotes += 1;
+                    // Telegram's quotes do not nest.
+                    if quotes == 1 {
+                        self.quote(&range);
+                    }
+                }
+                Event::End(TagEnd::BlockQuote(_)) => quotes -= 1,
+                Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
+                    link = Some(dest_url)
+                }
+                Event::End(TagEnd::Link) => {
+                    if let Some(address) = link.take() {
+                        self.link(&range, last_end, &address);
+                    }
+                }
+                Event::Code(_) => self.code(&range, link.is_some()),
+                _ => {}
+            }
+            last_end = range.end;
+        }
+    }
+
+    /// Takes out what lies in `whole` around `inside`.
+    fn strip(&mut self, whole: &Range<usize>, inside: &Range<usize>) {
+        self.is_cut[whole.start..inside.start].fill(true);
+        self.is_cut[inside.end..whole.end].fill(true);
+    }
+
+    fn mark(&mut self, whole: &Range<usize>, inside: Range<usize>, kind: Kind) {
+        if self.source.get(inside.clone()).is_some_and(|text| !text.trim().is_empty()) {
+            self.strip(whole, &inside);
+            self.spans.push((inside, kind));
+        }
+    }
+
+    /// `2*3*4` and `__init__` are more often meant as they stand.
+    fn emphasis(&mut self, range: &Range<usize>, marks: &[&str], kind: Kind) {
+        let in_word = |c: char| c.is_ascii_alphanumeric();
+        let is_in_word = self.source[..range.start].ends_with(in_word)
+            && self.source[range.end..].starts_with(in_word);
+        let mark = marks.iter().find(|mark| self.source[range.clone()].starts_with(*mark));
+        if let Some(mark) = mark.filter(|_| !is_in_word) {
+            self.mark(range, range.start + mark.len()..range.end - mark.len(), kind);
+        }
+    }
+
+    fn heading(&mut self, range: &Range<usize>) {
+        let line = self.source[range.clone()].trim_end();
+        let (end, title) = (range.start + line.len(), line.trim_start_matches('#'));
+        if title.len() < line.len() && title.starts_with([' ', '\t']) {
+            self.mark(&(range.start..end), end - title.trim_start().len()..end, Kind::Bold);
+        }
+    }
+
+    fn block(&mut self, range: &Range<usize>, info: &str) {
+        let whole = self.source[range.clone()].trim_end();
+        let Some((opening, rest)) = whole.split_once('\n') else { return };
+        let fence = opening.trim_start().split(|c| c != '`' && c != '~').next().unwrap_or_default();
+        let (before, last) = rest.rsplit_once('\n').unwrap_or(("", rest));
+        let is_closed =
+            last.trim_start_matches([' ', '\t', '>']).starts_with(fence) && last.ends_with(fence);
+        let (start, body) = (
+            range.start + opening.len() + 1,
+            if is_closed { before.trim_end_matches('\r') } else { rest },
+        );
+        // Some write the first line of code where the language belongs.
+        if info.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#._-".contains(&byte))
+            && !info.starts_with(|c: char| !c.is_ascii_alphabetic())
+        {
+            let language = Some(info.to_owned()).filter(|it| !it.is_empty());
+            self.mark(
+                &(range.start..range.start + whole.len()),
+                start..start + body.len(),
+                Kind::Pre { language },
+            );
+        }
+    }
+
+    fn quote(&mut self, range: &Range<usize>) {
+        let text = self.source[range.clone()].trim_end();
+        if !text.starts_with("> ") {
+            return;
+        }
+        let mut start = range.start;
+        for line in text.split_inclusive('\n') {
+            if let Some(rest) = line.trim_start_matches(' ').strip_prefix('>') {
+                let rest = rest.strip_prefix(' ').unwrap_or(rest);
+                self.is_cut[start..start + line.len() - rest.len()].fill(true);
+            }
+            start += line.len();
+        }
+        self.spans.push((range.start..start, Kind::Blockquote));
+    }
+
+    /// Only a web address becomes a link, as `tg://user` would notify. A name in its words must stay
+    /// free to become code.
+    fn link(&mut self, range: &Range<usize>, words_end: usize, address: &str) {
+        let words = range.start + 1..words_end;
+        let is_web = address.starts_with("https://") || address.starts_with("http://");
+        let is_plain = self.source.get(words.clone()).is_some_and(|it| !it.contains('@'));
+        if let Ok(url) = address.parse()
+            && is_web
+            && is_plain
+            && self.source.get(words_end..range.end).is_some_and(|it| it.starts_with("]("))
+        {
+            self.mark(range, words, Kind::TextLink { url });
+        }
+    }
+
+    /// A command at its start stays outside the code, where people can tap it.
+    fn code(&mut self, range: &Range<usize>, is_linked: bool) {
+        let whole = &self.source[range.clone()];
+        let marks = whole.len() - whole.trim_start_matches('`').len();
+        let inside = range.start + marks..range.end - marks;
+        let Some(text) = self.source.get(inside.clone()) else { return };
+        self.strip(range, &inside);
+        let word = text.split(' ').next().unwrap_or_default();
+        let in_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        match word.strip_prefix('/') {
+            _ if is_linked => {}
+            Some(name) if !name.is_empty() && name.bytes().all(in_name) => {
+                let end = inside.start + word.len();
+                self.spans.push((inside.start..end, Kind::BotCommand));
+                self.spans.push(((end + 1).min(inside.end)..inside.end, Kind::Code));
+            }
+            _ => self.spans.push((inside, Kind::Code)),
+        }
+    }
+
+    /// The text without its marks, and the spans in that text.
+    fn apply(self) -> (String, Vec<Span>) {
+        let text = self.source.char_indices().filter(|(at, _)| !self.is_cut[*at]).map(|(_, c)| c);
+        let mut places = vec![0];
+        for is_cut in &self.is_cut {
+            places.push(places[places.len() - 1] + usize::from(!is_cut));
+        }
+        let moved = |(range, kind): Span| (places[range.start]..places[range.end], kind);
+        let spans = self.spans.iter().cloned().map(moved).filter(|(range, _)| !range.is_empty());
+        (text.collect(), spans.collect())
+    }
+}

@@ -1,0 +1,30 @@
+//! One conversation, written once: what every platform's adapter leaves to the library.
+
+mod approval;
+mod commands;
+mod definition;
+mod direct;
+mod driver;
+mod exchange;
+mod files;
+mod incoming;
+mod join;
+mod memory;
+mod model;
+mod queue;
+mod recall;
+mod recent;
+mod record;
+mod reset;
+mod room;
+mod script;
+mod stored_message;
+mod talk;
+mod timing;
+mod visit;
+
+pub use definition::Chat;
+pub use incoming::Incoming;
+pub use model::ChatModel;
+pub use room::{Audience, Room};
+pub use script::Script;

@@ -1,0 +1,74 @@
+//! What answers a chat's requests.
+
+use crate::dispatch::execute::survive;
+use crate::entry::call::BoxFuture;
+use crate::model::provider::Provider;
+use crate::value::error::Error;
+use serde_json::Value;
+use std::sync::Arc;
+
+/// The model behind a [`Chat`](crate::Chat). Implement it to use a client of your own.
+///
+/// ```
+/// use selfknow::{Chat, ChatModel, Error, Provider};
+/// use serde_json::{Value, json};
+///
+/// struct Agreeable;
+///
+/// impl ChatModel for Agreeable {
+///     fn provider(&self) -> Provider {
+///         Provider::OpenAiChat
+///     }
+///
+///     async fn send(&self, _request: Value) -> Result<Value, Error> {
+///         Ok(json!({ "choices": [{ "message": { "content": "Quite so." } }] }))
+///     }
+/// }
+///
+/// let chat = Chat::new(Agreeable);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a chat's model",
+    note = "pass an `Endpoint` or a `Script` by value, or implement `ChatModel`"
+)]
+pub trait ChatModel: Send + Sync + 'static {
+    /// The format of its requests and responses.
+    fn provider(&self) -> Provider;
+
+    /// Sends the body of one request, which lacks the model's name, and gives that of the response.
+    ///
+    /// An error is for the host alone. Put the provider's own message in it, by which a request that
+    /// is past the model's context is known. Use [`Error::invalid`] where the provider refused the
+    /// request for what it held, so that the message is left out of later ones.
+    fn send(&self, request: Value) -> impl Future<Output = Result<Value, Error>> + Send;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: ChatModel> ChatModel for Arc<M> {
+    fn provider(&self) -> Provider {
+        M::provider(self)
+    }
+
+    fn send(&self, request: Value) -> impl Future<Output = Result<Value, Error>> + Send {
+        M::send(self, request)
+    }
+}
+
+/// [`ChatModel`], as a trait object.
+pub(super) trait AnyModel: Send + Sync {
+    fn provider(&self) -> Provider;
+    fn ask(self: Arc<Self>, request: Value) -> BoxFuture<Result<Value, Error>>;
+}
+
+impl<M: ChatModel> AnyModel for M {
+    fn provider(&self) -> Provider {
+        ChatModel::provider(self)
+    }
+
+    fn ask(self: Arc<Self>, request: Value) -> BoxFuture<Result<Value, Error>> {
+        let sending = survive(|| Box::pin(async move { M::send(&self, request).await }));
+        Box::pin(async {
+            sending.await.unwrap_or_else(|| Err(Error::failed("The model's client panicked.")))
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! What later turns are told of this one.
+
+use super::Turn;
+use super::calls::INTERRUPTED;
+use crate::model::history::past_call::PastCall;
+use crate::model::provider::{Stop, ToolCall};
+use crate::value::confirmation::Confirmation;
+use crate::value::reply::Reply;
+
+const WAITING: &str = "This call has not run: the person was asked to approve it.";
+const PRIVATE: &str = "[That answer was private, so its arguments and its result were not kept.]";
+
+/// A turn as it stands, in no provider's format.
+pub(crate) struct Recollection {
+    pub(crate) reply: Reply,
+    pub(crate) calls: Vec<PastCall>,
+    pub(crate) waiting: Option<Confirmation>,
+}
+
+impl Turn {
+    /// Whether a call that may change something runs next.
+    pub(crate) fn is_about_to_act(&self) -> bool {
+        self.progress.open.iter().any(|call| self.may_change(call))
+    }
+
+    pub(crate) fn stop(&self) -> Stop {
+        self.progress.stop.unwrap_or(Stop::Failed)
+    }
+
+    /// Whether the model has answered any request.
+    pub(crate) fn was_heard(&self) -> bool {
+        self.progress.steps > 0
+    }
+
+    /// The first `under_way` of the open calls count as begun, for a process may die as they run.
+    pub(crate) fn recollect(&self, under_way: usize) -> Recollection {
+        let (progress, reply) = (&self.progress, self.reply(self.stop()));
+        let made = progress.calls.iter().map(|(call, outcome)| match outcome {
+            Ok(reply) => (call, reply.to_string(), false),
+            Err(error) => (call, error.to_string(), true),
+        });
+        let (count, result) = match &progress.waiting {
+            Some(_) => (1, WAITING),
+            None => (under_way.max(progress.is_calling.into()), INTERRUPTED),
+        };
+        let open = progress.open.iter().take(count).map(|call| (call, result.to_owned(), true));
+
+        let is_private = reply.is_ephemeral() && self.view.context.is_in_group();
+        let count = progress.calls.len() + count.min(progress.open.len());
+        let calls = made.chain(open).filter_map(|(call, result, failed)| {
+            let scene = self.view.scene();
+            let name = scene.catalog.entries[scene.locate_tool(call.name()).ok()?].name.clone();
+            // That a change was made must be known, or the next turn may make it again.
+            let (arguments, result) = match is_private {
+                true => self.may_change(call).then(|| ("{}".to_owned(), PRIVATE.to_owned()))?,
+                false => (call.repeatable(), result),
+            };
+            Some(PastCall { name, arguments, result, failed }.shortened(count))
+        });
+        Recollection { calls: calls.collect(), waiting: progress.waiting.clone(), reply }
+    }
+
+    fn may_change(&self, call: &ToolCall) -> bool {
+        self.view.find_tool(call.name()).is_ok_and(|tool| !tool.read_only)
+    }
+}

@@ -1,0 +1,6 @@
+//! The driver and its memory, in a room of the test's own and with no async runtime.
+
+mod hall;
+mod joining;
+mod memory;
+mod queue;

@@ -1,0 +1,126 @@
+//! A chat answers those whom it says that it does, and reads back what it says that it does.
+
+use crate::bounds::number_after;
+use crate::rules::{Asker, Need, Traits as Needs};
+use fastrand::Rng;
+use pollster::block_on;
+use selfknow::{
+    Audience, Bot, Budget, Caller, Chat, Embed, Error, Incoming, Message, Per, Reply, Restriction,
+    Room, Script, Settings, Traits,
+};
+use std::collections::HashSet;
+use std::time::Duration;
+
+#[derive(Clone, Copy)]
+struct Drawn(Traits);
+
+impl Room for Drawn {
+    fn key(&self) -> String {
+        "drawn".to_owned()
+    }
+
+    fn traits(&self) -> Traits {
+        self.0
+    }
+
+    async fn post(&self, _: &Reply, _: Audience) -> Result<Vec<String>, Error> {
+        Ok(Vec::new())
+    }
+}
+
+#[test]
+fn whoever_is_refused_meets_a_restriction_that_the_guide_states() {
+    let mut seen = HashSet::new();
+    for seed in crate::bots() {
+        let rng = &mut Rng::with_seed(seed);
+        let (place, times) = (if rng.bool() { Need::Guild } else { Need::Dm }, rng.u32(2..5));
+        let (needs, (asker, caller)) = (Needs::draw(rng, place).needs, Asker::draw(rng));
+        let script = (0..9).fold(Script::new(), |script, _| script.says("Yes."));
+        let chat = needs
+            .iter()
+            .map(|it| it.restriction())
+            .fold(Chat::new(script.clone()), Chat::with_restriction);
+        let chat = chat.with_restriction(Restriction::cooldown(
+            times,
+            Duration::from_secs(3600),
+            Per::Person,
+        ));
+        let view = Bot::builder().chat(chat.clone()).build().unwrap().view(&caller);
+
+        let answers = [(); 6].map(|()| block_on(chat.answer(&view, "Hello")).unwrap().text());
+        let guide = view.guide("");
+        let stated =
+            guide.lines().find_map(|line| line.strip_prefix("Talking with the bot: ")).unwrap();
+        assert!(
+            view.about().contains(stated)
+                && needs.iter().all(|it| stated.contains(&it.restriction().to_string()))
+        );
+        let is_allowed = needs.iter().all(|need| asker.has.contains(need));
+        assert_eq!(
+            script.requests().len(),
+            if is_allowed { times as usize } else { 0 },
+            "seed {seed}"
+        );
+        assert!(stated.contains(&format!("{times} times every hour")));
+        if !is_allowed {
+            let reasons = answers[0].strip_prefix("I cannot talk with you here: ").unwrap();
+            assert!(
+                reasons.trim_end_matches('.').split("; ").all(|it| stated.contains(it)),
+                "seed {seed}"
+            );
+        }
+        seen.insert(is_allowed);
+    }
+    assert_eq!(seen.len(), 2);
+}
+
+#[test]
+fn the_model_reads_the_messages_their_parts_and_the_tokens_that_are_stated() {
+    let mut seen = HashSet::new();
+    for seed in crate::bots() {
+        let rng = &mut Rng::with_seed(seed);
+        let settings = Settings::new().with("history.reactions", rng.bool());
+        let settings =
+            if rng.bool() { settings.with("short_term_limit", rng.u8(..30)) } else { settings };
+        let additions = [Traits::with_reactions, Traits::with_embeds, Traits::with_replies];
+        let room = Drawn(
+            additions.into_iter().filter(|_| rng.bool()).fold(Traits::new(), |it, add| add(it)),
+        );
+        let script = Script::new().says("Yes.");
+        // Each message counts as 100 tokens.
+        let budget = Budget::tokens(rng.usize(1..40) * 100)
+            .with_counter(|text| 100 * text.matches("> line").count());
+        let chat = Chat::new(script.clone())
+            .with_memory_budget(budget)
+            .with_memory_time(Duration::from_secs(rng.u64(2..9) * 86_400));
+        let chat = if rng.u8(..6) == 0 { chat.without_memory() } else { chat };
+        let view = Bot::builder().settings(settings).build().unwrap().view(&Caller::in_dm("ada"));
+
+        let line = |number: u32| Message::new("Ada", format!("line{number}"));
+        for number in 0..40 {
+            block_on(chat.handle(&view, room, Incoming::overheard(line(number)))).unwrap();
+        }
+        let full = line(40).with_reaction("heart", 1).with_embed(Embed::new().with_title("card"));
+        let full = full.with_reply_to(Message::new("Bob", "original"));
+        block_on(chat.handle(&view, room, Incoming::addressed(full))).unwrap();
+
+        let request = script.requests().remove(0);
+        let (about, chat) = request.split_once("\nuser: ").unwrap();
+        let (limit, tokens) =
+            (number_after(about, "You read the last "), number_after(about, "Past "));
+        let read = limit.zip(tokens).map_or(1, |(limit, tokens)| limit.min(tokens / 100 + 1));
+        assert_eq!(chat.matches("> line").count(), read, "seed {seed}: {request}");
+        assert_eq!(about.contains("are remembered for up to"), limit.is_some(), "seed {seed}");
+        if let Some((_, parts)) = about.split_once(" of the chat: ") {
+            let parts = parts.split('.').next().unwrap();
+            for (part, mark) in
+                [("reactions", "heart"), ("embeds", "card"), ("replies", "original")]
+            {
+                assert_eq!(parts.contains(part), chat.contains(mark), "seed {seed}: {request}");
+                seen.insert((part, parts.contains(part)));
+            }
+        }
+        seen.insert(("cut by tokens", limit.is_some_and(|limit| read < limit)));
+    }
+    assert_eq!(seen.len(), 8);
+}
