@@ -1,20 +1,22 @@
 //! A poise bot with no list of commands and no help command to keep up.
 //!
-//! Turn on the Message Content intent in Discord's developer portal, then:
+//! It also talks through a model, and remembers in `bot.redb`. Turn on the Message Content intent in
+//! Discord's developer portal, then:
 //!
 //! ```text
-//! DISCORD_TOKEN=.. cargo run -p poise-bot
+//! DISCORD_TOKEN=.. LLM_URL=https://HOST/v1 LLM_MODEL=.. LLM_KEY=.. cargo run -p poise-bot
 //! ```
 
 mod notes;
 
 use poise::serenity_prelude as serenity;
-use selfknow::{Bot, Problems};
+use selfknow::{Bot, Builder, Chat, Endpoint, Provider, RedbStore};
 
 const PREFIX: &str = "?";
 
 struct Data {
     bot: Bot,
+    chat: Chat,
     notes: notes::Board,
 }
 
@@ -42,28 +44,48 @@ async fn prompt(ctx: Context<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-fn bot() -> Result<Bot, Problems> {
-    Bot::builder().include(selfknow::module!()).poise_prefix(PREFIX).build()
+fn builder(chat: Chat) -> Builder {
+    Bot::builder().include(selfknow::module!()).poise_prefix(PREFIX).chat(chat)
+}
+
+async fn on_event(
+    framework: poise::FrameworkContext<'_, Data, Error>,
+    event: &serenity::FullEvent,
+) -> Result<(), Error> {
+    let (ctx, Data { bot, chat, .. }) = (framework.serenity_context, framework.user_data);
+    match event {
+        serenity::FullEvent::Message { new_message } => {
+            bot.poise_converse(ctx, framework, chat, new_message).await?
+        }
+        serenity::FullEvent::InteractionCreate { interaction } => {
+            bot.poise_click(ctx, framework, chat, interaction).await?
+        }
+        _ => false,
+    };
+    Ok(())
 }
 
 #[tokio::main]
 async fn main() -> Result<(), Error> {
-    let token =
-        std::env::var("DISCORD_TOKEN").map_err(|_| "set DISCORD_TOKEN to the bot's token")?;
-    let bot = bot()?;
+    let var = |name| std::env::var(name).map_err(|_| format!("set {name}"));
+    let token = var("DISCORD_TOKEN")?;
+    let endpoint = Endpoint::new(Provider::OpenAiChat, var("LLM_URL")?, var("LLM_MODEL")?);
+    let chat = Chat::new(endpoint.with_key(var("LLM_KEY").unwrap_or_default()));
+    let bot = builder(chat.clone()).store(RedbStore::open("bot.redb")?).build()?;
     let options = poise::FrameworkOptions::<Data, Error> {
         commands: bot.poise_commands()?,
         prefix_options: poise::PrefixFrameworkOptions {
             prefix: Some(PREFIX.into()),
             ..Default::default()
         },
+        event_handler: |framework, event| Box::pin(on_event(framework, event)),
         allowed_mentions: Some(serenity::CreateAllowedMentions::new()),
         ..Default::default()
     };
     let framework = poise::Framework::builder().options(options).setup(|ctx, _, framework| {
         Box::pin(async move {
             poise::builtins::register_globally(ctx, &framework.options().commands).await?;
-            Ok(Data { bot, notes: notes::Board::default() })
+            Ok(Data { bot, chat, notes: notes::Board::default() })
         })
     });
     let intents =
@@ -73,9 +95,14 @@ async fn main() -> Result<(), Error> {
 }
 
 #[test]
-fn everything_is_described_and_handed_to_poise() -> Result<(), Problems> {
-    let bot = bot()?;
+fn everything_is_described_and_handed_to_poise() -> Result<(), selfknow::Problems> {
+    let bot = builder(Chat::new(selfknow::Script::new())).build()?;
     let commands: Vec<poise::Command<Data, Error>> = bot.poise_commands()?;
-    assert!(commands.iter().map(|command| &*command.name).eq(["age", "prompt", "note", "help"]));
+    assert!(
+        commands
+            .iter()
+            .map(|command| &*command.name)
+            .eq(["age", "prompt", "note", "help", "reset"])
+    );
     bot.check()
 }

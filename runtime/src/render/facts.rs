@@ -1,13 +1,13 @@
 //! The one line that answers a question about what the bot sees.
 
 use super::finder::{Finder, Query};
-use super::senses::{Voice, describe, history, message_parts, no_files, unseen, withheld};
+use super::senses::{Voice, describe, history, message_parts, no_files, unseen, voiced, withheld};
 use super::sight::Sight;
 use crate::access::Scene;
 use crate::entry::Entry;
 use crate::search::Subject;
 use crate::text::byte_size;
-use crate::text::language::say;
+use crate::text::language::{AS_WRITTEN, say};
 use crate::value::file_type;
 
 /// What a query asks of the bot itself.
@@ -58,8 +58,18 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
             settings.limit.filter(|limit| *limit > 0 && settings.account.is_none())?;
             let part = message_parts(scene, &sight).into_iter().find(|part| part.name == name)?;
             Some(match part.is_seen {
-                true => say!(who, "I can see {things}.", things = part.words),
-                false => say!(who, "I cannot see {things}.", things = part.words),
+                true => voiced!(
+                    who,
+                    "I can see {things}.",
+                    "You can see {things}.",
+                    things = part.words
+                ),
+                false => voiced!(
+                    who,
+                    "I cannot see {things}.",
+                    "You cannot see {things}.",
+                    things = part.words
+                ),
             })
         }
         Subject::Files | Subject::FileSize if sight.kinds().next().is_none() => Some(no_files(who)),
@@ -67,53 +77,122 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
             let names = sight.kinds().filter(|kind| !kind.hidden).map(|it| it.name.clone());
             let kinds =
                 Some(language.all_of(&Vec::from_iter(names))).filter(|it| !it.is_empty())?;
-            let opened = say!(who, "I can open attached {kinds} files.", kinds);
+            let opened = voiced!(
+                who,
+                "I can open attached {kinds} files.",
+                "You can open attached {kinds} files.",
+                kinds
+            );
             Some(unseen(scene, &sight, who).into_iter().fold(opened, |it, more| it + " " + &more))
         }
         Subject::FileSize => sight.kinds().find(|kind| !kind.hidden).map(|_| {
-            say!(
+            voiced!(
                 who,
                 "I can open attached files of up to {limit} each, and none that are larger.",
+                "You can open attached files of up to {limit} each, and none that are larger.",
                 limit = byte_size(scene.settings.max_download_bytes)
             )
         }),
         Subject::VoiceMessages if !sight.openers_of_sort("audio/").is_empty() => opening(
-            &|how| say!(who, "I can hear voice messages: {how}.", how),
-            say!(who, "I cannot hear voice messages."),
+            &|how| {
+                voiced!(
+                    who,
+                    "I can hear voice messages: {how}.",
+                    "You can hear voice messages: {how}.",
+                    how
+                )
+            },
+            voiced!(who, "I cannot hear voice messages.", "You cannot hear voice messages."),
             sight.openers_of_format("ogg", &[]),
             "audio/ogg",
         ),
         Subject::Sort("audio/") | Subject::VoiceMessages => sort(
             "audio/",
-            &|how| say!(who, "I can hear sound in audio files: {how}.", how),
-            say!(who, "I cannot hear sound, such as voice messages or audio files."),
+            &|how| {
+                voiced!(
+                    who,
+                    "I can hear sound in audio files: {how}.",
+                    "You can hear sound in audio files: {how}.",
+                    how
+                )
+            },
+            voiced!(
+                who,
+                "I cannot hear sound, such as voice messages or audio files.",
+                "You cannot hear sound, such as voice messages or audio files."
+            ),
         ),
         Subject::Sort(family @ "image/") => sort(
             family,
-            &|how| say!(who, "I can see attached images: {how}.", how),
-            say!(who, "I cannot see attached images."),
+            &|how| {
+                voiced!(
+                    who,
+                    "I can see attached images: {how}.",
+                    "You can see attached images: {how}.",
+                    how
+                )
+            },
+            voiced!(who, "I cannot see attached images.", "You cannot see attached images."),
         ),
         Subject::Sort(family @ "video/") => sort(
             family,
-            &|how| say!(who, "I can watch attached videos: {how}.", how),
-            say!(who, "I cannot watch attached videos."),
+            &|how| {
+                voiced!(
+                    who,
+                    "I can watch attached videos: {how}.",
+                    "You can watch attached videos: {how}.",
+                    how
+                )
+            },
+            voiced!(who, "I cannot watch attached videos.", "You cannot watch attached videos."),
         ),
         Subject::Sort(family @ "text/") => sort(
             family,
-            &|how| say!(who, "I can read attached text files: {how}.", how),
-            say!(who, "I cannot read attached text files."),
+            &|how| {
+                voiced!(
+                    who,
+                    "I can read attached text files: {how}.",
+                    "You can read attached text files: {how}.",
+                    how
+                )
+            },
+            voiced!(
+                who,
+                "I cannot read attached text files.",
+                "You cannot read attached text files."
+            ),
         ),
         Subject::Sort(family) => sort(
             family,
-            &|how| say!(who, "I can read attached PDFs: {how}.", how),
-            say!(who, "I cannot read attached PDFs."),
+            &|how| {
+                voiced!(
+                    who,
+                    "I can read attached PDFs: {how}.",
+                    "You can read attached PDFs: {how}.",
+                    how
+                )
+            },
+            voiced!(who, "I cannot read attached PDFs.", "You cannot read attached PDFs."),
         ),
         Subject::Format(extension, types) => {
             let mime = file_type::of_name(&format!(".{extension}")).or(types.first().copied())?;
             let format = extension.to_uppercase();
             opening(
-                &|how| say!(who, "I can open attached {format} files: {how}.", format, how),
-                say!(who, "I cannot open attached {format} files.", format),
+                &|how| {
+                    voiced!(
+                        who,
+                        "I can open attached {format} files: {how}.",
+                        "You can open attached {format} files: {how}.",
+                        format,
+                        how
+                    )
+                },
+                voiced!(
+                    who,
+                    "I cannot open attached {format} files.",
+                    "You cannot open attached {format} files.",
+                    format
+                ),
                 sight.openers_of_format(extension, types),
                 mime,
             )

@@ -4,34 +4,27 @@ use super::sight::Sight;
 use super::talk;
 use crate::access::{Scene, reasons};
 use crate::entry::{Entry, EntryKind};
-use crate::text::language::{Values, fill, say, say_n};
+use crate::text::language::{AS_WRITTEN, say, say_n};
 use crate::text::{byte_size, one_line};
 
-/// Who says a sentence on what the bot sees. Each starts with "I", and the model is told the same
-/// with "You".
+/// Who says a sentence on what the bot sees.
 #[derive(Clone, Copy)]
 pub(super) enum Voice<'a> {
     Own(&'a Scene),
     ToModel,
 }
 
-impl Voice<'_> {
-    pub(super) fn say(self, sentence: &str, values: &Values) -> String {
-        match self {
-            Self::Own(scene) => scene.catalog.language.say(sentence, values),
-            Self::ToModel => fill(&sentence.replacen('I', "You", 1), None, values),
+/// A sentence in the bot's own voice, which is translated, and the same as the model is told it.
+macro_rules! voiced {
+    ($who:expr, $own:literal, $to_model:literal $(, $($values:tt)*)?) => {
+        match $who {
+            Voice::Own(scene) => say!(scene.catalog.language, $own $(, $($values)*)?),
+            Voice::ToModel => say!(AS_WRITTEN, $to_model $(, $($values)*)?),
         }
-    }
-
-    fn say_n(self, forms: [&str; 2], count: u64, values: &Values) -> String {
-        match self {
-            Self::Own(scene) => scene.catalog.language.say_n(forms, count, values),
-            Self::ToModel => {
-                fill(&forms[usize::from(count != 1)].replacen('I', "You", 1), Some(count), values)
-            }
-        }
-    }
+    };
 }
+
+pub(super) use voiced;
 
 pub(super) fn limitations_heading(scene: &Scene) -> String {
     say!(scene.catalog.language, "Limitations:")
@@ -56,7 +49,12 @@ fn without_limitations(scene: &Scene, who: Voice) -> Vec<String> {
         listed.map(|kind| format!("- {}", describe(scene, &sight, kind))).collect();
     if !listed.is_empty() {
         let limit = byte_size(scene.settings.max_download_bytes);
-        lines.push(say!(who, "I can open these attachments, up to {limit} each:", limit));
+        lines.push(voiced!(
+            who,
+            "I can open these attachments, up to {limit} each:",
+            "You can open these attachments, up to {limit} each:",
+            limit
+        ));
         lines.extend(listed);
     } else if scene.settings.knows_senses() && sight.kinds().next().is_none() {
         lines.push(no_files(who));
@@ -68,9 +66,10 @@ fn without_limitations(scene: &Scene, who: Voice) -> Vec<String> {
 }
 
 pub(super) fn no_files(who: Voice) -> String {
-    say!(
+    voiced!(
         who,
-        "I cannot open any file that people attach, be it a picture, a video, sound or a document."
+        "I cannot open any file that people attach, be it a picture, a video, sound or a document.",
+        "You cannot open any file that people attach, be it a picture, a video, sound or a document."
     )
 }
 
@@ -114,22 +113,39 @@ fn messages_read(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
     let parts = [say!(language, "text")].into_iter().chain(seen.map(|part| part.words));
     let parts = language.all_of(&parts.collect::<Vec<_>>());
     Some(match history.limit? {
-        0 => say!(who, "I read none of the chat's history."),
-        1 => say!(who, "I read only the last message of the chat: its {parts}.", parts),
-        limit if history.reply_chain => say_n!(
+        0 => voiced!(
             who,
-            "I read only the chain of replies that leads to a message, {n} message at most: its {parts}.",
-            "I read only the chain of replies that leads to a message, {n} messages at most: their {parts}.",
-            limit,
+            "I read none of the chat's history.",
+            "You read none of the chat's history."
+        ),
+        1 => voiced!(
+            who,
+            "I read only the last message of the chat: its {parts}.",
+            "You read only the last message of the chat: its {parts}.",
             parts
         ),
-        limit => say_n!(
-            who,
-            "I read the last {n} message of the chat: its {parts}.",
-            "I read the last {n} messages of the chat: their {parts}.",
-            limit,
-            parts
-        ),
+        limit => match (who, history.reply_chain) {
+            (Voice::Own(_), true) => say_n!(
+                language,
+                "I read only the chain of replies that leads to a message, {n} message at most: its {parts}.",
+                "I read only the chain of replies that leads to a message, {n} messages at most: their {parts}.",
+                limit,
+                parts
+            ),
+            (Voice::Own(_), false) => say_n!(
+                language,
+                "I read the last {n} message of the chat: its {parts}.",
+                "I read the last {n} messages of the chat: their {parts}.",
+                limit,
+                parts
+            ),
+            (Voice::ToModel, true) => format!(
+                "You read only the chain of replies that leads to a message, {limit} messages at most: their {parts}."
+            ),
+            (Voice::ToModel, false) => {
+                format!("You read the last {limit} messages of the chat: their {parts}.")
+            }
+        },
     })
 }
 
@@ -175,5 +191,10 @@ pub(super) fn unseen(scene: &Scene, sight: &Sight, who: Voice) -> Option<String>
         (knows_attachments && !sight.opens_others()).then(|| say!(language, "other file types")),
     );
     let things = Some(language.joined(&unseen)).filter(|it| !it.is_empty())?;
-    Some(say!(who, "I cannot see or hear: {things}.", things))
+    Some(voiced!(
+        who,
+        "I cannot see or hear: {things}.",
+        "You cannot see or hear: {things}.",
+        things
+    ))
 }

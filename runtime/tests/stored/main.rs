@@ -1,9 +1,10 @@
 //! What users stored with a release opens in every later one.
 //!
-//! Each folder here is named for the commit that wrote it, for the bot in `bot.rs`. Never edit a
-//! sample: when a format gains a version, add a folder. `redis.json` has each key with its value.
+//! Each folder here is named for the commit that wrote it, for the bot in `bot.rs`, or for its format and
+//! version. Never edit a sample: when a format gains a version, add a folder. `redis.json` has each key with its value.
 
 mod bot;
+mod conversation;
 
 use bot::{builder, caller};
 use pollster::block_on;

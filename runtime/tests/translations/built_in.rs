@@ -24,7 +24,8 @@ fn texts(file: &str, context: &str) -> BTreeSet<String> {
 fn the_template_has_each_sentence_of_the_code_and_no_other() {
     let (code, template) = (sources(Path::new("src")), Translations::built_in_template());
     let calls =
-        regex_lite::Regex::new(r#"\bsay(?:_n)?!\(\s*[^",]*,\s*("(?:[^"\\]|\\.)*")"#).unwrap();
+        regex_lite::Regex::new(r#"\b(?:say|say_n|voiced)!\(\s*[^",]*,\s*("(?:[^"\\]|\\.)*")"#)
+            .unwrap();
     let said = calls.captures_iter(&code).map(|it| serde_json::from_str(&it[1]).unwrap());
     let (said, known): (BTreeSet<String>, _) = (said.collect(), texts(&template, "selfknow"));
     assert!(said.len() > 100);

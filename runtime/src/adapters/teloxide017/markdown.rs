@@ -69,7 +69,7 @@ impl Marks<'_> {
     fn read(&mut self) {
         let parser =
             Parser::new_ext(self.source, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES);
-        let (mut link, mut quotes, mut last_end) = (None, 0, 0);
+        let (mut link, mut quotes, mut last_end, mut table_end) = (None, 0, 0, 0);
         for (event, range) in parser.into_offset_iter() {
             match event {
                 Event::Start(Tag::Strong) => self.emphasis(&range, &["**"], Kind::Bold),
@@ -82,7 +82,8 @@ impl Marks<'_> {
                     self.block(&range, &info)
                 }
                 Event::Start(Tag::Table(_)) => {
-                    self.spans.push((range.clone(), Kind::Pre { language: None }))
+                    table_end = range.end;
+                    self.spans.push((range.clone(), Kind::Pre { language: None }));
                 }
                 Event::Start(Tag::BlockQuote(_)) => {
                     quotes += 1;
@@ -96,7 +97,8 @@ impl Marks<'_> {
                     link = Some(dest_url)
                 }
                 Event::End(TagEnd::Link) => {
-                    if let Some(address) = link.take() {
+                    // A table becomes code, which can hold no link.
+                    if let Some(address) = link.take().filter(|_| range.end > table_end) {
                         self.link(&range, last_end, &address);
                     }
                 }

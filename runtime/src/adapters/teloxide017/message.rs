@@ -10,7 +10,8 @@ use teloxide::types::{
 
 /// `None` for a notice, such as that someone has joined.
 pub(super) fn convert(bot: &Bot, me: &Me, message: &telegram::Message) -> Option<Message> {
-    if !matches!(message.kind, MessageKind::Common(_) | MessageKind::Dice(_)) {
+    let is_written = matches!(message.kind, MessageKind::Common(_) | MessageKind::Dice(_));
+    if !is_written || message.chat_migration().is_some() {
         return None;
     }
     // In a forum, every message answers the one that opened its topic.

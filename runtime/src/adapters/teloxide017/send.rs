@@ -175,7 +175,7 @@ impl Destination {
 
 fn is_photo(file: &Attachment) -> bool {
     let extension = file.name().rsplit_once('.').map(|(_, it)| it.to_lowercase());
-    let format = file.mime().and_then(|it| it.strip_prefix("image/")).or(extension.as_deref());
+    let format = file.mime().map_or(extension.as_deref(), |it| it.strip_prefix("image/"));
     file.size() <= MAX_PHOTO_BYTES && matches!(format, Some("png" | "jpeg" | "jpg" | "webp"))
 }
 

@@ -138,8 +138,10 @@ async fn an_edit_reaches_the_model_and_is_not_answered() {
     let mut dinner = telegram.write(Bob, false, json!({ "text": "Dinner is at 6." }));
     dinner["text"] = "Dinner is at 8.".into();
     telegram.update("edited_message", dinner);
+    telegram.write(Bob, false, json!({ "migrate_from_chat_id": -7 }));
     telegram.ask(Ada, "When?").await;
     assert!(model.last().contains("Dinner is at 8.") && !model.last().contains("at 6"));
+    assert_eq!(model.last().matches("\"Bob\"").count(), 1);
     let polls = telegram.http.take();
     assert!(
         polls.iter().any(|it| it.json["allowed_updates"].to_string().contains("edited_message"))
@@ -189,6 +191,7 @@ async fn markdown_becomes_entities_and_the_rest_stays_as_it_was_written() {
         ("> one\n> `two`\n\nthree", "<blockquote:one\n<code:two>>\n\nthree"),
         ("[the `docs`](https://example.com/)", "<text_link=\"https://example.com/\":the docs>"),
         ("| a | b |\n|---|---|\n| 1 | 2 |", "<pre:| a | b |\n|---|---|\n| 1 | 2 |>"),
+        ("| a |\n|---|\n| [b](https://c.de) |", "<pre:| a |\n|---|\n| [b](https://c.de) |>"),
         (same, same),
         (
             "Ask **@alice_x**, a@b.com or https://example.com/@ada",
