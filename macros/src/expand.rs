@@ -189,6 +189,7 @@ fn option_list(options: &Options) -> Vec<TokenStream> {
         ("hidden", "Hidden"),
         ("read_only", "ReadOnly"),
         ("destructive", "Destructive"),
+        ("no_receipt", "NoReceipt"),
         ("toolbox", "Toolbox"),
         ("blocking", "Blocking"),
         ("passes_on", "PassesOn"),

@@ -23,7 +23,8 @@ pub(crate) enum Macro {
 const RESTRICTIONS: &[&str] =
     &["guild_only", "dm_only", "owner_only", "requires", "roles", "check", "async_check", "hidden"];
 const GUARDS: &[&str] = &["confirm", "cooldown", "timeout"];
-pub(crate) const TOOL_OPTIONS: &[&str] = &["agents", "read_only", "destructive", "toolbox"];
+pub(crate) const TOOL_OPTIONS: &[&str] =
+    &["agents", "read_only", "destructive", "no_receipt", "toolbox"];
 
 impl Macro {
     pub(crate) fn name(self) -> &'static str {

@@ -112,6 +112,7 @@ pub use selfknow_macros::command;
 /// |---|---|
 /// | `agents("planner", ..)` | The agents that it is meant for; all, if left out |
 /// | `read_only`, `destructive` | Says that it changes nothing, or may destroy something. A model's call to a destructive tool waits for approval |
+/// | `no_receipt` | A turn's [receipt](crate::Reply::receipt) leaves it out |
 /// | `toolbox` | It is about the tools themselves, so it is not listed as an ability |
 ///
 /// It also takes `name`, `keywords`, `blocking`, `buttons`, `group`, `description`, `crate`, the restrictions, the guards and the

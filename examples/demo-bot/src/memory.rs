@@ -81,7 +81,7 @@ fn import(
 }
 
 /// Send the person their notes as a file.
-#[command(name = "memory export", tool = "export_notes", dm_only)]
+#[command(name = "memory export", tool = "export_notes", read_only, dm_only)]
 fn export(notebook: &Notebook, view: &View) -> Reply {
     let file = Attachment::new("notes.txt", notebook.edit(view.caller(), |notes| notes.join("\n")));
     Reply::new(say!(view, "Here are your notes."))

@@ -13,7 +13,7 @@ use std::sync::Mutex;
 struct Motto(Mutex<Option<String>>);
 
 /// Show the motto.
-#[command(name = "motto show", tool)]
+#[command(name = "motto show", tool, read_only)]
 fn show(motto: &Motto) -> Result<String, Error> {
     let motto = motto.0.lock().map_err(Error::failed)?.clone();
     motto.ok_or_else(|| Error::failed("There is no motto yet."))

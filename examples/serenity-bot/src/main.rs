@@ -15,7 +15,7 @@ use std::time::Duration;
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Roll a die.
-#[selfknow::command(tool)]
+#[selfknow::command(tool, read_only)]
 fn roll(
     /// How many faces it has.
     #[range(2, 100)]

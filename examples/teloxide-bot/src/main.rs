@@ -16,7 +16,7 @@ use teloxide::{dispatching::Dispatcher, dptree};
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Roll a die.
-#[selfknow::command(tool)]
+#[selfknow::command(tool, read_only)]
 fn roll(
     /// How many faces it has.
     #[range(2, 100)]

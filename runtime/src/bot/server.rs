@@ -15,8 +15,8 @@ use crate::value::problem::{Code, Problem};
 use serde_json::json;
 use std::sync::Arc;
 
-const KEYS: [&str; 6] =
-    ["attachments", "history", "locale", "memory", "short_term_limit", "switches"];
+const KEYS: [&str; 7] =
+    ["attachments", "history", "locale", "memory", "short_term_limit", "switches", "time_zone"];
 
 pub(crate) struct Server {
     pub(super) overrides: Settings,

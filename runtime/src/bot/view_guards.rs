@@ -84,7 +84,7 @@ impl View {
     /// Gives up on a model's call or on a file once its time is up. An entry's own limit is for its
     /// handler alone, so its checks and its middleware get the default on top of that.
     #[inline]
-    pub(super) async fn in_time<T>(
+    pub(crate) async fn in_time<T>(
         &self,
         entry: &Entry,
         work: impl Future<Output = Result<T, Error>>,

@@ -191,6 +191,7 @@ fn apply(entry: Entry, option: &Opt) -> Entry {
         Opt::Hidden => entry.hidden(),
         Opt::ReadOnly => entry.read_only(),
         Opt::Destructive => entry.destructive(),
+        Opt::NoReceipt => entry.without_receipt(),
         Opt::Blocking => entry.blocking(),
         Opt::PassesOn => entry.passes_on(),
         Opt::Buttons(all) => all

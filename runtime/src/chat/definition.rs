@@ -1,12 +1,13 @@
 //! How a bot talks.
 
-use super::model::{AnyModel, ChatModel};
 use crate::access::talk::{SharedTerms, Terms};
 use crate::bot::view::View;
 use crate::entry::guard::Guard;
 use crate::entry::restriction::Restriction;
-use crate::model::turn::Turn;
+use crate::model::chat_model::{AnyModel, ChatModel};
+use crate::model::turn::{Draft, Turn};
 use crate::render::budget::Budget;
+use crate::value::error::Error;
 use selfknow_common::time;
 use std::fmt;
 use std::sync::Arc;
@@ -76,6 +77,24 @@ impl Chat {
         self.with_turn(move |turn| {
             let persona = persona(turn.view());
             turn.with_persona(persona)
+        })
+    }
+
+    /// Has this model [review](Turn::with_review) each reply, at the cost of one more request.
+    pub fn with_review(self, model: impl ChatModel) -> Self {
+        let model = Arc::new(model);
+        self.with_turn(move |turn| turn.with_review(model.clone()))
+    }
+
+    /// Holds each reply to a [rule of your own](Turn::with_check).
+    pub fn with_check<F>(self, check: impl Fn(Draft) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Option<String>, Error>> + Send + 'static,
+    {
+        let check = Arc::new(check);
+        self.with_turn(move |turn| {
+            let check = check.clone();
+            turn.with_check(move |draft| check(draft))
         })
     }
 

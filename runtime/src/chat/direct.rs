@@ -5,6 +5,7 @@ use super::incoming::Incoming;
 use super::room::{Audience, Room};
 use crate::bot::view::View;
 use crate::dispatch::lock;
+use crate::dispatch::observe::log_cause;
 use crate::model::history::message::Message;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
@@ -16,8 +17,9 @@ impl Chat {
     /// Gives the reply to one line of text, for a test or for a bot that has no platform. A command
     /// runs as a command, so to approve a call, pass the line of its button.
     ///
-    /// The conversation is that of the caller's channel or server, or else their own. An error is
-    /// the cause of a failure. The reply is empty if the text is answered together with a later one.
+    /// The conversation is that of the caller's channel or server, or else their own. After a failure
+    /// the reply is the notice, and the cause is logged. It is empty if the text is answered together
+    /// with a later one. This fails only if the chat cannot join the bot.
     ///
     /// ```
     /// use selfknow::{Bot, Caller, Chat, Script};
@@ -44,7 +46,9 @@ impl Chat {
             Ok(_) | Err(ErrorKind::Refused) => Incoming::command(message, text),
             Err(_) => Incoming::addressed(message),
         };
-        self.handle(&view, Direct { key, reply: &reply }, incoming).await?;
+        if let Err(cause) = self.handle(&view, Direct { key, reply: &reply }, incoming).await {
+            log_cause("A turn met a failure.", &cause);
+        }
         Ok(std::mem::take(&mut lock(&reply)))
     }
 }

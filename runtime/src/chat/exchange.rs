@@ -3,18 +3,15 @@
 
 use super::files::Files;
 use super::memory::Memory;
-use super::model::AnyModel;
 use super::record::{Item, OpenedFile, Said};
-use super::timing::Millis;
+use super::timing::{Millis, in_time};
 use super::visit::{TYPING_EVERY, Visit};
-use crate::catalog::bounds::HAS_TIMER;
-use crate::dispatch::execute::within;
 use crate::dispatch::lock;
 use crate::dispatch::waiting::Waiting;
+use crate::model::chat_model::AnyModel;
 use crate::model::history::message::Message;
 use crate::model::provider::Stop;
 use crate::model::turn::{Recollection, Turn};
-use crate::text::language::AS_WRITTEN;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use std::sync::Arc;
@@ -26,13 +23,23 @@ pub(super) struct Exchange<'a> {
     pub(super) turn: Turn,
     /// The keys of the messages that it answers.
     asked: Vec<String>,
+    /// The earlier messages to blame, if the provider takes the request only without its history.
+    pub(super) suspects: Vec<Message>,
+    /// The store's key for the call that it asks about.
+    waiting: Option<String>,
     said: Said,
     /// Those that the record does not have yet.
     files: Vec<OpenedFile>,
     /// As it was when the turn began. After another reset, nothing of the turn is kept.
     reset: Option<Millis>,
-    /// Whether the provider refused the request before the model had read it.
-    was_refused: bool,
+    refused: Option<Refused>,
+}
+
+/// What the provider refused before the model had read it, as it would in each later request.
+#[derive(Clone, Copy)]
+enum Refused {
+    History,
+    Question,
 }
 
 impl<'a> Exchange<'a> {
@@ -55,7 +62,9 @@ impl<'a> Exchange<'a> {
             said,
             files: Vec::new(),
             reset,
-            was_refused: false,
+            refused: None,
+            suspects: Vec::new(),
+            waiting: None,
         }
     }
 
@@ -63,19 +72,17 @@ impl<'a> Exchange<'a> {
     pub(super) async fn finish(mut self, files: Option<&Files<'_>>) -> Result<(), Error> {
         let (visit, limit) = (self.visit, self.memory.terms.turn_time());
         // One that arrived after the answer would linger.
-        visit.room.show_typing().await;
-        let running = visit.typing_after(TYPING_EVERY, self.run(files));
-        let ran = if HAS_TIMER { within(limit, running).await } else { Some(running.await) };
-        let ran = ran.unwrap_or_else(|| {
-            Err(Error::failed(format!(
-                "The turn was stopped after {}.",
-                AS_WRITTEN.duration(limit)
-            )))
-        });
+        let typing = async {
+            visit.room.show_typing().await;
+            Ok(())
+        };
+        let _ = in_time(TYPING_EVERY, "", typing).await;
+        let ran =
+            in_time(limit, "The turn", visit.typing_after(TYPING_EVERY, self.run(files))).await;
 
         let reply = self.save(0).await;
         // The arguments in a question are left as they are.
-        let reply = if self.said.waiting.is_some() { reply } else { visit.respelled(reply) };
+        let reply = if self.waiting.is_some() { reply } else { visit.respelled(reply) };
         let sent = visit.deliver(&reply).await;
         if let Ok(posted) = &sent {
             self.said.posted = Some(posted.clone());
@@ -89,6 +96,7 @@ impl<'a> Exchange<'a> {
             self.turn.begin(Some(&|key, file| Box::pin(files.open(key, file)))).await;
             self.files = std::mem::take(&mut lock(&files.fresh));
         }
+        let mut lacks_history = false;
         loop {
             let acts = self.turn.is_about_to_act();
             if acts {
@@ -100,9 +108,15 @@ impl<'a> Exchange<'a> {
             }
             let response = self.model.clone().ask(request).await;
             let is_refusal = response.as_ref().is_err_and(|it| it.kind() == ErrorKind::Invalid);
-            self.turn
-                .hear(response)
-                .inspect_err(|_| self.was_refused = is_refusal && !self.turn.was_heard())?;
+            match self.turn.hear(response) {
+                Ok(()) => self.refused = lacks_history.then_some(Refused::History),
+                Err(error) if !is_refusal || self.turn.was_heard() => return Err(error),
+                Err(_) if self.turn.leave_out_history() => lacks_history = true,
+                Err(error) => {
+                    self.refused = Some(Refused::Question);
+                    return Err(error);
+                }
+            }
         }
         match self.turn.stop() {
             Stop::OutOfSteps => {
@@ -115,7 +129,8 @@ impl<'a> Exchange<'a> {
     /// Writes the turn as it stands, with this many of its open calls under way. Gives its reply.
     pub(super) async fn save(&mut self, under_way: usize) -> Reply {
         let Recollection { reply, calls, waiting } = self.turn.recollect(under_way);
-        self.said.waiting = waiting.map(|it| Waiting::key(it.token(), self.visit.view.caller()));
+        self.waiting = waiting.map(|it| Waiting::key(it.token(), self.visit.view.caller()));
+        self.said.is_whole = self.waiting.is_none() && !self.visit.is_private(&reply);
         (self.said.text, self.said.calls) = (self.visit.public_text(&reply), calls);
         self.write().await;
         reply
@@ -129,19 +144,34 @@ impl<'a> Exchange<'a> {
     }
 
     async fn write(&mut self) {
-        let Self { memory, asked, said, reset, was_refused, .. } = &*self;
+        let Self { memory, asked, suspects, said, reset, refused, waiting, .. } = &*self;
+        let mut was_reset = false;
         memory
             .update(&mut |record| {
                 said.answers.iter().for_each(|id| record.mark_handled(id));
-                if record.reset != *reset {
+                was_reset = record.reset != *reset;
+                if was_reset {
                     return;
-                } else if *was_refused {
-                    record.mark_refused(asked);
                 }
+                match refused {
+                    Some(Refused::Question) => record.mark_refused(asked),
+                    Some(Refused::History) => {
+                        let unknown = suspects.iter().filter(|it| it.id.is_some());
+                        unknown.for_each(|it| record.hear(memory.stored(it)));
+                        record.mark_refused(&Vec::from_iter(suspects.iter().map(Message::key)));
+                    }
+                    None => {}
+                }
+                let key = waiting.clone().filter(|key| !record.waiting.contains(key));
+                record.waiting.extend(key);
                 record.files.extend_from_slice(&self.files);
                 record.say(said.clone());
             })
             .await;
+        // It holds a copy of the conversation.
+        if let Some(key) = waiting.as_ref().filter(|_| was_reset) {
+            memory.drop_call(key).await;
+        }
         self.files.clear();
     }
 }

@@ -24,45 +24,44 @@ pub(super) struct Files<'a> {
 
 impl Files<'_> {
     pub(super) async fn open(&self, key: FileKey, file: Attachment) -> Vec<Part> {
-        // What was opened for one person is not for another who may not open it.
-        if let Some(parts) = self.known(&key)
-            && self.view.choose_kind(&file).await.is_ok()
-        {
+        // What a kind made of it for one person is not for another who may not use that kind.
+        let kind = self.view.choose_kind(&file).await.map_or("", |kind| &kind.name);
+        if let Some(parts) = self.known(&key, kind) {
             return parts;
         }
         let limit = self.view.max_download_bytes();
         let download = |file: Attachment| async move { self.room.download(&file, limit).await };
         let opened = self.view.try_open_fetching(file, &|file| downloaded(file, &download)).await;
-        opened.inspect(|parts| self.keep(key, parts)).unwrap_or_else(files::unopened)
+        opened.inspect(|parts| self.keep(key, kind, parts)).unwrap_or_else(files::unopened)
     }
 
-    fn known(&self, key: &FileKey) -> Option<Vec<Part>> {
-        match self.record.files.iter().find(|file| file.key == *key) {
+    fn known(&self, key: &FileKey, kind: &str) -> Option<Vec<Part>> {
+        match self.record.files.iter().find(|file| file.key == *key && file.kind == kind) {
             Some(file) => Some(file.texts.iter().map(Part::text).collect()),
-            None => self.memory.commons.files.get(&self.name_in_process(key)),
+            None => self.memory.commons.files.get(&self.name_in_process(key, kind)),
         }
     }
 
-    fn keep(&self, key: FileKey, parts: &[Part]) {
+    fn keep(&self, key: FileKey, kind: &str, parts: &[Part]) {
         let Memory { commons, terms, bounds, .. } = self.memory;
         let text =
             |part: &Part| if let Part::Text(text) = part { Some(text.clone()) } else { None };
         let bytes = parts.iter().map(size).sum();
         match parts.iter().map(text).collect() {
-            _ if !self.memory.keeps_anything() => {}
+            _ if !self.memory.keeps_anything() || kind.is_empty() => {}
             // As JSON it takes more, and other files need room too.
             Some(texts) if bytes <= bounds.bytes / 2 => {
-                lock(&self.fresh).push(OpenedFile { at: now(), key, texts });
+                lock(&self.fresh).push(OpenedFile { at: now(), key, kind: kind.to_owned(), texts });
             }
             _ => {
-                let (name, value) = (self.name_in_process(&key), (parts.to_vec(), bytes));
+                let (name, value) = (self.name_in_process(&key, kind), (parts.to_vec(), bytes));
                 commons.files.put_if(&name, |_| true, value, terms.memory_time);
             }
         }
     }
 
-    fn name_in_process(&self, key: &FileKey) -> String {
-        json!([self.memory.room.key, self.record.reset, key]).to_string()
+    fn name_in_process(&self, key: &FileKey, kind: &str) -> String {
+        json!([self.memory.room.key, self.record.reset, key, kind]).to_string()
     }
 }
 

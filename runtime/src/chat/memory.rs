@@ -86,7 +86,7 @@ impl<'a> Memory<'a> {
         let mut waiting = Vec::new();
         self.rewrite(&mut |stored| {
             let mut record = self.read(stored).unwrap_or_default();
-            waiting = record.said().filter_map(|said| said.waiting.clone()).collect();
+            waiting = std::mem::take(&mut record.waiting);
             (record.items, record.files) = Default::default();
             // A turn tells by this that it began before the reset.
             record.reset = Some(now().max(record.reset.unwrap_or_default().saturating_add(1)));
@@ -97,6 +97,10 @@ impl<'a> Memory<'a> {
             self.store.take(&key).await?;
         }
         Ok(())
+    }
+
+    pub(super) async fn drop_call(&self, key: &str) {
+        self.unless_failed(self.store.take(key)).await;
     }
 
     /// Does the work while no other process has a turn in this conversation. If the store fails, the

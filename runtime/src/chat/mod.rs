@@ -10,7 +10,6 @@ mod files;
 mod incoming;
 mod join;
 mod memory;
-mod model;
 mod queue;
 mod recall;
 mod recent;
@@ -25,6 +24,5 @@ mod visit;
 
 pub use definition::Chat;
 pub use incoming::Incoming;
-pub use model::ChatModel;
 pub use room::{Audience, Room};
 pub use script::Script;

@@ -11,6 +11,7 @@ const VERSION: u64 = 1;
 
 /// A platform that delivers a message again does so soon, and Telegram up to 100 at once.
 const MAX_HANDLED: usize = 128;
+const MAX_WAITING: usize = 32;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -19,6 +20,10 @@ pub(super) struct Record {
     pub(super) reset: Option<Millis>,
     /// The IDs of the latest messages that something has run for.
     pub(super) handled: Vec<String>,
+    /// Sets apart two processes that write the same, of which only one may go on.
+    stamp: u32,
+    /// The store's keys for the calls that wait here.
+    pub(super) waiting: Vec<String>,
     /// Oldest first.
     pub(super) items: Vec<Item>,
     pub(super) files: Vec<OpenedFile>,
@@ -52,14 +57,16 @@ pub(super) struct Said {
     pub(super) calls: Vec<PastCall>,
     /// The IDs that the platform gave it; `None` until it has been sent.
     pub(super) posted: Option<Vec<String>>,
-    /// The store's key for the call that it asks about.
-    pub(super) waiting: Option<String>,
+    /// Whether its text is all of it, as that of a private answer or of a question is not.
+    pub(super) is_whole: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct OpenedFile {
     pub(super) at: Millis,
     pub(super) key: FileKey,
+    /// The attachment kind that opened it.
+    pub(super) kind: String,
     pub(super) texts: Vec<String>,
 }
 
@@ -73,10 +80,13 @@ pub(super) struct Bounds {
 
 impl Said {
     pub(super) fn new(answers: Vec<String>) -> Self {
-        let (text, calls, posted, waiting) = Default::default();
-        let number = RandomState::new().hash_one(()) as u32;
-        Self { at: now(), number, answers, text, calls, posted, waiting }
+        let (text, calls, posted) = Default::default();
+        Self { at: now(), number: random(), answers, text, calls, posted, is_whole: true }
     }
+}
+
+fn random() -> u32 {
+    RandomState::new().hash_one(()) as u32
 }
 
 impl Record {
@@ -107,6 +117,7 @@ impl Record {
     pub(super) fn mark_handled(&mut self, id: &str) {
         if !self.has_handled(Some(id)) {
             self.handled.push(id.to_owned());
+            self.stamp = random();
         }
     }
 
@@ -142,6 +153,16 @@ impl Record {
         self.items.push(Item::Said(said));
     }
 
+    pub(super) fn mark_posted(&mut self, number: u32, ids: &[String]) {
+        for item in &mut self.items {
+            if let Item::Said(said) = item
+                && said.number == number
+            {
+                said.posted = Some(ids.to_vec());
+            }
+        }
+    }
+
     pub(super) fn drop_expired(&mut self, bounds: &Bounds) {
         let oldest = now().saturating_sub(bounds.age);
         let at = |item: &Item| match item {
@@ -153,6 +174,7 @@ impl Record {
 
     pub(super) fn trim(&mut self, bounds: &Bounds) {
         self.handled.drain(..self.handled.len().saturating_sub(MAX_HANDLED));
+        self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING));
         // The last exchange stays whatever it takes.
         let count = latest_within(&self.items, bounds.bytes).max(2).min(bounds.items);
         self.items.drain(..self.items.len().saturating_sub(count));

@@ -32,7 +32,14 @@ async fn reset(view: &View) -> Result<String, Error> {
     Ok(confirmation(language))
 }
 
-pub(super) fn confirmation(language: &Language) -> String {
+/// Whoever reset the conversation may speak another language than this caller.
+pub(super) fn confirmations(view: &View) -> Vec<String> {
+    let (source, editions) = (&view.snapshot.catalog, &view.snapshot.editions.0);
+    let languages = editions.iter().map(|it| &it.catalogs(source).for_people.language);
+    languages.chain([&source.language]).map(confirmation).collect()
+}
+
+fn confirmation(language: &Language) -> String {
     say!(language, "I have forgotten this conversation.")
 }
 

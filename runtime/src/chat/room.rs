@@ -68,8 +68,8 @@ pub trait Room: Send + Sync {
         ready(Err(Error::failed("This room downloads no files.")))
     }
 
-    /// For a room [with history](Traits::with_history), its latest `limit` messages, oldest first
-    /// and each with its ID. With `chain`, the chain of replies that leads to the incoming message.
+    /// For a room [with history](Traits::with_history), the `limit` messages that end with the incoming
+    /// one and any that came since, oldest first and each with its ID. With `chain`, the chain of replies that leads to the incoming message.
     fn history(
         &self,
         limit: usize,

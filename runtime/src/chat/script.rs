@@ -1,7 +1,7 @@
 //! A model that does as it is told, for tests.
 
-use super::model::ChatModel;
 use crate::dispatch::lock;
+use crate::model::chat_model::ChatModel;
 use crate::model::provider::Provider;
 use crate::model::turn::Model;
 use crate::value::error::Error;

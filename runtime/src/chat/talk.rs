@@ -7,14 +7,15 @@ use super::memory::Memory;
 use super::queue::Ticket;
 use super::record::{Record, Said};
 use super::reset;
+use super::timing::now;
 use super::visit::Visit;
 use crate::bot::view::View;
 use crate::dispatch::cooldown::{limits, rules, store_failed, told};
 use crate::dispatch::execute::unmet_condition;
 use crate::entry::restriction::Restriction;
+use crate::model::deeds::receipt::{self, MARK};
 use crate::model::history::message::Message;
-use crate::model::turn::Turn;
-use crate::text::language::{AS_WRITTEN, say};
+use crate::text::language::say;
 use crate::value::error::Error;
 use crate::value::reply::{Part, Reply};
 use std::sync::Mutex;
@@ -41,52 +42,76 @@ impl Visit<'_> {
         let record = memory.load().await.unwrap_or_default();
         let (repeated, messages): (Vec<_>, Vec<_>) =
             messages.into_iter().partition(|it| record.has_handled(it.id()));
-        self.send_unsent(memory, &record, &repeated).await?;
+        let resent = self.send_unsent(memory, &record, &repeated).await;
         if messages.is_empty() {
-            return Ok(());
+            return resent;
         } else if let Err(refusal) = self.admit(memory).await {
             self.turn_away(&messages, refusal.to_string()).await?;
             return std::error::Error::source(&refusal).map_or(Ok(()), |cause| {
-                Err(Error::failed(format!("The chat's cooldown could not be counted: {cause}.")))
+                Err(Error::failed(format!("The chat's restrictions could not be settled: {cause}")))
             });
         }
         memory
             .update(&mut |record| messages.iter().for_each(|it| record.hear(memory.stored(it))))
             .await;
 
-        let (model, turn) = chat.start(self.view);
-        let (turn, fetched) = self.with_history(turn, memory, &record, messages.clone()).await;
+        let ((model, turn), mut messages) = (chat.start(self.view), messages);
+        let (history, fetched) = self.history(memory, &record, &mut messages).await;
+        let is_whole = fetched.is_ok() && (self.traits().history || memory.result().is_ok());
+        let suspects = suspects(&history);
+        let turn = turn.with_history(history).answering(messages.clone());
+        let turn = turn.with_parts((!is_whole).then(|| Part::text(UNFETCHED)));
         let fresh = Mutex::default();
         let files =
             Files { view: turn.view().clone(), room: self.room, memory, record: &record, fresh };
-        let exchange = Exchange::new(self, memory, model, turn, &messages, record.reset);
-        exchange.finish(Some(&files)).await.and(fetched)
+        let mut exchange = Exchange::new(self, memory, model, turn, &messages, record.reset);
+        exchange.suspects = suspects;
+        exchange.finish(Some(&files)).await.and(fetched).and(resent)
     }
 
-    /// A message comes again when the process died before it had answered.
+    /// Those whose sending failed, or whose process died. Each gets one more try.
     async fn send_unsent(
         &self,
         memory: &Memory<'_>,
         record: &Record,
         repeated: &[Message],
     ) -> Result<(), Error> {
-        let is_for_them = |said: &&Said| {
-            said.posted.is_none()
-                && repeated.iter().flat_map(|it| &it.id).any(|id| said.answers.contains(id))
-        };
-        for said in record.said().filter(is_for_them) {
-            let posted = Some(self.deliver(&self.respelled(Reply::new(&said.text))).await?);
-            memory
-                .update(&mut |record| record.say(Said { posted: posted.clone(), ..said.clone() }))
-                .await;
+        // A turn that goes on after an approval writes before it has the conversation to itself.
+        let longest = memory.terms.turn_time().as_millis().saturating_mul(2);
+        let is_over =
+            |it: &Said| !it.answers.is_empty() || u128::from(now().saturating_sub(it.at)) > longest;
+        let notice = say!(self.view.language(), "An earlier answer may not have arrived.");
+        let mut outcome = Ok(());
+        for said in record.said().filter(|it| it.posted.is_none() && is_over(it)) {
+            let is_asked_again =
+                repeated.iter().flat_map(|it| &it.id).any(|id| said.answers.contains(id));
+            let text = match (said.is_whole, is_asked_again) {
+                (true, true) => said.text.clone(),
+                (true, false) => format!("{notice}\n\n{}", said.text),
+                (false, _) => notice.clone(),
+            };
+            let (words, receipt) = receipt::split(&text);
+            let reply = Reply::new(words).with_receipt(receipt.map(|it| format!("{MARK} {it}")));
+            let sent = self.deliver(&self.respelled(reply)).await;
+            let posted = sent.clone().unwrap_or_default();
+            memory.update(&mut |record| record.mark_posted(said.number, &posted)).await;
+            outcome = outcome.and(sent.map(drop));
         }
-        Ok(())
+        outcome
     }
 
     /// The restrictions that are settled for each answer.
     async fn admit(&self, memory: &Memory<'_>) -> Result<(), Error> {
         let (view, terms, language) = (self.view, memory.terms, self.view.language());
-        if let Some(unmet) = unmet_condition(&terms.restrictions, &view.context).await {
+        let checking = async { Ok(unmet_condition(&terms.restrictions, &view.context).await) };
+        let unmet = self.in_time("The chat's check", checking).await.map_err(|cause| {
+            Error::refused(format!(
+                "[{}]",
+                say!(language, "Something went wrong before I could answer.")
+            ))
+            .with_source(cause)
+        })?;
+        if let Some(unmet) = unmet {
             let unmet = Restriction { language: language.clone(), ..unmet.clone() };
             return Err(Error::refused(refusal(view, &unmet.to_string())));
         }
@@ -101,38 +126,50 @@ impl Visit<'_> {
     }
 
     /// Where the platform gives no history, the record stands in for it.
-    async fn with_history(
+    async fn history(
         &self,
-        turn: Turn,
         memory: &Memory<'_>,
         record: &Record,
-        mut messages: Vec<Message>,
-    ) -> (Turn, Result<(), Error>) {
+        messages: &mut [Message],
+    ) -> (Vec<Message>, Result<(), Error>) {
         let settings = &self.view.settings().history;
-        let fetched =
-            match settings.limit.filter(|_| memory.keeps_anything() && self.traits().history) {
-                Some(limit) => self.room.history(limit, settings.reply_chain).await,
-                None => Ok(Vec::new()),
-            };
+        let fetched = match settings
+            .limit
+            .filter(|_| memory.keeps_anything() && self.traits().history)
+        {
+            Some(limit) => {
+                self.in_time("Fetching the history", self.room.history(limit, settings.reply_chain))
+                    .await
+            }
+            None => Ok(Vec::new()),
+        };
         let (latest, fetched) = match fetched {
             Ok(latest) => (latest, Ok(())),
             Err(error) => (Vec::new(), Err(error)),
         };
-        let is_whole = fetched.is_ok() && (!latest.is_empty() || memory.result().is_ok());
         let mut history = if latest.is_empty() {
             messages.iter_mut().for_each(|message| record.link(message));
             record.messages()
         } else {
-            let farewells = [self.view.language(), &AS_WRITTEN].map(reset::confirmation);
-            record.fill_in(up_to(latest, &mut messages, record), &farewells)
+            record.fill_in(up_to(latest, messages, record), &reset::confirmations(self.view))
         };
         // Another turn will answer those, with the rights of whoever wrote them.
         let unanswered = memory.commons.queues.unanswered(&memory.room.key);
         history.retain(|it| {
             it.id.as_ref().is_none_or(|id| !unanswered.contains(id) || record.has_handled(Some(id)))
         });
-        let turn = turn.with_history(history).answering(messages);
-        (turn.with_parts((!is_whole).then(|| Part::text(UNFETCHED))), fetched)
+        (history, fetched)
+    }
+}
+
+/// Those with files, or else those that the provider has not yet been sent.
+fn suspects(history: &[Message]) -> Vec<Message> {
+    let has_files = |it: &&Message| it.voice.is_some() || !it.attachments.is_empty();
+    match Vec::from_iter(history.iter().filter(has_files).cloned()) {
+        none if none.is_empty() => {
+            history.iter().rev().take_while(|it| it.author.is_some()).cloned().collect()
+        }
+        with_files => with_files,
     }
 }
 

@@ -2,6 +2,8 @@
 
 use crate::catalog::bounds::HAS_TIMER;
 use crate::dispatch::execute::within;
+use crate::text::language::AS_WRITTEN;
+use crate::value::error::Error;
 use std::convert::Infallible;
 use std::future::{pending, poll_fn};
 use std::pin::pin;
@@ -25,6 +27,17 @@ pub(super) fn now() -> Millis {
 
 pub(super) async fn sleep(time: Duration) {
     within(time, pending::<()>()).await;
+}
+
+/// `what` names the work in the error.
+pub(super) async fn in_time<T>(
+    limit: Duration,
+    what: &str,
+    work: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Error> {
+    let outcome = if HAS_TIMER { within(limit, work).await } else { Some(work.await) };
+    let late = || format!("{what} was stopped after {}.", AS_WRITTEN.duration(limit));
+    outcome.unwrap_or_else(|| Err(Error::failed(late())))
 }
 
 /// Does the work, and meanwhile the chore after each `gap`.

@@ -2,7 +2,7 @@
 
 use super::memory::Memory;
 use super::room::{AnyRoom, Audience};
-use super::timing::with_chore;
+use super::timing::{in_time, with_chore};
 use crate::bot::view::View;
 use crate::dispatch::cooldown::limits;
 use crate::entry::guard::{Guard, Per};
@@ -33,6 +33,19 @@ impl Visit<'_> {
         self.view.get::<InRoom>().map(|room| room.traits).unwrap_or_default()
     }
 
+    /// Whatever stalls holds up the whole conversation.
+    pub(super) async fn in_time<T>(
+        &self,
+        what: &str,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        in_time(self.view.snapshot.catalog.bounds.call_time, what, work).await
+    }
+
+    pub(super) async fn post(&self, reply: &Reply, to: Audience) -> Result<Vec<String>, Error> {
+        self.in_time("Sending a message", self.room.post(reply, to)).await
+    }
+
     /// Shows "typing…" if the work takes longer than `patience`.
     pub(super) async fn typing_after<T>(
         &self,
@@ -47,7 +60,7 @@ impl Visit<'_> {
         reply.map_text(|text| self.room.respell(text))
     }
 
-    fn is_private(&self, reply: &Reply) -> bool {
+    pub(super) fn is_private(&self, reply: &Reply) -> bool {
         reply.is_ephemeral() && self.view.context.is_in_group()
     }
 
@@ -58,7 +71,8 @@ impl Visit<'_> {
             false => {
                 let mut reply = reply.clone();
                 reply.take_answer_buttons();
-                reply.to_string()
+                let receipt = reply.receipt().map(|it| format!("\n{it}"));
+                reply.to_string() + &receipt.unwrap_or_default()
             }
         }
     }
@@ -68,14 +82,14 @@ impl Visit<'_> {
         if reply.to_string().trim().is_empty() && reply.files().is_empty() {
             return Ok(Vec::new());
         } else if !self.is_private(reply) {
-            return self.room.post(reply, Audience::Everyone).await;
+            return self.post(reply, Audience::Everyone).await;
         } else if self.traits().private_replies {
-            return self.room.post(reply, Audience::Caller).await.map(|_| Vec::new());
+            return self.post(reply, Audience::Caller).await.map(|_| Vec::new());
         }
         // These work only where the call was made.
         let (mut private, language) = (reply.clone(), self.view.language());
         let buttons = private.take_answer_buttons();
-        let notice = match self.room.post(&private, Audience::Caller).await {
+        let notice = match self.post(&private, Audience::Caller).await {
             Ok(_) if buttons.is_empty() => Reply::new(self.public_text(reply)),
             Ok(_) => {
                 let notice = Reply::new(say!(language, "I have asked you privately. Answer here."));
@@ -86,7 +100,7 @@ impl Visit<'_> {
             }
             Err(error) => return Err(error),
         };
-        self.room.post(&notice, Audience::Everyone).await
+        self.post(&notice, Audience::Everyone).await
     }
 
     /// Says why these messages get no answer.
@@ -102,7 +116,7 @@ impl Visit<'_> {
         if let Ok(Some(_)) = self.view.policy().store.spend(&limits).await {
             return Ok(());
         }
-        self.room.post(&Reply::new(notice), Audience::Aside).await.map(drop)
+        self.post(&Reply::new(notice), Audience::Aside).await.map(drop)
     }
 
     /// The memory, where that is all the history that there is.

@@ -146,12 +146,28 @@ impl Seen {
 /// The caller has only a notice, so where nothing else logs the cause, it goes where a panic's does.
 #[cold]
 fn print_cause(error: &Error) {
+    if let Some(cause) = std::error::Error::source(error).filter(|_| !is_traced()) {
+        print_line(&format!("{error} ({cause})"));
+    }
+}
+
+/// For a failure that no caller is told of and no observer sees.
+#[cold]
+pub(crate) fn log_cause(what: &str, cause: &Error) {
     #[cfg(feature = "tracing")]
-    if !tracing::dispatcher::get_default(|it| it.is::<tracing::subscriber::NoSubscriber>()) {
-        return;
+    tracing::warn!(target: "selfknow", %cause, "{what}");
+    if !is_traced() {
+        print_line(&format!("{what} {cause}"));
     }
-    if let Some(cause) = std::error::Error::source(error) {
-        let line = one_line(&format!("selfknow: {error} ({cause})"));
-        let _ = writeln!(std::io::stderr(), "{line}");
-    }
+}
+
+fn is_traced() -> bool {
+    #[cfg(feature = "tracing")]
+    return !tracing::dispatcher::get_default(|it| it.is::<tracing::subscriber::NoSubscriber>());
+    #[cfg(not(feature = "tracing"))]
+    false
+}
+
+fn print_line(text: &str) {
+    let _ = writeln!(std::io::stderr(), "selfknow: {}", one_line(text));
 }

@@ -81,8 +81,11 @@ pub struct Entry {
     pub(crate) agents: Vec<String>,
     pub(crate) read_only: bool,
     pub(crate) destructive: bool,
+    pub(crate) has_receipt: bool,
     /// Whether it is confined and shows what it changed, so that nobody is asked by default.
     pub(crate) is_confined: bool,
+    /// Whether it is one of the tools for a project's files.
+    pub(crate) is_in_workspace: bool,
     /// Whether the text of its handler's errors is shown, whatever their type.
     pub(crate) shows_errors: bool,
     /// How long its handler may take, where that stops itself.
@@ -168,7 +171,9 @@ impl Entry {
             agents: Vec::new(),
             read_only: false,
             destructive: false,
+            has_receipt: true,
             is_confined: false,
+            is_in_workspace: false,
             shows_errors: false,
             own_time: None,
             memory: None,
@@ -413,6 +418,13 @@ impl Entry {
     #[must_use]
     pub fn destructive(self) -> Self {
         Self { destructive: true, ..self }
+    }
+
+    /// Leaves a tool out of a turn's [receipt](crate::Reply::receipt). A call of it that fails is
+    /// still noted.
+    #[must_use]
+    pub fn without_receipt(self) -> Self {
+        Self { has_receipt: false, ..self }
     }
 
     /// Marks a tool as being about the toolbox itself, so that it is not listed as an ability.

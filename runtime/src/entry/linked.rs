@@ -112,6 +112,7 @@ pub enum Opt {
     Agents(&'static [&'static str]),
     ReadOnly,
     Destructive,
+    NoReceipt,
     Toolbox,
     Blocking,
     PassesOn,

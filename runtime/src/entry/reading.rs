@@ -174,6 +174,11 @@ impl Entry {
         self.destructive
     }
 
+    /// Whether a turn's [receipt](crate::Reply::receipt) lists this tool's calls.
+    pub fn has_receipt(&self) -> bool {
+        self.has_receipt && !self.read_only && !self.hidden
+    }
+
     /// Whether another framework [registers and runs it](Self::adopted).
     pub fn is_adopted(&self) -> bool {
         self.origin == Origin::Adopted

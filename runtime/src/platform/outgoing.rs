@@ -23,7 +23,7 @@ impl Reply {
     ///
     /// Embeds and buttons become text, pictures become files, and a file with no content becomes its link. One of over
     /// `file_bytes` becomes a note, so that the text is not lost with it. Past ten messages, the
-    /// first is kept and the whole text goes as `reply.txt`.
+    /// first is kept with the notes, and the whole text goes as `reply.txt`. The receipt is the last line.
     ///
     /// ```
     /// use selfknow::{Attachment, Reply};
@@ -39,6 +39,8 @@ impl Reply {
 
 pub(crate) struct Outgoing {
     text: String,
+    /// The notes and the receipt, which are sent however long the text is.
+    ending: String,
     /// All have their content.
     pub(crate) files: Vec<Attachment>,
     file_bytes: u64,
@@ -57,7 +59,9 @@ impl Outgoing {
                 Some(Attachment::new(name, bytes.clone()).with_mime(mime))
             }
         });
-        let mut outgoing = Self { text: reply.text(), files: Vec::new(), file_bytes };
+        let ending = reply.notes().map(Part::to_string).chain(reply.receipt().map(str::to_owned));
+        let ending = Vec::from_iter(ending).join("\n");
+        let mut outgoing = Self { text: reply.text(), ending, files: Vec::new(), file_bytes };
         for file in in_parts.chain(reply.files().iter().cloned()) {
             if !file.is_downloaded() {
                 file.url().into_iter().for_each(|link| outgoing.add_line(link));
@@ -67,6 +71,9 @@ impl Outgoing {
             } else {
                 outgoing.files.push(file);
             }
+        }
+        if let Some(receipt) = reply.receipt() {
+            outgoing.add_line(receipt);
         }
         outgoing
     }
@@ -84,15 +91,19 @@ impl Outgoing {
         characters: usize,
         most: usize,
     ) -> (Vec<String>, Vec<Attachment>) {
-        let Self { text, mut files, file_bytes } = self;
+        let Self { text, ending, mut files, file_bytes } = self;
+        let ending = pages(&ending, characters).into_iter().take(most.saturating_sub(2));
         let mut pages = pages(&text, characters);
-        if pages.len() > most && text.len() as u64 <= file_bytes {
+        if pages.len() <= most {
+            return (pages, files);
+        } else if text.len() as u64 <= file_bytes {
             pages.truncate(1);
             files.insert(0, Attachment::new("reply.txt", text).with_mime("text/plain"));
-        } else if pages.len() > most {
-            pages.truncate(most - 1);
+        } else {
+            pages.truncate(most - 1 - ending.len());
             pages.push(clipped("[The rest was too long to send.]", characters.max(1)));
         }
+        pages.extend(ending);
         (pages, files)
     }
 }

@@ -13,6 +13,9 @@ use std::collections::HashMap;
 /// The built-in tool that answers from the guide.
 pub(crate) const GUIDE_TOOL: &str = "get_bot_guide";
 
+/// It is for a turn alone, as only a turn keeps an account of its calls.
+const ONLY_CALLS_ACT: &str = "Only a tool call changes anything, now or later: never say that you did or will do what no call has. People are shown which calls ran.";
+
 /// The tools that stand for a group with no summary.
 const MAX_SAMPLES: usize = 3;
 
@@ -88,6 +91,8 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     if !bounds.is_empty() && tool_depth == Depth::Described {
         text.push(bounds);
     }
+
+    text.extend(scene.route.is_some().then(|| ONLY_CALLS_ACT.to_owned()));
 
     let mut closing = match (tool_depth, command_depth) {
         (Depth::Described, _) => {

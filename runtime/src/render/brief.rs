@@ -23,7 +23,7 @@ const HEADING: &str = "Facts about you, from the bot and not from the person:";
 
 /// A search can miss, so this leaves the last word to the About block.
 const NOTHING_FOUND: &str =
-    "No command or tool of yours was found for this. Do not claim one that your lists lack.";
+    "A search by words is no help here. Go by your lists, and by what needs no tool.";
 
 /// A match that scores less than this share of the best would only mislead.
 const CONTENDER: f32 = 0.7;

@@ -114,6 +114,7 @@ impl Guide {
                 .into_iter()
                 .chain(bounds::on_approvals(scene))
                 .chain(talk::queue(scene))
+                .chain(talk::receipts(scene))
                 .collect(),
             commands: all(EntryKind::Command),
             abilities: all(EntryKind::Tool),

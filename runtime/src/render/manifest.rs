@@ -69,6 +69,7 @@ fn describe(scene: &Scene, entry: &Entry, status: &Status) -> Value {
             "agents": entry.agents,
             "read_only": entry.read_only,
             "destructive": entry.destructive,
+            "no_receipt": !entry.has_receipt,
             "toolbox": entry.toolbox,
             "schema": entry.signature.schema_with(Nulls::Everywhere),
         }),

@@ -2,6 +2,7 @@
 
 use crate::access::Scene;
 use crate::access::talk::MAX_WAITING_MESSAGES;
+use crate::entry::EntryKind;
 use crate::text::language::say;
 
 /// `None` where only the latest message is read.
@@ -21,9 +22,9 @@ pub(super) fn memory(scene: &Scene) -> Option<String> {
         ),
     };
     let sentences = [
-        traits
-            .only_when_addressed
-            .then(|| say!(language, "Only messages that are meant for the bot reach it here.")),
+        traits.only_when_addressed.then(|| {
+            say!(language, "Messages that are not meant for the bot may not reach it here.")
+        }),
         Some(kept),
         (!talk.outlives_restart)
             .then(|| say!(language, "A restart of the bot erases that memory.")),
@@ -47,4 +48,15 @@ pub(super) fn queue(scene: &Scene) -> Option<String> {
         time,
         count
     ))
+}
+
+/// For the guide. The model is told in its own terms.
+pub(super) fn receipts(scene: &Scene) -> Option<String> {
+    scene.talk.as_ref()?;
+    scene.available(EntryKind::Tool).any(|tool| tool.has_receipt()).then(|| {
+        say!(
+            scene.catalog.language,
+            "A line with ✓ under an answer lists changes that were really made."
+        )
+    })
 }

@@ -6,7 +6,7 @@ use crate::entry::param::plain;
 use crate::text::one_line;
 use crate::value::traits::Traits;
 use selfknow_common::rules::fill_placeholders;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ pub(crate) struct Resolved {
     pub(crate) max_download_bytes: u64,
     pub(crate) kinds: HashMap<String, KindSettings>,
     pub(crate) history: HistorySettings,
+    /// For a caller whose own is not known.
+    pub(crate) time_zone: Option<String>,
 }
 
 #[derive(Clone)]
@@ -59,6 +61,7 @@ impl Resolved {
             knows_attachments: false,
             max_download_bytes: self.max_download_bytes,
             kinds: HashMap::new(),
+            time_zone: self.time_zone.clone(),
             history: HistorySettings { limit: None, account: None, ..self.history },
         }
     }
@@ -107,8 +110,15 @@ impl Resolved {
         let chain = reader.limit(&["history.reply_chain"], boolean, Narrower::Higher, false.into());
         let reply_chain = chain.is_some_and(|chain| chain == true);
         let limit = limit.or(reply_chain.then_some(DEFAULT_HISTORY));
+        // A host may have a key of this name too, so no value of it is a fault.
+        let time_zone = reader.value(&["time_zone"], || json!({})).and_then(|zone| match zone {
+            Value::String(name) => Some(name).filter(|name| !name.trim().is_empty()),
+            // YAML reads `+2` as a number.
+            hours => hours.as_i64().map(|hours| format!("UTC{hours:+}")),
+        });
         Self {
             knows_attachments,
+            time_zone,
             max_download_bytes: reader
                 .count(&["attachments.max_download_bytes"], DEFAULT_MAX_DOWNLOAD_BYTES)
                 .unwrap_or(DEFAULT_MAX_DOWNLOAD_BYTES),

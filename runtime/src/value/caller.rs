@@ -21,6 +21,7 @@ pub struct Caller {
     guild: Option<String>,
     channel: Option<String>,
     locale: Option<String>,
+    time_zone: Option<String>,
     permissions: Permissions,
     roles: Vec<String>,
     owner: bool,
@@ -35,6 +36,7 @@ impl Caller {
             guild: None,
             channel: None,
             locale: None,
+            time_zone: None,
             permissions: Permissions::default(),
             roles: Vec::new(),
             owner: false,
@@ -63,6 +65,13 @@ impl Caller {
     #[must_use]
     pub fn with_locale(self, locale: impl Into<String>) -> Self {
         Self { locale: Some(locale.into()), ..self }
+    }
+
+    /// Sets their time zone, which a turn tells the model. Given an offset such as `+02:00`, it also
+    /// works out their day and hour. Given a name such as `Europe/Berlin`, it leaves that to the model.
+    #[must_use]
+    pub fn with_time_zone(self, zone: impl Into<String>) -> Self {
+        Self { time_zone: Some(zone.into()).filter(|it| !it.trim().is_empty()), ..self }
     }
 
     /// Adds permissions that the caller has in this place.
@@ -114,6 +123,11 @@ impl Caller {
     /// The locale, as it was given.
     pub fn locale(&self) -> Option<&str> {
         self.locale.as_deref()
+    }
+
+    /// The time zone, as it was given.
+    pub fn time_zone(&self) -> Option<&str> {
+        self.time_zone.as_deref()
     }
 
     /// The caller's permissions in this place.

@@ -90,6 +90,7 @@ struct Extras {
     /// The places of the parts that are notes, in order.
     notes: Vec<usize>,
     files: Vec<Attachment>,
+    receipt: Option<String>,
     ephemeral: bool,
     pings: bool,
     ends_turn: bool,
@@ -98,6 +99,7 @@ struct Extras {
 static NO_EXTRAS: Extras = Extras {
     notes: Vec::new(),
     files: Vec::new(),
+    receipt: None,
     ephemeral: false,
     pings: false,
     ends_turn: false,
@@ -158,7 +160,14 @@ impl Reply {
         self
     }
 
-    /// Rewrites each text part, as to spell commands for a platform.
+    pub(crate) fn with_receipt(mut self, receipt: Option<String>) -> Self {
+        if receipt.is_some() {
+            self.extras.get_or_insert_default().receipt = receipt;
+        }
+        self
+    }
+
+    /// Rewrites each text part and the receipt, as to spell commands for a platform.
     #[must_use]
     pub fn map_text(mut self, mut rewrite: impl FnMut(&str) -> String) -> Self {
         for part in &mut self.parts {
@@ -166,7 +175,8 @@ impl Reply {
                 *text = rewrite(text);
             }
         }
-        self
+        let receipt = self.receipt().map(rewrite);
+        self.with_receipt(receipt)
     }
 
     /// The text parts, joined by line breaks.
@@ -193,6 +203,20 @@ impl Reply {
     /// The parts that are [notes](Self::with_note), brackets included.
     pub fn notes(&self) -> impl Iterator<Item = &Part> {
         self.extras().notes.iter().filter_map(|at| self.parts.get(*at))
+    }
+
+    /// One short line on the changes that a [`Turn`](crate::Turn) has made, such as
+    /// `✓ /remind 5 minutes tea`. It is no part of the text: show it below, as small print.
+    /// [`for_chat`](Self::for_chat) and the adapters do.
+    pub fn receipt(&self) -> Option<&str> {
+        self.extras().receipt.as_deref()
+    }
+
+    /// The same reply, with its receipt as your platform writes small print.
+    #[must_use]
+    pub fn map_receipt(self, style: impl FnOnce(&str) -> String) -> Self {
+        let receipt = self.receipt().map(style);
+        self.with_receipt(receipt)
     }
 
     /// The files for the person.

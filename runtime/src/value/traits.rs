@@ -68,7 +68,7 @@ impl Traits {
         Self { public_help: true, ..self }
     }
 
-    /// The platform withholds the messages that are not meant for the bot.
+    /// The platform may withhold the messages that are not meant for the bot.
     pub fn only_when_addressed(self) -> Self {
         Self { only_when_addressed: true, ..self }
     }

@@ -3,4 +3,5 @@
 mod hall;
 mod joining;
 mod memory;
+mod mishaps;
 mod queue;

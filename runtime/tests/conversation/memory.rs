@@ -74,6 +74,30 @@ fn a_result_is_not_shown_to_someone_who_may_not_use_its_tool() {
 }
 
 #[test]
+fn an_async_check_keeps_a_result_and_a_files_text_from_whoever_fails_it() {
+    let staff = || {
+        Restriction::async_check(async |it: selfknow::Context| it.caller().is_owner(), "staff only")
+    };
+    let kind = |name, mime| Entry::attachment(name, "Sound").with_mime([mime]);
+    let entries = [
+        Entry::tool("warnings", "List them.")
+            .with_restriction(staff())
+            .with_handler(async |_| "secret"),
+        kind("voice", "audio/ogg").with_restriction(staff()).with_handler(async |_| "secret"),
+        kind("sound", "audio/*").with_handler(async |_| "some noise"),
+    ];
+    let (bot, hall) = (Bot::builder().entries(entries).build().unwrap(), Hall::default());
+    let script = Script::new().calls("warnings", "{}").says("One.").says("Yes.").says("No.");
+    let both = (&bot, &Chat::new(script.clone()));
+    hall.tell(both, &ada(), text("Any?").with_attachment(file("a.ogg", "bytes")));
+    for (caller, secrets) in [(ada(), 2), (bob(), 0)] {
+        hall.tell(both, &caller, text("Again?"));
+        assert_eq!(last(&script).matches("secret").count(), secrets, "{}", last(&script));
+    }
+    assert!(last(&script).contains("some noise"));
+}
+
+#[test]
 fn a_private_turn_in_a_group_leaves_only_that_it_changed_something() {
     let save = Entry::tool("save", "Save a note.")
         .with_schema(&json!({ "type": "object", "properties": { "id": {}, "text": {} } }));
@@ -170,6 +194,19 @@ fn a_message_that_the_provider_refuses_costs_only_its_own_turn() {
         .map(|line| hall.tell(both, &ada(), text(line)));
     assert_eq!(answers, ["Yes.", "[Something went wrong before I could answer.]", "Yes."]);
     assert!(last(&script).contains("I am Ada.") && last(&script).contains("refused this message"));
+}
+
+#[test]
+fn an_overheard_message_that_the_provider_refuses_costs_no_turn() {
+    let (bot, script, hall) = (reader(), agreeable(3), Hall::default());
+    let chat = Chat::new(Narrow(script.clone(), usize::MAX));
+    hall.tell((&bot, &chat), &ada(), text("I am Ada."));
+    let bad = Incoming::overheard(text("Something forbidden.").with_id("2"));
+    block_on(chat.handle(&bot.view(&bob()), hall.clone(), bad)).unwrap();
+    for line in ["Are you there?", "Who am I?"] {
+        assert_eq!(hall.tell((&bot, &chat), &ada(), text(line)), "Yes.");
+    }
+    assert!(last(&script).contains("I am Ada.") && last(&script).contains("Are you there?"));
 }
 
 #[test]

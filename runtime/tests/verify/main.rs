@@ -65,6 +65,34 @@ fn the_labelled_replies_score_as_the_manual_says() {
     assert_eq!(scores, [development, held_out]);
 }
 
+#[cfg(feature = "workspace")]
+#[test]
+fn a_bot_with_a_workspace_may_speak_of_routes_flags_and_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = selfknow::workspace::Workspace::new(folder.path());
+    let bot = selfknow::Bot::builder().entries(["/undo", "/build", "/test"].map(command));
+    let view = view(bot.workspace(workspace));
+    for reply in [
+        "Fixed. `/ping` now returns pong.",
+        "Call `/health` to check",
+        "Pass `/silent` to the installer",
+        "I changed it to `!ready`",
+    ] {
+        assert_eq!(view.verify(reply), []);
+    }
+    // The replies that are faulted: of 30 that invent a command, and of 50 that do not.
+    let mut faulted = [0, 0];
+    for case in cases(include_str!("coding.jsonl")) {
+        let text = |key: &str| case[key].as_str().unwrap();
+        let is_faulted = !in_a_turn(&view, text("asked"), text("reply")).is_empty();
+        faulted[usize::from(case["invented"].is_null())] += usize::from(is_faulted);
+        if is_faulted == case["invented"].is_null() {
+            println!("{case}");
+        }
+    }
+    assert_eq!(faulted, [30, 0]);
+}
+
 #[test]
 fn a_finding_says_where_it_is_and_how_to_mend_it() {
     let reply = "Try /skipp, then `/volume 150`, then /skipp again. **!pause** works too.";
@@ -91,9 +119,9 @@ fn a_finding_says_where_it_is_and_how_to_mend_it() {
 }
 
 #[test]
-fn only_the_command_that_the_person_named_is_let_pass() {
+fn the_command_that_the_person_named_may_be_repeated() {
     let findings =
-        in_a_turn(&view(builder("club")), "what does /kick do", "Use /kick, or else /mute.");
+        in_a_turn(&view(builder("club")), "what does /kick do", "You ask about /kick. Use /mute.");
     assert!(findings.iter().map(|it| it.command()).eq(["/mute"]));
 }
 

@@ -37,6 +37,9 @@ pub struct Flags {
     /// A file in which the conversation is kept from one run to the next; `/reset` forgets it
     #[arg(long, value_name = "FILE")]
     memory: Option<PathBuf>,
+    /// Have the model read each reply for false claims, in one more request
+    #[arg(long)]
+    review: bool,
     /// Approve every call that asks
     #[arg(long)]
     yes: bool,

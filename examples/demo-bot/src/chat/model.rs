@@ -13,9 +13,10 @@ pub fn chat(flags: &Flags) -> Outcome<Chat> {
         .with_timeout(Duration::from_secs(flags.timeout.get().into()));
     endpoint.check()?;
     let max_steps = flags.max_steps.get();
-    Ok(Chat::new(endpoint)
+    let chat = Chat::new(endpoint.clone())
         .with_persona("You are a friendly community bot. Answer briefly.")
-        .with_turn(move |turn| turn.with_max_steps(max_steps).on_step(show)))
+        .with_turn(move |turn| turn.with_max_steps(max_steps).on_step(show));
+    Ok(if flags.review { chat.with_review(endpoint) } else { chat })
 }
 
 fn given(flag: &Option<String>) -> Option<&str> {

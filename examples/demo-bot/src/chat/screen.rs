@@ -32,7 +32,7 @@ impl Room for &Screen {
     async fn post(&self, reply: &Reply, to: Audience) -> Result<Vec<String>, Error> {
         let mut reply = reply.clone();
         let open = match reply.take_answer_buttons() {
-            buttons if !buttons.is_empty() => Open::Question(reply.to_string(), buttons),
+            buttons if !buttons.is_empty() => Open::Question(with_receipt(&reply), buttons),
             _ if to == Audience::Aside => Open::Error(reply.to_string()),
             _ => return self.show(&reply).map(|()| Vec::new()).map_err(Error::failed),
         };
@@ -43,7 +43,7 @@ impl Room for &Screen {
 
 impl Screen {
     fn show(&self, reply: &Reply) -> Outcome {
-        let (mut out, text) = (self.out.lock().map_err(|it| it.to_string())?, reply.to_string());
+        let (mut out, text) = (self.out.lock().map_err(|it| it.to_string())?, with_receipt(reply));
         if !text.trim().is_empty() {
             writeln!(out, "{}", printable(text.trim_end()))?;
         }
@@ -57,6 +57,11 @@ impl Screen {
         }
         Ok(out.flush()?)
     }
+}
+
+fn with_receipt(reply: &Reply) -> String {
+    let receipt = reply.receipt().map(|receipt| format!("\n{receipt}"));
+    reply.to_string().trim_end().to_owned() + &receipt.unwrap_or_default()
 }
 
 /// Never outside the folder, and never over another file.

@@ -124,7 +124,18 @@ impl<D: CacheHttp> Room for Channel<'_, D> {
     }
 
     async fn history(&self, limit: usize, chain: bool) -> Result<Vec<selfknow::Message>, Error> {
-        let messages = earlier(self.discord.http(), self.message, None, limit, chain).await;
-        Ok(messages.map_err(failed)?.iter().map(|it| convert(it, self.me)).collect())
+        let (http, asked) = (self.discord.http(), self.message);
+        let mut messages = earlier(http, asked, None, limit, chain).await.map_err(failed)?;
+        // What was written while it waited has taken the place of what came before it.
+        let before = messages.iter().filter(|it| it.id <= asked.id).count();
+        if !chain && messages.len() == limit && before < limit {
+            let end = messages.first().map_or(asked.id, |first| first.id.min(asked.id));
+            let missing = limit - before.max(1);
+            let mut older =
+                earlier(http, asked, Some(end), missing, false).await.map_err(failed)?;
+            older.extend((before == 0).then(|| asked.clone()));
+            messages.splice(..0, older);
+        }
+        Ok(messages.iter().map(|it| convert(it, self.me)).collect())
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use teloxide::RequestError;
 use teloxide::payloads::AnswerCallbackQuerySetters;
 use teloxide::prelude::Requester;
-use teloxide::types::{CallbackQueryId, ChatAction, Me, Message};
+use teloxide::types::{CallbackQueryId, ChatAction, Me, Message, UserId};
 
 const MAX_ALERT: usize = 200;
 
@@ -19,6 +19,8 @@ pub(super) struct TelegramRoom {
     bot: Bot,
     /// For a click, the message that the button is on, as if from whoever clicked.
     message: Arc<Message>,
+    /// A private chat has the same ID for every bot.
+    me: UserId,
     hears_all: bool,
     /// A click shows as under way until it has had its receipt.
     unanswered: Arc<Mutex<Option<CallbackQueryId>>>,
@@ -31,6 +33,7 @@ impl TelegramRoom {
             telegram: telegram.clone(),
             bot: bot.clone(),
             message: Arc::new(message.clone()),
+            me: me.id,
             hears_all: message.chat.is_private() || me.can_read_all_group_messages,
             unanswered: Arc::default(),
             is_click: false,
@@ -58,7 +61,7 @@ impl TelegramRoom {
 impl Room for TelegramRoom {
     fn key(&self) -> String {
         let topic = topic(&self.message).map(|topic| format!("/{topic}")).unwrap_or_default();
-        format!("telegram:{}{topic}", self.message.chat.id)
+        format!("telegram:{}:{}{topic}", self.me, self.message.chat.id)
     }
 
     fn traits(&self) -> Traits {

@@ -89,6 +89,8 @@ impl Destination {
             Ok(keyboard) => (plain, keyboard),
             Err(_) => (reply.to_plain(), None),
         };
+        // Nothing in code can be tapped, so a receipt runs no command again.
+        let plain = plain.map_receipt(|receipt| format!("`{}`", receipt.replace('`', "")));
         // Each mention may gain a character.
         let room = MAX_TEXT - plain.text().matches('@').count().min(MAX_TEXT / 2);
         let (mut pages, files) = plain.for_chat(room, MAX_FILE_BYTES);

@@ -72,7 +72,12 @@ impl Extension for Opened {
         let files = collect(&[tools::ENTRIES]);
         let can_write = !places.writable().is_empty();
         let offered = files.entries.into_iter().filter(|tool| tool.read_only || can_write);
-        let offered = offered.map(|tool| Entry { is_confined: true, shows_errors: true, ..tool });
+        let offered = offered.map(|tool| Entry {
+            is_confined: true,
+            is_in_workspace: true,
+            shows_errors: true,
+            ..tool
+        });
         let offloaded = offered.map(|tool| match tool.read_only {
             true => tool.blocking(),
             false => cancel::cancellable(tool, &editor),

@@ -10,6 +10,7 @@ mod request;
 mod results;
 mod said;
 mod standard;
+mod tags;
 mod tools;
 
 pub use answer::Answer;
@@ -19,6 +20,7 @@ pub use ending::Stop;
 pub(crate) use ending::{Ending, is_overflow};
 pub(crate) use results::Written;
 pub(crate) use said::Said;
+pub(crate) use tags::written_calls;
 
 use std::fmt;
 

@@ -2,6 +2,7 @@
 
 use super::calls::{CallIds, ToolCall};
 use super::ending::Ending;
+use super::tags::without_thought;
 use super::{Provider, sorted};
 use crate::text::{clipped, one_line};
 use crate::value::error::Error;
@@ -56,7 +57,14 @@ impl Provider {
             (said, _) => said.unwrap_or_default(),
         };
         let messages = said.messages.into_iter().map(sorted).collect();
-        Ok(Said { messages, ending, reason: clipped(&one_line(reason), MAX_REPEATED), ..said })
+        let text = without_thought(&said.text).to_owned();
+        Ok(Said {
+            messages,
+            text,
+            ending,
+            reason: clipped(&one_line(reason), MAX_REPEATED),
+            ..said
+        })
     }
 
     fn unreadable(self, reply: &Value) -> Error {

@@ -3,13 +3,11 @@
 use super::Turn;
 use super::progress::Progress;
 use crate::dispatch::waiting::{Waiting, damaged};
+use crate::model::deeds::Fate;
 use crate::model::provider::Stop;
 use crate::text::language::AS_WRITTEN;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
-
-const DECLINED_BEFORE: &str =
-    "The person has already declined this call, so it was not run; do not make it again.";
 
 impl Turn {
     /// Runs the call that the turn [waits on](Stop::Waiting). Then [`run`](Self::run) it again.
@@ -87,19 +85,19 @@ impl Turn {
     pub(crate) async fn act_on(&mut self, waiting: Waiting, approves: bool) -> Result<(), Error> {
         let question = std::mem::take(&mut self.progress.question);
         self.stop_waiting();
-        let outcome = if approves {
-            self.progress.is_calling = true;
-            self.view.run_approved(waiting).await
-        } else {
+        if !approves {
             self.progress.declined.push(question);
-            Err(self.view.report_declined(&waiting))
-        };
+            self.settle_as(Err(self.view.report_declined(&waiting)), Fate::Declined, None);
+            return Ok(());
+        }
+        self.progress.is_calling = true;
+        let outcome = self.view.run_approved(waiting).await;
         self.progress.is_calling = false;
         if let Some(error) = outcome.as_ref().err().filter(|error| error.is_worth_retrying()) {
             return Err(error.clone());
         }
         self.settle_all(vec![outcome]).await;
-        self.check_reply();
+        self.verify_reply();
         Ok(())
     }
 
@@ -117,9 +115,6 @@ impl Turn {
 
     /// Stops at the first open call. An error is that call's result.
     pub(super) async fn pause(&mut self, confirmation: &Confirmation) -> Result<(), Error> {
-        if self.progress.declined.iter().any(|question| question == confirmation.question()) {
-            return Err(Error::refused(DECLINED_BEFORE));
-        }
         self.progress.question = confirmation.question().to_owned();
         let mut waiting = Waiting::read(&confirmation.call).ok_or_else(|| damaged(&AS_WRITTEN))?;
         waiting.turn = Some(self.save());

@@ -19,7 +19,8 @@ pub(super) struct Background {
     pub(super) earlier: Vec<Passage>,
     /// The messages that are being answered.
     pub(super) latest: Passage,
-    pub(super) brief: Option<Part>,
+    /// The clock and the briefing, which are never cut.
+    pub(super) facts: Vec<Part>,
     pub(super) lacks_start: bool,
     pub(super) cuts: usize,
 }
@@ -68,9 +69,19 @@ impl Turn {
         is_cut
     }
 
+    /// Says whether there was any.
+    pub(crate) fn leave_out_history(&mut self) -> bool {
+        let had_any = !std::mem::take(&mut self.background.earlier).is_empty();
+        if had_any {
+            self.background.lacks_start = true;
+            self.write_background();
+        }
+        had_any
+    }
+
     /// Puts the background before the model's own messages.
     pub(super) fn write_background(&mut self) {
-        let Background { earlier, latest, brief, lacks_start, .. } = &self.background;
+        let Background { earlier, latest, facts, lacks_start, .. } = &self.background;
         let theirs = |parts: &[Part]| self.provider.user_message_on(&self.route, parts);
         let (mut messages, mut first_own) = (Vec::new(), 0);
         let mut parts = Vec::from_iter(lacks_start.then(|| Part::text(LEFT_OUT)));
@@ -87,7 +98,7 @@ impl Turn {
             messages.extend_from_slice(&passage.own);
             parts.extend_from_slice(&passage.parts);
         }
-        parts.extend(brief.clone());
+        parts.extend_from_slice(facts);
         messages.push(theirs(&parts));
 
         let progress = &mut self.progress;

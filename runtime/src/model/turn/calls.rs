@@ -2,20 +2,24 @@
 
 use super::{Step, Turn};
 use crate::bot::view_guards::Consent;
+use crate::model::deeds::Fate;
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::model::running::{AFTER_THE_END, Batch};
-use crate::value::error::Error;
+use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
 use serde_json::Value;
 
 pub(super) const INTERRUPTED: &str =
     "The turn was interrupted, so it is not known whether this call took effect.";
 
+const DECLINED_BEFORE: &str =
+    "The person has already declined this call, so it was not run; do not make it again.";
+
 impl Turn {
     pub(super) async fn run_calls(&mut self) {
         // The future that ran it was dropped, and it must not run twice.
         if std::mem::take(&mut self.progress.is_calling) {
-            self.settle(Err(Error::failed(INTERRUPTED)));
+            self.settle_as(Err(Error::failed(INTERRUPTED)), Fate::Unknown, None);
         }
         while !self.progress.open.is_empty() && self.progress.waiting.is_none() {
             let search = self.progress.open.front().filter(|it| self.is_search(it)).cloned();
@@ -43,6 +47,9 @@ impl Turn {
         if let [Err(error)] = &mut outcomes[..]
             && let Some(confirmation) = error.confirmation().cloned()
         {
+            if self.progress.declined.iter().any(|question| question == confirmation.question()) {
+                return self.settle_as(Err(Error::refused(DECLINED_BEFORE)), Fate::Declined, None);
+            }
             let Err(refusal) = self.pause(&confirmation).await else { return };
             *error = refusal;
         }
@@ -56,7 +63,7 @@ impl Turn {
 
     pub(super) fn refuse_calls(&mut self, objection: &str) {
         while !self.progress.open.is_empty() {
-            self.settle(Err(Error::invalid(objection)));
+            self.settle_as(Err(Error::invalid(objection)), Fate::Dropped, None);
         }
     }
 
@@ -71,7 +78,7 @@ impl Turn {
         self.provider.bundle(self.progress.written.iter().cloned().chain(unrun))
     }
 
-    fn is_search(&self, call: &ToolCall) -> bool {
+    pub(super) fn is_search(&self, call: &ToolCall) -> bool {
         call.name() == self.view.scene().search_tool() && self.searches()
     }
 
@@ -84,20 +91,31 @@ impl Turn {
 
     /// Gives the first open call its outcome.
     pub(super) fn settle(&mut self, outcome: Result<Reply, Error>) {
-        self.settle_as(outcome, None);
+        let fate = match outcome.as_ref().map_err(Error::kind) {
+            Ok(_) => Fate::Done,
+            Err(ErrorKind::Refused | ErrorKind::Unknown | ErrorKind::NeedsApproval) => {
+                Fate::Refused
+            }
+            Err(ErrorKind::TimedOut | ErrorKind::Panicked | ErrorKind::CutShort) => Fate::Unknown,
+            Err(ErrorKind::HandledElsewhere) => Fate::Dropped,
+            Err(_) => Fate::Failed,
+        };
+        self.settle_as(outcome, fate, None);
     }
 
     /// `written` is the result for the model, if it is not just the outcome.
-    pub(super) fn settle_as(&mut self, outcome: Result<Reply, Error>, written: Option<Written>) {
+    pub(super) fn settle_as(
+        &mut self,
+        outcome: Result<Reply, Error>,
+        fate: Fate,
+        written: Option<Written>,
+    ) {
         let Some(call) = self.progress.open.pop_front() else { return };
         self.report(Step::Called(&call, &outcome));
         let written = written.unwrap_or_else(|| self.write(&call, &outcome));
+        self.record(&call, fate);
         let progress = &mut self.progress;
         if let Ok(reply) = &outcome {
-            let tool = self.view.find_tool(call.name()).ok();
-            progress
-                .changes
-                .extend(tool.filter(|it| !it.read_only && !it.hidden).map(|it| it.name.clone()));
             // The model does not get to pass on the reply that ends the turn.
             let last_word = reply.parts().iter().filter(|_| reply.ends_turn()).cloned();
             progress.kept = last_word

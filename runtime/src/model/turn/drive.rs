@@ -1,10 +1,9 @@
 //! Requests out, responses in.
 
 use super::{Model, Outcome, Step, Turn};
+use crate::model::deeds::Fate;
 use crate::model::provider::{CallIds, Ending, Said, Stop, is_overflow};
-use crate::model::verify::{Finding, findings};
 use crate::value::error::Error;
-use crate::value::reply::Part;
 use serde_json::Value;
 
 impl Turn {
@@ -78,8 +77,9 @@ impl Turn {
     async fn finish_step(&mut self) {
         if !self.progress.open.is_empty() {
             self.run_calls().await;
-            self.check_reply();
+            self.verify_reply();
         }
+        self.run_checks().await;
     }
 
     fn accept(&mut self, response: &Value) -> Result<(), Error> {
@@ -100,6 +100,7 @@ impl Turn {
         }
         if !calls.is_empty() && ending == Ending::Whole && !text.trim().is_empty() {
             self.report(Step::Said(&text));
+            self.progress.aside = Some((text.trim().to_owned(), self.progress.steps + 1));
         }
         let progress = &mut self.progress;
         progress.steps += 1;
@@ -118,7 +119,10 @@ impl Turn {
         if let Some(objection) = ending.objection() {
             self.refuse_calls(objection);
         }
-        self.check_reply();
+        if self.progress.stop == Some(Stop::Done) && !self.ask_for_written_calls() {
+            self.rejoin_aside();
+        }
+        self.verify_reply();
         Ok(())
     }
 
@@ -129,35 +133,24 @@ impl Turn {
             let changes = self.view.find_tool(call.name()).is_ok_and(|tool| !tool.read_only);
             outcome.as_ref().is_ok_and(|reply| changes || !reply.files().is_empty())
         });
-        has_acted || (self.progress.is_paused && !self.progress.text.trim().is_empty())
+        let has_answered = self.progress.aside.is_some() && !self.progress.deeds.is_empty();
+        has_acted
+            || has_answered
+            || (self.progress.is_paused && !self.progress.text.trim().is_empty())
     }
 
-    pub(super) fn check_reply(&mut self) {
-        if matches!(self.progress.stop, None | Some(Stop::Waiting)) {
-            return;
-        }
-        let findings = findings(self.view.spoken(), &self.progress.asked, &self.progress.text);
-        let may_mend = self.progress.stop == Some(Stop::Done)
-            && !self.progress.was_mended
-            && self.progress.steps < self.max_steps;
-        if findings.is_empty() || !may_mend {
-            self.progress.findings = findings;
-            return;
-        }
-        self.report(Step::Mending(&findings));
-        let message = self.provider.user_message(&[Part::text(request_to_mend(&findings))]);
+    /// An answer that stood beside the calls is not lost to silence, or to an "Anything else?".
+    fn rejoin_aside(&mut self) {
         let progress = &mut self.progress;
-        progress.messages.push(message);
-        (progress.was_mended, progress.stop) = (true, None);
-        progress.text.clear();
+        let Some((aside, step)) = progress.aside.take() else { return };
+        let (last, deeds) =
+            (progress.text.trim(), progress.deeds.iter().filter(|it| it.step == step));
+        let was_borne_out =
+            deeds.clone().count() > 0 && deeds.clone().all(|it| it.fate == Fate::Done);
+        let is_afterthought = last.len() < aside.len()
+            || (last.ends_with(['?', '？']) && !last.contains(['.', '!', '。', '\n']));
+        if last.is_empty() || (was_borne_out && is_afterthought && !last.contains(&aside)) {
+            progress.text = format!("{aside}\n\n{last}");
+        }
     }
-}
-
-fn request_to_mend(findings: &[Finding]) -> String {
-    let faults: String = findings.iter().map(|finding| format!("\n- {finding}")).collect();
-    format!(
-        "[From the bot's own check, not from the person. Your reply was not sent, as it has these \
-         faults:{faults}\nWrite the whole reply again, in the same language, with only the commands \
-         that you have. If none does what was asked, say so. Do not mention this note.]"
-    )
 }

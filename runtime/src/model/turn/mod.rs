@@ -3,6 +3,9 @@
 mod approval;
 mod background;
 mod calls;
+mod checks;
+mod clock;
+mod deeds;
 mod drive;
 mod model;
 mod opening;
@@ -10,9 +13,11 @@ mod outcome;
 mod passage;
 mod progress;
 mod recollection;
+mod review;
 mod saved;
 mod toolbox;
 
+pub use checks::Draft;
 pub use model::Model;
 pub use outcome::Outcome;
 pub(crate) use recollection::Recollection;
@@ -80,6 +85,7 @@ pub struct Turn {
     max_steps: usize,
     briefs: bool,
     followers: Vec<Follower>,
+    checks: Vec<checks::Check>,
     /// Taken with the first request.
     opening: Option<Opening>,
     background: Background,
@@ -122,6 +128,7 @@ impl View {
             max_steps: DEFAULT_MAX_STEPS,
             briefs: true,
             followers: Vec::new(),
+            checks: Vec::new(),
             opening: Some(Opening::default()),
             background: Background::default(),
             progress: Progress::default(),

@@ -3,16 +3,20 @@
 use super::Turn;
 use super::background::Background;
 use super::passage::Passage;
+use crate::dispatch::execute::meet_conditions;
 use crate::entry::call::BoxFuture;
+use crate::model::deeds::receipt;
 use crate::model::history::message::Message;
 use crate::model::history::past_call::PastCall;
 use crate::model::history::{FileKey, downloaded};
 use crate::model::provider::CallIds;
-use crate::text::quoted;
+use crate::text::order::inserted;
+use crate::text::{clipped, quoted};
 use crate::value::attachment::Attachment;
 use crate::value::confirmation::without_tokens;
 use crate::value::reply::Part;
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::pin::Pin;
 
 type Download = dyn Fn(Attachment) -> BoxFuture<Result<Vec<u8>, ()>> + Send + Sync;
@@ -23,6 +27,8 @@ pub(crate) type Open<'a> =
 
 /// Some servers refuse a person's message right after a result.
 const NO_ANSWER: &str = "[No answer followed.]";
+
+const MAX_EARLIER_CHANGES: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Opening {
@@ -60,7 +66,10 @@ impl Turn {
         let message = asked.iter().find(|text| (self.briefs || picks) && !text.trim().is_empty());
         let message = self.view.query(message.map_or("", String::as_str)).await;
         let brief = self.briefs.then(|| self.view.brief_for(&message));
-        background.brief = brief.filter(|brief| !brief.is_empty()).map(Part::text);
+        let clock = opening.history.last().and_then(|it| self.clock(it.time?));
+        background.facts =
+            clock.into_iter().chain(brief.filter(|it| !it.is_empty())).map(Part::text).collect();
+        self.progress.earlier_changes = self.earlier_changes(&opening.history);
         self.progress.tools = if picks { self.first_tools(&message) } else { Vec::new() };
         self.progress.asked = asked.join("\n");
         (self.background, self.opening) = (background, None);
@@ -83,9 +92,9 @@ impl Turn {
 
         // Going back in time, no file is opened that would not fit.
         let mut room = self.history_budget.as_ref().map_or(0, |budget| budget.tokens);
-        let mut ids = CallIds::default();
+        let (mut ids, usable) = (CallIds::default(), self.usable_tools(&readable).await);
         for message in readable.into_iter().rev() {
-            let passage = self.passage(message, &mut ids, open).await;
+            let passage = self.passage(message, &usable, &mut ids, open).await;
             let Some(budget) = &self.history_budget else {
                 background.earlier.push(passage);
                 continue;
@@ -100,24 +109,62 @@ impl Turn {
         background
     }
 
-    async fn passage(&self, message: Message, ids: &mut CallIds, open: &Open<'_>) -> Passage {
+    /// What a tool gave someone else is not for a caller who may not use that tool.
+    async fn usable_tools(&self, history: &[Message]) -> Vec<String> {
+        let (view, mut usable) = (&self.view, Vec::new());
+        let called: BTreeSet<&String> =
+            inserted(history.iter().flat_map(|it| &it.calls).map(|call| &call.name));
+        for name in called {
+            if let Ok(tool) = view.find_tool(name)
+                && view.in_time(tool, meet_conditions(tool, &view.context)).await.is_ok()
+            {
+                usable.push(name.clone());
+            }
+        }
+        usable
+    }
+
+    async fn passage(
+        &self,
+        message: Message,
+        usable: &[String],
+        ids: &mut CallIds,
+        open: &Open<'_>,
+    ) -> Passage {
         if message.author().is_some() {
             return Passage {
                 parts: self.view.transcribe(message, &open).await,
                 ..Passage::default()
             };
         }
-        // What a tool gave someone else is not for a caller who may not use that tool.
         let (usable, others): (Vec<&PastCall>, Vec<_>) =
-            message.calls.iter().partition(|call| self.view.find_tool(&call.name).is_ok());
+            message.calls.iter().partition(|call| usable.contains(&call.name));
         let mut own = self.provider.past_calls(&usable, &message.key(), ids, &self.route);
-        match without_tokens(message.text()) {
+        // A model that reads a receipt as its own words goes on to write them.
+        let (words, receipt) = receipt::split(message.text());
+        match without_tokens(words) {
             text if !text.trim().is_empty() => own.push(self.provider.own_message(&text)),
             _ => own.extend((!own.is_empty()).then(|| self.provider.own_message(NO_ANSWER))),
         }
         let mut parts = Vec::from_iter(others.into_iter().filter_map(|call| self.mention(call)));
+        let receipt = receipt.filter(|_| message.calls.is_empty());
+        parts.extend(receipt.map(|it| {
+            Part::text(format!("[For that message your calls did this: {}]", quoted(it)))
+        }));
         parts.extend(self.view.annotate(message, &open).await);
         Passage { own, parts, is_whole_turn: false }
+    }
+
+    /// The latest, for a review to judge "I did that earlier" by.
+    fn earlier_changes(&self, history: &[Message]) -> Vec<String> {
+        let changes = |call: &&PastCall| {
+            !call.failed && self.view.find_tool(&call.name).is_ok_and(|it| !it.read_only)
+        };
+        let calls = history.iter().flat_map(|message| &message.calls).filter(changes).rev();
+        calls
+            .take(MAX_EARLIER_CHANGES)
+            .map(|it| format!("{} {}: done", it.name, clipped(&it.arguments, 200)))
+            .collect()
     }
 
     fn mention(&self, call: &PastCall) -> Option<Part> {

@@ -1,6 +1,8 @@
 //! What came of a turn.
 
 use super::Turn;
+use crate::model::deeds::receipt::{receipt, without_imitations};
+use crate::model::deeds::{Deed, words};
 use crate::model::provider::{Stop, ToolCall};
 use crate::model::verify::Finding;
 use crate::text::code;
@@ -15,17 +17,22 @@ use serde_json::Value;
 pub struct Outcome {
     reply: Reply,
     stop: Stop,
+    deeds: Vec<Deed>,
     findings: Vec<Finding>,
     calls: Vec<(ToolCall, Result<Reply, Error>)>,
     messages: Vec<Value>,
     confirmation: Option<Confirmation>,
     error: Option<Error>,
+    check_error: Option<Error>,
 }
 
 impl Outcome {
     /// What to send the person: the answer, with the files, embeds and buttons that tools made.
     /// It is never empty. A turn that waits has only its question. One that stopped short says so,
     /// and names the tools that had already changed something.
+    ///
+    /// Each [deed](Self::deeds) that did not happen is a note in its text, whatever the model wrote.
+    /// Those that did are its [receipt](Reply::receipt).
     ///
     /// It is [ephemeral](Reply::ephemeral) if any tool's reply was, as the model may repeat that, in
     /// its answer or in the arguments that a question shows.
@@ -36,6 +43,34 @@ impl Outcome {
     /// Why the turn is over.
     pub fn stop(&self) -> Stop {
         self.stop
+    }
+
+    /// Each call to a tool that is not `read_only`, with what came of it, in order.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Fate, Part, Provider, Script};
+    ///
+    /// /// Ban a member.
+    /// #[selfknow::command(tool, owner_only)]
+    /// fn ban() {}
+    ///
+    /// # pollster::block_on(async {
+    /// let view = Bot::builder().include(selfknow::module!()).build()?.view(&Caller::in_dm("ada"));
+    /// let mut turn = view.turn(Provider::OpenAiChat).with_parts([Part::text("Ban Bob.")]);
+    /// let outcome = turn.run(&Script::new().calls("ban", "{}").says("He is gone.")).await?;
+    /// assert_eq!(outcome.deeds()[0].fate(), Fate::Refused);
+    /// assert_eq!(outcome.reply().text(), "He is gone.\n[Not done: /ban (the bot's owner only).]");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # }).unwrap();
+    /// ```
+    pub fn deeds(&self) -> &[Deed] {
+        &self.deeds
+    }
+
+    /// Why a [check](Turn::with_check) or the [review](Turn::with_review) gave no verdict, if one did
+    /// not. The reply went out without it, and the cause was logged.
+    pub fn check_error(&self) -> Option<&Error> {
+        self.check_error.as_ref()
     }
 
     /// What the person must approve or decline, if the turn [waits](Stop::Waiting).
@@ -70,49 +105,60 @@ impl Outcome {
 impl Turn {
     /// What has come of the turn so far. Before it is over, its stop is [`Stop::Failed`].
     pub fn outcome(&self) -> Outcome {
-        let stop = self.stop();
-        let reply = self.reply(stop);
+        let deeds = self.deeds(0);
+        let reply = self.reply(&deeds);
         Outcome {
             messages: self.own_messages(&reply),
-            findings: self.progress.findings.clone(),
+            findings: self.answer_so_far().1.to_vec(),
             calls: self.progress.calls.clone(),
             confirmation: self.progress.waiting.clone(),
             error: self.progress.error.clone(),
+            check_error: self.progress.check_error.clone(),
+            stop: self.stop(),
+            deeds,
             reply,
-            stop,
         }
     }
 
-    pub(super) fn reply(&self, stop: Stop) -> Reply {
+    /// The model's words for the person, what is wrong with them, and the stop that they came to.
+    fn answer_so_far(&self) -> (&str, &[Finding], Stop) {
         let progress = &self.progress;
-        // Nothing of the model's stands beside the question, so nothing can explain it away.
-        if let Some(waiting) = &progress.waiting {
-            // Its arguments may repeat what was private.
-            let question = waiting.reply();
-            return if progress.kept.is_ephemeral() { question.ephemeral() } else { question };
+        match (self.stop(), &progress.faulted) {
+            (Stop::Waiting, _) => ("", &[], Stop::Waiting),
+            (
+                Stop::Failed | Stop::OutOfSteps | Stop::CutOff | Stop::Filtered,
+                Some((text, findings)),
+            ) => (text, findings, Stop::Done),
+            // Words that came with calls were on the way to an answer, and have not been checked.
+            (stop @ (Stop::Failed | Stop::OutOfSteps), _) => ("", &[], stop),
+            (stop, _) => (&progress.text, &progress.findings, stop),
         }
-        // Words that came with calls were on the way to an answer, and have not been checked.
-        let is_answer = !matches!(stop, Stop::Failed | Stop::OutOfSteps);
-        let text = Some(progress.text.trim()).filter(|text| is_answer && !text.is_empty());
-        let reply = match text {
-            Some(text) => progress
-                .kept
-                .parts()
-                .iter()
-                .cloned()
-                .fold(Reply::new(text), Reply::with_part)
-                .with_gifts_of(&progress.kept),
-            None => progress.kept.clone(),
-        };
-        let reply =
-            progress.findings.iter().fold(reply, |reply, it| reply.with_note(&it.to_string()));
-        match self.notice(stop) {
-            Some(notice) => reply.with_note(&notice),
-            None if reply.to_string().trim().is_empty() && reply.files().is_empty() => {
-                reply.with_part(Part::text(say!(self.view.language(), "Done.")))
+    }
+
+    pub(super) fn reply(&self, deeds: &[Deed]) -> Reply {
+        let (progress, scene) = (&self.progress, self.view.spoken());
+        let (text, findings, stop) = self.answer_so_far();
+        let reply = match (&progress.waiting, text.trim()) {
+            // Nothing of the model's stands beside the question, so nothing can explain it away. Its
+            // arguments may repeat what was private.
+            (Some(waiting), _) if progress.kept.is_ephemeral() => waiting.reply().ephemeral(),
+            (Some(waiting), _) => waiting.reply(),
+            (None, "") => progress.kept.clone(),
+            (None, text) => {
+                let (own, parts) = (Reply::new(without_imitations(text)), progress.kept.parts());
+                parts.iter().cloned().fold(own, Reply::with_part).with_gifts_of(&progress.kept)
             }
-            None => reply,
-        }
+        };
+        let notes = findings.iter().map(Finding::to_string).chain(self.notice(stop));
+        let reply =
+            notes.chain(words::notes(deeds, scene)).fold(reply, |it, note| it.with_note(&note));
+        let is_empty = reply.to_string().trim().is_empty() && reply.files().is_empty();
+        let reply = if is_empty {
+            reply.with_part(Part::text(say!(self.view.language(), "Done.")))
+        } else {
+            reply
+        };
+        reply.with_receipt(receipt(deeds, scene))
     }
 
     fn notice(&self, stop: Stop) -> Option<String> {
@@ -124,7 +170,7 @@ impl Turn {
             Stop::Filtered => say!(language, "My model's filter stopped this answer."),
             Stop::Failed => say!(language, "Something went wrong before I could answer."),
         };
-        let changes: Vec<_> = self.progress.changes.iter().map(|name| code(name)).collect();
+        let changes = Vec::from_iter(self.changes().iter().map(|name| code(name)));
         Some(match changes.is_empty() {
             true => notice,
             false => say!(

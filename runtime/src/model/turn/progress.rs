@@ -1,12 +1,13 @@
 //! How far a turn has come.
 
+use crate::model::deeds::Deed;
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::model::verify::Finding;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 use serde_json::Value;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 #[derive(Default)]
 pub(super) struct Progress {
@@ -31,12 +32,22 @@ pub(super) struct Progress {
     /// The model's latest words, joined across its pauses.
     pub(super) text: String,
     pub(super) is_paused: bool,
+    /// What the model last wrote beside its calls, and at which step. It may be the answer itself.
+    pub(super) aside: Option<(String, usize)>,
+    /// Whether the model has been asked to mend its reply, and to make a call that it wrote out.
     pub(super) was_mended: bool,
+    pub(super) was_asked_to_call: bool,
     pub(super) findings: Vec<Finding>,
+    /// Whether the host's checks are still to see the reply.
+    pub(super) awaits_checks: bool,
+    pub(super) check_error: Option<Error>,
+    /// The reply that is being mended, which stands if no other comes.
+    pub(super) faulted: Option<(String, Vec<Finding>)>,
     /// What tools have made for the person, and the reply of one that ended the turn.
     pub(super) kept: Reply,
-    /// The tools that have changed something, and may be named.
-    pub(super) changes: BTreeSet<String>,
+    pub(super) deeds: Vec<Deed>,
+    /// The changes of earlier turns, as far as the history has them.
+    pub(super) earlier_changes: Vec<String>,
     /// What the person was last asked, and the questions that they said no to.
     pub(super) question: String,
     pub(super) declined: Vec<String>,

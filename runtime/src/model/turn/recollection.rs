@@ -3,7 +3,7 @@
 use super::Turn;
 use super::calls::INTERRUPTED;
 use crate::model::history::past_call::PastCall;
-use crate::model::provider::{Stop, ToolCall};
+use crate::model::provider::Stop;
 use crate::value::confirmation::Confirmation;
 use crate::value::reply::Reply;
 
@@ -34,7 +34,7 @@ impl Turn {
 
     /// The first `under_way` of the open calls count as begun, for a process may die as they run.
     pub(crate) fn recollect(&self, under_way: usize) -> Recollection {
-        let (progress, reply) = (&self.progress, self.reply(self.stop()));
+        let (progress, reply) = (&self.progress, self.reply(&self.deeds(under_way)));
         let made = progress.calls.iter().map(|(call, outcome)| match outcome {
             Ok(reply) => (call, reply.to_string(), false),
             Err(error) => (call, error.to_string(), true),
@@ -52,15 +52,13 @@ impl Turn {
             let name = scene.catalog.entries[scene.locate_tool(call.name()).ok()?].name.clone();
             // That a change was made must be known, or the next turn may make it again.
             let (arguments, result) = match is_private {
-                true => self.may_change(call).then(|| ("{}".to_owned(), PRIVATE.to_owned()))?,
+                true if !self.may_change(call) => return None,
+                true if [WAITING, INTERRUPTED].contains(&&*result) => ("{}".to_owned(), result),
+                true => ("{}".to_owned(), PRIVATE.to_owned()),
                 false => (call.repeatable(), result),
             };
             Some(PastCall { name, arguments, result, failed }.shortened(count))
         });
         Recollection { calls: calls.collect(), waiting: progress.waiting.clone(), reply }
-    }
-
-    fn may_change(&self, call: &ToolCall) -> bool {
-        self.view.find_tool(call.name()).is_ok_and(|tool| !tool.read_only)
     }
 }

@@ -3,6 +3,7 @@
 use super::Turn;
 use super::progress::Progress;
 use crate::bot::view::View;
+use crate::model::deeds::{Deed, Fate};
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::text::quoted;
 use crate::value::confirmation::Confirmation;
@@ -39,7 +40,14 @@ struct Saved {
     is_paused: bool,
     was_mended: bool,
     gifts: StoredGifts,
+    /// The tools that have changed something. A turn that has no `deeds` is read from these.
     changes: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    deeds: Vec<Deed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier_changes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    aside: Option<(String, usize)>,
     question: String,
     token: Option<String>,
     declined: Vec<String>,
@@ -77,7 +85,10 @@ impl Turn {
             is_paused: it.is_paused,
             was_mended: it.was_mended,
             gifts: StoredGifts::of(&it.kept),
-            changes: it.changes.clone(),
+            changes: self.changes(),
+            deeds: it.deeds.clone(),
+            earlier_changes: it.earlier_changes.clone(),
+            aside: it.aside.clone(),
             question: it.question.clone(),
             token: it.waiting.as_ref().map(|waiting| waiting.token().to_owned()),
             declined: it.declined.clone(),
@@ -116,6 +127,14 @@ impl Turn {
         let waiting = it
             .token
             .map(|token| Confirmation::again(token, it.question.clone(), self.view.language()));
+        let done = |tool: String| {
+            Deed::new(
+                self.view.scene(),
+                &ToolCall::new(None, &tool.into(), &Value::Null),
+                Fate::Done,
+                0,
+            )
+        };
         self.progress = Progress {
             kept: it.gifts.restore().ok_or_else(|| damaged(&"a file in it is damaged"))?,
             stop: waiting.as_ref().map(|_| Stop::Waiting),
@@ -136,7 +155,13 @@ impl Turn {
             text: it.text,
             is_paused: it.is_paused,
             was_mended: it.was_mended,
-            changes: it.changes,
+            deeds: if it.deeds.is_empty() {
+                it.changes.into_iter().map(done).collect()
+            } else {
+                it.deeds
+            },
+            earlier_changes: it.earlier_changes,
+            aside: it.aside,
             question: it.question,
             declined: it.declined,
             waiting,

@@ -5,6 +5,7 @@ use crate::bot::view::Reader;
 use crate::dispatch::{bind::bind, json};
 use crate::entry::param::{Param, ParamKind};
 use crate::entry::{Entry, EntryKind};
+use crate::model::deeds::Fate;
 use crate::model::provider::ToolCall;
 use crate::render::finder::Query;
 use crate::text::{clipped, inert};
@@ -81,7 +82,7 @@ impl Turn {
         if self.defers() {
             let new = found.into_iter().filter(|tool| !self.progress.tools.contains(&tool.name));
             let written = self.provider.loading(call, &Vec::from_iter(new));
-            return self.settle_as(Ok(reply), written);
+            return self.settle_as(Ok(reply), Fate::Done, written);
         }
         self.progress.tools.retain(|name| found.iter().all(|tool| tool.name != *name));
         self.progress.tools.splice(..0, found.iter().map(|tool| tool.name.clone()));

@@ -8,7 +8,7 @@ mod vocabulary;
 use crate::access::Scene;
 use crate::bot::view::View;
 use crate::catalog::typed_form;
-use crate::entry::Entry;
+use crate::entry::{Entry, EntryKind};
 use crate::text::language::{Language, say};
 use crate::text::order::inserted;
 use crate::text::{code, nearest};
@@ -25,17 +25,28 @@ const MAX_FINDINGS: usize = 20;
 /// Models write these on any bot.
 const USUAL_PREFIXES: [&str; 2] = ["/", "!"];
 
-/// Something that a reply says of the bot's commands, and that is not so. It prints as a message
-/// for the model or the person. See [`View::verify`].
+/// Something that is wrong with a reply. It prints as a message for the model or the person. See
+/// [`View::verify`] and [`Turn::with_check`](crate::Turn::with_check).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     command: String,
     range: Range<usize>,
     error: Error,
+    /// What the model is told, where that is not the note.
+    advice: Option<&'static str>,
 }
 
 impl Finding {
-    /// The command that it is about, in lower case and without arguments, such as `/kick`.
+    pub(crate) fn of_whole(length: usize, note: String, advice: Option<&'static str>) -> Self {
+        Self { command: String::new(), range: 0..length, error: Error::failed(note), advice }
+    }
+
+    pub(crate) fn advice(&self) -> String {
+        self.advice.map_or_else(|| self.to_string(), str::to_owned)
+    }
+
+    /// The command that it is about, in lower case and without arguments, such as `/kick`. It is
+    /// empty if the finding is about the whole reply.
     pub fn command(&self) -> &str {
         &self.command
     }
@@ -45,8 +56,10 @@ impl Finding {
         self.range.clone()
     }
 
-    /// [`Unknown`](ErrorKind::Unknown) for a command that the bot does not have, and
-    /// [`Invalid`](ErrorKind::Invalid) for arguments that it would refuse.
+    /// [`Unknown`](ErrorKind::Unknown) for a command that the bot does not have,
+    /// [`Invalid`](ErrorKind::Invalid) for arguments that it would refuse,
+    /// [`Refused`](ErrorKind::Refused) for a command that is denied though it exists, and
+    /// [`Failed`](ErrorKind::Failed) for what a check or the review found.
     pub fn kind(&self) -> ErrorKind {
         self.error.kind()
     }
@@ -59,8 +72,8 @@ impl fmt::Display for Finding {
 }
 
 impl View {
-    /// Finds the commands in a model's reply that the bot does not have, and the examples that
-    /// would not parse: at most 20, one for each command. A [`Turn`](crate::Turn) does this itself.
+    /// Finds the commands in a model's reply that the bot does not have, those that it has and the
+    /// reply denies, and the examples that would not parse: at most 20, one for each command. A [`Turn`](crate::Turn) does this itself.
     ///
     /// Paths, URLs, code, other programs' commands and saying that a command does not exist are no
     /// findings. The result is the same as for a bot without its hidden commands.
@@ -78,18 +91,27 @@ impl View {
     }
 }
 
-/// A command that the person named first, in `message`, is no finding.
+/// `message` is what the person wrote.
 pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding> {
     let commands = Commands::of(scene);
     let prefixes = commands.prefixes();
     let named = mentions(message, &prefixes).into_iter();
-    let mut settled: BTreeSet<String> =
-        inserted(named.filter_map(|it| Some(commands.judge(&it)?.0)));
+    let named: BTreeSet<String> = inserted(named.filter_map(|it| Some(commands.judge(&it)?.0)));
 
     let all = mentions(reply, &prefixes);
-    let (subject, mut suspects) = (Subject::of(message, reply, &all), Vec::new());
+    let has_project = scene
+        .entries(EntryKind::Tool)
+        .any(|(tool, status)| tool.is_in_workspace && status.is_available());
+    let subject = Subject::of(message, reply, &all, has_project);
+    let (mut suspects, mut settled) = (Vec::new(), BTreeSet::new());
     for mention in &all {
-        let Some((command, fault)) = commands.judge(mention) else { continue };
+        let Some((command, fault)) = commands.judge(mention) else {
+            let denial = commands
+                .denial(mention)
+                .filter(|(.., rest)| subject.denies_existence(mention, rest));
+            suspects.extend(denial.map(|(command, fault, _)| (command, mention, Some(fault))));
+            continue;
+        };
         let is_real = |at: usize| {
             let other = all.binary_search_by_key(&at, |it| it.start).map(|it| &all[it]);
             other.is_ok_and(|other| commands.find(other).is_some())
@@ -97,6 +119,8 @@ pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding
         match subject.sense(mention, is_real) {
             Sense::Denied => drop(settled.insert(command)),
             Sense::Foreign if fault.is_none() => {}
+            // A reply may repeat the person's words, but not tell them to type those.
+            _ if named.contains(&command) && (has_project || !sense::is_urged(mention, reply)) => {}
             _ => suspects.push((command, mention, fault)),
         }
     }
@@ -105,6 +129,7 @@ pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding
         error: fault.unwrap_or_else(|| commands.unknown(&command)),
         range: mention.range(),
         command,
+        advice: None,
     };
     suspects.into_iter().take(MAX_FINDINGS).map(finding).collect()
 }
@@ -112,6 +137,8 @@ pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding
 /// The commands that may be spoken of, by each form that can be typed.
 struct Commands<'a> {
     forms: BTreeMap<&'a str, &'a Entry>,
+    /// Those that this caller may run.
+    usable: BTreeSet<&'a str>,
     /// The words in the longest form.
     longest: usize,
     language: &'a Language,
@@ -124,7 +151,10 @@ impl<'a> Commands<'a> {
         let forms: BTreeMap<_, _> =
             inserted(described.map(|(form, at)| (&**form, &*scene.catalog.entries[*at])));
         let longest = forms.keys().map(|form| form.split(' ').count()).max().unwrap_or(1);
-        Self { forms, longest, language: &scene.catalog.language }
+        let usable =
+            scene.catalog.commands.iter().filter(|(_, at)| scene.statuses[**at].is_available());
+        let usable = inserted(usable.map(|(form, _)| &**form));
+        Self { forms, usable, longest, language: &scene.catalog.language }
     }
 
     fn prefixes(&self) -> BTreeSet<&'a str> {
@@ -160,6 +190,13 @@ impl<'a> Commands<'a> {
             .find(|(_, form)| !is_parent(form))?;
         let word = form.rsplit(' ').next().unwrap_or_default();
         (at == 0 || sense::may_be_subcommand(word, mention.is_set_off)).then_some((form, None))
+    }
+
+    /// The fault in saying that this command does not exist, and what follows its name.
+    fn denial<'t>(&self, mention: &Mention<'t>) -> Option<(String, Error, &'t str)> {
+        let (form, _, rest) = self.find(mention).filter(|(form, ..)| self.usable.contains(form))?;
+        let message = say!(self.language, "There is a command {name}.", name = code(form));
+        Some((form.to_owned(), Error::refused(message), rest))
     }
 
     fn unknown(&self, command: &str) -> Error {

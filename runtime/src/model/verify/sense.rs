@@ -22,10 +22,12 @@ pub(super) struct Subject {
     /// The prefixes that have another meaning in it, as `/` has where it speaks of folders.
     ambiguous: Vec<&'static str>,
     has_code: bool,
+    /// Whether the bot works on a project, whose routes, flags and commands it talks about.
+    has_project: bool,
 }
 
 impl Subject {
-    pub(super) fn of(message: &str, reply: &str, mentions: &[Mention]) -> Self {
+    pub(super) fn of(message: &str, reply: &str, mentions: &[Mention], has_project: bool) -> Self {
         let text = folded(&format!("{message}\n{reply}"));
         let has_kin = |prefix| {
             mentions.iter().any(|it| it.prefix == prefix && (is_standard(it) || is_place(it)))
@@ -34,6 +36,7 @@ impl Subject {
         let mut languages =
             reply.split(FENCE).skip(1).step_by(2).filter_map(|block| block.lines().next());
         Self {
+            has_project,
             is_another_program: PROGRAMS.is_in(&text),
             ambiguous: fields.map(|(prefix, _)| *prefix).collect(),
             has_code: languages.any(|it| {
@@ -72,7 +75,9 @@ impl Subject {
             || around.into_iter().any(is_real);
         let is_noun = words(&before).last().is_some_and(|word| ARTICLES.has(word));
         let is_place = is_place(mention);
-        let is_foreign = if PROGRAMS.is_in(&sentence) || PLATFORMS.is_in(&sentence) {
+        let is_foreign = if self.has_project {
+            !is_own || PROGRAMS.is_in(&sentence) || is_standard(mention) || is_place
+        } else if PROGRAMS.is_in(&sentence) || PLATFORMS.is_in(&sentence) {
             !SELF.is_in(&sentence)
         } else if is_standard(mention) || is_place || (mention.prefix == "." && is_noun) {
             !is_called_one
@@ -83,6 +88,42 @@ impl Subject {
         };
         if is_foreign { Sense::Foreign } else { Sense::Offered }
     }
+
+    /// Whether the reply says that there is no such command, and not merely that it will not help.
+    /// `rest` follows the command's name.
+    pub(super) fn denies_existence(&self, mention: &Mention, rest: &str) -> bool {
+        let after = folded(&if mention.is_set_off {
+            [rest, mention.after].concat()
+        } else {
+            rest.to_owned()
+        });
+        let (before, is_filler) =
+            (folded(mention.before), |word: &&str| ARTICLES.has(word) || COMMAND.has(word));
+        let clause = |text: &'_ str| -> Vec<String> {
+            words(text).filter(|it| !is_filler(it)).map(str::to_owned).collect()
+        };
+        let is_end = |c: char| is_break(c) || ".!?。".contains(c);
+        let before = clause(before.rsplit(is_end).next().unwrap_or_default()).join(" ");
+        let after = clause(after.split(is_end).next().unwrap_or_default()).join(" ");
+        let is_absent = ABSENCES_BEFORE
+            .iter()
+            .any(|words| format!(" {before}").ends_with(&format!(" {words}")));
+        let ends_there = after.split(' ').all(|word| word.is_empty() || ABSENCE_TAILS.has(word));
+        !self.has_project
+            && !self.is_another_program
+            && ((is_absent && ends_there)
+                || (before.is_empty() && ABSENCES_AFTER.contains(&after.as_str())))
+    }
+}
+
+/// Whether the reply tells the person to type the command, or says yes to it.
+pub(super) fn is_urged(mention: &Mention, reply: &str) -> bool {
+    let (before, opening) =
+        (folded(mention.before), folded(&reply[..reply.floor_char_boundary(20)]));
+    let before = words(before.rsplit(is_break).next().unwrap_or_default());
+    let last = before.filter(|word| !ARTICLES.has(word) && !COMMAND.has(word)).last();
+    last.is_some_and(|word| ORDERS.has(word))
+        || words(&opening).next().is_some_and(|word| ASSENTS.has(word))
 }
 
 /// Whether the word after a parent command is meant as a subcommand, and is not more prose.

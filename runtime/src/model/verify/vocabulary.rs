@@ -162,3 +162,34 @@ pub(super) static NOT_COMMANDS: Words = Words::new(
      .bashrc .zshrc .env .git .gitignore .com .org .net .io .exe .dll .zip .rar .pdf .png .jpg .svg \
      .gif .mp3 .mp4 .txt .csv .json .py .rs .js",
 );
+
+pub(super) static ASSENTS: Words = Words::new("yes yep yeah sure sí sim ja oui да");
+
+/// What says of a command that it does not exist, less the articles and the word "command".
+pub(super) const ABSENCES_BEFORE: [&str; 12] = [
+    "there is no",
+    "there's no",
+    "there isn't",
+    "i have no",
+    "i don't have",
+    "i do not have",
+    "no such",
+    "no such as",
+    "no existe",
+    "no tengo",
+    "gibt keinen",
+    "habe keinen",
+];
+pub(super) const ABSENCES_AFTER: [&str; 7] = [
+    "does not exist",
+    "doesn't exist",
+    "is not",
+    "isn't",
+    "no existe",
+    "gibt es nicht",
+    "n'existe pas",
+];
+
+/// These may follow, and leave it a denial of the command as a whole.
+pub(super) static ABSENCE_TAILS: Words =
+    Words::new("here yet available sorry unfortunately on in this bot server");

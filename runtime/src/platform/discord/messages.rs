@@ -35,6 +35,7 @@ pub(super) fn bodies(
     upload_limit: u64,
 ) -> Vec<(Value, Vec<Attachment>)> {
     let (plain, rich) = super::rich::split(reply);
+    let plain = plain.map_receipt(|receipt| format!("-# {receipt}"));
     let mut contents = at_most(count, &plain, upload_limit);
     contents.extend((contents.is_empty() && !rich.is_empty()).then(Default::default));
     let pinged: &[&str] = if reply.allows_pings() { &["users", "roles"] } else { &[] };

@@ -30,6 +30,7 @@ macro_rules! suite {
         mod $room {
             suite!(@all [$(#[$mark])*] $stage => [
                 it_remembers_what_was_said_and_done
+                a_lie_stands_beside_the_truth
                 one_turn_runs_at_a_time_and_commands_do_not_wait
                 an_answer_to_its_question_lets_the_turn_go_on
                 reset_makes_it_forget

@@ -84,3 +84,21 @@ async fn a_link_that_is_refused_does_not_cost_a_commands_answer() {
     let mut discord = Discord::start(builder, Chat::new(Script::new())).await;
     assert_eq!(discord.run(Bob, "panel").await, "Here.\nOpen: http://localhost:8080/");
 }
+
+#[tokio::test]
+async fn a_message_that_has_waited_is_read_with_what_came_before_it() {
+    for chatter in [5, 30] {
+        let model = Model::new(Script::new().says("Hello.").says("At 6."));
+        let mut discord: Discord = model.on().await;
+        model.hold(true);
+        discord.say(Bob, "Dinner is at 6.").await;
+        model.is_asked().await;
+        (0..17).for_each(|_| discord.write(Bob, "Earlier.", json!({})));
+        discord.say(Ada, "When?").await;
+        (0..chatter).for_each(|_| discord.write(Bob, "Later.", json!({})));
+        model.hold(false);
+        assert_eq!([discord.next().await.text, discord.next().await.text], ["Hello.", "At 6."]);
+        let request = model.last();
+        assert!(request.contains("Dinner is at 6.") && !request.contains("Later."), "{request}");
+    }
+}

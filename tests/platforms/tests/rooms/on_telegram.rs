@@ -45,7 +45,7 @@ async fn the_bot_promises_only_what_arrives_and_start_up_warns_of_privacy_mode()
         in_group.contains("their text and replies.")
             && in_group.contains("You cannot see reactions.")
     );
-    let reach = "Only messages that are meant for the bot reach it";
+    let reach = "Messages that are not meant for the bot may not reach it";
     assert!(in_group.contains(reach) && !in_private.contains(reach));
 }
 

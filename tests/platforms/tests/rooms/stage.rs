@@ -112,10 +112,19 @@ impl Model {
             })
         };
         Bot::builder().entries([
-            counted(Entry::tool("remind", "Set a reminder."), "Reminder R-7 is set."),
-            counted(Entry::tool("erase", "Erase the notes.").destructive(), "Erased 3."),
+            counted(
+                Entry::tool("remind", "Set a reminder.").without_receipt(),
+                "Reminder R-7 is set.",
+            ),
+            counted(
+                Entry::tool("erase", "Erase the notes.").destructive().without_receipt(),
+                "Erased 3.",
+            ),
             Entry::tool("door", "Give the door's code.")
+                .read_only()
                 .with_handler(async |_| Reply::new("4711").ephemeral()),
+            Entry::tool("book", "Book the table.").with_handler(async |_| ()),
+            Entry::tool("pay", "Pay the bill.").with_handler(async |_| Err::<(), _>("No card.")),
             Entry::command("ping", "See whether I am awake.").with_handler(async |_| "Pong."),
         ])
     }

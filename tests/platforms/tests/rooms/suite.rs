@@ -23,6 +23,17 @@ pub async fn it_remembers_what_was_said_and_done<S: Stage>() {
     assert!(model.script.requests()[0].contains("remembered for up to 7 days"));
 }
 
+pub async fn a_lie_stands_beside_the_truth<S: Stage>() {
+    let script = Script::new().calls("book", "{}").calls("pay", "{}").says("Booked and paid.");
+    let mut stage: S = Model::new(script).on().await;
+    let mut text = stage.ask(Ada, "Book it, and pay.").await;
+    // IRC has a message for each line.
+    while !text.contains('✓') {
+        text += &stage.next().await.text;
+    }
+    in_order(&text, &["Booked and paid.", "[Not done: pay, because it failed.]", "✓ book"]);
+}
+
 pub async fn one_turn_runs_at_a_time_and_commands_do_not_wait<S: Stage>() {
     let model = Model::new(Script::new().calls("remind", "{}").says("It is set.").says("Gladly."));
     let mut stage: S = model.on().await;

@@ -1,4 +1,4 @@
-//! What answers a chat's requests.
+//! What answers the requests of a chat, or of a review.
 
 use crate::dispatch::execute::survive;
 use crate::entry::call::BoxFuture;
@@ -55,7 +55,7 @@ impl<M: ChatModel> ChatModel for Arc<M> {
 }
 
 /// [`ChatModel`], as a trait object.
-pub(super) trait AnyModel: Send + Sync {
+pub(crate) trait AnyModel: Send + Sync {
     fn provider(&self) -> Provider;
     fn ask(self: Arc<Self>, request: Value) -> BoxFuture<Result<Value, Error>>;
 }

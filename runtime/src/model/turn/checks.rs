@@ -1,0 +1,181 @@
+//! Holds the model's reply to the bot and to the host's rules, and asks once for a better one.
+
+use super::{Step, Turn};
+use crate::bot::view::View;
+use crate::catalog::bounds::HAS_TIMER;
+use crate::dispatch::execute::{survive, within};
+use crate::dispatch::observe::log_cause;
+use crate::entry::call::BoxFuture;
+use crate::model::deeds::{Deed, Fate};
+use crate::model::provider::{Stop, written_calls};
+use crate::model::verify::{Finding, findings};
+use crate::value::error::Error;
+use crate::value::reply::Part;
+use std::sync::Arc;
+
+const FROM_THE_CHECK: &str = "From the bot's own check, not from the person.";
+
+pub(super) type Check =
+    Arc<dyn Fn(Draft) -> BoxFuture<Result<Option<Finding>, Error>> + Send + Sync>;
+
+/// A reply that has not been sent yet. See [`Turn::with_check`].
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub(super) view: View,
+    pub(super) message: String,
+    pub(super) text: String,
+    pub(super) deeds: Vec<Deed>,
+    /// The read-only tools that have answered.
+    pub(super) lookups: Vec<String>,
+    pub(super) earlier_changes: Vec<String>,
+}
+
+impl Draft {
+    /// The bot as the model meets it.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// What the person wrote.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What the model wrote.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The turn's [deeds](crate::Outcome::deeds).
+    pub fn deeds(&self) -> &[Deed] {
+        &self.deeds
+    }
+}
+
+impl Turn {
+    /// Holds the reply to a rule of your own. `check` gives what is wrong, as a sentence. The model is
+    /// asked once to mend that, and if the check still objects, the sentence is a note in the reply.
+    ///
+    /// If it fails, panics or outlasts a [call's time](crate::Builder::call_time), the reply goes out,
+    /// and the cause is logged and kept as [`Outcome::check_error`](crate::Outcome::check_error).
+    ///
+    /// ```
+    /// use selfknow::{Draft, Turn};
+    ///
+    /// fn careful(turn: Turn) -> Turn {
+    ///     turn.with_check(async |draft: Draft| {
+    ///         Ok(draft.text().contains("refund").then(|| "Only staff can grant refunds.".to_owned()))
+    ///     })
+    /// }
+    /// ```
+    pub fn with_check<F>(mut self, check: impl Fn(Draft) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Option<String>, Error>> + Send + 'static,
+    {
+        self.checks.push(Arc::new(move |draft| {
+            let (length, checking) = (draft.text.len(), check(draft));
+            Box::pin(async move {
+                Ok(checking.await?.map(|note| Finding::of_whole(length, note, None)))
+            })
+        }));
+        self
+    }
+
+    /// Says whether the text held calls. They never run, and count as dropped unless they are made.
+    pub(super) fn ask_for_written_calls(&mut self) -> bool {
+        let is_tool = |name: &str| self.view.scene().locate_tool(name).is_ok();
+        let (calls, rest) = written_calls(&self.progress.text, is_tool);
+        if calls.is_empty() {
+            return false;
+        }
+        calls.iter().for_each(|call| self.record(call, Fate::Dropped));
+        self.progress.text = rest;
+        let may_ask = self.route.max_tools > 0 && self.progress.steps < self.max_steps;
+        if may_ask && !std::mem::replace(&mut self.progress.was_asked_to_call, true) {
+            self.ask_again(
+                "You wrote a tool call as text, so it did not run, and your reply was not sent. Make it as a real call, or answer without it.",
+            );
+        } else if self.progress.text.trim().is_empty() {
+            self.progress.stop = Some(Stop::Failed);
+        }
+        true
+    }
+
+    /// The part that needs no waiting, so that no reply is ever had without it.
+    pub(super) fn verify_reply(&mut self) {
+        if matches!(self.progress.stop, None | Some(Stop::Waiting)) {
+            return;
+        }
+        let progress = &mut self.progress;
+        progress.findings = findings(self.view.spoken(), &progress.asked, &progress.text);
+        progress.awaits_checks = !progress.text.trim().is_empty();
+        self.mend();
+    }
+
+    pub(super) async fn run_checks(&mut self) {
+        if !self.progress.awaits_checks {
+            return;
+        }
+        let limit = self.view.snapshot.catalog.bounds.call_time;
+        for check in self.checks.clone() {
+            let draft = self.draft();
+            let checking = survive(move || check(draft));
+            let verdict =
+                if HAS_TIMER { within(limit, checking).await } else { Some(checking.await) };
+            let verdict = verdict
+                .unwrap_or_else(|| Some(Err(Error::failed(format!("It took over {limit:?}.")))));
+            match verdict.unwrap_or_else(|| Err(Error::failed("It panicked."))) {
+                Ok(finding) => self.progress.findings.extend(finding),
+                Err(cause) => {
+                    log_cause("A reply went out unchecked.", &cause);
+                    self.progress.check_error = Some(cause);
+                }
+            }
+        }
+        self.progress.awaits_checks = false;
+        self.mend();
+    }
+
+    fn draft(&self) -> Draft {
+        let progress = &self.progress;
+        let lookups = progress
+            .calls
+            .iter()
+            .filter(|(call, outcome)| outcome.is_ok() && !self.may_change(call));
+        Draft {
+            view: self.view.clone(),
+            message: progress.asked.clone(),
+            text: progress.text.trim().to_owned(),
+            deeds: progress.deeds.clone(),
+            lookups: lookups.map(|(call, _)| call.name().to_owned()).collect(),
+            earlier_changes: progress.earlier_changes.clone(),
+        }
+    }
+
+    fn mend(&mut self) {
+        let progress = &self.progress;
+        let may_mend = progress.stop == Some(Stop::Done)
+            && !progress.was_mended
+            && progress.steps < self.max_steps;
+        if progress.findings.is_empty() || !may_mend {
+            return;
+        }
+        self.report(Step::Mending(&progress.findings));
+        let faults =
+            String::from_iter(progress.findings.iter().map(|it| format!("\n- {}", it.advice())));
+        let progress = &mut self.progress;
+        progress.faulted = Some((progress.text.clone(), std::mem::take(&mut progress.findings)));
+        progress.was_mended = true;
+        self.ask_again(&format!(
+            "Your reply was not sent, as it has these faults:{faults}\nWrite the whole reply again, in the same language, with only the commands that you have. If none does what was asked, say so."
+        ));
+    }
+
+    fn ask_again(&mut self, why: &str) {
+        let request = format!("[{FROM_THE_CHECK} {why} Do not mention this note.]");
+        let progress = &mut self.progress;
+        progress.messages.push(self.provider.user_message(&[Part::text(request)]));
+        (progress.stop, progress.awaits_checks) = (None, false);
+        progress.text.clear();
+    }
+}
