@@ -78,7 +78,7 @@ fn an_async_check_keeps_a_result_and_a_files_text_from_whoever_fails_it() {
     let staff = || {
         Restriction::async_check(async |it: selfknow::Context| it.caller().is_owner(), "staff only")
     };
-    let kind = |name, mime| Entry::attachment(name, "Sound").with_mime([mime]);
+    let kind = |name, mime| Entry::attachment(name, "What can be heard").with_mime([mime]);
     let entries = [
         Entry::tool("warnings", "List them.")
             .with_restriction(staff())

@@ -40,7 +40,9 @@ fn an_answer_that_was_not_sent_comes_before_the_next() {
         let asking = Incoming::addressed(text("Do it.").with_id("1"));
         assert!(block_on(chat.handle(&bot.view(&ada()), room, asking)).is_err());
         let hall = Hall::default();
-        ["2", "3"].map(|id| hall.tell((&bot, &chat), &ada(), text("Hello?").with_id(id)));
+        for id in ["2", "3"] {
+            hall.tell((&bot, &chat), &ada(), text("Hello?").with_id(id));
+        }
         let late = format!("An earlier answer may not have arrived.{rest}");
         assert_eq!(hall.texts(), [&late, "Yes.", "Yes."]);
         assert_eq!(hall.posts.lock().unwrap()[0].receipt(), receipt);
@@ -67,7 +69,8 @@ fn a_check_that_hangs_holds_nobody_else_up() {
 fn a_reset_drops_a_question_that_has_left_the_memory() {
     let erase = Entry::tool("erase", "Erase the notes.").destructive().with_handler(async |_| ());
     let (bot, hall) = (Bot::builder().entry(erase).build().unwrap(), Hall::default());
-    let (chat, view) = (Chat::new(Script::new().calls("erase", "{}")), bot.view(&ada()));
+    let (chat, view) =
+        (Chat::new(Script::new().calls("erase", "{}")), bot.view(&selfknow::Caller::in_dm("ada")));
     let handle = |incoming| block_on(chat.handle(&view, hall.clone(), incoming)).unwrap();
     handle(Incoming::addressed(text("Erase them.")));
     let approve = hall.posts.lock().unwrap()[0].buttons()[0].command().unwrap().to_owned();
@@ -88,6 +91,8 @@ fn a_private_turn_that_is_cut_short_leaves_that_its_change_may_have_run() {
     let script = Script::new().calls("read", "{}").calls("pay", "{}").says("Perhaps.");
     let chat =
         Chat::new(script.clone()).with_restriction(Restriction::timeout(Duration::from_secs(1)));
-    ["Pay.", "Did you?"].map(|line| hall.tell((&bot, &chat), &ada(), text(line)));
-    assert!(last(&script).contains("may have"), "{}", last(&script));
+    for line in ["Pay.", "Did you?"] {
+        hall.tell((&bot, &chat), &ada(), text(line));
+    }
+    assert!(last(&script).contains("not known whether this call took effect"), "{}", last(&script));
 }

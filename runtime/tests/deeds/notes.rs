@@ -19,8 +19,9 @@ fn the_readme_opens_with_what_the_bot_sends() {
 
     let indented = |text: &str| text.replace('\n', "\n        ");
     let exchange = format!(
-        "Member: {asked}\nBot:    {}\nMember: (clicks {})\nBot:    {}\n        {}\n",
+        "Member: {asked}\nBot:    {}\n        {}\nMember: (clicks {})\nBot:    {}\n        {}\n",
         indented(&question.text()),
+        question.receipt().unwrap(),
         decline.label(),
         indented(&reply.text()),
         reply.receipt().unwrap(),

@@ -22,7 +22,11 @@ fn an_answer_beside_a_call_is_kept() {
 
 #[test]
 fn a_thought_is_neither_sent_nor_faulted() {
-    for text in ["<think>Use /kick?</think>\nHello.", "Use /kick?\n</think>\n\nHello."] {
+    for text in [
+        "<think>Use /kick?</think>\nHello.",
+        "Use /kick?\n</think>\n\nHello.",
+        "Use /kick? </think> Hello.",
+    ] {
         assert_eq!(answer(&Script::new().says(text)), "Hello.");
     }
     for text in ["It ends with `</think>`.", "Models write <think> and </think> around it."] {
@@ -36,6 +40,11 @@ fn a_call_as_text_never_runs_and_is_asked_for_once() {
     for text in [
         format!("<tool_call>\n{call}\n</tool_call>"),
         call.to_string(),
+        "<tool_call>\n<function=remind>\n<parameter=minutes>\n5\n</parameter>\n</function>\n</tool_call>".to_owned(),
+        "<function=remind>\n<parameter=minutes>5</parameter></function>\n</tool_call>".to_owned(),
+        "<tool_call>remind<arg_key>minutes</arg_key><arg_value>5</arg_value></tool_call>".to_owned(),
+        format!("[TOOL_CALLS]remind[ARGS]{}", tea()),
+        format!("<|python_tag|>{call}"),
         format!("```json\n{call}\n```"),
     ] {
         let mended = Script::new().says(&text).calls("remind", tea()).says("Set.");
@@ -46,9 +55,11 @@ fn a_call_as_text_never_runs_and_is_asked_for_once() {
             "[Something went wrong before I could answer.]\n[Not done: /remind, because it was never run.]"
         );
     }
-    for text in
-        [r#"{"name": "Ada", "age": 36}"#.to_owned(), format!("I would send:\n```\n{call}\n```")]
-    {
+    for text in [
+        r#"{"name": "Ada", "age": 36}"#.to_owned(),
+        "It stands between <tool_call> and </tool_call>.".to_owned(),
+        format!("I would send:\n```\n{call}\n```"),
+    ] {
         assert_eq!(answer(&Script::new().says(&text)), text);
     }
 }
@@ -76,7 +87,7 @@ fn a_reply_outlasts_a_failed_request_to_mend_it() {
 #[test]
 fn a_miss_by_words_is_no_denial() {
     let brief = pollster::block_on(view().brief("Can you translate this to French?"));
-    assert!(brief.ends_with("Go by your lists, and by what needs no tool."), "{brief}");
+    assert!(brief.contains("Go by your lists, and by what needs no tool."), "{brief}");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use crate::rules::{Asker, Need, Traits as Needs};
 use fastrand::Rng;
 use pollster::block_on;
 use selfknow::{
-    Audience, Bot, Budget, Caller, Chat, Embed, Error, Incoming, Message, Per, Reply, Restriction,
-    Room, Script, Settings, Traits,
+    Audience, Bot, Budget, Caller, Chat, Embed, Entry, Error, Incoming, Message, Per, Reply,
+    Restriction, Room, Script, Settings, Traits,
 };
 use std::collections::HashSet;
 use std::time::Duration;
@@ -123,4 +123,25 @@ fn the_model_reads_the_messages_their_parts_and_the_tokens_that_are_stated() {
         seen.insert(("cut by tokens", limit.is_some_and(|limit| read < limit)));
     }
     assert_eq!(seen.len(), 8);
+}
+
+#[test]
+fn the_guide_speaks_of_receipts_just_if_a_tool_gives_one() {
+    let mut seen = HashSet::new();
+    for seed in crate::bots() {
+        let rng = &mut Rng::with_seed(seed);
+        let marks: [fn(Entry) -> Entry; 4] =
+            [Entry::read_only, Entry::without_receipt, Entry::hidden, |it| {
+                it.with_restriction(Restriction::owner_only())
+            }];
+        let tool = Entry::tool("ring", "Sound the bell.").with_handler(async |_| ());
+        let tool = marks.into_iter().filter(|_| rng.u8(..4) == 0).fold(tool, |it, mark| mark(it));
+        let chat = Chat::new(Script::new().calls("ring", "{}").says("Rung."));
+        let bot = Bot::builder().entry(tool).chat(chat.clone()).build().unwrap();
+        let view = bot.view(&Caller::in_dm("ada"));
+        let has_receipt = block_on(chat.answer(&view, "Ring.")).unwrap().receipt().is_some();
+        assert_eq!(view.guide("").contains('✓'), has_receipt, "seed {seed}");
+        seen.insert(has_receipt);
+    }
+    assert_eq!(seen.len(), 2);
 }

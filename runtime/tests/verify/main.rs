@@ -77,6 +77,8 @@ fn a_bot_with_a_workspace_may_speak_of_routes_flags_and_code() {
         "Call `/health` to check",
         "Pass `/silent` to the installer",
         "I changed it to `!ready`",
+        "I'll add /health next.",
+        "Tell me if /health still fails.",
     ] {
         assert_eq!(view.verify(reply), []);
     }
@@ -90,7 +92,7 @@ fn a_bot_with_a_workspace_may_speak_of_routes_flags_and_code() {
             println!("{case}");
         }
     }
-    assert_eq!(faulted, [30, 0]);
+    assert_eq!(faulted, [20, 0]);
 }
 
 #[test]

@@ -102,7 +102,7 @@ impl ChatModel for Metered {
     }
 
     async fn send(&self, request: Value) -> Result<Value, Error> {
-        let response = self.0.send(request).await?;
+        let response = ChatModel::send(&self.0, request).await?;
         self.1.lock().map_err(Error::failed)?.push(response.clone());
         Ok(response)
     }

@@ -8,7 +8,7 @@ use server::{Response, SILENCE, bot, calls, chat, refuses, says};
 fn the_model_gets_the_about_block_the_tools_and_the_history() {
     let script = vec![calls(&[("skip_song", "")]), says("Skipped it."), says("You're welcome.")];
     let session = chat(&[], "\u{feff}Next song\r\n\r\nThanks\n", script);
-    assert_eq!(session.stdout, "Skipped it.\nYou're welcome.\n");
+    assert_eq!(session.stdout, "Skipped it.\n✓ /skip\nYou're welcome.\n");
     assert!(session.succeeded);
 
     let printed = |command| String::from_utf8(bot().arg(command).output().unwrap().stdout).unwrap();
@@ -105,7 +105,14 @@ fn a_tool_can_hand_over_a_file_and_end_the_turn() {
     let export = || calls(&[("remember", r#"{"fact": "likes jazz"}"#), ("export_notes", "{}")]);
     let flags = ["--dm", "--save-to", folder.path().to_str().unwrap()];
     let session = chat(&flags, "My notes\nAgain\n", vec![export(), export()]);
-    assert!(session.succeeded && session.stdout.starts_with("Here are your notes.\n[file "));
+    assert!(
+        session.succeeded
+            && session
+                .stdout
+                .starts_with("Here are your notes.\n✓ /memory save likes jazz\n[file "),
+        "{}",
+        session.stdout
+    );
     let saved: Vec<_> =
         folder.path().read_dir().unwrap().map(|file| file.unwrap().path()).collect();
     assert_eq!(saved.len(), 2);

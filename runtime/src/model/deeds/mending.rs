@@ -83,6 +83,8 @@ impl Deed {
         };
         match &slip.slip {
             Some(Slip::Form(sound)) => self.tool == slip.tool && sound.iter().all(agrees),
+            // It was written as text, in a form that could not be read.
+            Some(Slip::Name) if slip.tool.is_empty() => true,
             Some(Slip::Name) => {
                 let tools = scene.available(EntryKind::Tool).map(|tool| tool.name());
                 let values = |it: &Self| Vec::from_iter(it.fields().values().map(plain));

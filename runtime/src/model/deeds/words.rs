@@ -27,6 +27,10 @@ pub(crate) fn notes(deeds: &[Deed], scene: &Scene) -> Vec<String> {
             standing.clone().any(|it| it.tool == deed.tool && it.arguments != deed.arguments);
         let named = if has_kin { in_full(deed, scene) } else { name(deed, scene) };
         let named = named.unwrap_or_else(|| say!(language, "an action"));
+        let is_repeat = deeds.iter().any(|it| {
+            it.fate == Fate::Done && it.tool == deed.tool && it.arguments == deed.arguments
+        });
+        let named = if is_repeat { say!(language, "{name} again", name = named) } else { named };
         let refusal = scene.tool_status(&deed.tool).and_then(|status| status.unavailable());
         let reason = (deed.fate, refusal.filter(|_| deed.fate == Fate::Refused));
         match groups.iter_mut().find(|(known, _)| *known == reason) {

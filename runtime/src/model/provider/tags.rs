@@ -3,10 +3,17 @@
 use super::ToolCall;
 use crate::text::markdown::{FENCE, code_spans, span_around};
 use serde_json::Value;
-use std::ops::Range;
 
-const THOUGHTS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
-const CALL: (&str, &str) = ("<tool_call>", "</tool_call>");
+const THOUGHTS: [(&str, &str); 3] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]")];
+
+/// What opens a call and what closes it, for Qwen, Llama and Mistral.
+const CALLS: [(&str, Option<&str>); 4] = [
+    ("<tool_call>", Some("</tool_call>")),
+    ("<function=", Some("</function>")),
+    ("<|python_tag|>", None),
+    ("[TOOL_CALLS]", None),
+];
 
 /// Each place where a call could start may be read to the end of the text.
 const MAX_STARTS: usize = 500;
@@ -19,8 +26,11 @@ pub(super) fn without_thought(text: &str) -> &str {
             return start.split_once(closing).map_or("", |(_, answer)| answer.trim_start());
         }
         let Some((before, answer)) = text.split_once(closing) else { continue };
+        let goes_on = answer
+            .trim_start_matches(' ')
+            .starts_with(|c: char| c.is_lowercase() || ".,".contains(c));
         let is_spoken_of = before.contains(opening)
-            || (before.ends_with(' ') && answer.starts_with([' ', '.', ',']))
+            || (before.ends_with(' ') && goes_on)
             || span_around(&code_spans(text), before.len()).is_some();
         if !is_spoken_of {
             return answer.trim_start();
@@ -44,8 +54,8 @@ pub(crate) fn written_calls(text: &str, is_tool: impl Fn(&str) -> bool) -> (Vec<
         if at < read || span_around(&code, at).is_some() {
             continue;
         }
-        let (found, end) = match bare[at..].strip_prefix(CALL.0) {
-            Some(_) => tagged(bare, at),
+        let (found, end) = match CALLS.iter().find(|(opening, _)| bare[at..].starts_with(opening)) {
+            Some((opening, closing)) => tagged(bare, at + opening.len(), *closing, &is_tool),
             None if bare[..at].trim_end_matches(' ').ends_with('\n')
                 || bare[..at].trim_end().is_empty() =>
             {
@@ -62,21 +72,36 @@ pub(crate) fn written_calls(text: &str, is_tool: impl Fn(&str) -> bool) -> (Vec<
             calls.extend(found);
         }
     }
-    let rest = if calls.is_empty() { text.to_owned() } else { rest + &bare[from..] };
+    let rest = if calls.is_empty() {
+        text.to_owned()
+    } else {
+        (rest + &bare[from..]).replace("</tool_call>", "")
+    };
     (calls, rest)
 }
 
-/// A tag that holds anything at all is a call, whatever its form. With where it ends.
-fn tagged(text: &str, at: usize) -> (Vec<ToolCall>, usize) {
-    let start = at + CALL.0.len();
-    let closed: Option<Range<usize>> =
-        text[start..].find(CALL.1).map(|length| start..start + length);
-    let inside = &text[closed.clone().unwrap_or(start..text.len())];
+/// The calls in a tag whose inside begins at `start`, and where it ends. Models have many forms, so
+/// of any but JSON only the tool's name is read.
+fn tagged(
+    text: &str,
+    start: usize,
+    closing: Option<&str>,
+    is_tool: impl Fn(&str) -> bool,
+) -> (Vec<ToolCall>, usize) {
+    let closed = closing.and_then(|it| Some((text[start..].split_once(it)?.0, it.len())));
+    let (inside, closing) = closed.unwrap_or((&text[start..], 0));
     let (mut calls, _) = in_json(inside);
-    if calls.is_empty() && (closed.is_some() || inside.trim_start().starts_with(['{', '<'])) {
-        calls.push(ToolCall::new(None, &Value::Null, &Value::Null));
+    let mut words = inside.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
+    let is_call = inside.trim_start().starts_with(['{', '<', '['])
+        || words.clone().find(|it| !it.is_empty()).is_some_and(&is_tool)
+        || inside.contains("<arg_key>")
+        || (closed.is_some() && !inside.starts_with(' '));
+    if calls.is_empty() && is_call {
+        let name = words.find(|it| !it.is_empty() && is_tool(it));
+        calls.push(ToolCall::new(None, &name.into(), &inside.into()));
     }
-    (calls, closed.map_or(text.len(), |it| it.end + CALL.1.len()))
+    let length = if calls.is_empty() { 0 } else { inside.len() + closing };
+    (calls, start + length)
 }
 
 /// The calls in the JSON value that the text starts with, and how far it was read.

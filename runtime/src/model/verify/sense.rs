@@ -69,14 +69,20 @@ impl Subject {
         }
         let sentence = format!("{before} \u{fffc} {after}");
         let is_called_one = COMMAND.is_in(&sentence);
-        let is_own = SELF.is_in(&sentence)
-            || words(&after).next() == Some("here")
-            || words(&before).skip(1).any(|word| word == "here")
-            || around.into_iter().any(is_real);
+        let is_here = words(&after).next() == Some("here")
+            || words(&before).skip(1).any(|word| word == "here");
+        let is_among_real = around.into_iter().any(is_real);
+        let is_own = SELF.is_in(&sentence) || is_here || is_among_real;
         let is_noun = words(&before).last().is_some_and(|word| ARTICLES.has(word));
         let is_place = is_place(mention);
         let is_foreign = if self.has_project {
-            !is_own || PROGRAMS.is_in(&sentence) || is_standard(mention) || is_place
+            // It says "I'll add /health" of the project, and "Say /stop and I'll halt" of itself.
+            let is_for_itself = is_ordered(&before) && (is_here || FIRST_PERSON.is_in(&sentence));
+            let is_claimed = words(&before).last() == Some("my") && is_called_one;
+            !(is_for_itself || is_claimed || is_among_real)
+                || PROGRAMS.is_in(&sentence)
+                || is_standard(mention)
+                || is_place
         } else if PROGRAMS.is_in(&sentence) || PLATFORMS.is_in(&sentence) {
             !SELF.is_in(&sentence)
         } else if is_standard(mention) || is_place || (mention.prefix == "." && is_noun) {
@@ -120,10 +126,14 @@ impl Subject {
 pub(super) fn is_urged(mention: &Mention, reply: &str) -> bool {
     let (before, opening) =
         (folded(mention.before), folded(&reply[..reply.floor_char_boundary(20)]));
+    is_ordered(&before) || words(&opening).next().is_some_and(|word| ASSENTS.has(word))
+}
+
+fn is_ordered(before: &str) -> bool {
     let before = words(before.rsplit(is_break).next().unwrap_or_default());
-    let last = before.filter(|word| !ARTICLES.has(word) && !COMMAND.has(word)).last();
-    last.is_some_and(|word| ORDERS.has(word))
-        || words(&opening).next().is_some_and(|word| ASSENTS.has(word))
+    let last =
+        before.filter(|word| !ARTICLES.has(word) && !COMMAND.has(word) && *word != "me").last();
+    last.is_some_and(|word| ORDERS.has(word) || MORE_ORDERS.has(word))
 }
 
 /// Whether the word after a parent command is meant as a subcommand, and is not more prose.

@@ -193,3 +193,10 @@ pub(super) const ABSENCES_AFTER: [&str; 7] = [
 /// These may follow, and leave it a denial of the command as a whole.
 pub(super) static ABSENCE_TAILS: Words =
     Words::new("here yet available sorry unfortunately on in this bot server");
+
+/// These are orders only right before a command.
+pub(super) static MORE_ORDERS: Words =
+    Words::new("say do give escribe usa tape utilise tippe nutze mit введи напиши");
+
+pub(super) static FIRST_PERSON: Words =
+    Words::new("i'll i+will i+can me my our+chat our+session our+conversation mich moi меня");

@@ -168,7 +168,7 @@ async fn an_existing_command_obeys_a_request_and_the_model_is_told_what_it_can_k
     );
     assert_eq!(
         discord.next().await.body["content"],
-        "`?play Blue Train` ran to its end. You cannot see what it told the person, so do not say what came of it."
+        "`?play Blue Train` ran to its end. You cannot see what it told the person, so do not say what came of it.\n-# ✓ ?play Blue Train"
     );
     let (seen, told) = call(&mut discord, Who::Member, "jam", json!({})).await;
     assert!(

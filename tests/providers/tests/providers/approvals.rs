@@ -47,8 +47,8 @@ async fn a_turn_pauses_and_goes_on_in_place_from_json_or_from_the_store() {
         let (first, waiting) = paused(&bot, provider).await;
         let asked = waiting.confirmation().unwrap();
         assert_eq!(
-            (waiting.stop(), waiting.reply(), waiting.calls().len()),
-            (Stop::Waiting, &asked.reply(), 1)
+            (waiting.stop(), waiting.reply().to_string(), waiting.reply().receipt()),
+            (Stop::Waiting, asked.reply().to_string(), Some("✓ backup"))
         );
         check_messages(provider, waiting.messages());
 
@@ -62,7 +62,15 @@ async fn a_turn_pauses_and_goes_on_in_place_from_json_or_from_the_store() {
         assert!(next.decide(asked.reply().buttons()[0].command().unwrap()).await.unwrap());
         let (outcome, requests) = play(provider, &mut next, &[says("All new.")]).await;
         let (outcome, sent) = (outcome.unwrap(), requests[0].to_string());
-        assert_eq!(outcome.reply(), &backup().map_text(|_| "All new.".to_owned()));
+        let (reply, gifts) = (outcome.reply(), backup());
+        assert_eq!(
+            (reply.files(), reply.embeds(), reply.buttons()),
+            (gifts.files(), gifts.embeds(), gifts.buttons())
+        );
+        assert_eq!(
+            (&*reply.text(), reply.receipt()),
+            ("All new.\n[Not done: jam, because it failed.]", Some("✓ backup · wipe"))
+        );
         assert!(
             ["Saved.", "Files: 1", "Done.", "Out of paper."].iter().all(|it| sent.contains(it))
         );
@@ -93,10 +101,9 @@ async fn version_1_opens_as_it_was_saved() {
     for text in [saved.to_owned(), format!("\u{feff}\r\n{}", saved.replace('\n', "\r\n"))] {
         let mut turn = turn(&bot(), Anthropic);
         turn.restore(&text).unwrap();
-        assert_eq!(
-            turn.save().parse::<serde_json::Value>().unwrap(),
-            saved.parse::<serde_json::Value>().unwrap()
-        );
+        let mut again = turn.save().parse::<serde_json::Value>().unwrap();
+        assert_eq!(again.as_object_mut().unwrap().remove("deeds").unwrap()[0]["tool"], "backup");
+        assert_eq!(again, saved.parse::<serde_json::Value>().unwrap());
         let old = turn.outcome().confirmation().unwrap().clone();
         assert!(turn.approve(old.token()).await.is_err());
         let new = play(Anthropic, &mut turn, &[]).await.0.unwrap().confirmation().unwrap().clone();

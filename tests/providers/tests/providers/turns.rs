@@ -133,7 +133,11 @@ async fn a_tool_that_ends_the_turn_is_the_last_to_run() {
         let outcome = play(provider, &mut asking(provider, "Report"), &script).await.0.unwrap();
         assert_eq!(
             (outcome.stop(), outcome.reply().text().as_str(), outcome.reply().files().len()),
-            (Stop::EndedByTool, "Sent.", 1)
+            (
+                Stop::EndedByTool,
+                "Sent.\n[Not done: report again and wipe, because it was never run.]",
+                1
+            )
         );
         assert!(outcome.calls().iter().map(|it| it.1.is_ok()).eq([true, false, false]));
         check_messages(provider, outcome.messages());
@@ -195,8 +199,14 @@ async fn a_reply_is_mended_once_and_what_is_left_is_reported() {
             play(provider, &mut asking(provider, question), &[kick, kick]).await.0.unwrap();
         assert_eq!(outcome.reply().text(), "Use `/kick @name`.\n[There is no command `/kick`.]");
         assert_eq!(outcome.findings().len(), 1);
-        let outcome =
-            play(provider, &mut asking(provider, "What is /kick?"), &[kick]).await.0.unwrap();
+        let outcome = play(
+            provider,
+            &mut asking(provider, "What is /kick?"),
+            &[says("You ask about /kick.")],
+        )
+        .await
+        .0
+        .unwrap();
         assert!(outcome.findings().is_empty());
     }
 }
