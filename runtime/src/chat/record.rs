@@ -31,6 +31,10 @@ pub(super) struct Record {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a record is held as text, and read only for a moment"
+)]
 pub(super) enum Item {
     Heard(Heard),
     Said(Said),

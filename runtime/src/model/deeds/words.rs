@@ -17,10 +17,13 @@ const MAX_NAME: usize = 40;
 /// The deeds that one note names.
 const MAX_NAMED: usize = 5;
 
+/// With the restriction that refused it, if that may be told.
+type Reason<'a> = (Fate, Option<&'a str>);
+
 /// A note for each reason why changes did not happen, or may not have. `scene` is the person's.
 pub(crate) fn notes(deeds: &[Deed], scene: &Scene) -> Vec<String> {
     let (language, standing) = (&scene.catalog.language, deeds.iter().filter(|it| !it.is_mended));
-    let mut groups: Vec<((Fate, Option<&str>), Vec<String>)> = Vec::new();
+    let mut groups: Vec<(Reason, Vec<String>)> = Vec::new();
     for deed in standing.clone().filter(|it| !matches!(it.fate, Fate::Done | Fate::Waiting)) {
         // Its arguments tell it from the other calls of its tool.
         let has_kin =
@@ -38,7 +41,7 @@ pub(crate) fn notes(deeds: &[Deed], scene: &Scene) -> Vec<String> {
             None => groups.push((reason, vec![named])),
         }
     }
-    let note = |(reason, mut names): ((Fate, Option<&str>), Vec<String>)| {
+    let note = |(reason, mut names): (Reason, Vec<String>)| {
         let count = names.split_off(names.len().min(MAX_NAMED)).len();
         names.extend((count > 0).then(|| say!(language, "{count} more", count)));
         let names = language.all_of(&names);
