@@ -21,8 +21,8 @@ impl Visit<'_> {
             if approves { say!(language, "Approved.") } else { say!(language, "Declined.") };
         let closed = self.room.close_question(&answer).await;
         match self.paused_turn(&waiting).await {
-            Some(exchange) => self.resume(exchange, waiting, token, approves).await,
-            None => self.decide_alone(waiting, token, approves).await,
+            Some(exchange) => Box::pin(self.resume(exchange, waiting, token, approves)).await,
+            None => Box::pin(self.decide_alone(waiting, token, approves)).await,
         }
         .and(closed)
     }
@@ -52,14 +52,16 @@ impl Visit<'_> {
         if approves {
             exchange.save(1).await;
         }
-        let acted = self.typing_after(TYPING_AFTER, exchange.turn.act_on(waiting, approves)).await;
+        let acted = self
+            .typing_after(TYPING_AFTER, Box::pin(exchange.turn.act_on(waiting, approves)))
+            .await;
         if let Err(error) = acted {
             exchange.withdraw().await;
             return self.ask_again(token, &error).await;
         }
         exchange.save(0).await;
         ticket.wait().await;
-        memory.exclusively(exchange.finish(None)).await
+        memory.exclusively(Box::pin(exchange.finish(None))).await
     }
 
     async fn decide_alone(
@@ -69,7 +71,9 @@ impl Visit<'_> {
         approves: bool,
     ) -> Result<(), Error> {
         let outcome = match approves {
-            true => self.typing_after(TYPING_AFTER, self.view.run_approved(waiting)).await,
+            true => {
+                self.typing_after(TYPING_AFTER, Box::pin(self.view.run_approved(waiting))).await
+            }
             false => Ok(self.respelled(self.view.drop_call(&waiting))),
         };
         if let Some(error) = outcome.as_ref().err().filter(|error| error.is_worth_retrying()) {

@@ -19,7 +19,7 @@ impl Visit<'_> {
     /// Says whether the line was the bot's to answer.
     pub(super) async fn run(&self, message: Option<Message>, line: &str) -> Result<bool, Error> {
         if let Some((token, approves)) = self.view.verdict(line) {
-            return self.decide(token, approves).await.map(|()| true);
+            return Box::pin(self.decide(token, approves)).await.map(|()| true);
         }
         let entry = self.view.find_command(line).ok();
         if entry.is_some_and(|it| it.has_handler()) && self.is_repeated(message.as_ref()).await {
@@ -29,7 +29,7 @@ impl Visit<'_> {
         let download = |file: Attachment| async move { self.room.download(&file, limit).await };
         let running =
             self.view.run_downloading(line, message.iter().flat_map(files_of).collect(), download);
-        let outcome = match self.typing_after(TYPING_AFTER, running).await {
+        let outcome = match self.typing_after(TYPING_AFTER, Box::pin(running)).await {
             Ok(help) if entry.is_some_and(|it| it.is_guide) => Ok(self.help(help)),
             // Nobody else will answer a click.
             Err(error)

@@ -78,7 +78,8 @@ impl<'a> Exchange<'a> {
         };
         let _ = in_time(TYPING_EVERY, "", typing).await;
         let ran =
-            in_time(limit, "The turn", visit.typing_after(TYPING_EVERY, self.run(files))).await;
+            in_time(limit, "The turn", visit.typing_after(TYPING_EVERY, Box::pin(self.run(files))))
+                .await;
 
         let reply = self.save(0).await;
         // The arguments in a question are left as they are.
@@ -102,7 +103,7 @@ impl<'a> Exchange<'a> {
             if acts {
                 self.save(usize::MAX).await;
             }
-            let Some(request) = self.turn.request().await? else { break };
+            let Some(request) = Box::pin(self.turn.request()).await? else { break };
             if acts {
                 self.save(0).await;
             }

@@ -30,7 +30,7 @@ impl Visit<'_> {
     pub(super) async fn talk(&self, ticket: Ticket) -> Result<(), Error> {
         let (Some(memory), Some(chat)) = (&self.memory, self.view.get()) else { return Ok(()) };
         let Some(messages) = ticket.wait().await else { return Ok(()) };
-        memory.exclusively(self.answer(chat, memory, messages)).await
+        memory.exclusively(Box::pin(self.answer(chat, memory, messages))).await
     }
 
     async fn answer(

@@ -96,3 +96,19 @@ fn a_private_turn_that_is_cut_short_leaves_that_its_change_may_have_run() {
     }
     assert!(last(&script).contains("not known whether this call took effect"), "{}", last(&script));
 }
+
+/// A thread of tokio's has 2 MiB, and most of that is the platform library's to use.
+#[test]
+fn a_turn_with_an_approval_needs_little_stack() {
+    let talk = || {
+        let erase =
+            Entry::tool("erase", "Erase the notes.").destructive().with_handler(async |_| ());
+        let view = Bot::builder().entry(erase).build().unwrap().view(&ada());
+        let chat = Chat::new(Script::new().calls("erase", "{}").says("Erased."));
+        let question = block_on(chat.answer(&view, "Erase them.")).unwrap();
+        block_on(chat.answer(&view, question.buttons()[0].command().unwrap())).unwrap().text()
+    };
+    let size = std::env::var("KB").map_or(512, |it| it.parse::<usize>().unwrap());
+    let thread = std::thread::Builder::new().stack_size(size << 10).spawn(talk).unwrap();
+    assert_eq!(thread.join().unwrap(), "Erased.");
+}
