@@ -1,4 +1,7 @@
 //! One conversation, written once: what every platform's adapter leaves to the library.
+//!
+//! A wrapper holds several copies of the future that it is given, and an unoptimised build puts each
+//! on the stack. So the large futures are boxed.
 
 mod approval;
 mod commands;

@@ -108,7 +108,40 @@ fn a_turn_with_an_approval_needs_little_stack() {
         let question = block_on(chat.answer(&view, "Erase them.")).unwrap();
         block_on(chat.answer(&view, question.buttons()[0].command().unwrap())).unwrap().text()
     };
-    let size = std::env::var("KB").map_or(512, |it| it.parse::<usize>().unwrap());
-    let thread = std::thread::Builder::new().stack_size(size << 10).spawn(talk).unwrap();
+    let thread = std::thread::Builder::new().stack_size(384 << 10).spawn(talk).unwrap();
     assert_eq!(thread.join().unwrap(), "Erased.");
+}
+
+#[cfg(feature = "translations")]
+#[test]
+fn a_reset_in_another_language_outlasts_the_memory() {
+    use selfknow::{Caller, Message, Traits, Translations};
+    struct Channel(String);
+    impl Room for Channel {
+        fn key(&self) -> String {
+            String::new()
+        }
+
+        fn traits(&self) -> Traits {
+            Traits::new().with_history()
+        }
+
+        async fn post(&self, _: &Reply, _: Audience) -> Result<Vec<String>, Error> {
+            Ok(Vec::new())
+        }
+
+        async fn history(&self, _: usize, _: bool) -> Result<Vec<Message>, Error> {
+            Ok(vec![text("Swordfish."), Message::own(&self.0), text("Anyone there?")])
+        }
+    }
+    let view =
+        |caller| Bot::builder().translations(Translations::new()).build().unwrap().view(&caller);
+    let german = view(Caller::in_dm("ada").with_locale("de"));
+    let farewell = block_on(Chat::new(Script::new()).answer(&german, "/reset")).unwrap().text();
+    assert!(!farewell.contains("forgotten"));
+
+    let (script, asking) = (agreeable(1), Incoming::addressed(text("My word?")));
+    let chat = Chat::new(script.clone());
+    block_on(chat.handle(&view(Caller::in_dm("ada")), Channel(farewell), asking)).unwrap();
+    assert!(last(&script).contains("Anyone there?") && !last(&script).contains("Swordfish"));
 }

@@ -55,6 +55,15 @@ pub trait Stage: Sized {
         self.next().await.text
     }
 
+    /// IRC has a post for each.
+    async fn lines(&mut self, count: usize) -> String {
+        let mut text = self.next().await.text;
+        while text.lines().count() < count {
+            text = format!("{text}\n{}", self.next().await.text);
+        }
+        text
+    }
+
     /// The next post that has buttons. A question may take several.
     async fn question(&mut self) -> Post {
         loop {

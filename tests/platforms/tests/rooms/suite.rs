@@ -26,11 +26,8 @@ pub async fn it_remembers_what_was_said_and_done<S: Stage>() {
 pub async fn a_lie_stands_beside_the_truth<S: Stage>() {
     let script = Script::new().calls("book", "{}").calls("pay", "{}").says("Booked and paid.");
     let mut stage: S = Model::new(script).on().await;
-    let mut text = stage.ask(Ada, "Book it, and pay.").await;
-    // IRC has a message for each line.
-    while !text.contains('✓') {
-        text += &stage.next().await.text;
-    }
+    stage.say(Ada, "Book it, and pay.").await;
+    let text = stage.lines(3).await;
     in_order(&text, &["Booked and paid.", "[Not done: pay, because it failed.]", "✓ book"]);
 }
 
@@ -67,13 +64,17 @@ pub async fn an_answer_to_its_question_lets_the_turn_go_on<S: Stage>() {
     let script = Script::new().calls("erase", "{}").says("They stay.");
     let model = Model::new(script.calls("erase", "{}").says("They are gone.").says("Three."));
     let mut stage: S = model.on().await;
+    let declined = "They stay.\n[Not done: erase, because you declined.]";
     for (button, mark, answer, runs) in
-        [(1, "Declined.", "They stay.", 0), (0, "Approved.", "They are gone.", 1)]
+        [(1, "Declined.", declined, 0), (0, "Approved.", "They are gone.", 1)]
     {
         stage.say(Ada, "Erase my notes.").await;
         let question = stage.question().await;
         stage.click(Ada, &question, button).await;
-        assert_eq!((stage.next().await.text.as_str(), model.runs()), (answer, runs));
+        assert_eq!(
+            (stage.lines(answer.lines().count()).await.as_str(), model.runs()),
+            (answer, runs)
+        );
         if let Some(closed) = stage.now(&question) {
             assert_eq!(
                 (closed.text, closed.buttons),
