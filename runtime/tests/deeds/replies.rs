@@ -93,9 +93,13 @@ fn a_miss_by_words_is_no_denial() {
 #[test]
 fn the_model_is_told_the_day_and_the_time_zone() {
     let cases = [
-        (None, None, "The person's time zone is not known."),
-        (Some("Europe/Oslo"), None, "This chat's time zone is \"Europe/Oslo\"."),
-        (Some("Europe/Oslo"), Some("UTC-05:30"), "The person's time is Wednesday 1970-01-07 19:30"),
+        (None, None, "from an unknown time zone]"),
+        (Some("Europe/Oslo"), None, "from this chat's time zone \"Europe/Oslo\"]"),
+        (
+            Some("Europe/Oslo"),
+            Some("UTC-05:30"),
+            "which is Wednesday 1970-01-07 19:30 in the person's",
+        ),
     ];
     for (setting, own, told) in cases {
         let settings = setting.iter().fold(Settings::new(), |it, zone| it.with("time_zone", *zone));
@@ -105,7 +109,7 @@ fn the_model_is_told_the_day_and_the_time_zone() {
             Message::new("Ada", "Hi").with_time(UNIX_EPOCH + Duration::from_secs(169 * 3600));
         let script = Script::new().says("Hello.");
         finish(view.turn(Provider::OpenAiChat).with_history([sent]), &script);
-        let line = format!("[It is Thursday 1970-01-08 01:00 UTC. {told}");
+        let line = format!("[Sent on a Thursday at 01:00 UTC, {told}");
         assert!(script.requests()[0].contains(&line), "{}", script.requests()[0]);
     }
 }

@@ -10,37 +10,32 @@ const DAYS: [&str; 7] =
     ["Thursday", "Friday", "Saturday", "Sunday", "Monday", "Tuesday", "Wednesday"];
 
 impl Turn {
-    /// `sent` is the time of the message that is being answered.
+    /// `sent` is the time of the message that is being answered. A small model repeats a line that
+    /// reads as a statement, and passes over one that reads as a label of the message.
     pub(super) fn clock(&self, sent: SystemTime) -> Option<String> {
         let utc = sent.duration_since(UNIX_EPOCH).ok()?.as_secs();
-        let own = self.view.caller().time_zone().map(|zone| ("The person's", zone));
+        let own = self.view.caller().time_zone().map(|zone| ("the person's", zone));
         let zone =
-            own.or(self.view.settings().time_zone.as_deref().map(|zone| ("This chat's", zone)));
-        let rest = match zone.map(|(whose, zone)| (whose, zone, offset(zone))) {
-            None => "The person's time zone is not known.".to_owned(),
-            Some((whose, zone, None)) => format!("{whose} time zone is {}.", quoted(zone)),
+            own.or(self.view.settings().time_zone.as_deref().map(|zone| ("this chat's", zone)));
+        let rest = match zone.map(|(whose, zone)| (whose, quoted(zone), offset(zone))) {
+            None => "from an unknown time zone".to_owned(),
+            Some((whose, zone, None)) => format!("from {whose} time zone {zone}"),
             Some((whose, zone, Some(offset))) => {
-                format!(
-                    "{whose} time is {} ({}).",
-                    day_and_hour(utc.checked_add_signed(offset)?)?,
-                    quoted(zone)
-                )
+                let (day, date, hour) = calendar(utc.checked_add_signed(offset)?)?;
+                format!("which is {day} {date} {hour} in {whose} time zone {zone}")
             }
         };
-        Some(format!("[It is {} UTC. {rest}]", day_and_hour(utc)?))
+        let (day, _, hour) = calendar(utc)?;
+        Some(format!("[Sent on a {day} at {hour} UTC, {rest}]"))
     }
 }
 
-/// As in "Wednesday 2026-12-30 07:21". humantime takes the years up to 9999.
-fn day_and_hour(seconds: u64) -> Option<String> {
+/// The weekday, the date and the hour. humantime takes the years up to 9999.
+fn calendar(seconds: u64) -> Option<(&'static str, String, String)> {
     let (mut text, time) = (String::new(), UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?);
     write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok()?;
-    Some(format!(
-        "{} {} {}",
-        DAYS[(seconds / 86_400 % 7) as usize],
-        text.get(..10)?,
-        text.get(11..16)?
-    ))
+    let day = DAYS[(seconds / 86_400 % 7) as usize];
+    Some((day, text.get(..10)?.to_owned(), text.get(11..16)?.to_owned()))
 }
 
 /// The seconds in `+02:00`, `-0530` or `UTC+2`. A zone's name would take a database of all zones.
