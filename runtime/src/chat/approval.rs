@@ -88,6 +88,6 @@ impl Visit<'_> {
     async fn ask_again(&self, token: &str, error: &Error) -> Result<(), Error> {
         let question =
             Confirmation::again(token.to_owned(), error.to_string(), self.view.language());
-        self.room.post(&question.reply(), Audience::Aside).await.map(drop)
+        self.post(&question.reply(), Audience::Aside).await.map(drop)
     }
 }

@@ -65,7 +65,7 @@ impl Visit<'_> {
             ErrorKind::Failed | ErrorKind::NeedsApproval => error.reply(),
             _ => self.respelled(error.reply()),
         };
-        let posted = self.room.post(&notice, Audience::Aside).await?;
+        let posted = self.post(&notice, Audience::Aside).await?;
         // With no message in the room, the caller alone may have seen it.
         Ok((if posted.is_empty() { error.reply().ephemeral() } else { error.reply() }, posted))
     }

@@ -1,7 +1,7 @@
 //! Waiting, on any executor.
 
 use crate::catalog::bounds::HAS_TIMER;
-use crate::dispatch::execute::within;
+use crate::dispatch::execute::{bounded, within};
 use crate::text::language::AS_WRITTEN;
 use crate::value::error::Error;
 use std::convert::Infallible;
@@ -35,9 +35,8 @@ pub(super) async fn in_time<T>(
     what: &str,
     work: impl Future<Output = Result<T, Error>>,
 ) -> Result<T, Error> {
-    let outcome = if HAS_TIMER { within(limit, work).await } else { Some(work.await) };
     let late = || format!("{what} was stopped after {}.", AS_WRITTEN.duration(limit));
-    outcome.unwrap_or_else(|| Err(Error::failed(late())))
+    bounded(limit, work).await.unwrap_or_else(|| Err(Error::failed(late())))
 }
 
 /// Does the work, and meanwhile the chore after each `gap`.

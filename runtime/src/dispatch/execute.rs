@@ -2,6 +2,7 @@
 
 use super::offload::Offload;
 use super::{crashed, refused};
+use crate::catalog::bounds::HAS_TIMER;
 use crate::entry::Entry;
 use crate::entry::adapter::{Running, Started};
 use crate::entry::call::{BoxFuture, Call, Handler};
@@ -157,4 +158,9 @@ pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) ->
         ready => ready.map(Some),
     })
     .await
+}
+
+/// The same, but with no limit on a target that has no timer.
+pub(crate) async fn bounded<T>(limit: Duration, work: impl Future<Output = T>) -> Option<T> {
+    if HAS_TIMER { within(limit, work).await } else { Some(work.await) }
 }

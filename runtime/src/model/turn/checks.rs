@@ -2,8 +2,7 @@
 
 use super::{Step, Turn};
 use crate::bot::view::View;
-use crate::catalog::bounds::HAS_TIMER;
-use crate::dispatch::execute::{survive, within};
+use crate::dispatch::execute::{bounded, survive};
 use crate::dispatch::observe::log_cause;
 use crate::entry::call::BoxFuture;
 use crate::model::deeds::{Deed, Fate};
@@ -120,9 +119,8 @@ impl Turn {
         for check in self.checks.clone() {
             let draft = self.draft();
             let checking = survive(move || check(draft));
-            let verdict =
-                if HAS_TIMER { within(limit, checking).await } else { Some(checking.await) };
-            let verdict = verdict
+            let verdict = bounded(limit, checking)
+                .await
                 .unwrap_or_else(|| Some(Err(Error::failed(format!("It took over {limit:?}.")))));
             match verdict.unwrap_or_else(|| Err(Error::failed("It panicked."))) {
                 Ok(finding) => self.progress.findings.extend(finding),
