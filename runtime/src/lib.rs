@@ -147,9 +147,10 @@ pub use entry::{Entry, EntryKind};
 pub use macros::{Choice, attachment, command, group, handlers, tool};
 pub use model::chat_model::ChatModel;
 pub use model::deeds::{Deed, Fate};
+pub use model::fallback::Fallback;
 pub use model::history::message::Message;
 pub use model::mcp;
-pub use model::provider::{Answer, Provider, Stop, ToolCall};
+pub use model::provider::{Answer, Provider, ResponseStream, Stop, ToolCall};
 pub use model::turn::{Draft, Model, Outcome, Step, Turn};
 pub use model::verify::Finding;
 pub use platform::{discord, telegram};
@@ -170,6 +171,7 @@ pub use value::problem::{Problem, Problems};
 pub use value::progress::Progress;
 pub use value::reply::{IntoReply, Json, Part, Reply};
 pub use value::traits::Traits;
+pub use value::usage::Usage;
 
 /// What generated code uses. It may change in any release, as the macro crate is pinned.
 #[doc(hidden)]

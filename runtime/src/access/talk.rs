@@ -1,8 +1,9 @@
 //! The terms on which a bot talks. A chat obeys them, and the About block and the guide state them.
 
 use super::{Scene, passes, reasons};
-use crate::entry::guard::Guard;
+use crate::entry::guard::{Guard, Per, every};
 use crate::entry::restriction::Restriction;
+use crate::text::language::{Language, say};
 use crate::value::context::Context;
 use crate::value::traits::{InRoom, Traits};
 use std::hash::{Hash, Hasher};
@@ -17,16 +18,32 @@ const DEFAULT_TURN_TIME: Duration = Duration::from_secs(30 * 60);
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
     pub(crate) restrictions: Vec<Restriction>,
+    pub(crate) allowances: Vec<Allowance>,
     pub(crate) remembers: bool,
     pub(crate) memory_time: Duration,
     /// What the earlier messages may take of a request.
     pub(crate) memory_tokens: usize,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    pub(crate) tokens: u64,
+    pub(crate) period: Duration,
+    pub(crate) per: Per,
+}
+
+impl Allowance {
+    pub(crate) fn words(&self, language: &Language) -> String {
+        let (count, time) = (self.tokens, every(self.period, language));
+        self.per.words(say!(language, "{count} tokens every {time}", count, time), language)
+    }
+}
+
 impl Default for Terms {
     fn default() -> Self {
         Self {
             restrictions: Vec::new(),
+            allowances: Vec::new(),
             remembers: true,
             memory_time: Duration::from_secs(7 * 24 * 60 * 60),
             memory_tokens: 32_000,

@@ -11,9 +11,11 @@ use crate::dispatch::store::Store;
 use crate::entry::Entry;
 use crate::entry::call::Call;
 use crate::entry::restriction::Restriction;
+use crate::value::caller::Caller;
 use crate::value::error::Error;
 use crate::value::problem::{Code, Location};
 use crate::value::reply::Reply;
+use crate::value::usage::Usage;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -167,6 +169,19 @@ impl Builder {
     pub fn observe(mut self, observer: impl Fn(&Event<'_>) + Send + Sync + 'static) -> Self {
         let observers = &mut self.blueprint.policy.observers;
         *observers = observers.iter().cloned().chain([Arc::new(observer) as _]).collect();
+        self
+    }
+
+    /// Calls `observer` with the tokens of each response of a model, and whom it was for.
+    ///
+    /// ```
+    /// let builder = selfknow::Bot::builder().observe_usage(|caller, usage| println!("{}: {usage}", caller.id()));
+    /// ```
+    pub fn observe_usage(
+        mut self,
+        observer: impl Fn(&Caller, Usage) + Send + Sync + 'static,
+    ) -> Self {
+        self.blueprint.policy.usage_observers.push(Arc::new(observer));
         self
     }
 

@@ -32,10 +32,10 @@ impl Visit<'_> {
         let (memory, chat) = (self.memory.as_ref()?, self.view.get::<Chat>()?);
         let saved =
             waiting.turn.as_ref().filter(|_| self.view.scene().refusal_to_talk().is_none())?;
-        let (model, mut turn) = chat.start(self.view);
+        let (models, mut turn) = chat.start(self.view);
         turn.restore(saved).ok()?;
         let reset = memory.load().await.and_then(|record| record.reset);
-        Some(Exchange::new(self, memory, model, turn, &[], reset))
+        Some(Exchange::new(self, memory, models, turn, &[], reset))
     }
 
     /// The call runs at once. Only the model waits until no other turn runs here.

@@ -1,19 +1,20 @@
 //! How a bot talks.
 
-use crate::access::talk::{SharedTerms, Terms};
+use crate::access::talk::{Allowance, SharedTerms, Terms};
 use crate::bot::view::View;
-use crate::entry::guard::Guard;
+use crate::entry::guard::{Guard, Per};
 use crate::entry::restriction::Restriction;
-use crate::model::chat_model::{AnyModel, ChatModel};
+use crate::model::fallback::{Fallback, SetUp};
 use crate::model::turn::{Draft, Turn};
 use crate::render::budget::Budget;
 use crate::value::error::Error;
 use selfknow_common::time;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-type ChooseModel = dyn Fn(&View) -> Option<Arc<dyn AnyModel>> + Send + Sync;
+type ChooseModel = dyn Fn(&View) -> Option<Fallback> + Send + Sync;
 
 /// How a bot talks: its model, its persona, what it remembers and whom it answers. Cheap to clone.
 ///
@@ -40,26 +41,30 @@ type ChooseModel = dyn Fn(&View) -> Option<Arc<dyn AnyModel>> + Send + Sync;
 pub struct Chat {
     pub(super) terms: SharedTerms,
     budget: Budget,
-    model: Arc<dyn AnyModel>,
+    models: Fallback,
     choosers: Vec<Arc<ChooseModel>>,
-    set_ups: Vec<Arc<dyn Fn(Turn) -> Turn + Send + Sync>>,
+    set_ups: Vec<SetUp>,
+    streams: bool,
+    starts_in_thought: Arc<AtomicBool>,
 }
 
 impl Chat {
-    /// Talks through this model: an `Endpoint`, a [`Script`](crate::Script) or one of your own.
-    pub fn new(model: impl ChatModel) -> Self {
+    /// Talks through this model: an `Endpoint`, a [`Script`](crate::Script), a
+    /// [`ChatModel`](crate::ChatModel) of your own, or `primary.or(backup)`.
+    pub fn new(model: impl Into<Fallback>) -> Self {
         let terms = SharedTerms::default();
-        let (budget, model) = (Budget::tokens(terms.0.memory_tokens), Arc::new(model));
-        Self { terms, budget, model, choosers: Vec::new(), set_ups: Vec::new() }
+        let (budget, models) = (Budget::tokens(terms.0.memory_tokens), model.into());
+        let (choosers, set_ups, starts_in_thought) = Default::default();
+        Self { terms, budget, models, choosers, set_ups, streams: true, starts_in_thought }
     }
 
     /// Uses another model for the callers that `choose` gives one for. The memory is in no
     /// provider's format, so a conversation may change its model at any message.
-    pub fn with_model_for<M: ChatModel>(
+    pub fn with_model_for<M: Into<Fallback>>(
         mut self,
         choose: impl Fn(&View) -> Option<M> + Send + Sync + 'static,
     ) -> Self {
-        self.choosers.push(Arc::new(move |view| Some(Arc::new(choose(view)?))));
+        self.choosers.push(Arc::new(move |view| choose(view).map(Into::into)));
         self
     }
 
@@ -81,8 +86,8 @@ impl Chat {
     }
 
     /// Has this model [review](Turn::with_review) each reply, at the cost of one more request.
-    pub fn with_review(self, model: impl ChatModel) -> Self {
-        let model = Arc::new(model);
+    pub fn with_review(self, model: impl Into<Fallback>) -> Self {
+        let model = model.into();
         self.with_turn(move |turn| turn.with_review(model.clone()))
     }
 
@@ -98,6 +103,21 @@ impl Chat {
         })
     }
 
+    /// Sets each turn's [temperature](Turn::with_temperature).
+    pub fn with_temperature(self, temperature: f64) -> Self {
+        self.with_turn(move |turn| turn.with_temperature(temperature))
+    }
+
+    /// Sets the [most tokens](Turn::with_max_output_tokens) of each response.
+    pub fn with_max_output_tokens(self, tokens: u32) -> Self {
+        self.with_turn(move |turn| turn.with_max_output_tokens(tokens))
+    }
+
+    /// Asks for each response whole, and shows no [drafts](Turn::on_draft).
+    pub fn without_streaming(self) -> Self {
+        Self { streams: false, ..self }
+    }
+
     /// Sets anything else on each turn.
     pub fn with_turn(mut self, set_up: impl Fn(Turn) -> Turn + Send + Sync + 'static) -> Self {
         self.set_ups.push(Arc::new(set_up));
@@ -111,6 +131,25 @@ impl Chat {
     /// as the chat joins a bot.
     pub fn with_restriction(self, restriction: Restriction) -> Self {
         self.with_terms(|terms| terms.restrictions.push(restriction))
+    }
+
+    /// Starts no answer for those whose requests have taken this many tokens, input and output
+    /// together, within the last `period`. They are told when there is room again.
+    ///
+    /// An answer that has begun is finished, so the count can pass the allowance by the answers that
+    /// are under way. Where a server reports no tokens, four bytes of text count as one.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Chat, Per, Script};
+    /// use std::time::Duration;
+    ///
+    /// let chat = Chat::new(Script::new()).with_allowance(50_000, Duration::from_secs(3600), Per::Person);
+    /// let view = Bot::builder().chat(chat).build()?.view(&Caller::in_dm("ada"));
+    /// assert!(view.about().contains("50000 tokens every hour for each person"));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn with_allowance(self, tokens: u64, period: Duration, per: Per) -> Self {
+        self.with_terms(|terms| terms.allowances.push(Allowance { tokens, period, per }))
     }
 
     /// Sets how long a message, a tool's result or a file's text is remembered. The default is seven
@@ -136,12 +175,15 @@ impl Chat {
     }
 
     /// This caller's model, and a turn for it that has no messages yet.
-    pub(super) fn start(&self, view: &View) -> (Arc<dyn AnyModel>, Turn) {
+    pub(super) fn start(&self, view: &View) -> (Fallback, Turn) {
         let chosen = self.choosers.iter().rev().find_map(|choose| choose(view));
-        let model = chosen.unwrap_or_else(|| self.model.clone());
-        let mut turn = view.turn(model.provider());
+        let models = chosen.unwrap_or_else(|| self.models.clone());
+        let mut turn = view.turn(models.provider());
         turn.history_budget = Some(self.budget.clone());
-        (model, self.set_ups.iter().fold(turn, |turn, set_up| set_up(turn)))
+        (turn.streams, turn.starts_in_thought) = (self.streams, self.starts_in_thought.clone());
+        let mut turn = self.set_ups.iter().fold(turn, |turn, set_up| set_up(turn));
+        turn.set_up_for(&models.first);
+        (models, turn)
     }
 
     /// What it is set to do and could not.
@@ -160,16 +202,26 @@ impl Chat {
         };
         let of_memory = time::fault(self.terms.0.memory_time);
         let of_memory = of_memory.map(|fault| format!("in the chat's `with_memory_time`, {fault}"));
-        self.terms.0.guards().find_map(of_guard).or(of_memory)
+        let of_allowance = |allowance: &Allowance| {
+            let is_empty = (allowance.tokens == 0)
+                .then(|| "it could never answer; allow some tokens".to_owned());
+            Some(format!(
+                "in the chat's `with_allowance`, {}",
+                is_empty.or(time::fault(allowance.period))?
+            ))
+        };
+        let terms = &self.terms.0;
+        terms
+            .guards()
+            .find_map(of_guard)
+            .or(of_memory)
+            .or(terms.allowances.iter().find_map(of_allowance))
     }
 }
 
 impl fmt::Debug for Chat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut debug = f.debug_struct("Chat");
-        debug
-            .field("provider", &self.model.provider())
-            .field("terms", &self.terms.0)
-            .finish_non_exhaustive()
+        debug.field("models", &self.models).field("terms", &self.terms.0).finish_non_exhaustive()
     }
 }

@@ -1,26 +1,32 @@
 //! One turn in a room. It is written to the memory before each change that it makes and before its
 //! answer is sent, so a process that dies loses no answer and repeats no call.
 
+use super::allowance::{self, weight};
+use super::draft::{Draft, Latest};
 use super::files::Files;
 use super::memory::Memory;
 use super::record::{Item, OpenedFile, Said};
-use super::timing::{Millis, in_time};
+use super::timing::{Millis, in_time, with_chore};
 use super::visit::{TYPING_EVERY, Visit};
 use crate::dispatch::lock;
 use crate::dispatch::waiting::Waiting;
-use crate::model::chat_model::AnyModel;
+use crate::model::fallback::Fallback;
 use crate::model::history::message::Message;
 use crate::model::provider::Stop;
-use crate::model::turn::{Recollection, Turn};
+use crate::model::turn::{Recollection, Turn, in_span};
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
-use std::sync::Arc;
+use serde_json::Value;
 
 pub(super) struct Exchange<'a> {
     visit: &'a Visit<'a>,
     pub(super) memory: &'a Memory<'a>,
-    model: Arc<dyn AnyModel>,
+    models: Fallback,
     pub(super) turn: Turn,
+    latest: Latest,
+    /// The tokens that the allowances have been told of, and a guess at those that no provider reported.
+    charged: u64,
+    unreported: u64,
     /// The keys of the messages that it answers.
     asked: Vec<String>,
     /// The earlier messages to blame, if the provider takes the request only without its history.
@@ -46,18 +52,23 @@ impl<'a> Exchange<'a> {
     pub(super) fn new(
         visit: &'a Visit<'a>,
         memory: &'a Memory<'a>,
-        model: Arc<dyn AnyModel>,
+        models: Fallback,
         turn: Turn,
         messages: &[Message],
         reset: Option<Millis>,
     ) -> Self {
         let asked = messages.iter().map(Message::key).collect();
         let said = Said::new(messages.iter().filter_map(|it| it.id.clone()).collect());
+        let latest = Latest::default();
+        let shows_drafts = turn.streams && visit.traits().edits.is_some();
         Self {
             visit,
             memory,
-            model,
-            turn,
+            models,
+            turn: if shows_drafts { latest.follow(turn) } else { turn },
+            latest,
+            charged: 0,
+            unreported: 0,
             asked,
             said,
             files: Vec::new(),
@@ -77,14 +88,23 @@ impl<'a> Exchange<'a> {
             Ok(())
         };
         let _ = in_time(TYPING_EVERY, "", typing).await;
-        let ran =
-            in_time(limit, "The turn", visit.typing_after(TYPING_EVERY, Box::pin(self.run(files))))
-                .await;
+        let (mut draft, latest) = (Draft::new(visit), self.latest.clone());
+        let typing = || async {
+            if !latest.is_shown() {
+                visit.room.show_typing().await;
+            }
+        };
+        let answering = Box::pin(async {
+            let running = with_chore(Box::pin(in_span(self.run(files))), |_| TYPING_EVERY, typing);
+            let ran = in_time(limit, "The turn", running).await;
+            self.charge().await;
+            (ran, self.save(0).await)
+        });
+        let (ran, reply) = draft.during(&latest, answering).await;
 
-        let reply = self.save(0).await;
         // The arguments in a question are left as they are.
         let reply = if self.waiting.is_some() { reply } else { visit.respelled(reply) };
-        let sent = visit.deliver(&reply).await;
+        let sent = Box::pin(draft.finish(&reply)).await;
         if let Ok(posted) = &sent {
             self.said.posted = Some(posted.clone());
             self.write().await;
@@ -107,10 +127,13 @@ impl<'a> Exchange<'a> {
             if acts {
                 self.save(0).await;
             }
-            let response = self.model.clone().ask(request).await;
+            let response = self.ask(request).await;
             let is_refusal = response.as_ref().is_err_and(|it| it.kind() == ErrorKind::Invalid);
-            match self.turn.hear(response) {
+            let heard = self.turn.hear(response);
+            self.charge().await;
+            match heard {
                 Ok(()) => self.refused = lacks_history.then_some(Refused::History),
+                Err(error) if self.turn.fall_back(&self.models, &error) => {}
                 Err(error) if !is_refusal || self.turn.was_heard() => return Err(error),
                 Err(_) if self.turn.leave_out_history() => lacks_history = true,
                 Err(error) => {
@@ -125,6 +148,30 @@ impl<'a> Exchange<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// A server that reports no tokens, or a stream that breaks, must not make answers free.
+    async fn ask(&mut self, request: Value) -> Result<Value, Error> {
+        if self.memory.terms.allowances.is_empty() {
+            return self.turn.ask(&self.models, request, &mut |_| {}).await;
+        }
+        let (input, unreported, mut bytes) = (weight(&request), &mut self.unreported, 0);
+        let mut count = |words: &str| {
+            bytes += words.len();
+            *unreported = allowance::tokens(input + bytes);
+        };
+        let response = self.turn.ask(&self.models, request, &mut count).await?;
+        let is_reported = self.turn.provider().usage(&response).total() > 0;
+        self.unreported =
+            if is_reported { 0 } else { allowance::tokens(input + weight(&response)) };
+        Ok(response)
+    }
+
+    async fn charge(&mut self) {
+        let total = self.turn.usage().total();
+        let reported = total - std::mem::replace(&mut self.charged, total);
+        let tokens = reported.saturating_add(std::mem::take(&mut self.unreported));
+        self.memory.charge(self.visit.view.caller(), tokens).await;
     }
 
     /// Writes the turn as it stands, with this many of its open calls under way. Gives its reply.

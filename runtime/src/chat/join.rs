@@ -19,12 +19,15 @@ use std::sync::Arc;
 
 const MAX_CONVERSATION_BYTES: usize = 128 << 20;
 const MAX_PICTURE_BYTES: usize = 64 << 20;
+const MAX_COUNT_BYTES: usize = 64 << 20;
 
 /// What all of a bot's chats have in common within one process.
 pub(super) struct Commons {
     pub(super) queues: Arc<Queues>,
     /// For a bot whose store does not keep them.
     pub(super) conversations: Recent<String>,
+    /// The same for the counts of allowances.
+    pub(super) tokens: Recent<String>,
     /// The opened files that a conversation's record cannot hold, such as pictures.
     pub(super) files: Recent<Vec<Part>>,
 }
@@ -62,6 +65,7 @@ fn join(blueprint: &mut Blueprint, chat: Chat, way: Invocation, location: Locati
         Arc::new(Commons {
             queues: Arc::default(),
             conversations: Recent::new(MAX_CONVERSATION_BYTES),
+            tokens: Recent::new(MAX_COUNT_BYTES),
             files: Recent::new(MAX_PICTURE_BYTES),
         })
     });

@@ -24,7 +24,7 @@ const MIN_BYTES: usize = 16 << 10;
 const CHAIN_WINDOW: usize = 200;
 
 /// Each try that fails means that another has succeeded.
-const MAX_TRIES: usize = 200;
+pub(super) const MAX_TRIES: usize = 200;
 
 /// How long the lock of a process that has died holds the others up.
 const LEASE: Duration = Duration::from_secs(15);
@@ -35,7 +35,7 @@ pub(super) struct Memory<'a> {
     pub(super) room: &'a InRoom,
     pub(super) terms: &'a Terms,
     pub(super) bounds: Bounds,
-    store: &'a dyn AnyStore,
+    pub(super) store: &'a dyn AnyStore,
     /// Once the store has failed it is left alone, as each try may take seconds.
     fault: Mutex<Option<Error>>,
 }

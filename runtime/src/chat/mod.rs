@@ -3,10 +3,12 @@
 //! A wrapper holds several copies of the future that it is given, and an unoptimised build puts each
 //! on the stack. So the large futures are boxed.
 
+mod allowance;
 mod approval;
 mod commands;
 mod definition;
 mod direct;
+mod draft;
 mod driver;
 mod exchange;
 mod files;

@@ -47,11 +47,26 @@ pub trait Room: Send + Sync {
     ///
     /// Where the caller cannot be reached in private, fail with [`Error::refused`]. The room is then
     /// told the error's text, in the caller's language if the bot [has it](crate::View::translate).
+    /// At a rate limit, wait; or, if nothing has been sent yet, fail [with the wait](Error::with_retry_after).
     fn post(
         &self,
         reply: &Reply,
         to: Audience,
     ) -> impl Future<Output = Result<Vec<String>, Error>> + Send;
+
+    /// For a room [with edits](Traits::with_edits), puts a reply for everyone in the place of the bot's
+    /// messages `posted`, and gives the IDs of those that then hold it. Nobody may be notified.
+    ///
+    /// Edit them in order, post what does not fit, and delete those that are left over. So with no
+    /// messages this posts, and with an empty reply it deletes.
+    fn edit(
+        &self,
+        posted: &[String],
+        reply: &Reply,
+    ) -> impl Future<Output = Result<Vec<String>, Error>> + Send {
+        let _ = (posted, reply);
+        ready(Err(Error::failed("This room edits no messages; implement `Room::edit`.")))
+    }
 
     /// Shows that the bot is at work. It is called every four seconds until there is an answer.
     fn show_typing(&self) -> impl Future<Output = ()> + Send {
@@ -114,6 +129,11 @@ pub(super) trait AnyRoom: Send + Sync {
         reply: &'a Reply,
         to: Audience,
     ) -> Pending<'a, Result<Vec<String>, Error>>;
+    fn edit<'a>(
+        &'a self,
+        posted: &'a [String],
+        reply: &'a Reply,
+    ) -> Pending<'a, Result<Vec<String>, Error>>;
     fn show_typing(&self) -> Pending<'_, ()>;
     fn download<'a>(
         &'a self,
@@ -132,6 +152,14 @@ impl<R: Room> AnyRoom for R {
         to: Audience,
     ) -> Pending<'a, Result<Vec<String>, Error>> {
         Box::pin(Room::post(self, reply, to))
+    }
+
+    fn edit<'a>(
+        &'a self,
+        posted: &'a [String],
+        reply: &'a Reply,
+    ) -> Pending<'a, Result<Vec<String>, Error>> {
+        Box::pin(Room::edit(self, posted, reply))
     }
 
     fn show_typing(&self) -> Pending<'_, ()> {

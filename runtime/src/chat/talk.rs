@@ -55,7 +55,7 @@ impl Visit<'_> {
             .update(&mut |record| messages.iter().for_each(|it| record.hear(memory.stored(it))))
             .await;
 
-        let ((model, turn), mut messages) = (chat.start(self.view), messages);
+        let ((models, turn), mut messages) = (chat.start(self.view), messages);
         let (history, fetched) = self.history(memory, &record, &mut messages).await;
         let is_whole = fetched.is_ok() && (self.traits().history || memory.result().is_ok());
         let suspects = suspects(&history);
@@ -64,7 +64,7 @@ impl Visit<'_> {
         let fresh = Mutex::default();
         let files =
             Files { view: turn.view().clone(), room: self.room, memory, record: &record, fresh };
-        let mut exchange = Exchange::new(self, memory, model, turn, &messages, record.reset);
+        let mut exchange = Exchange::new(self, memory, models, turn, &messages, record.reset);
         exchange.suspects = suspects;
         exchange.finish(Some(&files)).await.and(fetched).and(resent)
     }
@@ -114,6 +114,16 @@ impl Visit<'_> {
         if let Some(unmet) = unmet {
             let unmet = Restriction { language: language.clone(), ..unmet.clone() };
             return Err(Error::refused(refusal(view, &unmet.to_string())));
+        }
+        let exhausted = memory.exhausted(view.caller()).await;
+        if let Some((allowance, wait)) = exhausted.map_err(|cause| store_failed(language, cause))? {
+            let (rule, time) = (allowance.words(language), told(wait, language));
+            return Err(Error::refused(say!(
+                language,
+                "I may use {rule}, and those are spent; try again in {time}.",
+                rule,
+                time
+            )));
         }
         let (limits, store) =
             (limits(["chat", "answer"], terms.guards(), view.caller()), &view.policy().store);

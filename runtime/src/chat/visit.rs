@@ -1,9 +1,10 @@
 //! What every answer in a room needs: typing, privacy, refusals, and the memory of what went by.
 
 use super::memory::Memory;
-use super::room::{AnyRoom, Audience};
-use super::timing::{in_time, with_chore};
+use super::room::{AnyRoom, Audience, Pending};
+use super::timing::{in_time, sleep, with_chore};
 use crate::bot::view::View;
+use crate::catalog::bounds::HAS_TIMER;
 use crate::dispatch::cooldown::limits;
 use crate::entry::guard::{Guard, Per};
 use crate::model::history::message::Message;
@@ -15,6 +16,8 @@ use std::time::Duration;
 
 /// Telegram shows "typing…" for five seconds, and Discord for ten.
 pub(super) const TYPING_EVERY: Duration = Duration::from_secs(4);
+
+const MIN_WAIT: Duration = Duration::from_millis(100);
 
 /// Answering each message of a flood would use up what the platform lets the bot send.
 const REFUSALS: Guard =
@@ -42,8 +45,40 @@ impl Visit<'_> {
         in_time(self.view.snapshot.catalog.bounds.call_time, what, work).await
     }
 
+    /// A rate limit can last for minutes, so a message may take as long to send as a turn to run.
+    pub(super) fn sending_time(&self) -> Duration {
+        let of_call = self.view.snapshot.catalog.bounds.call_time;
+        self.memory.as_ref().map_or(of_call, |memory| memory.terms.turn_time().max(of_call))
+    }
+
+    pub(super) async fn in_sending_time<T>(
+        &self,
+        sending: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        in_time(self.sending_time(), "Sending a message", sending).await
+    }
+
+    /// Waits out the rate limits that the room reports.
+    pub(super) async fn patiently<'f>(
+        &self,
+        send: impl Fn() -> Pending<'f, Result<Vec<String>, Error>>,
+    ) -> Result<Vec<String>, Error> {
+        self.in_sending_time(async {
+            loop {
+                let sent = send().await;
+                match sent.as_ref().err().and_then(Error::retry_after).filter(|_| HAS_TIMER) {
+                    Some(wait) => {
+                        sleep(wait.clamp(MIN_WAIT, self.sending_time().max(MIN_WAIT))).await
+                    }
+                    None => return sent,
+                }
+            }
+        })
+        .await
+    }
+
     pub(super) async fn post(&self, reply: &Reply, to: Audience) -> Result<Vec<String>, Error> {
-        self.in_time("Sending a message", self.room.post(reply, to)).await
+        self.patiently(|| self.room.post(reply, to)).await
     }
 
     /// Shows "typing…" if the work takes longer than `patience`.

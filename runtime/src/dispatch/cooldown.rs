@@ -7,7 +7,7 @@ use crate::text::language::{Language, say};
 use crate::text::order::Order;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::time::Duration;
 
 /// A use that has been counted.
@@ -73,13 +73,7 @@ pub(crate) fn limits(
 ) -> Vec<Limit> {
     let limit = |guard| {
         let Guard::Cooldown { times, period, per } = guard else { return None };
-        let whose = match (per, caller.guild(), caller.channel()) {
-            (Per::Everyone, ..) => json!("everyone"),
-            (Per::Channel, guild, Some(channel)) => json!(["channel", guild, channel]),
-            (Per::Channel | Per::Server, Some(guild), _) => json!(["server", guild]),
-            _ => json!(["person", caller.id()]),
-        };
-        let key = json!(["uses", kind, name, times, period.as_millis() as u64, whose]);
+        let key = json!(["uses", kind, name, times, period.as_millis() as u64, whose(per, caller)]);
         Some(Limit { key: key.to_string(), times, period })
     };
     // A group and its entry may say the same, and that is one count.
@@ -87,4 +81,13 @@ pub(crate) fn limits(
     limits.order_by(|a, b| a.key.cmp(&b.key));
     limits.dedup();
     limits
+}
+
+pub(crate) fn whose(per: Per, caller: &Caller) -> Value {
+    match (per, caller.guild(), caller.channel()) {
+        (Per::Everyone, ..) => json!("everyone"),
+        (Per::Channel, guild, Some(channel)) => json!(["channel", guild, channel]),
+        (Per::Channel | Per::Server, Some(guild), _) => json!(["server", guild]),
+        _ => json!(["person", caller.id()]),
+    }
 }

@@ -5,7 +5,7 @@ use super::{crashed, refused};
 use crate::catalog::bounds::HAS_TIMER;
 use crate::entry::Entry;
 use crate::entry::adapter::{Running, Started};
-use crate::entry::call::{BoxFuture, Call, Handler};
+use crate::entry::call::{Call, Handler};
 use crate::entry::restriction::{Restriction, Rule};
 use crate::text::language::say;
 use crate::value::context::Context;
@@ -137,7 +137,9 @@ pub(crate) async fn unmet_condition<'a>(
 }
 
 /// `None` if making or polling the future panics.
-pub(crate) async fn survive<T>(start: impl FnOnce() -> BoxFuture<T>) -> Option<T> {
+pub(crate) async fn survive<'a, T>(
+    start: impl FnOnce() -> Pin<Box<dyn Future<Output = T> + Send + 'a>>,
+) -> Option<T> {
     let mut future = catch_unwind(AssertUnwindSafe(start)).ok()?;
     std::future::poll_fn(|context| {
         match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {

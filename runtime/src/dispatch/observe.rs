@@ -6,6 +6,7 @@ use crate::text::{clipped, one_line};
 use crate::value::caller::Caller;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
+use crate::value::usage::Usage;
 use serde_json::Value;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,6 +17,7 @@ use std::time::{Duration, Instant};
 const MAX_NAME: usize = 100;
 
 pub(crate) type Observer = Arc<dyn Fn(&Event<'_>) + Send + Sync>;
+pub(crate) type UsageObserver = Arc<dyn Fn(&Caller, Usage) + Send + Sync>;
 
 /// What came of one command, tool call or attachment. See [`Builder::observe`](crate::Builder::observe).
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! What the host has laid over all of a bot's entries.
 
 use super::middleware::Middleware;
-use super::observe::Observer;
+use super::observe::{Observer, UsageObserver};
 use super::shares::Shares;
 use super::store::{AnyStore, MemoryStore};
 use crate::entry::guard::Guard;
@@ -26,6 +26,7 @@ pub(crate) struct Policy {
     pub(crate) shares: Arc<Shares>,
     pub(crate) layers: Vec<Layer>,
     pub(crate) observers: Arc<[Observer]>,
+    pub(crate) usage_observers: Vec<UsageObserver>,
 }
 
 #[derive(Clone)]
@@ -46,6 +47,7 @@ impl Default for Policy {
             shares: Arc::default(),
             layers: Vec::new(),
             observers: Arc::default(),
+            usage_observers: Vec::new(),
         }
     }
 }

@@ -133,16 +133,29 @@ impl Guard {
             }
             Self::Cooldown { times, period, per } => (times, period, per),
         };
-        let (english, time) = (AS_WRITTEN.duration(period), language.duration(period));
-        // English says "every hour".
-        let bare = english.strip_prefix("1 ").filter(|it| time == english && !it.contains(' '));
-        let time = bare.unwrap_or(&time);
-        let rate = say_n!(language, "once every {time}", "{n} times every {time}", times, time);
-        match per {
-            Per::Person => say!(language, "{rate} for each person", rate),
-            Per::Server => say!(language, "{rate} for each server", rate),
-            Per::Channel => say!(language, "{rate} for each channel", rate),
-            Per::Everyone => say!(language, "{rate} for everyone together", rate),
+        let time = every(period, language);
+        per.words(
+            say_n!(language, "once every {time}", "{n} times every {time}", times, time),
+            language,
+        )
+    }
+}
+
+/// The period as it stands after "every".
+pub(crate) fn every(period: Duration, language: &Language) -> String {
+    let (english, time) = (AS_WRITTEN.duration(period), language.duration(period));
+    // English says "every hour".
+    let bare = english.strip_prefix("1 ").filter(|it| time == english && !it.contains(' '));
+    bare.unwrap_or(&time).to_owned()
+}
+
+impl Per {
+    pub(crate) fn words(self, rate: String, language: &Language) -> String {
+        match self {
+            Self::Person => say!(language, "{rate} for each person", rate),
+            Self::Server => say!(language, "{rate} for each server", rate),
+            Self::Channel => say!(language, "{rate} for each channel", rate),
+            Self::Everyone => say!(language, "{rate} for everyone together", rate),
         }
     }
 }

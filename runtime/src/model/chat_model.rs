@@ -1,10 +1,11 @@
 //! What answers the requests of a chat, or of a review.
 
 use crate::dispatch::execute::survive;
-use crate::entry::call::BoxFuture;
+use crate::model::fallback::Fallback;
 use crate::model::provider::Provider;
 use crate::value::error::Error;
 use serde_json::Value;
+use std::pin::Pin;
 use std::sync::Arc;
 
 /// The model behind a [`Chat`](crate::Chat). Implement it to use a client of your own.
@@ -41,6 +42,25 @@ pub trait ChatModel: Send + Sync + 'static {
     /// is past the model's context is known. Use [`Error::invalid`] where the provider refused the
     /// request for what it held, so that the message is left out of later ones.
     fn send(&self, request: Value) -> impl Future<Output = Result<Value, Error>> + Send;
+
+    /// The same, but it hands the answer's words to `words` as they arrive. A
+    /// [`ResponseStream`](crate::ResponseStream) finds them. By default this is `send`.
+    fn stream(
+        &self,
+        request: Value,
+        words: &mut (dyn FnMut(&str) + Send),
+    ) -> impl Future<Output = Result<Value, Error>> + Send {
+        let _ = words;
+        self.send(request)
+    }
+
+    /// This model, and `backup` for when it fails.
+    fn or(self, backup: impl Into<Fallback>) -> Fallback
+    where
+        Self: Sized,
+    {
+        Fallback::from(self).or(backup)
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -52,12 +72,25 @@ impl<M: ChatModel> ChatModel for Arc<M> {
     fn send(&self, request: Value) -> impl Future<Output = Result<Value, Error>> + Send {
         M::send(self, request)
     }
+
+    fn stream(
+        &self,
+        request: Value,
+        words: &mut (dyn FnMut(&str) + Send),
+    ) -> impl Future<Output = Result<Value, Error>> + Send {
+        M::stream(self, request, words)
+    }
 }
+
+pub(crate) type Follow<'a> = &'a mut (dyn FnMut(&str) + Send);
+
+type Pending<'a> = Pin<Box<dyn Future<Output = Result<Value, Error>> + Send + 'a>>;
 
 /// [`ChatModel`], as a trait object.
 pub(crate) trait AnyModel: Send + Sync {
     fn provider(&self) -> Provider;
-    fn ask(self: Arc<Self>, request: Value) -> BoxFuture<Result<Value, Error>>;
+    /// With `words`, it streams.
+    fn ask<'a>(&'a self, request: Value, words: Option<Follow<'a>>) -> Pending<'a>;
 }
 
 impl<M: ChatModel> AnyModel for M {
@@ -65,10 +98,16 @@ impl<M: ChatModel> AnyModel for M {
         ChatModel::provider(self)
     }
 
-    fn ask(self: Arc<Self>, request: Value) -> BoxFuture<Result<Value, Error>> {
-        let sending = survive(|| Box::pin(async move { M::send(&self, request).await }));
+    fn ask<'a>(&'a self, request: Value, words: Option<Follow<'a>>) -> Pending<'a> {
+        let sending: Pending<'a> = Box::pin(async move {
+            match words {
+                Some(words) => self.stream(request, words).await,
+                None => self.send(request).await,
+            }
+        });
         Box::pin(async {
-            sending.await.unwrap_or_else(|| Err(Error::failed("The model's client panicked.")))
+            let sent = survive(|| sending).await;
+            sent.unwrap_or_else(|| Err(Error::failed("The model's client panicked.")))
         })
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod chat_model;
 pub(crate) mod deeds;
 pub(crate) mod dialect;
+pub(crate) mod fallback;
 pub(crate) mod history;
 pub mod mcp;
 pub(crate) mod media;

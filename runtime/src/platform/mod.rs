@@ -1,5 +1,5 @@
 //! What goes to a chat platform and comes back, as plain JSON.
 
 pub mod discord;
-mod outgoing;
+pub(crate) mod outgoing;
 pub mod telegram;

@@ -34,7 +34,10 @@ pub(super) fn memory(scene: &Scene) -> Option<String> {
 }
 
 pub(super) fn restrictions(scene: &Scene) -> Option<String> {
-    let conditions = scene.terms_of_talk(|_, _| true)?;
+    let allowances = scene.talk.as_ref()?.terms().allowances.iter();
+    let allowances = allowances.map(|allowance| allowance.words(&scene.catalog.language));
+    let conditions = Vec::from_iter(scene.terms_of_talk(|_, _| true).into_iter().chain(allowances));
+    let conditions = Some(conditions.join("; ")).filter(|it| !it.is_empty())?;
     Some(say!(scene.catalog.language, "Talking with the bot: {conditions}.", conditions))
 }
 

@@ -165,7 +165,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_retry_after(mut self, time: Duration) -> Self {
+    /// Says that the same may succeed after this long. A [`Room`](crate::Room) reports a rate limit so.
+    #[must_use]
+    pub fn with_retry_after(mut self, time: Duration) -> Self {
         self.0.remedy = Some(Arc::new(Remedy::Waiting(time)));
         self
     }

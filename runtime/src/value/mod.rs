@@ -17,3 +17,4 @@ pub(crate) mod reply;
 mod rich;
 pub(crate) mod stored;
 pub(crate) mod traits;
+pub(crate) mod usage;

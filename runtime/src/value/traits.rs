@@ -1,5 +1,7 @@
 //! What a platform delivers in one conversation.
 
+use std::time::Duration;
+
 /// What a [`Room`](crate::Room) delivers and can do. The About block promises no more than this.
 ///
 /// ```
@@ -19,6 +21,13 @@ pub struct Traits {
     pub(crate) public_help: bool,
     pub(crate) only_when_addressed: bool,
     pub(crate) one_to_one: bool,
+    pub(crate) edits: Option<Edits>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Edits {
+    pub(crate) gap: Duration,
+    pub(crate) characters: usize,
 }
 
 impl Traits {
@@ -55,6 +64,12 @@ impl Traits {
     /// A message comes with its files.
     pub fn with_files(self) -> Self {
         Self { files: true, ..self }
+    }
+
+    /// [`Room::edit`](crate::Room::edit) works, so an answer is shown as it is written. The draft
+    /// changes at most once in each `gap`, and goes on into another message past this many `characters`.
+    pub fn with_edits(self, gap: Duration, characters: usize) -> Self {
+        Self { edits: Some(Edits { gap, characters }), ..self }
     }
 
     /// A reply for the caller alone is shown in the room itself. Without this, it is taken to go to

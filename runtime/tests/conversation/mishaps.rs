@@ -37,6 +37,7 @@ fn an_answer_that_was_not_sent_comes_before_the_next() {
     for (room, script, rest, receipt) in cases {
         let bot = Bot::builder().entries(tools.clone()).call_time(Duration::from_secs(1));
         let (bot, chat) = (bot.build().unwrap(), Chat::new(script.says("Yes.").says("Yes.")));
+        let chat = chat.with_restriction(Restriction::timeout(Duration::from_secs(2)));
         let asking = Incoming::addressed(text("Do it.").with_id("1"));
         assert!(block_on(chat.handle(&bot.view(&ada()), room, asking)).is_err());
         let hall = Hall::default();

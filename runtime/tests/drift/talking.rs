@@ -145,3 +145,37 @@ fn the_guide_speaks_of_receipts_just_if_a_tool_gives_one() {
     }
     assert_eq!(seen.len(), 2);
 }
+
+#[test]
+fn a_chat_answers_until_the_tokens_that_it_states_are_spent() {
+    struct Costly;
+
+    impl selfknow::ChatModel for Costly {
+        fn provider(&self) -> selfknow::Provider {
+            selfknow::Provider::OpenAiChat
+        }
+
+        async fn send(&self, _: serde_json::Value) -> Result<serde_json::Value, Error> {
+            Ok(serde_json::json!({ "content": "Yes.", "usage": { "prompt_tokens": 100 } }))
+        }
+    }
+
+    for seed in crate::bots() {
+        let rng = &mut Rng::with_seed(seed);
+        let per = rng.choice([Per::Person, Per::Server, Per::Everyone]).unwrap();
+        let chat =
+            Chat::new(Costly).with_allowance(rng.u64(1..400), Duration::from_secs(3600), per);
+        let bot = Bot::builder().chat(chat.clone()).build().unwrap();
+        let callers = [("ada", "club"), ("bob", "club"), ("eve", "hall")];
+        let views = callers.map(|(who, server)| bot.view(&Caller::in_guild(who, server)));
+        let guide = views[0].guide("");
+        let stated = guide.lines().find(|line| line.starts_with("Talking with the bot: ")).unwrap();
+        assert!(views[0].about().contains(stated));
+
+        let each = number_after(stated, "bot: ").unwrap().div_ceil(100);
+        let is_answered = |view| block_on(chat.answer(view, "Hi")).unwrap().text() == "Yes.";
+        let counts = views.each_ref().map(|view| (0..5).filter(|_| is_answered(view)).count());
+        let has_own = [true, stated.contains("each person"), stated.contains("for each")];
+        assert_eq!(counts, has_own.map(|it| if it { each } else { 0 }), "seed {seed}");
+    }
+}

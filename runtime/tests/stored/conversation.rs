@@ -79,3 +79,17 @@ fn a_later_version_or_a_damaged_one_is_reported_and_left_as_it_is() {
         assert_eq!(block_on(store.load(KEY)).unwrap().as_deref(), Some(stored));
     }
 }
+
+#[test]
+fn the_counts_of_an_allowance_hold_and_are_added_to() {
+    let (key, stored) = (r#"["tokens",3600000,["person","ada"]]"#, "[[1,900],[4102444800000,99]]");
+    let (store, _folder) = sample();
+    assert!(block_on(store.swap(key, None, Some(stored), CENTURY)).unwrap());
+    let answer = || {
+        let chat = Chat::new(Script::new().says("Yes."));
+        let chat = chat.with_allowance(100, Duration::from_secs(3600), selfknow::Per::Person);
+        let view = Bot::builder().store(store.clone()).build().unwrap().view(&Caller::in_dm("ada"));
+        block_on(chat.answer(&view, "Hi")).unwrap().text()
+    };
+    assert!(answer() == "Yes." && answer().contains("spent"));
+}

@@ -1,6 +1,7 @@
 //! The check of a model's reply.
 
 mod bots;
+mod drafts;
 
 use bots::{builder, command, view};
 use selfknow::{ErrorKind, Switch};

@@ -28,6 +28,24 @@ pub struct Flags {
     /// The API key, if the endpoint wants one
     #[arg(long, alias = "api-key", env = "OPENAI_API_KEY", hide_env_values = true)]
     key: Option<String>,
+    /// The address of the model that answers when the first fails [default: that of `--url`]
+    #[arg(long, value_name = "URL")]
+    fallback_url: Option<String>,
+    /// That model's name [default: that of `--model`]
+    #[arg(long, value_name = "NAME")]
+    fallback_model: Option<String>,
+    /// Its API key. `--key` is never sent to another address
+    #[arg(long, value_name = "KEY", env = "FALLBACK_API_KEY", hide_env_values = true)]
+    fallback_key: Option<String>,
+    /// A model at `--url` that transcribes the sound files that you attach
+    #[arg(long, value_name = "NAME")]
+    transcribe_with: Option<String>,
+    /// Print the tokens that each answer took
+    #[arg(long)]
+    usage: bool,
+    /// Show each answer only when it is whole
+    #[arg(long)]
+    no_stream: bool,
     /// A file to send with the first message; `/attach FILE` adds one later
     #[arg(long, value_name = "FILE")]
     attach: Vec<PathBuf>,
@@ -46,7 +64,7 @@ pub struct Flags {
     /// The most requests that one message may cause
     #[arg(long, value_name = "N", default_value = "8")]
     max_steps: std::num::NonZeroUsize,
-    /// How long to wait for each reply
+    /// How long to wait for each reply, or for its next words
     #[arg(long, value_name = "SECONDS", default_value = "120")]
     timeout: std::num::NonZeroU32,
 }
@@ -58,7 +76,7 @@ impl Command {
     /// Gives the bot its model and its memory.
     pub fn join(&self, builder: Builder) -> Outcome<Builder> {
         let Self::Chat(flags) = self;
-        let builder = builder.chat(model::chat(flags)?);
+        let builder = model::join(builder, flags)?;
         Ok(match &flags.memory {
             Some(file) => builder.store(selfknow::RedbStore::open(file)?),
             None => builder,

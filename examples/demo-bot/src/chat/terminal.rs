@@ -19,6 +19,7 @@ pub async fn run(flags: Flags, view: View) -> Outcome<ExitCode> {
             out: Mutex::new(Box::new(std::io::stdout())),
             save_to: flags.save_to,
             open: Default::default(),
+            draft: Default::default(),
         },
         yes: flags.yes,
         view,
@@ -35,6 +36,9 @@ pub async fn run(flags: Flags, view: View) -> Outcome<ExitCode> {
         if let Err(error) = terminal.take(line).await {
             eprintln!("error: {}", printable(&error.to_string()));
             code = if interactive { code } else { ExitCode::FAILURE };
+        }
+        if let Some(usage) = super::model::take_usage().filter(|_| flags.usage) {
+            eprintln!("[tokens: {usage}]");
         }
         prompt("> ");
     }
@@ -74,6 +78,7 @@ impl Terminal {
     async fn send(&self, mut incoming: Incoming) -> Outcome {
         loop {
             let handled = self.view.handle(&self.screen, incoming).await;
+            self.screen.end_line()?;
             let open = self.screen.open.lock().map_err(|it| it.to_string())?.take();
             let (question, buttons) = match (handled?, open) {
                 (_, Some(Open::Question(question, buttons))) => (question, buttons),

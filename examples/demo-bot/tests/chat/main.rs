@@ -2,7 +2,7 @@
 
 mod server;
 
-use server::{Response, SILENCE, bot, calls, chat, refuses, says};
+use server::{Response, SILENCE, bot, calls, chat, refuses, says, streams};
 
 #[test]
 fn the_model_gets_the_about_block_the_tools_and_the_history() {
@@ -187,4 +187,24 @@ fn there_is_no_default_address_or_model() {
         let output = bot().arg("chat").args(flags).output().unwrap();
         assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(mend));
     }
+}
+
+#[test]
+fn a_streamed_answer_is_printed_once_with_its_tokens() {
+    let pieces = ["Here it is. ", "Run this:\n```sh\nls\n", "pwd\n", "```\n", "That is all"];
+    let session = chat(&["--usage"], "How?\n/queue show\n", vec![streams(&pieces, Some("stop"))]);
+    assert!(session.stdout.starts_with(&format!("{}\n", pieces.concat())), "{}", session.stdout);
+    assert_eq!(session.stderr, "[tokens: 70 input (0 cached), 5 output (0 reasoning)]\n");
+    assert_eq!(session.requests[0]["stream"], true);
+}
+
+#[test]
+fn the_backup_answers_after_a_stream_that_breaks_and_repeats_no_tool() {
+    let script = vec![calls(&[("skip_song", "")]), streams(&["Skip"], None), says("Skipped it.")];
+    let session = chat(&["--fallback-model", "scripted"], "Next song\n", script);
+    assert_eq!((&*session.stdout, session.succeeded), ("Skipped it.\n✓ /skip\n", true));
+    assert!(
+        session.stderr.contains("[asking the backup]")
+            && session.contents(2) == session.contents(1)
+    );
 }

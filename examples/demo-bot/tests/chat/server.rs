@@ -30,6 +30,14 @@ pub fn calls(calls: &[(&str, &str)]) -> Response {
     )
 }
 
+/// With no `reason`, it breaks off.
+pub fn streams(pieces: &[&str], reason: Option<&str>) -> Response {
+    let events = pieces.iter().map(|it| json!({ "choices": [{ "delta": { "content": it } }] }));
+    let usage = json!({ "prompt_tokens": 70, "completion_tokens": 5 });
+    let last = json!({ "choices": [{ "delta": {}, "finish_reason": reason }], "usage": usage });
+    Response(200, events.chain([last]).map(|event| format!("data: {event}\n\n")).collect())
+}
+
 pub fn refuses(status: u16, message: &str) -> Response {
     Response(status, json!({ "error": { "message": message, "type": "error" } }).to_string())
 }
@@ -87,6 +95,14 @@ pub fn chat(flags: &[&str], input: &str, script: Vec<Response>) -> Session {
         requests.push(request(&stream));
         match script.next().expect("more requests than the script has answers") {
             Response(0, _) => waiting.push(stream),
+            // The pause lets the bot show a draft, though no test depends on that.
+            Response(_, body) if body.starts_with("data: ") => {
+                write!(stream, "HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n").unwrap();
+                for event in body.split_inclusive("\n\n") {
+                    stream.write_all(event.as_bytes()).unwrap();
+                    std::thread::sleep(Duration::from_millis(50));
+                }
+            }
             Response(status, body) => write!(
                 stream,
                 "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}",

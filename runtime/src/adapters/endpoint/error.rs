@@ -32,7 +32,9 @@ impl EndpointError {
     pub(super) fn unreachable(error: reqwest::Error) -> Self {
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-        Self::new(format!("The endpoint cannot be reached: {}", causes.last().unwrap_or(&error)))
+        let what =
+            if error.is_decode() || error.is_body() { "broke off" } else { "cannot be reached" };
+        Self::new(format!("The endpoint {what}: {}", causes.last().unwrap_or(&error)))
     }
 
     /// As one short line. It is cut last, so that no piece of a secret is left.
@@ -76,7 +78,7 @@ pub(super) fn read(status: StatusCode, bytes: &[u8]) -> Result<Value, EndpointEr
         Err(_) if status.is_success() => {
             let text = String::from_utf8_lossy(bytes);
             return Err(failure(format!(
-                ", but not in JSON; check its address, and leave out `stream`: {text}"
+                ", but not in JSON; check its address, and set no field `stream`: {text}"
             )));
         }
         Err(_) => String::from_utf8_lossy(bytes).into_owned(),

@@ -1,25 +1,25 @@
 //! A model's API over HTTP.
 
 mod address;
+mod audio;
 mod error;
+mod extras;
+mod post;
 mod retry;
 
 pub use error::EndpointError;
 
+use address::Addresses;
+use post::{Follow, Patience, Streaming, post};
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Client, Response, Url, redirect};
-use selfknow::{ChatModel, Error, Model, Provider};
+use reqwest::{Client, redirect};
+use selfknow::{ChatModel, Error, Fallback, Model, Provider};
 use serde_json::Value;
 use std::fmt;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use tokio::time::Instant;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
-const MAX_RETRIES: u32 = 3;
-const MAX_RESPONSE_BYTES: usize = 8 << 20;
-/// A small JSON value takes many times its size, also in a call's arguments, which are text here.
-/// Each needs a comma or a bracket, and no model writes this many tokens in one reply.
-const MAX_RESPONSE_VALUES: usize = 200_000;
 const ANTHROPIC_VERSION: &str = "2023-06-01";
 
 /// A model at an address, for a [`Chat`](selfknow::Chat) or [`Turn::run`](selfknow::Turn::run). It
@@ -39,29 +39,32 @@ const ANTHROPIC_VERSION: &str = "2023-06-01";
 #[derive(Clone)]
 pub struct Endpoint {
     provider: Provider,
-    url: Result<Url, EndpointError>,
+    addresses: Result<Addresses, EndpointError>,
     model: String,
     key: String,
     headers: Vec<(String, String)>,
     timeout: Duration,
     client: Result<Client, EndpointError>,
+    refused: Arc<Mutex<extras::Refused>>,
 }
 
 impl Endpoint {
     /// `url` goes up to and includes the API's version, as in `https://HOST/v1`; with only a host,
-    /// the provider's usual version is added. There is no default address.
+    /// the provider's usual version is added, as it is to any address for Anthropic or Gemini that
+    /// has none. There is no default address.
     pub fn new(provider: Provider, url: impl AsRef<str>, model: impl Into<String>) -> Self {
         let model = model.into().trim().to_owned();
         // A redirect would carry the key to an address that the host never named.
         let client = Client::builder().redirect(redirect::Policy::none()).build();
         Self {
             provider,
-            url: address::of(provider, url.as_ref(), &model),
+            addresses: address::of(provider, url.as_ref(), &model),
             model,
             key: String::new(),
             headers: Vec::new(),
             timeout: DEFAULT_TIMEOUT,
             client: client.map_err(EndpointError::unreachable),
+            refused: Arc::default(),
         }
     }
 
@@ -78,7 +81,8 @@ impl Endpoint {
         self
     }
 
-    /// Sets how long one request may take, with all its retries. The default is two minutes.
+    /// Sets how long one request may take, with all its retries. The default is two minutes. A
+    /// stream may take longer, and fails once it has not grown for this long.
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
@@ -91,40 +95,78 @@ impl Endpoint {
 
     /// Finds a malformed address, key or header, with no request. Call it as the bot starts.
     pub fn check(&self) -> Result<(), EndpointError> {
-        self.url.clone().and(self.header_map()).map(drop)
+        self.addresses.clone().and(self.header_map()).map(drop)
     }
 
     /// Posts one request, with the model's name added, and gives the body of the response.
     ///
-    /// Before a retry it waits as `Retry-After` says, or else for half a second, then one, then
-    /// two. If the wait would pass the time limit, it fails at once. So does a response of over
-    /// 8 MiB or 200,000 values.
-    pub async fn send(&self, mut request: Value) -> Result<Value, EndpointError> {
-        if let Some(fields) = request.as_object_mut().filter(|_| self.provider != Provider::Gemini)
-        {
-            fields.entry("model").or_insert_with(|| self.model.as_str().into());
-        }
-        let late =
-            || EndpointError::new(format!("The endpoint gave no reply in {:?}.", self.timeout));
-        let sent = tokio::time::timeout(self.timeout, self.post(request.to_string())).await;
-        sent.unwrap_or_else(|_| Err(late())).map_err(|error| error.without(self.secrets()))
+    /// After a dropped connection, 408, 409, 429 or 5xx, it tries up to three times more. It waits as
+    /// the server says, or else for half a second, then one, then two. If the wait would pass the time
+    /// limit, it fails at once. So does a response of over 8 MiB or 200,000 values.
+    ///
+    /// Servers disagree on `max_completion_tokens`, so it is sent as `max_tokens` too. If a server
+    /// refuses one of the two, `stream` or `stream_options` by name, that is left out from then on.
+    pub async fn send(&self, request: Value) -> Result<Value, EndpointError> {
+        self.ask(request, None).await
     }
 
-    async fn post(&self, body: String) -> Result<Value, EndpointError> {
-        let (client, url, start) = (self.client.clone()?, self.url.clone()?, Instant::now());
-        let mut attempt = 0;
-        loop {
-            let request = client.post(url.clone()).headers(self.header_map()?).body(body.clone());
-            let response = request.send().await.map_err(EndpointError::unreachable)?;
-            let (status, wait) = (response.status(), retry::wait(&response, attempt));
-            match wait.filter(|it| {
-                attempt < MAX_RETRIES && *it < self.timeout.saturating_sub(start.elapsed())
-            }) {
-                Some(wait) => tokio::time::sleep(wait).await,
-                None => return error::read(status, &content(response).await?),
-            }
-            attempt += 1;
+    /// This model, and `backup` for when it fails.
+    pub fn or(self, backup: impl Into<Fallback>) -> Fallback {
+        Fallback::from(self).or(backup)
+    }
+
+    async fn ask(
+        &self,
+        mut request: Value,
+        mut words: Option<Follow<'_>>,
+    ) -> Result<Value, EndpointError> {
+        let ((client, addresses, headers), provider) = (self.ready()?, self.provider);
+        if words.is_some() {
+            drop(provider.stream(&mut request));
         }
+        let Value::Object(mut fields) = request else {
+            return Err(EndpointError::new("A request must be a JSON object."));
+        };
+        if provider != Provider::Gemini {
+            fields.entry("model").or_insert_with(|| self.model.as_str().into());
+        }
+        extras::add_old_limit(provider, &mut fields);
+        let mut refused = self.refused.lock().map(|it| it.clone()).unwrap_or_default();
+        let (mut patience, start) =
+            (Patience::new(self.timeout), || provider.stream(&mut Value::Null));
+        loop {
+            extras::remove(&refused, &mut fields);
+            let words = words.as_mut().filter(|_| !refused.contains(&extras::STREAM));
+            let streams = words.is_some();
+            let url = if streams { &addresses.streamed } else { &addresses.whole };
+            let body = serde_json::to_string(&fields).unwrap_or_default();
+            let request = || client.post(url.clone()).headers(headers.clone()).body(body.clone());
+            match post(
+                request,
+                words.map(|words| Streaming { start: &start, words }),
+                &mut patience,
+            )
+            .await
+            {
+                Err(error) => match extras::blamed(&error, &fields, streams) {
+                    Some(field) => refused.push(field),
+                    None => return Err(error.without(self.secrets())),
+                },
+                // Only this shows that the field was at fault.
+                Ok(response) => {
+                    if let Some(mut known) =
+                        self.refused.lock().ok().filter(|_| !refused.is_empty())
+                    {
+                        *known = refused;
+                    }
+                    return Ok(response);
+                }
+            }
+        }
+    }
+
+    fn ready(&self) -> Result<(Client, Addresses, HeaderMap), EndpointError> {
+        Ok((self.client.clone()?, self.addresses.clone()?, self.header_map()?))
     }
 
     fn header_map(&self) -> Result<HeaderMap, EndpointError> {
@@ -165,27 +207,12 @@ impl Endpoint {
     /// What a server may repeat in its error, and a host must not log.
     fn secrets(&self) -> impl Iterator<Item = &str> {
         let headers = self.headers.iter().flat_map(|(_, value)| value.split_whitespace());
-        let in_url = self.url.iter().flat_map(|url| {
+        let in_url = self.addresses.iter().flat_map(|Addresses { whole: url, .. }| {
             let pairs = url.query().into_iter().flat_map(|query| query.split('&'));
             pairs.filter_map(|pair| pair.split('=').next_back()).chain(url.password())
         });
         [self.key.as_str()].into_iter().chain(headers).chain(in_url)
     }
-}
-
-async fn content(mut response: Response) -> Result<Vec<u8>, EndpointError> {
-    let (mut bytes, mut values) = (Vec::new(), 0);
-    while let Some(chunk) = response.chunk().await.map_err(EndpointError::unreachable)? {
-        bytes.extend_from_slice(&chunk);
-        values += chunk.iter().filter(|byte| b",[{".contains(byte)).count();
-        if bytes.len() > MAX_RESPONSE_BYTES || values > MAX_RESPONSE_VALUES {
-            let limit = MAX_RESPONSE_BYTES >> 20;
-            return Err(EndpointError::new(format!(
-                "The endpoint's answer is over {limit} MiB or {MAX_RESPONSE_VALUES} values."
-            )));
-        }
-    }
-    Ok(bytes)
 }
 
 /// The [`Error`] has the [`EndpointError`] as its source.
@@ -195,10 +222,15 @@ impl ChatModel for Endpoint {
     }
 
     async fn send(&self, request: Value) -> Result<Value, Error> {
-        self.send(request).await.map_err(|cause| match cause.status() {
-            Some(400 | 413 | 422) => Error::invalid(&cause).with_source(cause),
-            _ => Error::failed(&cause).with_source(cause),
-        })
+        self.ask(request, None).await.map_err(as_error)
+    }
+
+    async fn stream(
+        &self,
+        request: Value,
+        words: &mut (dyn FnMut(&str) + Send),
+    ) -> Result<Value, Error> {
+        self.ask(request, Some(words)).await.map_err(as_error)
     }
 }
 
@@ -206,13 +238,28 @@ impl Model for &Endpoint {
     async fn respond(&mut self, request: Value) -> Result<Value, Error> {
         ChatModel::send(*self, request).await
     }
+
+    async fn respond_streaming(
+        &mut self,
+        request: Value,
+        words: &mut (dyn FnMut(&str) + Send),
+    ) -> Result<Value, Error> {
+        self.stream(request, words).await
+    }
+}
+
+fn as_error(cause: EndpointError) -> Error {
+    match cause.status() {
+        Some(400 | 413 | 422) => Error::invalid(&cause).with_source(cause),
+        _ => Error::failed(&cause).with_source(cause),
+    }
 }
 
 impl fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Endpoint")
             .field("provider", &self.provider)
-            .field("host", &self.url.as_ref().ok().and_then(Url::host_str))
+            .field("host", &self.addresses.as_ref().ok().and_then(|it| it.whole.host_str()))
             .field("model", &self.model)
             .finish_non_exhaustive()
     }

@@ -2,8 +2,8 @@
 
 use super::failed;
 use super::respond::{send, send_reply};
-use super::send::post;
-use selfknow::discord::{Interaction, UPLOAD_LIMIT, room_key, room_traits};
+use super::send::{post, traits};
+use selfknow::discord::{Interaction, UPLOAD_LIMIT, room_key};
 use selfknow::{Audience, Error, Reply, Room, Traits};
 use serenity::all::{ComponentInteraction, Http, Interaction as Incoming};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,7 +22,7 @@ impl Room for Click<'_> {
     }
 
     fn traits(&self) -> Traits {
-        room_traits().with_private_replies()
+        traits().with_private_replies()
     }
 
     async fn post(&self, reply: &Reply, to: Audience) -> Result<Vec<String>, Error> {
@@ -36,11 +36,17 @@ impl Room for Click<'_> {
         match send_reply(self.http, self.incoming, &reply, word).await {
             // An interaction lasts 15 minutes, and a turn may take longer.
             Err(_) if to == Audience::Everyone => {
-                post(self.http, self.click.channel_id, None, UPLOAD_LIMIT, &reply).await
+                post(self.http, self.click.channel_id, None, UPLOAD_LIMIT, &[], &reply).await
             }
             sent => sent,
         }
         .map_err(failed)
+    }
+
+    async fn edit(&self, posted: &[String], reply: &Reply) -> Result<Vec<String>, Error> {
+        post(self.http, self.click.channel_id, None, UPLOAD_LIMIT, posted, reply)
+            .await
+            .map_err(failed)
     }
 
     async fn show_typing(&self) {

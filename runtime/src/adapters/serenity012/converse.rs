@@ -3,9 +3,9 @@
 use super::caller::caller;
 use super::download::download;
 use super::history::{earlier, me, message as convert};
-use super::send::{post, refusal_code, reply_in_channel};
+use super::send::{post, refusal_code, reply_in_channel, traits};
 use super::{Failure, failed};
-use selfknow::discord::{UPLOAD_LIMIT, room_key, room_traits};
+use selfknow::discord::{UPLOAD_LIMIT, room_key};
 use selfknow::{
     Attachment, Audience, Bot, Caller, Chat, Error, ErrorKind, Incoming, Reply, Room, Traits, View,
 };
@@ -89,7 +89,7 @@ impl<D: CacheHttp> Channel<'_, D> {
     /// Only an answer to an interaction can be ephemeral.
     async fn send_directly(&self, reply: &Reply) -> serenity::Result<Vec<String>> {
         let channel = self.message.author.id.create_dm_channel(&self.discord).await?;
-        post(self.discord.http(), channel.id, None, UPLOAD_LIMIT, reply).await
+        post(self.discord.http(), channel.id, None, UPLOAD_LIMIT, &[], reply).await
     }
 }
 
@@ -99,12 +99,12 @@ impl<D: CacheHttp> Room for Channel<'_, D> {
     }
 
     fn traits(&self) -> Traits {
-        room_traits()
+        traits()
     }
 
     async fn post(&self, reply: &Reply, to: Audience) -> Result<Vec<String>, Error> {
         if to != Audience::Caller {
-            return reply_in_channel(&self.discord, self.message, reply).await.map_err(failed);
+            return reply_in_channel(&self.discord, self.message, &[], reply).await.map_err(failed);
         }
         self.send_directly(reply).await.map_err(|error| match refusal_code(&error) {
             Some(_) => Error::refused(
@@ -112,6 +112,10 @@ impl<D: CacheHttp> Room for Channel<'_, D> {
             ),
             None => failed(error),
         })
+    }
+
+    async fn edit(&self, posted: &[String], reply: &Reply) -> Result<Vec<String>, Error> {
+        reply_in_channel(&self.discord, self.message, posted, reply).await.map_err(failed)
     }
 
     async fn show_typing(&self) {

@@ -2,16 +2,20 @@
 
 use super::caller::sender;
 use super::files::download;
-use super::send::{Destination, NO_PERSON, NOT_STARTED, topic};
+use super::send::{Destination, MAX_TEXT, NO_PERSON, NOT_STARTED, topic};
 use selfknow::telegram::respell;
 use selfknow::{Attachment, Audience, Bot, Error, Reply, Room, Traits};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 use teloxide::RequestError;
 use teloxide::payloads::AnswerCallbackQuerySetters;
 use teloxide::prelude::Requester;
 use teloxide::types::{CallbackQueryId, ChatAction, Me, Message, UserId};
 
 const MAX_ALERT: usize = 200;
+
+/// A chat takes about 20 messages and edits a minute.
+const EDIT_GAP: Duration = Duration::from_millis(3500);
 
 #[derive(Clone)]
 pub(super) struct TelegramRoom {
@@ -44,6 +48,12 @@ impl TelegramRoom {
         Self { unanswered: Arc::new(Mutex::new(Some(query))), is_click: true, ..self }
     }
 
+    async fn send(&self, to: Destination, reply: &Reply) -> Result<Vec<String>, RequestError> {
+        let prompt = self.bot.view(&sender(&self.message)).translate("Choose:", &[]);
+        let sent = to.send(&self.telegram, reply, &prompt).await?;
+        Ok(sent.iter().map(ToString::to_string).collect())
+    }
+
     /// Gives a click its receipt, with an alert that only whoever clicked sees. Says whether it did.
     /// Telegram refuses a receipt that comes late.
     pub(super) async fn acknowledge(&self, alert: Option<String>) -> bool {
@@ -66,6 +76,7 @@ impl Room for TelegramRoom {
 
     fn traits(&self) -> Traits {
         let traits = Traits::new().with_replies().with_stickers().with_files().with_public_help();
+        let traits = traits.with_edits(EDIT_GAP, MAX_TEXT);
         if self.hears_all { traits } else { traits.only_when_addressed() }
     }
 
@@ -81,12 +92,14 @@ impl Room for TelegramRoom {
             }
             _ => Destination::beside(&self.message),
         };
-        let prompt = self.bot.view(&sender(&self.message)).translate("Choose:", &[]);
-        match destination.send(&self.telegram, reply, &prompt).await {
-            Ok(sent) => Ok(sent.iter().map(|it| it.id.to_string()).collect()),
-            Err(RequestError::Api(_)) if to == Audience::Caller => Err(Error::refused(NOT_STARTED)),
-            Err(cause) => Err(failed(cause)),
-        }
+        self.send(destination, reply).await.map_err(|cause| match cause {
+            RequestError::Api(_) if to == Audience::Caller => Error::refused(NOT_STARTED),
+            cause => failed(cause),
+        })
+    }
+
+    async fn edit(&self, posted: &[String], reply: &Reply) -> Result<Vec<String>, Error> {
+        self.send(Destination::beside(&self.message).replacing(posted), reply).await.map_err(failed)
     }
 
     async fn show_typing(&self) {

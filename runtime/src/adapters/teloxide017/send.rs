@@ -3,17 +3,19 @@
 use super::markdown::formatted;
 use super::mentions::disarmed;
 use selfknow::{Attachment, Reply};
-use teloxide::RequestError;
+use std::collections::VecDeque;
 use teloxide::prelude::{Request, Requester};
 use teloxide::requests::Output;
 use teloxide::types::{
     ChatId, InlineKeyboardButtonKind, InlineKeyboardMarkup, InputFile, Message, MessageEntity,
-    ReplyParameters, ThreadId,
+    MessageId, ReplyParameters, ThreadId,
 };
+use teloxide::{ApiError, RequestError};
 
-const MAX_TEXT: usize = 4096;
+pub(super) const MAX_TEXT: usize = 4096;
 /// Telegram passes over the entities after these.
 const MAX_ENTITIES: usize = 100;
+const MAX_WAITS: usize = 10;
 const MAX_FILE_BYTES: u64 = 50 << 20;
 const MAX_PHOTO_BYTES: u64 = 10 << 20;
 
@@ -61,19 +63,28 @@ pub(super) struct Destination {
     topic: Option<ThreadId>,
     /// For the first message only.
     quote: Option<ReplyParameters>,
+    /// The bot's own messages that the reply takes the place of.
+    stale: VecDeque<MessageId>,
 }
 
 impl Destination {
     pub(super) fn beside(message: &Message) -> Self {
         let quote = ReplyParameters::new(message.id).allow_sending_without_reply();
         let quote = (!message.chat.is_private()).then_some(quote);
-        Self { chat: message.chat.id, topic: topic(message), quote }
+        Self { chat: message.chat.id, topic: topic(message), quote, stale: VecDeque::new() }
+    }
+
+    pub(super) fn replacing(self, posted: &[String]) -> Self {
+        Self {
+            stale: posted.iter().filter_map(|id| id.parse().ok()).map(MessageId).collect(),
+            ..self
+        }
     }
 
     /// `None` for those who write as a chat, whose `from` is a stand-in that they all share.
     pub(super) fn sender_of(message: &Message) -> Option<Self> {
         let user = message.from.as_ref().filter(|_| message.sender_chat.is_none())?;
-        Some(Self { chat: user.id.into(), topic: None, quote: None })
+        Some(Self { chat: user.id.into(), topic: None, quote: None, stale: VecDeque::new() })
     }
 
     /// A keyboard needs a message to stand under, so a reply with no text gets `prompt`.
@@ -82,7 +93,7 @@ impl Destination {
         telegram: &teloxide::Bot,
         reply: &Reply,
         prompt: &str,
-    ) -> Result<Vec<Message>, RequestError> {
+    ) -> Result<Vec<MessageId>, RequestError> {
         let (plain, markup) = selfknow::telegram::keyboard(reply);
         // teloxide refuses a link that it cannot parse.
         let (plain, mut keyboard) = match markup.map(serde_json::from_value).transpose() {
@@ -102,20 +113,24 @@ impl Destination {
             self.quote = None;
         }
         for file in files {
-            sent.push(self.send_file(telegram, &file).await?);
+            sent.push(self.send_file(telegram, &file).await?.id);
             self.quote = None;
+        }
+        for id in self.stale {
+            // The reply is out, and must not be sent again for this.
+            let _ = send(telegram.delete_message(self.chat, id)).await;
         }
         Ok(sent)
     }
 
     /// Telegram refuses a whole message for one link or entity that it does not like.
     async fn send_page(
-        &self,
+        &mut self,
         telegram: &teloxide::Bot,
         page: &str,
         may_ping: bool,
         mut keyboard: Option<InlineKeyboardMarkup>,
-    ) -> Result<Vec<Message>, RequestError> {
+    ) -> Result<Vec<MessageId>, RequestError> {
         let as_plain =
             |text: &str| (if may_ping { text.to_owned() } else { disarmed(text) }, Vec::new());
         let mut content = match formatted(page, may_ping) {
@@ -141,16 +156,31 @@ impl Destination {
     }
 
     async fn send_text(
-        &self,
+        &mut self,
         telegram: &teloxide::Bot,
         (text, entities): &(String, Vec<MessageEntity>),
         keyboard: &Option<InlineKeyboardMarkup>,
-    ) -> Result<Message, RequestError> {
+    ) -> Result<MessageId, RequestError> {
+        let entities = Some(entities.clone()).filter(|it| !it.is_empty());
+        while let Some(&id) = self.stale.front() {
+            let mut request = telegram.edit_message_text(self.chat, id, text);
+            (request.entities, request.reply_markup) = (entities.clone(), keyboard.clone());
+            let is_gone = match send(request).await {
+                Ok(_) | Err(RequestError::Api(ApiError::MessageNotModified)) => false,
+                Err(RequestError::Api(
+                    ApiError::MessageToEditNotFound | ApiError::MessageIdInvalid,
+                )) => true,
+                Err(error) => return Err(error),
+            };
+            self.stale.pop_front();
+            if !is_gone {
+                return Ok(id);
+            }
+        }
         let mut request = telegram.send_message(self.chat, text);
-        request.entities = Some(entities.clone()).filter(|it| !it.is_empty());
-        request.reply_markup = keyboard.clone().map(Into::into);
+        (request.entities, request.reply_markup) = (entities, keyboard.clone().map(Into::into));
         (request.message_thread_id, request.reply_parameters) = (self.topic, self.quote.clone());
-        send(request).await
+        send(request).await.map(|sent| sent.id)
     }
 
     /// Telegram refuses a photo that is very large or very narrow, which still goes as a document.
@@ -197,13 +227,14 @@ fn take_links(keyboard: &mut Option<InlineKeyboardMarkup>, lines: &mut Vec<Strin
     lines.len() > before
 }
 
-/// A run of pages can meet the rate limit, so each waits it out once.
+/// Waits out the rate limit, which the bot's other messages may use up again meanwhile.
 async fn send<R: Request<Err = RequestError>>(request: R) -> Result<Output<R>, RequestError> {
-    let wait = match request.send_ref().await {
-        Err(RequestError::RetryAfter(wait)) => wait,
-        sent => return sent,
-    };
-    tokio::time::sleep(wait.duration()).await;
+    for _ in 0..MAX_WAITS {
+        match request.send_ref().await {
+            Err(RequestError::RetryAfter(wait)) => tokio::time::sleep(wait.duration()).await,
+            sent => return sent,
+        }
+    }
     request.send().await
 }
 

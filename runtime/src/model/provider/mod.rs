@@ -10,17 +10,24 @@ mod request;
 mod results;
 mod said;
 mod standard;
+mod stream;
 mod tags;
+mod thinking;
 mod tools;
+mod translate;
+mod usage;
 
 pub use answer::Answer;
 pub(crate) use calls::CallIds;
 pub use calls::ToolCall;
 pub use ending::Stop;
 pub(crate) use ending::{Ending, is_overflow};
+pub(crate) use request::Options;
 pub(crate) use results::Written;
 pub(crate) use said::Said;
-pub(crate) use tags::written_calls;
+pub use stream::ResponseStream;
+pub(crate) use tags::{Thought, may_start_call, written_calls};
+pub(crate) use thinking::{has_thinking, is_stale_thinking, strip_thinking};
 
 use std::fmt;
 
@@ -69,6 +76,11 @@ pub enum Provider {
 }
 
 impl Provider {
+    pub(crate) fn of_key(key: &str) -> Option<Self> {
+        let all = [Self::OpenAiChat, Self::OpenAiResponses, Self::Anthropic, Self::Gemini];
+        all.into_iter().find(|provider| provider.key() == key)
+    }
+
     /// Its name in a saved turn.
     pub(crate) fn key(self) -> &'static str {
         match self {

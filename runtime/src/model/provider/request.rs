@@ -4,19 +4,28 @@ use super::loading::drop_stale_references;
 use super::{Provider, sorted};
 use serde_json::{Map, Value, json};
 
-/// Anthropic wants a limit, and has no default.
-const ANTHROPIC_MAX_TOKENS: u32 = 4096;
+/// Anthropic wants a limit, and has no default. Its models think within that limit.
+const ANTHROPIC_MAX_TOKENS: u64 = 16_384;
+
+/// What the host sets in each request.
+#[derive(Clone, Default)]
+pub(crate) struct Options {
+    /// In one provider's format.
+    pub(crate) fields: Map<String, Value>,
+    pub(crate) temperature: Option<Value>,
+    pub(crate) max_output_tokens: Option<u32>,
+}
 
 impl Provider {
-    /// `fields` are the host's. Its tools join ours, and it cannot replace the prompt or the messages.
+    /// The host's tools join ours, and it cannot replace the prompt or the messages.
     pub(crate) fn request(
         self,
         system: &str,
         mut messages: Vec<Value>,
         mut tools: Vec<Value>,
-        fields: &Map<String, Value>,
+        options: &Options,
     ) -> Value {
-        let mut body = fields.clone();
+        let mut body = self.fields(options);
         if let Some(Value::Array(more)) = body.remove("tools") {
             tools.extend(more);
         }
@@ -31,9 +40,12 @@ impl Provider {
             }
             Self::OpenAiResponses => (Some(("instructions", system.into())), "input"),
             Self::Anthropic => {
-                body.entry("max_tokens").or_insert(ANTHROPIC_MAX_TOKENS.into());
-                // The mark covers the tools too. The other providers cache without one.
-                let mark = json!({ "type": "ephemeral" });
+                let thinking = body.get("thinking").and_then(|it| it["budget_tokens"].as_u64());
+                let limit = ANTHROPIC_MAX_TOKENS.saturating_add(thinking.unwrap_or(0));
+                body.entry("max_tokens").or_insert(limit.into());
+                // One mark covers the tools and the prompt, which conversations share, and the other
+                // this conversation. The other providers cache without any.
+                let mark = body.entry("cache_control").or_insert(json!({ "type": "ephemeral" }));
                 let block = json!({ "type": "text", "text": system, "cache_control": mark });
                 (Some(("system", json!([block]))), "messages")
             }
@@ -44,6 +56,32 @@ impl Provider {
         let own = prompt.into_iter().chain([(key, messages.into())]);
         body.extend(own.map(|(key, value)| (key.to_owned(), value)));
         sorted(body.into())
+    }
+
+    fn fields(self, options: &Options) -> Map<String, Value> {
+        let limit = match self {
+            Self::OpenAiChat => "max_completion_tokens",
+            Self::OpenAiResponses => "max_output_tokens",
+            Self::Anthropic => "max_tokens",
+            Self::Gemini => "maxOutputTokens",
+        };
+        let typed = [
+            ("temperature", options.temperature.clone()),
+            (limit, options.max_output_tokens.map(Value::from)),
+        ];
+        let mut fields = options.fields.clone();
+        for (name, value) in typed.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+            let place = match self {
+                Self::Gemini => {
+                    fields.entry("generationConfig").or_insert(json!({})).as_object_mut()
+                }
+                _ => Some(&mut fields),
+            };
+            if let Some(place) = place {
+                place.insert(name.to_owned(), value);
+            }
+        }
+        fields
     }
 
     /// Something that the bot said, as the model's own turn.

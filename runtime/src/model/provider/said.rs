@@ -2,7 +2,7 @@
 
 use super::calls::{CallIds, ToolCall};
 use super::ending::Ending;
-use super::tags::without_thought;
+use super::tags::{Thought, without_thought};
 use super::{Provider, sorted};
 use crate::text::{clipped, one_line};
 use crate::value::error::Error;
@@ -21,6 +21,8 @@ pub(crate) struct Said {
     pub(crate) ending: Ending,
     /// The provider's word for the ending.
     pub(crate) reason: String,
+    /// Whether it began with a thought that had no opening tag.
+    pub(crate) had_bare_thought: bool,
 }
 
 impl Said {
@@ -58,7 +60,10 @@ impl Provider {
         };
         let messages = said.messages.into_iter().map(sorted).collect();
         let text = without_thought(&said.text).to_owned();
+        let is_unmarked =
+            !matches!(Thought::at_start_of(said.text.trim_start()), Thought::Until(_));
         Ok(Said {
+            had_bare_thought: is_unmarked && text.len() < said.text.len(),
             messages,
             text,
             ending,
@@ -82,7 +87,7 @@ impl Provider {
     }
 }
 
-fn no_reply(reason: &str) -> Error {
+pub(super) fn no_reply(reason: &str) -> Error {
     let reason = one_line(&clipped(reason, MAX_REPEATED));
     Error::failed(format_args!("The model gave no reply: {reason}"))
 }
@@ -193,7 +198,7 @@ fn gemini(content: &Value, ids: &mut CallIds) -> Option<Said> {
     Some(Said { messages: message.into_iter().collect(), text, calls, ..Said::default() })
 }
 
-fn list(value: &Value) -> &[Value] {
+pub(super) fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 

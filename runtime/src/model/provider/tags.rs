@@ -39,6 +39,44 @@ pub(super) fn without_thought(text: &str) -> &str {
     text
 }
 
+/// What the start of a text that is still being written says about a thought.
+pub(crate) enum Thought {
+    None,
+    /// It may yet become an opening tag.
+    Unsure,
+    Until(&'static str),
+}
+
+impl Thought {
+    pub(crate) const MAX_TAG: usize = 11;
+
+    pub(crate) fn at_start_of(text: &str) -> Self {
+        match THOUGHTS.iter().find(|(opening, _)| text.starts_with(opening)) {
+            Some((_, closing)) => Self::Until(closing),
+            None if THOUGHTS.iter().any(|(opening, _)| opening.starts_with(text)) => Self::Unsure,
+            None => Self::None,
+        }
+    }
+
+    /// Where the first closing tag ends.
+    pub(crate) fn end_in(text: &str) -> Option<usize> {
+        THOUGHTS.iter().filter_map(|(_, closing)| Some(text.find(closing)? + closing.len())).min()
+    }
+
+    pub(crate) fn opens_in(text: &str) -> bool {
+        THOUGHTS.iter().any(|(opening, _)| text.contains(opening))
+    }
+}
+
+/// Whether this piece of a line may be where [`written_calls`] finds one.
+pub(crate) fn may_start_call(piece: &str) -> bool {
+    let start = piece.trim_start();
+    let in_list = start.strip_prefix('[').map(str::trim_start);
+    start.starts_with('{')
+        || in_list.is_some_and(|rest| rest.is_empty() || rest.starts_with('{'))
+        || CALLS.iter().any(|(opening, _)| piece.contains(opening))
+}
+
 /// The calls that a text spells out, and the text without them. Bare JSON counts only if it names a
 /// tool. Code in the midst of other words is an example.
 pub(crate) fn written_calls(text: &str, is_tool: impl Fn(&str) -> bool) -> (Vec<ToolCall>, String) {

@@ -105,5 +105,8 @@ impl Turn {
         let replaced = std::mem::replace(&mut progress.first_answer, messages.len());
         progress.messages.splice(..replaced, messages);
         progress.first_own = first_own;
+        // A token continues only the request that it was given for.
+        progress.continuation = None;
+        self.unbind_thinking();
     }
 }

@@ -1,5 +1,6 @@
 //! Holds the model's reply to the bot and to the host's rules, and asks once for a better one.
 
+use super::meter::Meter;
 use super::{Step, Turn};
 use crate::bot::view::View;
 use crate::dispatch::execute::{bounded, survive};
@@ -27,6 +28,7 @@ pub struct Draft {
     /// The read-only tools that have answered.
     pub(super) lookups: Vec<String>,
     pub(super) earlier_changes: Vec<String>,
+    pub(super) meter: Meter,
 }
 
 impl Draft {
@@ -147,6 +149,7 @@ impl Turn {
             deeds: progress.deeds.clone(),
             lookups: lookups.map(|(call, _)| call.name().to_owned()).collect(),
             earlier_changes: progress.earlier_changes.clone(),
+            meter: self.meter.clone(),
         }
     }
 

@@ -1,10 +1,14 @@
 //! Requests out, responses in.
 
+use super::meter::in_span;
 use super::{Model, Outcome, Step, Turn};
+use crate::dispatch::observe::log_cause;
 use crate::model::deeds::Fate;
 use crate::model::provider::{CallIds, Ending, Said, Stop, is_overflow};
 use crate::value::error::Error;
+use crate::value::usage::Usage;
 use serde_json::Value;
+use std::sync::atomic::Ordering;
 
 impl Turn {
     /// Asks the model and runs its tools until the turn is over.
@@ -16,13 +20,28 @@ impl Turn {
     /// A request that is past the model's context is sent again with less of the history, up to
     /// eight times.
     pub async fn run(&mut self, mut model: impl Model) -> Result<Outcome, Error> {
+        self.return_to_first_model();
+        let models = model.as_fallback();
+        if let Some(models) = models.as_ref().filter(|_| self.opening.is_some()) {
+            self.set_up_for(&models.first);
+        }
         let steps = async {
             while let Some(request) = self.request().await? {
-                self.hear(model.respond(request).await)?;
+                let response = match &models {
+                    Some(models) => self.ask(models, request, &mut |_| {}).await,
+                    None if self.streams => {
+                        model.respond_streaming(request, &mut |words| _ = self.follow(words)).await
+                    }
+                    None => model.respond(request).await,
+                };
+                match (self.hear(response), &models) {
+                    (Err(cause), Some(models)) if self.fall_back(models, &cause) => {}
+                    (heard, _) => heard?,
+                }
             }
             Ok(())
         };
-        self.progress.error = steps.await.err();
+        self.progress.error = in_span(steps).await.err();
         self.progress.error.clone().map_or_else(|| Ok(self.outcome()), Err)
     }
 
@@ -48,12 +67,11 @@ impl Turn {
         if self.progress.stop.is_some() {
             return Ok(None);
         }
-        let tools = self.definitions().map_err(Error::failed)?;
-        let about =
-            self.budget.as_ref().map_or_else(|| self.view.about(), |it| self.view.about_within(it));
-        let system = format!("{}\n\n{about}", self.persona.trim_end());
-        let messages = self.progress.messages.clone();
-        let request = self.provider.request(system.trim_start(), messages, tools, &self.fields);
+        if self.progress.is_foreign {
+            self.rewrite_in(self.home);
+        }
+        let request = self.write_request()?;
+        self.start_draft();
         self.report(Step::Asking(&request));
         Ok(Some(request))
     }
@@ -70,6 +88,7 @@ impl Turn {
     pub(crate) fn hear(&mut self, response: Result<Value, Error>) -> Result<(), Error> {
         match response.and_then(|response| self.accept(&response)) {
             Err(error) if is_overflow(&error) && self.make_room() => Ok(()),
+            Err(error) if self.gives_up_thinking(&error) => Ok(()),
             heard => heard,
         }
     }
@@ -88,12 +107,20 @@ impl Turn {
             return Err(Error::invalid("The turn expects no response; call `request` first."));
         }
         self.report(Step::Answered(response));
+        self.meter.count(&self.view, self.provider, response);
+        let (drafter, continued) = (self.progress.drafter.take(), self.continued(response));
+        let response = continued.as_ref().unwrap_or(response);
+        if self.awaits_continuation(response) {
+            self.progress.paused_drafter = drafter;
+            return Ok(());
+        }
         let said = self.provider.read(
             response,
             &mut CallIds::of(&self.progress.messages),
             self.defers().then(|| self.view.scene().search_tool()).as_deref(),
         )?;
-        let Said { messages, text, calls, ending, .. } = said;
+        let Said { messages, text, calls, ending, reason, had_bare_thought } = said;
+        self.starts_in_thought.fetch_or(had_bare_thought, Ordering::Relaxed);
         let is_silent = ending == Ending::Whole && calls.is_empty() && text.trim().is_empty();
         if is_silent && !self.may_end_in_silence() {
             return Err(Error::failed("The model said nothing."));
@@ -104,6 +131,8 @@ impl Turn {
         }
         let progress = &mut self.progress;
         progress.steps += 1;
+        progress.continuation = None;
+        progress.paused_drafter = drafter.filter(|_| ending == Ending::Paused);
         progress.messages.extend(messages);
         if !std::mem::replace(&mut progress.is_paused, ending == Ending::Paused) {
             progress.text.clear();
@@ -111,7 +140,10 @@ impl Turn {
         progress.text += &text;
         progress.open = calls.into();
         match ending {
-            Ending::CutOff => progress.stop = Some(Stop::CutOff),
+            Ending::CutOff => {
+                progress.stop = Some(Stop::CutOff);
+                log_cut(&reason, self.provider.usage(response));
+            }
             Ending::Filtered => progress.stop = Some(Stop::Filtered),
             Ending::Whole if progress.open.is_empty() => progress.stop = Some(Stop::Done),
             _ => {}
@@ -153,4 +185,14 @@ impl Turn {
             progress.text = format!("{aside}\n\n{last}");
         }
     }
+}
+
+/// The person reads only that it was, and a model may have spent all of its room on thinking.
+fn log_cut(reason: &str, usage: Usage) {
+    let cause = format!(
+        "The provider's reason is `{reason}`, after {} tokens of output, {} of them reasoning. \
+         `with_max_output_tokens` sets the limit.",
+        usage.output, usage.reasoning
+    );
+    log_cause("An answer was cut off.", &Error::failed(cause));
 }

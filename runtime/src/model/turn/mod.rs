@@ -6,24 +6,31 @@ mod calls;
 mod checks;
 mod clock;
 mod deeds;
+mod drafter;
 mod drive;
+mod following;
+mod handover;
+mod meter;
 mod model;
 mod opening;
 mod outcome;
 mod passage;
 mod progress;
 mod recollection;
+mod requests;
 mod review;
 mod saved;
+mod sentences;
 mod toolbox;
 
 pub use checks::Draft;
+pub(crate) use meter::in_span;
 pub use model::Model;
 pub use outcome::Outcome;
 pub(crate) use recollection::Recollection;
 
 use super::history::message::Message;
-use super::provider::{Provider, ToolCall};
+use super::provider::{Options, Provider, ToolCall};
 use super::verify::Finding;
 use crate::access::Route;
 use crate::bot::view::View;
@@ -36,9 +43,10 @@ use crate::value::reply::{Part, Reply};
 use background::Background;
 use opening::Opening;
 use progress::Progress;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 const DEFAULT_MAX_STEPS: usize = 8;
 
@@ -75,16 +83,24 @@ const DEFAULT_MAX_STEPS: usize = 8;
 pub struct Turn {
     /// It knows the route.
     view: View,
+    /// The format that it was started in, and that of its messages now.
+    home: Provider,
     provider: Provider,
+    handover: Option<handover::Handover>,
     route: Arc<Route>,
     persona: String,
     budget: Option<Budget>,
     /// For the messages before those that are answered.
     pub(crate) history_budget: Option<Budget>,
-    fields: Map<String, Value>,
+    options: Options,
     max_steps: usize,
     briefs: bool,
     followers: Vec<Follower>,
+    pub(crate) streams: bool,
+    readers: Vec<following::Reader>,
+    /// Whether the model has been seen to think with no opening tag. A chat's turns share it.
+    pub(crate) starts_in_thought: Arc<AtomicBool>,
+    meter: meter::Meter,
     checks: Vec<checks::Check>,
     /// Taken with the first request.
     opening: Option<Opening>,
@@ -110,6 +126,8 @@ pub enum Step<'a> {
     Called(&'a ToolCall, &'a Result<Reply, Error>),
     /// The reply had these faults, and the model will be asked to mend it.
     Mending(&'a [Finding]),
+    /// The model failed with this, and the [next one](crate::Fallback) will be asked.
+    FallingBack(&'a Error),
 }
 
 impl View {
@@ -119,15 +137,21 @@ impl View {
         let route = Arc::new(Route { max_tools, defers, ..provider.route() });
         Turn {
             view: self.clone().on_route(route.clone()),
+            home: provider,
             provider,
+            handover: None,
             route,
             persona: String::new(),
             budget: None,
             history_budget: None,
-            fields: Map::new(),
+            options: Options::default(),
             max_steps: DEFAULT_MAX_STEPS,
             briefs: true,
             followers: Vec::new(),
+            streams: false,
+            readers: Vec::new(),
+            starts_in_thought: Arc::default(),
+            meter: meter::Meter::default(),
             checks: Vec::new(),
             opening: Some(Opening::default()),
             background: Background::default(),
@@ -179,10 +203,25 @@ impl Turn {
         })
     }
 
-    /// Adds a field to every request, such as `temperature` or `max_tokens`. A list of `tools`
-    /// joins the bot's. The prompt and the messages cannot be replaced.
+    /// Sets how much the model's answers vary. Without this, the provider's default holds.
+    pub fn with_temperature(self, temperature: f64) -> Self {
+        self.with_field("temperature", temperature)
+    }
+
+    /// Sets the most tokens that the model writes in one response, with its reasoning. Without this,
+    /// the provider's default holds. Anthropic has none, and is sent 16,384 more than any budget for thinking.
+    pub fn with_max_output_tokens(mut self, tokens: u32) -> Self {
+        self.options.max_output_tokens = Some(tokens);
+        self
+    }
+
+    /// Adds a field in the provider's own format to every request, such as `reasoning_effort`. A list
+    /// of `tools` joins the bot's. The prompt and the messages cannot be replaced.
     pub fn with_field(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
-        self.fields.insert(name.into(), value.into());
+        match name.into() {
+            name if name == "temperature" => self.options.temperature = Some(value.into()),
+            name => drop(self.options.fields.insert(name, value.into())),
+        }
         self
     }
 
@@ -248,8 +287,13 @@ impl Turn {
     }
 
     fn reroute(mut self, change: impl FnOnce(&mut Route)) -> Self {
+        self.change_route(change);
+        self
+    }
+
+    fn change_route(&mut self, change: impl FnOnce(&mut Route)) {
         change(Arc::make_mut(&mut self.route));
-        Self { view: self.view.on_route(self.route.clone()), ..self }
+        self.view = self.view.clone().on_route(self.route.clone());
     }
 
     fn report(&self, step: Step<'_>) {

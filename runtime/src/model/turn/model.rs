@@ -1,9 +1,10 @@
 //! What answers a turn's requests.
 
+use crate::model::fallback::Fallback;
 use crate::value::error::Error;
 use serde_json::Value;
 
-/// What answers a [`Turn`](crate::Turn)'s requests: an `&Endpoint`, or an async function from the
+/// What answers a [`Turn`](crate::Turn)'s requests: an `&Endpoint`, a `&Fallback`, or an async function from the
 /// request's body to the response's.
 ///
 /// Write a closure as `async move |request: Value| { .. }`, and let it own what it uses. If it holds
@@ -24,6 +25,22 @@ use serde_json::Value;
 pub trait Model {
     /// Sends one request.
     fn respond(&mut self, request: Value) -> impl Future<Output = Result<Value, Error>>;
+
+    /// The same, but it hands the answer's words to `words` as they arrive. It is used if the turn
+    /// has an [`on_draft`](crate::Turn::on_draft). By default this is `respond`.
+    fn respond_streaming(
+        &mut self,
+        request: Value,
+        words: &mut (dyn FnMut(&str) + Send),
+    ) -> impl Future<Output = Result<Value, Error>> {
+        let _ = words;
+        self.respond(request)
+    }
+
+    #[doc(hidden)]
+    fn as_fallback(&self) -> Option<Fallback> {
+        None
+    }
 }
 
 #[diagnostic::do_not_recommend]

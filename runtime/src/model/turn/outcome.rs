@@ -10,6 +10,7 @@ use crate::text::language::say;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
 use crate::value::reply::{NOTHING_TO_SAY, Part, Reply};
+use crate::value::usage::Usage;
 use serde_json::Value;
 
 /// What came of a [`Turn`].
@@ -24,6 +25,7 @@ pub struct Outcome {
     confirmation: Option<Confirmation>,
     error: Option<Error>,
     check_error: Option<Error>,
+    usage: Usage,
 }
 
 impl Outcome {
@@ -67,6 +69,12 @@ impl Outcome {
         &self.deeds
     }
 
+    /// The tokens of all its requests, those of a review and of a backup too; after
+    /// [`Turn::restore`], of those since then.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
     /// Why a [check](Turn::with_check) or the [review](Turn::with_review) gave no verdict, if one did
     /// not. The reply went out without it, and the cause was logged.
     pub fn check_error(&self) -> Option<&Error> {
@@ -94,7 +102,7 @@ impl Outcome {
         &self.calls
     }
 
-    /// This turn in the provider's format, with a result for every call, for
+    /// This turn in the format that it was started in, with a result for every call, for
     /// [`Turn::with_earlier`]. It is empty if the model never answered, as the person's message
     /// may be what was refused.
     pub fn messages(&self) -> &[Value] {
@@ -108,7 +116,8 @@ impl Turn {
         let deeds = self.deeds(0);
         let reply = self.reply(&deeds);
         Outcome {
-            messages: self.own_messages(&reply),
+            messages: self.at_home(self.own_messages(&reply)),
+            usage: self.usage(),
             findings: self.answer_so_far().1.to_vec(),
             calls: self.progress.calls.clone(),
             confirmation: self.progress.waiting.clone(),
@@ -118,6 +127,10 @@ impl Turn {
             deeds,
             reply,
         }
+    }
+
+    pub(crate) fn usage(&self) -> Usage {
+        self.meter.read()
     }
 
     /// The model's words for the person, what is wrong with them, and the stop that they came to.

@@ -1,5 +1,7 @@
 //! How far a turn has come.
 
+use super::drafter::Drafter;
+use super::requests::Frame;
 use crate::model::deeds::Deed;
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::model::verify::Finding;
@@ -16,6 +18,17 @@ pub(super) struct Progress {
     pub(super) first_own: usize,
     /// Where the model's part starts.
     pub(super) first_answer: usize,
+    /// Whether they are another model's, and must be written anew for the next request.
+    pub(super) is_foreign: bool,
+    /// That of the last request to Anthropic.
+    pub(super) frame: Option<Frame>,
+    /// Whether Anthropic has refused the thinking in them.
+    pub(super) lacks_thinking: bool,
+    /// Gemini's token for the rest of a response, and the parts so far.
+    pub(super) continuation: Option<(String, Vec<Value>)>,
+    /// For the response that is awaited, if it may be shown; and for one that the next continues.
+    pub(super) drafter: Option<Drafter>,
+    pub(super) paused_drafter: Option<Drafter>,
     /// What the person wrote.
     pub(super) asked: String,
     /// The tools to send if not all fit: those that were loaded, latest first, then the first ones.

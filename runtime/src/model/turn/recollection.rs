@@ -3,7 +3,7 @@
 use super::Turn;
 use super::calls::INTERRUPTED;
 use crate::model::history::past_call::PastCall;
-use crate::model::provider::Stop;
+use crate::model::provider::{Provider, Stop};
 use crate::value::confirmation::Confirmation;
 use crate::value::reply::Reply;
 
@@ -21,6 +21,10 @@ impl Turn {
     /// Whether a call that may change something runs next.
     pub(crate) fn is_about_to_act(&self) -> bool {
         self.progress.open.iter().any(|call| self.may_change(call))
+    }
+
+    pub(crate) fn provider(&self) -> Provider {
+        self.provider
     }
 
     pub(crate) fn stop(&self) -> Stop {

@@ -2,16 +2,17 @@
 
 use super::Turn;
 use super::checks::Draft;
-use crate::model::chat_model::{AnyModel, ChatModel};
+use crate::model::chat_model::AnyModel;
 use crate::model::deeds::Fate;
-use crate::model::provider::{CallIds, Provider};
+use crate::model::fallback::Fallback;
+use crate::model::provider::{CallIds, Options, Provider};
 use crate::model::verify::Finding;
 use crate::render::budget::Budget;
 use crate::text::language::say;
 use crate::text::{clipped, quoted};
 use crate::value::error::Error;
 use crate::value::reply::Part;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use std::sync::Arc;
 
 const FACTS_TOKENS: usize = 1000;
@@ -77,20 +78,31 @@ impl Turn {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// # }).unwrap();
     /// ```
-    pub fn with_review(mut self, model: impl ChatModel) -> Self {
-        let model: Arc<dyn AnyModel> = Arc::new(model);
-        self.checks.push(Arc::new(move |draft| Box::pin(review(model.clone(), draft))));
+    pub fn with_review(mut self, model: impl Into<Fallback>) -> Self {
+        let models = model.into();
+        self.checks.push(Arc::new(move |draft| Box::pin(review(models.clone(), draft))));
         self
     }
 }
 
-async fn review(model: Arc<dyn AnyModel>, draft: Draft) -> Result<Option<Finding>, Error> {
+async fn review(models: Fallback, draft: Draft) -> Result<Option<Finding>, Error> {
+    let mut found = review_by(&*models.first.model, &draft).await;
+    for backup in &models.backups {
+        if found.is_err() {
+            found = review_by(&*backup.model, &draft).await;
+        }
+    }
+    found
+}
+
+async fn review_by(model: &dyn AnyModel, draft: &Draft) -> Result<Option<Finding>, Error> {
     let provider = model.provider();
-    let response = model.ask(request(provider, &draft)).await?;
+    let response = model.ask(request(provider, draft), None).await?;
+    draft.meter.count(&draft.view, provider, &response);
     let answer = provider.read(&response, &mut CallIds::default(), None)?.text;
     let unread =
         || Error::failed(format!("The review's verdict cannot be read: {}.", quoted(&answer)));
-    Ok(finding(verdict(&answer).ok_or_else(unread)?, &draft))
+    Ok(finding(verdict(&answer).ok_or_else(unread)?, draft))
 }
 
 fn request(provider: Provider, draft: &Draft) -> Value {
@@ -112,7 +124,7 @@ fn request(provider: Provider, draft: &Draft) -> Value {
     let (message, reply) = (clipped(&draft.message, MAX_MESSAGE), clipped(&draft.text, MAX_REPLY));
     messages.push(case(&message, &draft.earlier_changes, &calls(draft), &reply));
     let facts = draft.view.about_within(&Budget::tokens(FACTS_TOKENS));
-    provider.request(&format!("{INSTRUCTIONS}\n{facts}"), messages, Vec::new(), &Map::new())
+    provider.request(&format!("{INSTRUCTIONS}\n{facts}"), messages, Vec::new(), &Options::default())
 }
 
 fn calls(draft: &Draft) -> Vec<String> {

@@ -2,9 +2,10 @@
 
 use super::Turn;
 use super::progress::Progress;
+use super::requests::Frame;
 use crate::bot::view::View;
 use crate::model::deeds::{Deed, Fate};
-use crate::model::provider::{Stop, ToolCall, Written};
+use crate::model::provider::{Provider, Stop, ToolCall, Written};
 use crate::text::quoted;
 use crate::value::confirmation::Confirmation;
 use crate::value::error::Error;
@@ -48,6 +49,11 @@ struct Saved {
     earlier_changes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     aside: Option<(String, usize)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    frame: Option<Frame>,
+    /// Whether the messages are a backup's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_foreign: bool,
     question: String,
     token: Option<String>,
     declined: Vec<String>,
@@ -89,6 +95,8 @@ impl Turn {
             deeds: it.deeds.clone(),
             earlier_changes: it.earlier_changes.clone(),
             aside: it.aside.clone(),
+            frame: self.bound_frame().cloned(),
+            is_foreign: it.is_foreign || self.handover.is_some(),
             question: it.question.clone(),
             token: it.waiting.as_ref().map(|waiting| waiting.token().to_owned()),
             declined: it.declined.clone(),
@@ -98,8 +106,8 @@ impl Turn {
     }
 
     /// Puts a [saved](Self::save) turn in the place of this one's messages. The persona and the
-    /// other settings are not saved, so give them again. It must be for the same caller and provider,
-    /// and goes on as the same agent.
+    /// other settings are not saved, so give them again. It must be for the same caller, and goes on
+    /// as the same agent. If it was another provider's, its messages are written anew.
     pub fn restore(&mut self, saved: &str) -> Result<(), Error> {
         let damaged = |cause: &dyn std::fmt::Display| {
             Error::invalid(format!("That is not a saved turn: {cause}."))
@@ -112,10 +120,12 @@ impl Turn {
             )));
         }
         let it = Saved::deserialize(&value).map_err(|it| damaged(&it))?;
-        if (&*it.provider, &*it.caller) != (self.provider.key(), self.view.caller().id()) {
-            let (provider, caller) = (quoted(&it.provider), quoted(&it.caller));
+        let unknown = || damaged(&format_args!("there is no provider {}", quoted(&it.provider)));
+        let provider = Provider::of_key(&it.provider).ok_or_else(unknown)?;
+        if it.caller != self.view.caller().id() {
+            let caller = quoted(&it.caller);
             return Err(Error::invalid(format!(
-                "That turn is for the provider {provider} and the caller {caller}; start one for those."
+                "That turn is for the caller {caller}; start one for them."
             )));
         } else if !it.is_under_way {
             return Err(Error::invalid(
@@ -135,8 +145,9 @@ impl Turn {
                 0,
             )
         };
-        self.progress = Progress {
-            kept: it.gifts.restore().ok_or_else(|| damaged(&"a file in it is damaged"))?,
+        let kept = it.gifts.restore().ok_or_else(|| damaged(&"a file in it is damaged"))?;
+        let progress = Progress {
+            kept,
             stop: waiting.as_ref().map(|_| Stop::Waiting),
             open: it
                 .open
@@ -162,11 +173,15 @@ impl Turn {
             },
             earlier_changes: it.earlier_changes,
             aside: it.aside,
+            frame: it.frame,
+            is_foreign: it.is_foreign || provider != self.home,
             question: it.question,
             declined: it.declined,
             waiting,
             ..Progress::default()
         };
+        self.return_to_first_model();
+        (self.progress, self.provider) = (progress, provider);
         self.view = it.agent.into_iter().fold(self.view.clone(), View::with_agent);
         (self.opening, self.background) = Default::default();
         Ok(())

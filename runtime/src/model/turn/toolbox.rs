@@ -86,6 +86,7 @@ impl Turn {
         }
         self.progress.tools.retain(|name| found.iter().all(|tool| tool.name != *name));
         self.progress.tools.splice(..0, found.iter().map(|tool| tool.name.clone()));
+        self.unbind_thinking();
         self.settle(Ok(reply));
     }
 

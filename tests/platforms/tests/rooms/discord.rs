@@ -33,6 +33,7 @@ pub struct Server {
     last_id: u64,
     /// The message that the latest click was on.
     clicked: Value,
+    is_throttled: bool,
     posts: UnboundedSender<Post>,
 }
 
@@ -66,6 +67,21 @@ impl Server {
             ("PUT", _) => {
                 self.posts.send(Post { raw: body.clone(), ..Post::default() }).ok();
                 (200, json!([]))
+            }
+            ("PATCH", _) if std::mem::take(&mut self.is_throttled) => (
+                429,
+                json!({ "code": 0, "message": "You are being rate limited.", "retry_after": 0.5 }),
+            ),
+            ("PATCH", id) if path.contains("/channels/") => {
+                assert_eq!(body["allowed_mentions"]["parse"], json!([]));
+                let message = self.messages.iter_mut().find(|it| it["id"] == id).unwrap();
+                (message["content"], message["components"]) =
+                    (body["content"].clone(), body["components"].clone());
+                (200, message.clone())
+            }
+            ("DELETE", id) => {
+                self.messages.retain(|it| it["id"] != id);
+                (204, Value::Null)
             }
             (_, "typing") => (204, Value::Null),
             (_, "channels") => (200, json!({ "id": "77", "type": 1, "recipients": [user(2)] })),
@@ -127,8 +143,13 @@ impl<const POISE: bool> Stage for Discord<POISE> {
         let url = format!("ws://{}", listener.local_addr().unwrap());
         let ((events, to_send), (sender, mut posts)) = (unbounded_channel(), unbounded_channel());
         tokio::spawn(gateway(listener, url.clone(), to_send));
-        let server =
-            Server { messages: Vec::new(), last_id: 100, clicked: Value::Null, posts: sender };
+        let server = Server {
+            messages: Vec::new(),
+            last_id: 100,
+            clicked: Value::Null,
+            is_throttled: false,
+            posts: sender,
+        };
         let server = Arc::new(Mutex::new(server));
         let (shared, gateway) = (server.clone(), json!({ "url": url }));
         let http = StandIn::start(move |seen| match shared.lock().unwrap().answer(seen) {
@@ -177,6 +198,14 @@ impl<const POISE: bool> Stage for Discord<POISE> {
 
     async fn next(&mut self) -> Post {
         soon(&mut self.posts).await
+    }
+
+    fn throttle(&self) {
+        self.server.lock().unwrap().is_throttled = true;
+    }
+
+    fn is_deleted(&self, post: &Post) -> bool {
+        self.server.lock().unwrap().messages.iter().all(|it| it["id"] != post.raw["id"])
     }
 
     fn repeat(&mut self) {

@@ -5,6 +5,7 @@ mod irc_adapter;
 #[path = "../../../../examples/irc-bot/tests/server/mod.rs"]
 mod irc_server;
 #[path = "../../../../examples/demo-bot/src/chat/screen.rs"]
+#[allow(dead_code, reason = "the demo uses the rest")]
 mod screen;
 #[path = "../platforms/stand_in.rs"]
 #[allow(dead_code, reason = "the other tests use the rest")]
@@ -51,11 +52,14 @@ macro_rules! suite {
     };
 }
 
-// IRC's messages have no IDs, and a terminal has one person.
+// IRC's messages have no IDs, and a terminal has one person. The demo's tests see it stream.
 suite! {
-    in_serenity: crate::discord::Discord<false> => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once];
-    in_poise: crate::discord::Discord<true> => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once];
-    in_teloxide: crate::telegram::Telegram => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once];
+    in_serenity: crate::discord::Discord<false> => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once
+        a_draft_becomes_the_reply_through_a_rate_limit a_draft_gives_way_to_a_question_and_to_a_secret];
+    in_poise: crate::discord::Discord<true> => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once
+        a_draft_becomes_the_reply_through_a_rate_limit a_draft_gives_way_to_a_question_and_to_a_secret];
+    in_teloxide: crate::telegram::Telegram => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once
+        a_draft_becomes_the_reply_through_a_rate_limit a_draft_gives_way_to_a_question_and_to_a_secret];
     #[ignore = "needs ngircd"]
     in_irc: crate::irc::Irc => [in_a_group_each_has_their_own_rights_and_secrets];
     in_the_terminal: crate::terminal::Terminal => [];

@@ -2,8 +2,8 @@
 
 use selfknow::{Bot, Builder, Chat, ChatModel, Entry, Error, Provider, Reply, Script};
 use serde_json::Value;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::{Notify, watch};
@@ -43,6 +43,28 @@ pub trait Stage: Sized {
     /// How a question stands now, where the platform can change one.
     fn now(&self, _question: &Post) -> Option<Post> {
         None
+    }
+
+    /// Answers the next edit with a rate limit.
+    fn throttle(&self) {
+        panic!("this platform edits nothing");
+    }
+
+    /// Whether the bot's message is gone.
+    fn is_deleted(&self, _post: &Post) -> bool {
+        false
+    }
+
+    /// Waits until the platform is as the test wants it.
+    async fn until(&self, holds: impl Fn(&Self) -> bool) {
+        let looking = async {
+            while !holds(self) {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+        };
+        tokio::time::timeout(Duration::from_secs(60), looking)
+            .await
+            .expect("it never came to that");
     }
 
     async fn ask(&mut self, who: Who, text: &str) -> String {
@@ -85,14 +107,16 @@ pub struct Model {
     pub script: Script,
     is_held: watch::Sender<bool>,
     was_asked: Arc<Notify>,
+    /// What it writes before it is held.
+    pub words: Arc<Mutex<String>>,
     /// How often `remind` and `erase` have run.
     runs: Arc<AtomicUsize>,
 }
 
 impl Model {
     pub fn new(script: Script) -> Self {
-        let (is_held, was_asked, runs) = Default::default();
-        Self { script, is_held, was_asked, runs }
+        let (is_held, was_asked, words, runs) = Default::default();
+        Self { script, is_held, was_asked, words, runs }
     }
 
     pub fn hold(&self, is_held: bool) {
@@ -153,5 +177,14 @@ impl ChatModel for Model {
         self.was_asked.notify_one();
         self.is_held.subscribe().wait_for(|is_held| !is_held).await.unwrap();
         response
+    }
+
+    async fn stream(
+        &self,
+        request: Value,
+        words: &mut (dyn FnMut(&str) + Send),
+    ) -> Result<Value, Error> {
+        words(&std::mem::take(&mut *self.words.lock().unwrap()));
+        self.send(request).await
     }
 }

@@ -1,7 +1,7 @@
 //! What must hold in every room.
 
 use crate::stage::Who::{Ada, Bob};
-use crate::stage::{Model, Stage};
+use crate::stage::{Model, Post, Stage};
 use selfknow::{Chat, Per, Permissions, Restriction, Script};
 use std::time::Duration;
 
@@ -162,4 +162,55 @@ pub async fn in_a_group_each_has_their_own_rights_and_secrets<S: Stage>() {
     assert!(model.runs() == 0 && stage.now(&question).is_none_or(|it| it.buttons.len() == 2));
     stage.click(Ada, &question, 0).await;
     assert_eq!(stage.next().await.text, "Gone.");
+}
+
+async fn drafted<S: Stage>(script: Script, words: &str) -> (Model, S, Post) {
+    let model = Model::new(script);
+    let mut stage: S = model.on().await;
+    *model.words.lock().unwrap() = words.to_owned();
+    model.hold(true);
+    stage.say(Ada, "Go on.").await;
+    let draft = stage.next().await;
+    (model, stage, draft)
+}
+
+pub async fn a_draft_becomes_the_reply_through_a_rate_limit<S: Stage>() {
+    let long = format!("Booked, @everyone. {}The end.", "And so on. ".repeat(400));
+    let script = Script::new().calls("book", "{}").says(long).says("Yes.");
+    let (model, mut stage, draft) = drafted::<S>(script, "One moment. Use /kick. ").await;
+    assert_eq!(draft.text, "One moment.");
+    stage.throttle();
+    model.hold(false);
+    let mut last = stage.next().await.text;
+    while !last.contains("The end.") {
+        last = stage.next().await.text;
+    }
+    assert!(
+        last.ends_with("✓ book")
+            && stage.now(&draft).unwrap().text.starts_with("Booked, @everyone.")
+    );
+    assert_eq!(stage.ask(Ada, "Really?").await, "Yes.");
+    assert_eq!(model.last().matches("book({})").count(), 1);
+    assert!(!model.last().contains("One moment."));
+}
+
+pub async fn a_draft_gives_way_to_a_question_and_to_a_secret<S: Stage>() {
+    let script = Script::new().calls("erase", "{}").says("They are gone. All three");
+    let (model, mut stage, draft) = drafted::<S>(script, "Erasing. ").await;
+    model.hold(false);
+    stage.until(|it| !it.now(&draft).unwrap().buttons.is_empty()).await;
+    let question = stage.now(&draft).unwrap();
+    assert!(!question.text.contains("Erasing."));
+    *model.words.lock().unwrap() = "They are gone. ".to_owned();
+    model.hold(true);
+    stage.click(Ada, &question, 0).await;
+    let draft = stage.next().await;
+    model.hold(false);
+    stage.until(|it| it.now(&draft).unwrap().text == "They are gone. All three").await;
+
+    let (model, mut stage, draft) =
+        drafted::<S>(Script::new().calls("door", "{}").says("4711."), "Let me look. ").await;
+    model.hold(false);
+    assert!(!stage.next().await.is_public);
+    stage.until(|it| it.is_deleted(&draft)).await;
 }

@@ -25,6 +25,8 @@ struct Server {
     updates: Vec<(&'static str, Value)>,
     own: HashMap<u64, Value>,
     last_id: u64,
+    /// How many edits are still to meet a rate limit.
+    throttled: u8,
     posts: UnboundedSender<Post>,
 }
 
@@ -43,7 +45,7 @@ impl Server {
         json!({ "message_id": self.last_id, "date": 1, "from": user(from), "chat": chat })
     }
 
-    /// `None` for a request that is refused.
+    /// `None` for a request that is refused, and `null` for a rate limit.
     fn answer(&mut self, method: &str, body: &Value) -> Option<Value> {
         Some(match method {
             "getme" => json!({
@@ -77,7 +79,15 @@ impl Server {
                 self.posts.send(as_post(&message)).ok();
                 message
             }
+            "deletemessage" => {
+                self.own.remove(&body["message_id"].as_u64().unwrap()).is_some().into()
+            }
+            "editmessagetext" if self.throttled > 0 => {
+                self.throttled -= 1;
+                Value::Null
+            }
             "editmessagetext" => {
+                is_acceptable(body).then_some(())?;
                 let message = self.own.get_mut(&body["message_id"].as_u64().unwrap()).unwrap();
                 write(message, body);
                 message.clone()
@@ -157,7 +167,13 @@ impl Telegram {
 impl Stage for Telegram {
     async fn start(builder: Builder, chat: Chat) -> Self {
         let ((sender, posts), (log, logged)) = (unbounded_channel(), unbounded_channel());
-        let server = Server { updates: Vec::new(), own: HashMap::new(), last_id: 0, posts: sender };
+        let server = Server {
+            updates: Vec::new(),
+            own: HashMap::new(),
+            last_id: 0,
+            throttled: 0,
+            posts: sender,
+        };
         let server = Arc::new(Mutex::new(server));
         let shared = server.clone();
         let http = StandIn::start(move |seen: &Seen| {
@@ -168,6 +184,10 @@ impl Stage for Telegram {
             }
             match result {
                 _ if seen.path.starts_with("/file/") => (200, format!("content of {method}")),
+                Some(Value::Null) => {
+                    let limit = json!({ "ok": false, "error_code": 429, "description": "Too Many Requests", "parameters": { "retry_after": 1 } });
+                    (429, limit.to_string())
+                }
                 Some(result) => (200, json!({ "ok": true, "result": result }).to_string()),
                 None => (
                     400,
@@ -203,6 +223,14 @@ impl Stage for Telegram {
 
     async fn next(&mut self) -> Post {
         soon(&mut self.posts).await
+    }
+
+    fn throttle(&self) {
+        self.server.lock().unwrap().throttled = 2;
+    }
+
+    fn is_deleted(&self, post: &Post) -> bool {
+        !self.server.lock().unwrap().own.contains_key(&post.raw["message_id"].as_u64().unwrap())
     }
 
     fn repeat(&mut self) {

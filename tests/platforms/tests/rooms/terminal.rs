@@ -21,9 +21,16 @@ impl Write for Out {
     }
 
     fn flush(&mut self) -> std::io::Result<()> {
-        let text = String::from_utf8(std::mem::take(&mut self.0)).unwrap();
-        self.1.send(Post { text: text.trim_end().to_owned(), ..Post::default() }).ok();
         Ok(())
+    }
+}
+
+impl Drop for Out {
+    fn drop(&mut self) {
+        let text = String::from_utf8(std::mem::take(&mut self.0)).unwrap();
+        if !text.is_empty() {
+            self.1.send(Post { text: text.trim_end().to_owned(), ..Post::default() }).ok();
+        }
     }
 }
 
@@ -39,9 +46,12 @@ impl Terminal {
             out: Mutex::new(out),
             save_to: None,
             open: Mutex::default(),
+            draft: Mutex::default(),
         };
         tokio::spawn(async move {
             let _ = view.handle(&screen, incoming).await;
+            screen.end_line().unwrap();
+            drop(screen.out);
             let (text, buttons) = match screen.open.into_inner().unwrap() {
                 Some(Open::Question(text, buttons)) => (text, buttons),
                 Some(Open::Error(text)) => (text, Vec::new()),

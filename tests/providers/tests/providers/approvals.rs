@@ -121,7 +121,7 @@ async fn what_cannot_be_restored_says_why() {
     let bot = bot();
     let saved = paused(&bot, Anthropic).await.0.save();
     let cases = [
-        (Gemini, saved.clone(), "is for the provider \"anthropic\""),
+        (Gemini, saved.replace("\"anthropic\"", "\"other\""), "no provider \"other\""),
         (Anthropic, saved.replace("\"ada\"", "\"eve\""), "the caller \"eve\""),
         (Anthropic, saved.replace("\"version\":1", "\"version\":2"), "has version 2"),
         (Anthropic, saved.replace("\"first_own\":0", "\"first_own\":9"), "messages are missing"),

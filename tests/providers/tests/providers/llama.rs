@@ -6,6 +6,7 @@ use selfknow::{Bot, Caller, Endpoint, Message, Stop};
 use serde_json::{Value, json};
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// Get the temperature outside.
@@ -51,15 +52,10 @@ async fn llama_cpp_calls_a_tool_and_takes_its_result() {
         .include(selfknow::module!())
         .switch_off(selfknow::Switch::tool("get_bot_guide"));
     let view = bot.build().unwrap().view(&Caller::in_dm("ada"));
-    for (provider, limit) in [
-        (OpenAiChat, "max_tokens"),
-        (OpenAiResponses, "max_output_tokens"),
-        (Anthropic, "max_tokens"),
-    ] {
+    for provider in [OpenAiChat, OpenAiResponses, Anthropic] {
         let endpoint = Endpoint::new(provider, &url, "any").with_timeout(Duration::from_secs(600));
         let turn = |earlier: &[Vec<Value>]| {
-            let turn =
-                view.turn(provider).with_earlier(earlier.to_vec()).with_field("temperature", 0);
+            let turn = view.turn(provider).with_earlier(earlier.to_vec()).with_temperature(0.0);
             turn.with_history([Message::new("Ada", "How warm is it outside?")])
         };
         // A model this small calls a tool only once it has seen that done a few times.
@@ -71,12 +67,22 @@ async fn llama_cpp_calls_a_tool_and_takes_its_result() {
             );
         }
 
-        let outcome = turn(&earlier).with_field(limit, 200).run(&endpoint).await.unwrap();
+        let outcome = turn(&earlier).with_max_output_tokens(200).run(&endpoint).await.unwrap();
         let [(call, Ok(_))] = outcome.calls() else { panic!("{provider}: {outcome:?}") };
         assert_eq!((call.name(), outcome.stop()), ("get_temperature", Stop::Done));
 
+        let drafts = Arc::new(Mutex::new(Vec::new()));
+        let shown = drafts.clone();
+        let streamed = turn(&earlier).with_max_output_tokens(200);
+        let mut streamed =
+            streamed.on_draft(move |draft| shown.lock().unwrap().push(draft.to_owned()));
+        let streamed = streamed.run(&endpoint).await.unwrap();
+        assert_eq!((streamed.calls().len(), streamed.stop()), (1, Stop::Done), "{provider}");
+        assert!(streamed.reply().text().starts_with(drafts.lock().unwrap().last().unwrap()));
+        assert!(streamed.usage().cached() > 0 && streamed.usage().output() > 0, "{streamed:?}");
+
         earlier.push(outcome.messages().to_vec());
-        let cut = turn(&earlier).with_field(limit, 12).run(&endpoint).await.unwrap();
+        let cut = turn(&earlier).with_max_output_tokens(12).run(&endpoint).await.unwrap();
         // llama.cpp says of every reply in the Responses format that it was completed.
         assert!(cut.stop() == Stop::CutOff || provider == OpenAiResponses, "{provider}: {cut:?}");
         assert!(cut.calls().iter().all(|(_, outcome)| outcome.is_err()));

@@ -269,3 +269,39 @@ async fn a_program_gets_the_basics_of_the_environment_and_what_the_host_sets() {
     assert!(std::env::var_os("CARGO_PKG_NAME").is_some());
     assert_eq!(["PATH", "GIVEN", "HOME", "CARGO_PKG_NAME"].map(has), [true, true, false, false]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_exits_on_the_new_greeting_is_greeted_in_the_old_way() {
+    use tokio::io::{AsyncBufReadExt, BufReader};
+    let (far, bot) = (Far::new(), near().build().unwrap());
+    let server = Legacy(far.server());
+    let _mount = Mount::connect(&bot, "far", "", move || {
+        let ((ours, theirs), server) = (tokio::io::duplex(1 << 16), server.clone());
+        tokio::spawn(async move {
+            let mut theirs = BufReader::new(theirs);
+            if !String::from_utf8_lossy(theirs.fill_buf().await.unwrap())
+                .contains("server/discover")
+            {
+                server.serve(theirs).await.unwrap().waiting().await.ok();
+            }
+        });
+        async { Ok::<_, std::io::Error>(ours) }
+    })
+    .await;
+    soon(&bot, &["chart", "jam"]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Python, and installs its package `mcp`"]
+async fn a_server_on_pythons_mcp_1_9_is_mounted() {
+    let mut program =
+        std::process::Command::new(crate::python_with("mcp-1.9", &["mcp==1.9.0", "pydantic<2.12"]));
+    let server = "from mcp.server.fastmcp import FastMCP\ns = FastMCP()\n\
+                  s.add_tool(lambda: 'Hello.', 'greet', 'Say hello to everyone.')\ns.run()";
+    program.args(["-c", server]).stderr(std::process::Stdio::null());
+    let bot = near().run_unasked(|_| true).build().unwrap();
+    let mount = Mount::program(&bot, "far", "", program).await;
+    mount.status().unwrap();
+    let reply = bot.view(&Caller::in_dm("ada")).call("greet", "{}").await.unwrap();
+    assert_eq!(reply.text(), "Hello.");
+}

@@ -55,7 +55,10 @@ async fn tools_run_until_the_model_answers_and_the_host_follows() {
             assert_eq!(system(request), format!("You are a clerk.\n\n{}", turn.view().about()));
             let own = provider.tools(&turn.view().tools()).unwrap();
             assert_eq!(
-                (&request["tools"], &request["temperature"]),
+                (
+                    &request["tools"],
+                    &request.get("generationConfig").unwrap_or(request)["temperature"]
+                ),
                 (&json!([own, vec![tool.clone()]].concat()), &json!(0))
             );
             assert_eq!(request["system"][0]["cache_control"].is_object(), provider == Anthropic);

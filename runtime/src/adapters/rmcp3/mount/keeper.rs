@@ -33,9 +33,9 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 struct Outage(&'static str, Option<Cause>);
 
 impl Outage {
-    fn is_of_versions(&self) -> bool {
-        let cause = self.1.as_ref().and_then(|cause| cause.downcast_ref());
-        matches!(cause, Some(ClientInitializeError::NoCompatibleProtocolVersion { .. }))
+    /// An old server may have no revision in common, refuse the new greeting, or exit on it.
+    fn is_of_greeting(&self) -> bool {
+        self.1.as_ref().is_some_and(|cause| cause.is::<ClientInitializeError>())
     }
 }
 
@@ -76,8 +76,7 @@ impl Keeper {
                 let preferred_versions = vec![ProtocolVersion::V_2026_07_28];
                 let either = ClientLifecycleMode::Auto { preferred_versions, legacy_version: None };
                 let Err(mut outage) = self.connect(open(), either).await;
-                // rmcp gives up on a server that reads the new greeting but has only old revisions.
-                if outage.is_of_versions() {
+                if outage.is_of_greeting() {
                     Err(outage) = self.connect(open(), ClientLifecycleMode::Initialize).await;
                 }
                 self.show_outage(outage);
