@@ -251,6 +251,30 @@ fn what_must_go_back_is_kept_whole() {
 }
 
 #[test]
+fn half_a_call_is_never_taken_for_a_whole_one() {
+    let start = |id| json!({ "type": "message_start", "message": { "id": id } });
+    let call = json!({ "type": "content_block_start", "content_block": { "type": "tool_use", "input": {} } });
+    let end = json!({ "type": "message_delta", "delta": { "stop_reason": "tool_use" } });
+    for (second, calls) in [("a", 1), ("b", 0)] {
+        let whole =
+            assembled(Anthropic, &[start("a"), call.clone(), start(second), end.clone()]).unwrap();
+        assert_eq!(whole["content"].as_array().unwrap().len(), calls);
+    }
+    let part = json!({ "functionCall": { "name": "note", "willContinue": true } });
+    let event =
+        json!({ "candidates": [{ "content": { "parts": [part] }, "finishReason": "STOP" }] });
+    assert!(assembled(Gemini, &[event]).unwrap_err().to_string().contains("in pieces"));
+}
+
+#[test]
+fn tokens_are_read_where_compatible_servers_put_them() {
+    let usage = json!({ "prompt_tokens": 9.0, "completion_tokens": 2, "total_tokens": 16 });
+    let event = json!({ "choices": [{ "finish_reason": "stop" }], "x_groq": { "usage": usage } });
+    let usage = OpenAiChat.usage(&assembled(OpenAiChat, &[event]).unwrap());
+    assert_eq!((usage.input(), usage.output()), (9, 7));
+}
+
+#[test]
 fn no_stream_is_gathered_without_end_and_no_event_panics() {
     for (words, count) in [("x".repeat(1 << 20), 9), (",".repeat(1000), 201)] {
         let events = vec![json!({ "choices": [{ "delta": { "content": words } }] }); count];

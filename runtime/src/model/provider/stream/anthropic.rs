@@ -25,6 +25,10 @@ impl Format for Message {
         match event.remove("type").as_ref().and_then(Value::as_str) {
             Some("message_start") => {
                 let mut message = fields_of(event.remove("message"));
+                // A proxy that tries again may start another message in the same stream.
+                if message.get("id") != self.body.get("id") {
+                    *self = Self::default();
+                }
                 gathered.set_all(&mut self.usage, fields_of(message.remove("usage")));
                 for (block, index) in items_of(message.remove("content")).into_iter().zip(0..) {
                     self.start(index, block, gathered);

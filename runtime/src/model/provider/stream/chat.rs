@@ -27,6 +27,9 @@ impl Format for Completion {
     fn add(&mut self, event: Value, gathered: &mut Gathered) {
         let mut event = fields_of(Some(event));
         let mut choice = first_of(event.remove("choices"));
+        if let Some(usage) = fields_of(event.remove("x_groq")).remove("usage") {
+            gathered.set(&mut self.body, "usage", usage);
+        }
         event.retain(|key, _| ["id", "model", "usage"].contains(&key.as_str()));
         gathered.set_all(&mut self.body, event);
         let reason = text_at(&choice, "finish_reason");

@@ -7,7 +7,7 @@ mod gemini;
 mod responses;
 
 use super::Provider;
-use super::said::no_reply;
+use super::said::{list, no_reply};
 use crate::value::error::Error;
 use gathered::{Gathered, MAX_BYTES, MAX_VALUES, values_in};
 use serde_json::{Value, json};
@@ -118,6 +118,10 @@ fn within_limits(bytes: usize, values: usize) -> Result<(), Error> {
 }
 
 fn failure_in(event: &Value) -> Option<String> {
+    let parts = list(&event["candidates"][0]["content"]["parts"]);
+    if parts.iter().any(|part| part["functionCall"]["willContinue"] == true) {
+        return Some("A call came in pieces; do not set `streamFunctionCallArguments`.".to_owned());
+    }
     let nested = [&event["error"], &event["response"]["error"], &event["choices"][0]["error"]];
     let error = nested.into_iter().find(|error| !error.is_null());
     let error = error.or((event["type"] == "error").then_some(event))?;
