@@ -6,6 +6,7 @@ use crate::access::talk::Allowance;
 use crate::dispatch::cooldown::whose;
 use crate::dispatch::observe::log_cause;
 use crate::dispatch::store::{Conversations, Failure};
+use crate::text::order::Order;
 use crate::value::caller::Caller;
 use crate::value::error::Error;
 use serde_json::{Value, json};
@@ -28,7 +29,12 @@ impl Memory<'_> {
     ) -> Result<Option<(Allowance, Duration)>, Failure> {
         let mut waits = Vec::new();
         for allowance in &self.terms.allowances {
-            let uses = running(self.load_uses(&key(allowance, caller)).await?.as_deref())?;
+            let key = key(allowance, caller);
+            let mut uses = running(self.commons.tokens.get(&key).as_deref())?;
+            if self.store.conversations() != Conversations::NotKept {
+                uses.extend(running(self.store.load(&key).await?.as_deref())?);
+                uses.order();
+            }
             let mut left = allowance.tokens;
             let last_straw = uses.iter().rev().find(|(_, tokens)| {
                 left = left.saturating_sub(*tokens);
@@ -40,49 +46,56 @@ impl Memory<'_> {
         Ok(waits.into_iter().max_by_key(|(_, wait)| *wait))
     }
 
-    /// The tokens are spent already, so a failure here can only be logged.
+    /// The tokens are spent already, so what the store cannot take is counted in the process.
     pub(super) async fn charge(&self, caller: &Caller, tokens: u64) {
         let mut charged = Vec::new();
         for allowance in self.terms.allowances.iter().filter(|_| tokens > 0) {
-            let key = key(allowance, caller);
-            if !charged.contains(&key)
-                && let Err(cause) = self.add_use(&key, allowance.period, tokens).await
-            {
-                log_cause("Some tokens were not counted.", &Error::failed(cause));
+            let (key, period) = (key(allowance, caller), allowance.period);
+            if charged.contains(&key) {
+                continue;
+            }
+            let is_stored = self.store.conversations() != Conversations::NotKept && {
+                let stored = self.add_in_store(&key, period, tokens).await.map_err(Error::failed);
+                stored
+                    .inspect_err(|cause| log_cause("The store did not count some tokens.", cause))
+                    .is_ok()
+            };
+            if !is_stored {
+                self.add_in_process(&key, period, tokens);
             }
             charged.push(key);
         }
     }
 
-    async fn add_use(&self, key: &str, period: Duration, tokens: u64) -> Result<(), Failure> {
-        let length = period.as_millis() as Millis;
+    async fn add_in_store(&self, key: &str, period: Duration, tokens: u64) -> Result<(), Failure> {
         for _ in 0..MAX_TRIES {
-            let old = self.load_uses(key).await?;
-            let (mut uses, end) = (running(old.as_deref())?, now() + length);
-            let slice = |end: Millis| end / length.div_ceil(SLICES);
-            let earlier = uses.pop_if(|(last, _)| slice(*last) >= slice(end));
-            uses.push((end, tokens.saturating_add(earlier.map_or(0, |(_, tokens)| tokens))));
-            let new = json!(uses).to_string();
-            let is_written = match self.store.conversations() {
-                Conversations::NotKept => {
-                    let (is_old, bytes) = (|held: Option<&String>| held == old.as_ref(), new.len());
-                    self.commons.tokens.put_if(key, is_old, (new, bytes), period)
-                }
-                _ => self.store.swap(key, old.as_deref(), Some(&new), period).await?,
-            };
-            if is_written {
+            let old = self.store.load(key).await?;
+            let new = with_use(running(old.as_deref())?, period, tokens);
+            if self.store.swap(key, old.as_deref(), Some(&new), period).await? {
                 return Ok(());
             }
         }
         Err("too many are counting at once".into())
     }
 
-    async fn load_uses(&self, key: &str) -> Result<Option<String>, Failure> {
-        match self.store.conversations() {
-            Conversations::NotKept => Ok(self.commons.tokens.get(key)),
-            _ => self.store.load(key).await,
+    fn add_in_process(&self, key: &str, period: Duration, tokens: u64) {
+        for _ in 0..MAX_TRIES {
+            let old = self.commons.tokens.get(key);
+            let new = with_use(running(old.as_deref()).unwrap_or_default(), period, tokens);
+            let (is_old, bytes) = (|held: Option<&String>| held == old.as_ref(), new.len());
+            if self.commons.tokens.put_if(key, is_old, (new, bytes), period) {
+                return;
+            }
         }
     }
+}
+
+fn with_use(mut uses: Uses, period: Duration, tokens: u64) -> String {
+    let length = period.as_millis() as Millis;
+    let (end, slice) = (now() + length, |end: Millis| end / length.div_ceil(SLICES));
+    let earlier = uses.pop_if(|(last, _)| slice(*last) >= slice(end));
+    uses.push((end, tokens.saturating_add(earlier.map_or(0, |(_, tokens)| tokens))));
+    json!(uses).to_string()
 }
 
 /// It lacks the amount, so the counts hold when the host changes that.

@@ -11,7 +11,6 @@ use crate::value::error::Error;
 use selfknow_common::time;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 type ChooseModel = dyn Fn(&View) -> Option<Fallback> + Send + Sync;
@@ -45,7 +44,6 @@ pub struct Chat {
     choosers: Vec<Arc<ChooseModel>>,
     set_ups: Vec<SetUp>,
     streams: bool,
-    starts_in_thought: Arc<AtomicBool>,
 }
 
 impl Chat {
@@ -54,8 +52,8 @@ impl Chat {
     pub fn new(model: impl Into<Fallback>) -> Self {
         let terms = SharedTerms::default();
         let (budget, models) = (Budget::tokens(terms.0.memory_tokens), model.into());
-        let (choosers, set_ups, starts_in_thought) = Default::default();
-        Self { terms, budget, models, choosers, set_ups, streams: true, starts_in_thought }
+        let (choosers, set_ups) = Default::default();
+        Self { terms, budget, models, choosers, set_ups, streams: true }
     }
 
     /// Uses another model for the callers that `choose` gives one for. The memory is in no
@@ -180,7 +178,7 @@ impl Chat {
         let models = chosen.unwrap_or_else(|| self.models.clone());
         let mut turn = view.turn(models.provider());
         turn.history_budget = Some(self.budget.clone());
-        (turn.streams, turn.starts_in_thought) = (self.streams, self.starts_in_thought.clone());
+        turn.streams = self.streams;
         let mut turn = self.set_ups.iter().fold(turn, |turn, set_up| set_up(turn));
         turn.set_up_for(&models.first);
         (models, turn)

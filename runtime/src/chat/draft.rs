@@ -97,7 +97,8 @@ impl<'a> Draft<'a> {
                 written if written.is_over => return,
                 written => {
                     written.is_new = false;
-                    written.text.clone()
+                    let most = characters.saturating_mul(MAX_PAGES * char::MAX.len_utf8());
+                    written.text[..written.text.floor_char_boundary(most)].to_owned()
                 }
             };
             let (wait, last_wait) = match self.show_one_change(&text, characters).await {
@@ -155,11 +156,11 @@ impl<'a> Draft<'a> {
                 }
             }
         }
-        let (sent, nothing) = (visit.deliver(reply).await, Reply::default());
+        let (sent, nothing) = (visit.deliver(reply).await?, Reply::default());
         if let Err(cause) = visit.patiently(|| visit.room.edit(&posted, &nothing)).await {
             log_cause("A draft could not be removed.", &cause);
         }
-        sent
+        Ok(sent)
     }
 }
 

@@ -117,7 +117,7 @@ impl<'a> Exchange<'a> {
             self.turn.begin(Some(&|key, file| Box::pin(files.open(key, file)))).await;
             self.files = std::mem::take(&mut lock(&files.fresh));
         }
-        let mut lacks_history = false;
+        let (mut lacks_history, mut is_refusal) = (false, false);
         loop {
             let acts = self.turn.is_about_to_act();
             if acts {
@@ -128,14 +128,20 @@ impl<'a> Exchange<'a> {
                 self.save(0).await;
             }
             let response = self.ask(request).await;
-            let is_refusal = response.as_ref().is_err_and(|it| it.kind() == ErrorKind::Invalid);
+            // The first model is asked first next time too, so only its refusal counts.
+            if self.turn.failed_models() == 0 {
+                is_refusal = response.as_ref().is_err_and(|it| it.kind() == ErrorKind::Invalid);
+            }
             let heard = self.turn.hear(response);
             self.charge().await;
             match heard {
                 Ok(()) => self.refused = lacks_history.then_some(Refused::History),
                 Err(error) if self.turn.fall_back(&self.models, &error) => {}
                 Err(error) if !is_refusal || self.turn.was_heard() => return Err(error),
-                Err(_) if self.turn.leave_out_history() => lacks_history = true,
+                Err(_) if self.turn.leave_out_history() => {
+                    lacks_history = true;
+                    self.turn.return_to_first_model();
+                }
                 Err(error) => {
                     self.refused = Some(Refused::Question);
                     return Err(error);

@@ -7,6 +7,7 @@ use crate::value::error::Error;
 use serde_json::Value;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub(crate) type SetUp = Arc<dyn Fn(Turn) -> Turn + Send + Sync>;
 
@@ -37,12 +38,18 @@ pub struct Fallback {
 pub(crate) struct Candidate {
     pub(crate) model: Arc<dyn AnyModel>,
     pub(crate) set_ups: Vec<SetUp>,
+    /// Its turns share this.
+    pub(crate) starts_in_thought: Arc<AtomicBool>,
 }
 
 impl<M: ChatModel> From<M> for Fallback {
     fn from(model: M) -> Self {
         Self {
-            first: Candidate { model: Arc::new(model), set_ups: Vec::new() },
+            first: Candidate {
+                model: Arc::new(model),
+                set_ups: Vec::new(),
+                starts_in_thought: Arc::default(),
+            },
             backups: Vec::new(),
         }
     }

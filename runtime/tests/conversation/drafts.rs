@@ -132,8 +132,8 @@ fn an_invented_command_is_never_shown_and_a_broken_answer_gives_way_to_a_notice(
 fn a_private_answer_is_never_drafted_and_what_came_before_it_is_removed() {
     let script = Script::new().calls("door", "{}").says("It is 4711. Bye.");
     let log = Board::default()
-        .talk(script, &[&[("Let me look. ", 1)], &[("It is 4711. ", 1), ("Bye. ", 1)]]);
-    assert_eq!(log, ["[]: Let me look.", "Caller: It is 4711. Bye.", "[1]: "]);
+        .talk(script, &[&[("Let me look. ", 1)], &[("It is 4711. ", 2), ("Bye. ", 2)]]);
+    assert_eq!(log, ["[]: Let me look.", "[1]: ", "Caller: It is 4711. Bye."]);
 }
 
 #[test]

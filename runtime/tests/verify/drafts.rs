@@ -57,7 +57,8 @@ fn no_draft_shows_what_the_check_of_the_whole_reply_faults() {
 
 #[test]
 fn a_draft_has_whole_sentences_and_no_thought_call_or_receipt() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("Hm, yes. Use /kick. Or not.</think>No", &["Hm, yes.", ""]),
         ("It is 3.14 here. Yes!\n1. Go", &["It is 3.14 here.", "It is 3.14 here. Yes!"]),
         ("はい。そう", &["はい。"]),
         ("Run `a. b` at https://a.", &[]),
@@ -99,16 +100,23 @@ fn a_model_that_has_thought_with_no_opening_tag_is_waited_for() {
     block_on(turn.take(&json!({ "choices": [{ "message": message }] }))).unwrap();
     block_on(turn.request()).unwrap();
     assert_eq!(drafts(&mut turn, "It rang. Good.</think> Rung. ", || 1), ["Rung."]);
+    let message =
+        json!({ "content": "Again.", "tool_calls": [{ "function": { "name": "ring" } }] });
+    block_on(turn.take(&json!({ "choices": [{ "message": message }] }))).unwrap();
+    block_on(turn.request()).unwrap();
+    assert_eq!(turn.follow("Rung. "), Some("Rung."));
 }
 
 #[test]
 fn there_is_no_draft_once_it_is_private_or_could_mislead() {
     for (tool, is_shown) in [("ring", true), ("door", false), ("pay", false)] {
         let mut turn = begun(&plain(), "Do it.");
+        assert!(turn.follow("It is done. ").is_some());
         let message = json!({ "tool_calls": [{ "function": { "name": tool } }] });
         block_on(turn.take(&json!({ "choices": [{ "message": message }] }))).unwrap();
         block_on(turn.request()).unwrap();
-        assert_eq!(turn.follow("Done. ").is_some(), is_shown);
+        assert_eq!(turn.follow("Done. "), Some(if is_shown { "Done." } else { "" }));
+        assert_eq!(turn.follow("Truly. ").is_some(), is_shown);
     }
     let mut reviewed = plain().turn(Provider::OpenAiChat).with_review(Script::new());
     block_on(reviewed.request()).unwrap();

@@ -28,6 +28,8 @@ pub(super) struct Patience {
     limit: Duration,
     since: Instant,
     has_grown: bool,
+    /// Words that have been handed on cannot be taken back for another try.
+    has_spoken: bool,
 }
 
 enum Fault {
@@ -38,7 +40,7 @@ enum Fault {
 
 impl Patience {
     pub(super) fn new(limit: Duration) -> Self {
-        Self { limit, since: Instant::now(), has_grown: false }
+        Self { limit, since: Instant::now(), has_grown: false, has_spoken: false }
     }
 
     fn left(&self) -> Duration {
@@ -54,7 +56,7 @@ impl Patience {
         match tokio::time::timeout(left, step).await.ok().filter(|_| !left.is_zero()) {
             Some(Ok(done)) => Ok(done),
             // Where nothing listens, a backup should not be kept waiting.
-            Some(Err(cause)) if self.has_grown || cause.is_connect() || cause.is_builder() => {
+            Some(Err(cause)) if self.has_spoken || cause.is_connect() || cause.is_builder() => {
                 Err(Fault::Lasting(EndpointError::unreachable(cause)))
             }
             Some(Err(cause)) => {
@@ -127,7 +129,20 @@ async fn read_stream(
         let (mut untaken, size) = (unread, stream.size());
         while let Some(event) = events.next(&mut unread) {
             if let SseEvent::Message(event) = event.map_err(|_| too_large())? {
-                words(stream.push(&event.data).map_err(lasting)?);
+                let piece = stream.push(&event.data).map_err(|failure| {
+                    let is_passing = ["overloaded_error", "server_error"]
+                        .iter()
+                        .any(|it| event.data.contains(it));
+                    match is_passing && !patience.has_spoken {
+                        true => Fault::Passing(
+                            EndpointError::new(failure.to_string()),
+                            retry::usual_wait(attempt),
+                        ),
+                        false => lasting(failure),
+                    }
+                })?;
+                patience.has_spoken |= !piece.is_empty();
+                words(piece);
                 (untaken, rest, has_events) = (unread, Body::default(), true);
             }
         }

@@ -22,6 +22,8 @@ pub(super) struct Drafter {
     block: Option<usize>,
     /// Whether this sentence has been tried before its end was sure.
     was_tried: bool,
+    /// How far it has been searched for a closing tag, since it stopped.
+    searched: usize,
     passed: String,
     /// How much of that cannot change, and how much is shown.
     settled: usize,
@@ -51,9 +53,6 @@ impl Drafter {
         starts_in_thought: bool,
         is_sound: impl Fn(&str) -> bool,
     ) -> Option<usize> {
-        if self.stage == Stage::Stopped {
-            return None;
-        }
         let (before, unchanged) = (self.shown, self.shown.min(self.settled));
         self.text += words;
         self.pass_over_thought(words.len(), starts_in_thought);
@@ -70,6 +69,15 @@ impl Drafter {
         if may_try && self.sentences.seems_ended(&self.text) {
             self.was_tried = true;
             self.try_sentence(self.text.len(), &is_sound);
+        }
+        let from = self
+            .text
+            .floor_char_boundary(self.searched.saturating_sub(Thought::MAX_TAG))
+            .max(self.answer);
+        if self.stage == Stage::Stopped {
+            // All that was shown may turn out to be a thought.
+            self.shown = if Thought::end_in(&self.text[from..]).is_some() { 0 } else { self.shown };
+            self.searched = self.text.len();
         }
         (self.shown != before).then_some(unchanged.min(self.shown))
     }
@@ -110,10 +118,8 @@ impl Drafter {
         }
         // A reply that is one code block may be a call.
         let is_example = self.block.is_some_and(|start| start > self.answer || self.shown > 0);
-        if !is_example && Thought::end_in(sentence).is_some() {
-            self.shown = 0;
-            return false;
-        } else if !is_example && (may_start_call(sentence) || Thought::opens_in(sentence)) {
+        let has_tag = Thought::opens_in(sentence) || Thought::end_in(sentence).is_some();
+        if !is_example && (has_tag || may_start_call(sentence)) {
             return false;
         }
         let is_blank = sentence.trim().is_empty();

@@ -22,7 +22,7 @@ impl Turn {
     pub async fn run(&mut self, mut model: impl Model) -> Result<Outcome, Error> {
         self.return_to_first_model();
         let models = model.as_fallback();
-        if let Some(models) = models.as_ref().filter(|_| self.opening.is_some()) {
+        if let Some(models) = models.as_ref().filter(|_| !self.is_set_up) {
             self.set_up_for(&models.first);
         }
         let steps = async {
@@ -120,7 +120,9 @@ impl Turn {
             self.defers().then(|| self.view.scene().search_tool()).as_deref(),
         )?;
         let Said { messages, text, calls, ending, reason, had_bare_thought } = said;
-        self.starts_in_thought.fetch_or(had_bare_thought, Ordering::Relaxed);
+        if had_bare_thought || (ending == Ending::Whole && !text.trim().is_empty()) {
+            self.starts_in_thought.store(had_bare_thought, Ordering::Relaxed);
+        }
         let is_silent = ending == Ending::Whole && calls.is_empty() && text.trim().is_empty();
         if is_silent && !self.may_end_in_silence() {
             return Err(Error::failed("The model said nothing."));

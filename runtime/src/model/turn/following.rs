@@ -16,8 +16,9 @@ impl Turn {
     /// takes the place of the last, and the [outcome](Self::outcome)'s reply takes the place of them all.
     ///
     /// A draft has the whole sentences that [pass the check](crate::View::verify), up to the first that
-    /// does not. It has no reasoning. There is none once the turn is private or has a change that did
-    /// not happen, nor if a [check](Self::with_check) or a review must first read the whole reply.
+    /// does not. It has no reasoning, except a thought that lacks its opening tag, until its closing one.
+    /// It becomes empty once the turn is private or has a change that did not happen. There is none if a
+    /// [check](Self::with_check) or a review must first read the whole reply.
     pub fn on_draft(self, show: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.on_change(move |draft, _| show(draft))
     }
@@ -44,6 +45,9 @@ impl Turn {
     /// # }).unwrap();
     /// ```
     pub fn follow(&mut self, words: &str) -> Option<&str> {
+        if std::mem::take(&mut self.progress.is_draft_withdrawn) {
+            return Some("");
+        }
         let (scene, asked) = (self.view.spoken(), &self.progress.asked);
         let asked = &asked[..asked.floor_char_boundary(MAX_ASKED)];
         let is_sound = |sentence: &str| findings(scene, asked, sentence).is_empty();
@@ -51,6 +55,7 @@ impl Turn {
         let drafter = self.progress.drafter.as_mut()?;
         let unchanged = drafter.push(words, starts_in_thought, is_sound)?;
         self.readers.iter().for_each(|read| read(drafter.draft(), unchanged));
+        self.progress.has_draft = !drafter.draft().is_empty();
         Some(drafter.draft())
     }
 
@@ -63,5 +68,9 @@ impl Turn {
             && words::notes(&progress.deeds, self.view.spoken()).is_empty();
         let goes_on = progress.paused_drafter.take();
         progress.drafter = may_show.then(|| goes_on.unwrap_or_default());
+        progress.is_draft_withdrawn = !may_show && std::mem::take(&mut progress.has_draft);
+        if progress.is_draft_withdrawn {
+            self.readers.iter().for_each(|read| read("", 0));
+        }
     }
 }

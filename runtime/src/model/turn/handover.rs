@@ -24,7 +24,9 @@ impl Turn {
         request: Value,
         words: &mut (dyn FnMut(&str) + Send),
     ) -> Result<Value, Error> {
-        let model = &models.all().nth(self.failed_models()).unwrap_or(&models.first).model;
+        let Candidate { model, starts_in_thought, .. } =
+            models.all().nth(self.failed_models()).unwrap_or(&models.first);
+        self.starts_in_thought = starts_in_thought.clone();
         if !self.streams {
             return model.ask(request, None).await;
         }
@@ -62,6 +64,7 @@ impl Turn {
     }
 
     pub(crate) fn set_up_for(&mut self, model: &Candidate) {
+        self.is_set_up = true;
         for set_up in &model.set_ups {
             let blank = self.view.turn(self.provider);
             *self = set_up(std::mem::replace(self, blank));
@@ -69,7 +72,7 @@ impl Turn {
     }
 
     /// The messages follow with the next request.
-    pub(super) fn return_to_first_model(&mut self) {
+    pub(crate) fn return_to_first_model(&mut self) {
         if let Some(Handover { route, options, .. }) = self.handover.take() {
             self.options = options;
             self.change_route(|own| *own = Route::clone(&route));
@@ -83,6 +86,15 @@ impl Turn {
         let (route, search) = (&self.route, self.view.scene().search_tool());
         let translate = |messages: &[Value]| provider.translate(messages, route, &search);
         let progress = &mut self.progress;
+        // No other model can go on in the middle of this one's answer.
+        while progress.is_paused
+            && progress
+                .messages
+                .pop_if(|it| it["role"] == "assistant" || it["role"] == "model")
+                .is_some()
+        {}
+        progress.first_answer = progress.first_answer.min(progress.messages.len());
+        progress.first_own = progress.first_own.min(progress.first_answer);
         let (before, own) = progress.messages.split_at(progress.first_answer);
         let (earlier, asked) = before.split_at(progress.first_own);
         let [earlier, asked, own] = [earlier, asked, own].map(translate);
@@ -109,7 +121,7 @@ impl Turn {
         }
     }
 
-    fn failed_models(&self) -> usize {
+    pub(crate) fn failed_models(&self) -> usize {
         self.handover.as_ref().map_or(0, |handover| handover.failed)
     }
 }

@@ -87,6 +87,8 @@ pub struct Turn {
     home: Provider,
     provider: Provider,
     handover: Option<handover::Handover>,
+    /// Whether a model has set its own options on it.
+    is_set_up: bool,
     route: Arc<Route>,
     persona: String,
     budget: Option<Budget>,
@@ -98,8 +100,8 @@ pub struct Turn {
     followers: Vec<Follower>,
     pub(crate) streams: bool,
     readers: Vec<following::Reader>,
-    /// Whether the model has been seen to think with no opening tag. A chat's turns share it.
-    pub(crate) starts_in_thought: Arc<AtomicBool>,
+    /// Whether the model's last answer began with a thought that had no opening tag.
+    starts_in_thought: Arc<AtomicBool>,
     meter: meter::Meter,
     checks: Vec<checks::Check>,
     /// Taken with the first request.
@@ -140,6 +142,7 @@ impl View {
             home: provider,
             provider,
             handover: None,
+            is_set_up: false,
             route,
             persona: String::new(),
             budget: None,

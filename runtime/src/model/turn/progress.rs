@@ -29,6 +29,9 @@ pub(super) struct Progress {
     /// For the response that is awaited, if it may be shown; and for one that the next continues.
     pub(super) drafter: Option<Drafter>,
     pub(super) paused_drafter: Option<Drafter>,
+    /// Whether a draft is on show, and whether `follow` has yet to say that it is gone.
+    pub(super) has_draft: bool,
+    pub(super) is_draft_withdrawn: bool,
     /// What the person wrote.
     pub(super) asked: String,
     /// The tools to send if not all fit: those that were loaded, latest first, then the first ones.

@@ -192,3 +192,36 @@ async fn a_review_falls_back_too_and_its_tokens_are_counted() {
         (None, 20, 20)
     );
 }
+
+#[tokio::test]
+async fn only_the_first_models_refusal_costs_a_message_its_place() {
+    let view = || builder(&Arc::default()).build().unwrap().view(&Caller::in_dm("ada"));
+    let (primary, view_of_first) = (Script::new().fails("Down.").says("Yes."), view());
+    let chat = Chat::new(primary.clone().or(actor(OpenAiChat, &[])));
+    for text in ["My word is swordfish.", "Have you got it?"] {
+        chat.answer(&view_of_first, text).await.unwrap();
+    }
+    assert!(primary.requests()[1].contains("swordfish"));
+
+    let (primary, view) =
+        (actor(OpenAiChat, &[Some(says("Yes.")), None, Some(says("No."))]), view());
+    let chat = Chat::new(primary.clone().or(Script::new()));
+    chat.answer(&view, "My word is swordfish.").await.unwrap();
+    assert_eq!(chat.answer(&view, "Have you got it?").await.unwrap().text(), "No.");
+    assert!(!primary.request(2).to_string().contains("swordfish"));
+}
+
+#[tokio::test]
+async fn a_backup_starts_anew_where_the_first_model_had_paused() {
+    let view = builder(&Arc::default()).build().unwrap().view(&Caller::in_dm("ada"));
+    let (mut turn, mut paused) = (view.turn(Anthropic), response(Anthropic, says("Once upon")));
+    paused["stop_reason"] = "pause_turn".into();
+    turn.request().await.unwrap();
+    turn.take(&paused).await.unwrap();
+    let backup = actor(OpenAiChat, &[Some(says("A whole tale."))]);
+    let outcome = turn.run(&actor(Anthropic, &[]).or(backup.clone())).await.unwrap();
+    assert_eq!(
+        (&*outcome.reply().text(), messages(&backup.request(0)).len()),
+        ("A whole tale.", 1)
+    );
+}

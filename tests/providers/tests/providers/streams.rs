@@ -158,6 +158,18 @@ async fn a_failure_in_mid_stream_has_its_message_and_no_secret() {
 }
 
 #[tokio::test]
+async fn a_stream_that_fails_before_its_first_word_is_asked_for_again() {
+    let start: String = sample("anthropic", "sse").split_inclusive("\n\n").take(4).collect();
+    let busy = format!(
+        "{start}data: {}\n\n",
+        json!({ "type": "error", "error": { "type": "overloaded_error" } })
+    );
+    let dropped = in_pieces(start.as_bytes(), || 99, End::Dropped);
+    let (url, _seen) = serve([dropped, ok(busy), ok(response(Anthropic, says("Hello.")))]);
+    assert_eq!(run(&Endpoint::new(Anthropic, url, "m"), 1).await.0.reply().text(), "Hello.");
+}
+
+#[tokio::test]
 async fn a_server_that_refuses_to_stream_is_asked_for_whole_responses_from_then_on() {
     let refusal = |text: &str| status("400 Bad Request", json!({ "error": { "message": text } }));
     let done = |provider| ok(response(provider, says("Hello.")));
@@ -255,9 +267,13 @@ fn half_a_call_is_never_taken_for_a_whole_one() {
     let start = |id| json!({ "type": "message_start", "message": { "id": id } });
     let call = json!({ "type": "content_block_start", "content_block": { "type": "tool_use", "input": {} } });
     let end = json!({ "type": "message_delta", "delta": { "stop_reason": "tool_use" } });
-    for (second, calls) in [("a", 1), ("b", 0)] {
-        let whole =
-            assembled(Anthropic, &[start("a"), call.clone(), start(second), end.clone()]).unwrap();
+    for (second, repeats, calls) in [("a", 0, 1), ("b", 0, 0), ("a", 1, 1)] {
+        let events = [
+            vec![start("a"), call.clone(), start(second)],
+            vec![call.clone(); repeats],
+            vec![end.clone()],
+        ];
+        let whole = assembled(Anthropic, &events.concat()).unwrap();
         assert_eq!(whole["content"].as_array().unwrap().len(), calls);
     }
     let part = json!({ "functionCall": { "name": "note", "willContinue": true } });

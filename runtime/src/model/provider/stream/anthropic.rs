@@ -15,6 +15,8 @@ pub(super) struct Message {
     blocks: Vec<Fields>,
     /// The place of the block with each `index`.
     places: HashMap<u64, usize>,
+    /// Whether the message has started again, so that its blocks may come again.
+    has_restarted: bool,
 }
 
 impl Format for Message {
@@ -29,6 +31,7 @@ impl Format for Message {
                 if message.get("id") != self.body.get("id") {
                     *self = Self::default();
                 }
+                self.has_restarted = !self.blocks.is_empty();
                 gathered.set_all(&mut self.usage, fields_of(message.remove("usage")));
                 for (block, index) in items_of(message.remove("content")).into_iter().zip(0..) {
                     self.start(index, block, gathered);
@@ -70,6 +73,10 @@ impl Message {
     fn start(&mut self, index: u64, block: Value, gathered: &mut Gathered) {
         let block = fields_of(Some(gathered.keep(block)));
         gathered.words += text_at(&block, "text");
+        if let Some(at) = self.places.get(&index).filter(|_| self.has_restarted) {
+            self.blocks[*at] = block;
+            return;
+        }
         self.places.insert(index, self.blocks.len());
         self.blocks.push(block);
     }
