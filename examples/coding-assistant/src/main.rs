@@ -1,85 +1,87 @@
-//! A coding assistant for a Rust or Delphi project. Skills say how to work, and the project file
-//! says where.
+//! A coding assistant. The project file says where it may work, and skills say how.
 //!
 //! ```text
-//! cargo run -p coding-assistant -- --project Cargo.toml workspace
+//! cargo run -p coding-assistant -- --project Cargo.toml chat --url http://localhost:8080/v1 --model NAME
 //! cargo run -p coding-assistant -- --project Cargo.toml call compile
-//! cargo run -p coding-assistant -- --project Shop.groupproj --var BDS=/opt/studio --when 37 about
+//! cargo run -p coding-assistant -- --project Shop.groupproj --var BDS=/opt/studio about
 //! ```
 
+mod agents;
+mod programs;
 mod project;
 
 use clap::Parser;
+use selfknow::Bot;
 use selfknow::skills::{self, Skills};
-use selfknow::workspace::{Places, Program, Slot, Workspace};
-use selfknow::{Bot, Param, ParamKind};
+use selfknow::workspace::Places;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-/// A coding assistant to try from a terminal. With no command, it describes itself.
+/// A coding assistant for the terminal. With no command, it describes itself.
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
     project: project::Flags,
-    /// Your personal instructions, which the assistant may read and update
+    /// Your personal instructions, which the assistant may update. Without this, it only reads
+    /// ~/.agents/AGENTS.md
     #[arg(long, value_name = "FILE")]
     agents_md: Option<PathBuf>,
     #[command(flatten)]
     cli: selfknow::cli::Cli,
+    #[command(subcommand)]
+    chat: Option<terminal_chat::Command>,
 }
 
-/// Show which folders I can use.
+/// Show which folders I can use, and which instructions I have read.
 #[selfknow::command]
 fn folders(places: &Places) -> String {
     places.full_banner()
 }
 
-fn cargo(name: &str, description: &str, subcommand: &str) -> Program {
-    Program::new(name, description, "cargo")
-        .with_args([subcommand, "--quiet", "--message-format=short"])
-        .with_inherited_env(["CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"])
-        .with_time_limit(Duration::from_secs(600))
-}
-
-fn with_cargo(workspace: Workspace) -> Workspace {
-    let filter = Param::new("filter", ParamKind::Text, "Run only tests with this in their name.");
-    let tests = cargo("run_tests", "Build the project and run its tests.", "test");
-    workspace
-        .with_program(cargo("compile", "Check the project for compiler errors.", "check"))
-        .with_program(tests.with_slot(Slot::new(filter.optional())))
+fn built_in(skills: Skills, language: Option<&str>) -> Skills {
+    let suited = match language {
+        Some("rust") => vec![skills::embed!("skills/fix-a-build")],
+        Some("pascal") => {
+            vec![skills::embed!("skills/object-lifetimes"), skills::embed!("skills/threads")]
+        }
+        Some("delphi") => vec![
+            skills::embed!("skills/vcl-forms"),
+            skills::embed!("skills/fmx-forms"),
+            skills::embed!("skills/dunitx"),
+            skills::embed!("skills/object-lifetimes"),
+            skills::embed!("skills/threads"),
+        ],
+        _ => Vec::new(),
+    };
+    suited.into_iter().fold(skills, Skills::with_built_in)
 }
 
 fn main() -> ExitCode {
-    let Arguments { project, agents_md, cli } = Arguments::parse();
-    let project::Opened { root, mut workspace, traits, is_rust } = match project.open() {
-        Ok(opened) => opened,
-        Err(problems) => {
-            eprintln!("error: {problems}");
-            return ExitCode::FAILURE;
-        }
+    run(Arguments::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let Arguments { project, agents_md, cli, chat } = arguments;
+    let project::Opened { root, workspace, traits, layout } = project.open()?;
+    let build_folder = tempfile::tempdir()?;
+    let programs =
+        layout.iter().flat_map(|layout| programs::suited_to(layout, build_folder.path()));
+    let workspace = programs.fold(workspace, |workspace, program| workspace.with_program(program));
+    let workspace = match agents_md {
+        Some(file) => workspace.with_instructions(&file).with_personal_file(file),
+        None => workspace.with_instructions("~/.agents/AGENTS.md"),
     };
-    let mut skills = Skills::new().with_conventional_folders(&root).with_project(traits);
-    if is_rust {
-        workspace = with_cargo(workspace);
-        skills = skills.with_built_in(skills::embed!("skills/fix-a-build"));
-    } else {
-        skills = skills.with_built_in(skills::embed!("skills/vcl-forms"));
-    }
-    // The assistant follows the team's skills, so it should not rewrite them.
-    let team = root.join(".agents");
-    if team.is_dir() {
-        workspace = workspace.with_library(team);
-    }
-    if let Some(file) = agents_md {
-        workspace = workspace.with_personal_file(file);
-    }
-    // A chat view would show `change.diff()` here.
-    let workspace = workspace.with_listener(|change| {
-        if let Some(path) = change.new_path().or(change.old_path()) {
-            eprintln!("changed: {}", path.display());
-        }
-    });
-    let builder = Bot::builder().include(selfknow::module!()).workspace(workspace).skills(skills);
-    pollster::block_on(cli.run(builder))
+    let skills = Skills::new().with_conventional_folders(&root).with_project(traits);
+    let skills = built_in(skills, layout.as_ref().and_then(|layout| layout.language()));
+    let builder = agents::join(
+        Bot::builder().include(selfknow::module!()).workspace(workspace).skills(skills),
+    );
+
+    let Some(chat) = chat else { return Ok(pollster::block_on(cli.run(builder))) };
+    let bot = cli.build(chat.join(builder, agents::set_up)?)?;
+    bot.places().into_iter().for_each(|places| eprintln!("{}", places.banner()));
+    chat.run(agents::coder_by_default(cli.view_of(&bot)), agents::shortcut)
 }

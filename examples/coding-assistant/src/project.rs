@@ -3,14 +3,14 @@
 use selfknow::Problems;
 use selfknow::skills::Project;
 use selfknow::workspace::{ProjectLayout, Workspace};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// A Cargo.toml, a .dproj or a .groupproj, or the folder of a Rust project
+    /// A Cargo.toml, package.json, pyproject.toml, .dproj, .groupproj, .dpr or .lpi, or a folder
     #[arg(long, value_name = "FILE")]
     project: PathBuf,
-    /// The value of a $(NAME) in a Delphi project, such as BDS=/opt/studio
+    /// The value of a $(NAME) in a Pascal project, such as BDS=/opt/studio [default: BDS from the environment]
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
     var: Vec<(String, String)>,
     /// More tags for auto-loading skills, such as the compiler's version
@@ -31,30 +31,60 @@ pub struct Opened {
     pub workspace: Workspace,
     /// What decides which skills auto-load.
     pub traits: Project,
-    pub is_rust: bool,
+    /// `None` for a folder with no project file.
+    pub layout: Option<ProjectLayout>,
 }
 
 impl Flags {
     pub fn open(self) -> Result<Opened, Problems> {
-        let mut opened = if self.project.is_dir() {
-            Opened {
-                workspace: Workspace::new(&self.project),
-                root: self.project,
-                traits: Project::new().with_language("rust").with_tags(self.when),
-                is_rust: true,
-            }
+        let file = if self.project.is_dir() {
+            project_file(&self.project)
         } else {
-            let layout = ProjectLayout::open_with(self.project, self.var)?.with_tags(self.when);
-            Opened {
+            Some(self.project.clone())
+        };
+        let variables = std::env::var("BDS")
+            .map(|folder| ("BDS".to_owned(), folder))
+            .into_iter()
+            .chain(self.var);
+        let layout = file.map(|file| ProjectLayout::open_with(file, variables)).transpose()?;
+        let mut opened = match layout.map(|layout| layout.with_tags(&self.when)) {
+            Some(layout) => Opened {
                 root: layout.root().to_owned(),
                 workspace: layout.workspace(),
                 traits: Project::from(&layout),
-                is_rust: layout.language() == Some("rust"),
-            }
+                layout: Some(layout),
+            },
+            None => Opened {
+                workspace: Workspace::new(&self.project),
+                root: self.project,
+                traits: Project::new().with_tags(self.when),
+                layout: None,
+            },
         };
         if let Some(label) = self.encoding {
             opened.workspace = opened.workspace.with_encoding(&label);
         }
         Ok(opened)
     }
+}
+
+/// Where a folder has several, the one that says most about it.
+fn project_file(folder: &Path) -> Option<PathBuf> {
+    let mut files = Vec::from_iter(folder.read_dir().ok()?.flatten().map(|entry| entry.path()));
+    files.sort();
+    let endings = [
+        "cargo.toml",
+        ".groupproj",
+        ".dproj",
+        ".lpi",
+        ".dpr",
+        ".lpr",
+        "pyproject.toml",
+        "package.json",
+    ];
+    let is_kind = |file: &Path, ending: &str| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        name == ending || (ending.starts_with('.') && name.ends_with(ending))
+    };
+    endings.iter().find_map(|ending| files.iter().find(|file| is_kind(file, ending))).cloned()
 }

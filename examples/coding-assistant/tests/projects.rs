@@ -35,10 +35,26 @@ fn a_delphi_group_brings_its_skill_and_keeps_its_encoding() {
         |arguments: &[&str]| assistant(&temp.path().join("All.groupproj"), arguments).unwrap();
 
     let about = run(&["--when", "37", "about"]);
-    for part in ["All.groupproj (delphi, vcl, 37)", "A form is two files", "nothing can be run"] {
+    for part in ["All.groupproj (delphi, vcl, 37)", "A form is two files", "dunitx", "threads"] {
         assert!(about.contains(part), "{part:?} is not in:\n{about}");
     }
+    run(&["--when", "37", "check"]);
     let edit = r#"{"path": "Shop/Main.pas", "old": "Jürgen", "new": "Iñaki"}"#;
     assert!(run(&["--encoding", "1252", "call", "edit_file", edit]).contains("+// Iñaki"));
     assert_eq!(std::fs::read(temp.path().join("Shop/Main.pas")).unwrap(), b"// I\xf1aki\r\n");
+}
+
+#[test]
+fn a_folder_gets_the_programs_and_the_skills_of_its_own_kind() {
+    for (file, text, language) in [
+        ("package.json", "{}", "(javascript)"),
+        ("pyproject.toml", "", "(python)"),
+        ("a.txt", "", "Workspace"),
+    ] {
+        let temp = tempfile::tempdir().unwrap();
+        put(temp.path(), file, text);
+        let about = assistant(temp.path(), &["about"]).unwrap();
+        assert!(about.contains(language) && !about.contains("fix-a-build"), "{about}");
+        assistant(temp.path(), &["check"]).unwrap();
+    }
 }

@@ -30,5 +30,5 @@ fn a_broken_project_is_mended_with_a_skill_the_file_tools_and_the_programs() {
 
     assert!(call("run_tests", r#"{"filter": "--release"}"#).unwrap_err().contains("a flag"));
     let deletion = call("delete_file", &format!(r#"{{"path": "{skill}"}}"#));
-    assert!(deletion.unwrap_err().contains("read-only"));
+    assert!(deletion.unwrap_err().contains("the skills that instruct me"));
 }

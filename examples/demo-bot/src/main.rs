@@ -1,7 +1,6 @@
 //! A community bot on in-memory state. Each run starts afresh, with three songs in the queue.
 
 mod bot;
-mod chat;
 mod dice;
 mod meaning;
 mod memory;
@@ -32,7 +31,7 @@ struct Arguments {
     #[command(flatten)]
     mount: mount::Flags,
     #[command(subcommand)]
-    chat: Option<chat::Command>,
+    chat: Option<terminal_chat::Command>,
 }
 
 fn builder() -> Builder {
@@ -71,12 +70,14 @@ async fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn std::error::Error
         builder = builder.workspace(workspace);
     }
     if let Some(chat) = &arguments.chat {
-        builder = chat.join(builder)?;
+        builder = chat.join(builder, |chat| {
+            chat.with_persona("You are a friendly community bot. Answer briefly.")
+        })?;
     }
     let bot = arguments.cli.build(arguments.meaning.join(builder)?)?;
     arguments.mount.join(&bot).await?;
     match arguments.chat {
-        Some(chat) => chat.run(arguments.cli.view_of(&bot)),
+        Some(chat) => chat.run(arguments.cli.view_of(&bot), |_, _| None),
         None => Ok(arguments.cli.run_on(&bot).await),
     }
 }

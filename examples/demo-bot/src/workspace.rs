@@ -7,7 +7,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[group(id = "WorkspaceFlags")]
 pub struct Flags {
-    /// A Cargo.toml, .dproj or .groupproj that says where to work, or a folder
+    /// A project file, such as a Cargo.toml or a .dproj, that says where to work, or a folder
     #[arg(long, value_name = "FILE", global = true, conflicts_with = "workspace")]
     project: Option<PathBuf>,
     /// The value of a $(NAME) in a Delphi project, such as BDS=/opt/studio

@@ -36,7 +36,10 @@ impl Extension for BuiltIn {
         let mut all = so_far.entries.iter().flat_map(|entry| &entry.restrictions).chain(of_groups);
         let confirms = !self.policy.confirmed.is_empty()
             || all.any(|it| it.as_guard() == Some(Guard::Confirm))
-            || so_far.entries.iter().any(|entry| self.policy.needs_default_approval(entry));
+            || so_far
+                .entries
+                .iter()
+                .any(|entry| entry.may_ask || self.policy.needs_default_approval(entry));
         let mut entries = entries(&so_far.entries);
         entries.extend([true, false].into_iter().filter(|_| confirms).map(verdict));
         Contribution { entries, ..Contribution::default() }

@@ -51,7 +51,7 @@ pub struct View {
     switches: Vec<Switch>,
     server: Option<Arc<Server>>,
     route: Option<Arc<Route>>,
-    is_unattended: bool,
+    pub(super) is_unattended: bool,
     client_asks: bool,
     has_no_chat: bool,
     /// Settled on first use, when the agent and the attached values are known.
@@ -166,6 +166,11 @@ impl View {
     pub fn with_agent(mut self, agent: impl Into<String>) -> Self {
         self.context.set_agent(agent.into());
         Self { cached: OnceLock::new(), ..self }
+    }
+
+    /// The agent that it [is for](Self::with_agent), if one was named.
+    pub fn agent(&self) -> Option<&str> {
+        self.context.agent()
     }
 
     /// Switches something off for this view alone. Fails if the name is unknown.

@@ -8,7 +8,7 @@ use crate::dispatch::cooldown::store_failed;
 use crate::dispatch::waiting::{Waiting, damaged};
 use crate::entry::{Entry, EntryKind};
 use crate::text::language::say;
-use crate::value::confirmation::{APPROVE, is_token};
+use crate::value::confirmation::{APPROVE, Approved, is_token};
 use crate::value::error::Error;
 use crate::value::reply::Reply;
 
@@ -86,6 +86,7 @@ impl View {
     /// If the store fails before the call has run, its token works once more.
     pub(crate) async fn run_approved(&self, mut waiting: Waiting) -> Result<Reply, Error> {
         let (token, stored) = std::mem::take(&mut waiting.claim);
+        let details = waiting.details.take();
         let view = waiting.agent.iter().fold(self.clone(), View::with_agent);
         let mut watch = view.watch(waiting.kind(), &waiting.label);
         let outcome = traced("approve", async {
@@ -97,7 +98,10 @@ impl View {
             bind(entry, &mut arguments).map_err(|_| damaged())?;
             let call =
                 Some(view.prepare(entry, arguments)).filter(|call| call.arguments() == shown);
-            let call = call.ok_or_else(damaged)?;
+            let mut call = call.ok_or_else(damaged)?;
+            if let Some(details) = details {
+                call.lent.insert(Approved(details));
+            }
             watch.bound(&call);
             Box::pin(view.run_checked(entry, Consent::Given, call)).await
         });

@@ -7,6 +7,7 @@ use crate::dispatch::execute::{meet_conditions, timed_out, within};
 use crate::dispatch::middleware::Next;
 use crate::dispatch::observe::Watch;
 use crate::dispatch::policy::Policy;
+use crate::dispatch::refused;
 use crate::dispatch::shares::MAX_BYTES_EACH;
 use crate::dispatch::waiting::{self, Waiting};
 use crate::entry::call::Call;
@@ -57,7 +58,7 @@ impl View {
         let spent = spend(&*policy.store, entry, self.caller()).await?;
         let unrun = match ready.await {
             Ok(call) if consent != Consent::Given && entry.approval().is_some() => {
-                self.ask(call, consent).await
+                self.ask(call, consent, None).await
             }
             Ok(call) => {
                 let layers = entry.layers.iter().filter_map(|at| policy.layers.get(*at));
@@ -65,14 +66,19 @@ impl View {
                     layers.map(|it| it.middleware.clone()),
                     self.snapshot.blueprint.offload.clone(),
                 );
+                let spare = entry.may_ask.then(|| call.copy());
                 // The call has begun, so a store that fails inside it is no reason to run it again.
-                match next.run(call).await.map_err(Error::not_worth_retrying) {
-                    Err(error)
+                let outcome = next.run(call).await.map_err(Error::not_worth_retrying);
+                let wanted =
+                    outcome.as_ref().err().and_then(Error::wanted_consent).map(str::to_owned);
+                match (outcome, wanted.zip(spare)) {
+                    (_, Some((details, call))) => self.ask(call, consent, Some(&details)).await,
+                    (Err(error), _)
                         if matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Refused) =>
                     {
                         error
                     }
-                    outcome => return outcome,
+                    (outcome, _) => return outcome,
                 }
             }
             Err(error) => error,
@@ -97,14 +103,21 @@ impl View {
         within(limit, work).await.unwrap_or_else(|| Err(timed_out(entry, limit)))
     }
 
-    async fn ask(&self, call: Call, consent: Consent) -> Error {
+    async fn ask(&self, call: Call, consent: Consent, details: Option<&str>) -> Error {
+        if self.is_unattended {
+            return refused(
+                &call.entry,
+                &say!(call.entry.language(), "it needs approval, and nobody can be asked here"),
+            );
+        }
         let (kind, label) = (call.entry.kind, call.entry.source().label());
         let shown = self.shown(kind, &label).unwrap_or(&call.entry);
-        let confirmation = match waiting::confirmation(&call, shown, self.policy().approval_time) {
-            Ok(confirmation) => confirmation,
-            Err(error) => return error,
-        };
-        if consent == Consent::ToAsk
+        let confirmation =
+            match waiting::confirmation(&call, shown, details, self.policy().approval_time) {
+                Ok(confirmation) => confirmation,
+                Err(error) => return error,
+            };
+        if consent != Consent::ToAskLater
             && let Err(error) = self.hold(confirmation.token(), confirmation.call.clone()).await
         {
             return error;

@@ -34,6 +34,7 @@ impl Visit<'_> {
             waiting.turn.as_ref().filter(|_| self.view.scene().refusal_to_talk().is_none())?;
         let (models, mut turn) = chat.start(self.view);
         turn.restore(saved).ok()?;
+        turn.forget_diffs();
         let reset = memory.load().await.and_then(|record| record.reset);
         Some(Exchange::new(self, memory, models, turn, &[], reset))
     }

@@ -64,7 +64,7 @@ impl Room for Direct<'_> {
     }
 
     fn traits(&self) -> Traits {
-        Traits::new().with_private_replies()
+        Traits { is_direct: true, ..Traits::new().with_private_replies() }
     }
 
     async fn post(&self, reply: &Reply, _: Audience) -> Result<Vec<String>, Error> {

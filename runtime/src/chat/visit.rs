@@ -106,7 +106,7 @@ impl Visit<'_> {
             false => {
                 let mut reply = reply.clone();
                 reply.take_answer_buttons();
-                let receipt = reply.receipt().map(|it| format!("\n{it}"));
+                let receipt = reply.receipt_line().map(|it| format!("\n{it}"));
                 reply.to_string() + &receipt.unwrap_or_default()
             }
         }

@@ -22,6 +22,7 @@ mod translations;
 #[cfg(feature = "web")]
 mod web;
 
+use crate::value::caller::Origin;
 use crate::{Bot, Builder, Caller, Permissions, Problems, Settings, View};
 use clap::{Args, FromArgMatches, ValueEnum};
 use command::Command;
@@ -59,15 +60,9 @@ pub async fn run(builder: Builder) -> ExitCode {
 #[derive(Args, Clone, Debug)]
 #[command(about = None, long_about = None)]
 pub struct Cli {
-    /// Who is asking
-    #[arg(
-        long = "as",
-        value_name = "WHO",
-        global = true,
-        default_value = "member",
-        ignore_case = true
-    )]
-    standing: Standing,
+    /// Who is asking [default: a member, who also has the workspace]
+    #[arg(long = "as", value_name = "WHO", global = true, ignore_case = true)]
+    standing: Option<Standing>,
     #[command(flatten)]
     lists: Lists,
     /// Ask in a direct message instead of a server
@@ -149,13 +144,19 @@ impl Cli {
     pub fn view_of(&self, bot: &Bot) -> View {
         let caller =
             if self.dm { Caller::in_dm("you") } else { Caller::in_guild("you", "terminal") };
-        let standing = (self.standing != Standing::Member).then_some(Permissions::ADMINISTRATOR);
+        let standing =
+            self.standing.filter(|it| *it != Standing::Member).map(|_| Permissions::ADMINISTRATOR);
         let permissions = self.lists().flat_map(|lists| lists.permission.iter().copied());
         let caller = permissions.chain(standing).fold(caller, Caller::with_permissions);
         let caller = caller.with_roles(self.lists().flat_map(|lists| &lists.role));
         #[cfg(feature = "translations")]
         let caller = self.locale.iter().fold(caller, Caller::with_locale);
-        let view = bot.view(&caller.with_owner(self.standing == Standing::Owner));
+        let mut caller = caller.with_owner(self.standing == Some(Standing::Owner));
+        // `--as` shows what such a person gets in a real server.
+        if self.standing.is_none() {
+            caller.origin = Origin::Terminal;
+        }
+        let view = bot.view(&caller);
         self.agent.iter().fold(view, View::with_agent)
     }
 }

@@ -26,6 +26,9 @@ pub(crate) struct Waiting {
     pub(crate) agent: Option<String>,
     pub(crate) arguments: Value,
     files: BTreeMap<String, StoredFile>,
+    /// What its handler had the person shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) details: Option<String>,
     /// The saved turn that goes on after it.
     pub(crate) turn: Option<String>,
     /// Once it has been claimed: its token, and all of it as it was stored.
@@ -71,10 +74,11 @@ pub(crate) fn damaged(language: &Language) -> Error {
     ))
 }
 
-/// `shown` is the call's entry in the person's language.
+/// `shown` is the call's entry in the person's language. `details` stand in place of the arguments.
 pub(crate) fn confirmation(
     call: &Call,
     shown: &Entry,
+    details: Option<&str>,
     lifetime: Duration,
 ) -> Result<Confirmation, Error> {
     let (entry, arguments) = (call.entry(), call.arguments());
@@ -97,8 +101,11 @@ pub(crate) fn confirmation(
     let lines: Vec<String> = values.chain(sent).map(line).collect();
     let (language, summary) = (shown.language(), sentence(&inert(&shown.summary)));
     let heading = say!(language, "Run `{name}`? {summary}", name = shown.label(), summary);
-    let block =
-        if lines.is_empty() { String::new() } else { format!("\n```\n{}\n```", lines.join("\n")) };
+    let block = match details {
+        Some(details) => format!("\n{details}"),
+        None if lines.is_empty() => String::new(),
+        None => format!("\n```\n{}\n```", lines.join("\n")),
+    };
     let expiry = say!(language, "This expires in {time}.", time = language.duration(lifetime));
     let question = format!("{}{block}\n{expiry}", heading.trim_end());
 
@@ -109,6 +116,7 @@ pub(crate) fn confirmation(
         agent: call.context.agent().map(str::to_owned),
         files: inserted(files.map(|(name, file)| (name.clone(), StoredFile::of(file)))),
         arguments,
+        details: details.map(str::to_owned),
         turn: None,
         claim: Default::default(),
     };

@@ -36,7 +36,7 @@ impl fmt::Debug for Handler {
 }
 
 /// Arguments in the order of the parameters.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Arguments {
     /// `None` where the caller gave nothing. A file's slot holds its index in `files`.
     pub(crate) slots: Vec<Option<Value>>,
@@ -137,6 +137,16 @@ impl Call {
         let mut all = Value::from(object(given.chain(self.arguments.others.clone())));
         all.sort_all_objects();
         all
+    }
+
+    pub(crate) fn copy(&self) -> Self {
+        Self {
+            context: self.context.clone(),
+            entry: self.entry.clone(),
+            arguments: self.arguments.clone(),
+            lent: self.lent.clone(),
+            fault: OnceLock::new(),
+        }
     }
 
     /// Moves the content out, for a handler that must own its call.

@@ -86,6 +86,8 @@ pub struct Entry {
     pub(crate) is_confined: bool,
     /// Whether it is one of the tools for a project's files.
     pub(crate) is_in_workspace: bool,
+    /// Whether its handler may find that one call needs approval.
+    pub(crate) may_ask: bool,
     /// Whether the text of its handler's errors is shown, whatever their type.
     pub(crate) shows_errors: bool,
     /// How long its handler may take, where that stops itself.
@@ -174,6 +176,7 @@ impl Entry {
             has_receipt: true,
             is_confined: false,
             is_in_workspace: false,
+            may_ask: false,
             shows_errors: false,
             own_time: None,
             memory: None,

@@ -112,6 +112,7 @@ impl Entry {
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
         self.layers.is_empty()
+            && !self.may_ask
             && self.buttons.is_empty()
             && !self.restrictions.iter().any(Restriction::is_awaited)
     }

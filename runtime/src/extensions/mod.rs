@@ -12,6 +12,8 @@ pub(crate) mod embeddings;
     feature = "video"
 ))]
 mod readers;
+#[cfg(any(feature = "skills", feature = "workspace"))]
+mod repository;
 #[cfg(feature = "skills")]
 pub mod skills;
 #[cfg(feature = "translations")]

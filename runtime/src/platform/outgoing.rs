@@ -59,7 +59,8 @@ impl Outgoing {
                 Some(Attachment::new(name, bytes.clone()).with_mime(mime))
             }
         });
-        let ending = reply.notes().map(Part::to_string).chain(reply.receipt().map(str::to_owned));
+        let ending =
+            reply.notes().map(Part::to_string).chain(reply.receipt_line().map(str::to_owned));
         let ending = Vec::from_iter(ending).join("\n");
         let mut outgoing = Self { text: reply.text(), ending, files: Vec::new(), file_bytes };
         for file in in_parts.chain(reply.files().iter().cloned()) {

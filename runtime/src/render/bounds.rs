@@ -24,6 +24,6 @@ pub(super) fn on_calls(scene: &Scene) -> Vec<String> {
 /// This is for the guide alone, as a turn waits on one question at a time.
 pub(super) fn on_approvals(scene: &Scene) -> Option<String> {
     let (language, count) = (&scene.catalog.language, MAX_WAITING);
-    let asks = scene.offered().iter().any(|entry| entry.approval().is_some());
+    let asks = scene.offered().iter().any(|entry| entry.may_ask || entry.approval().is_some());
     asks.then(|| say!(language, "Only a person's last {count} calls wait for approval.", count))
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 const SECTIONS: [&str; 5] = ["attachments", "history", "memory", "switches", "workspace"];
@@ -61,6 +62,9 @@ struct Layer {
     values: Map<String, Value>,
     /// Its file held nothing at all, as one does while it is being saved.
     is_blank: bool,
+    /// The file that it was loaded from, as an absolute path.
+    #[cfg_attr(not(feature = "workspace"), allow(dead_code))]
+    file: Option<PathBuf>,
 }
 
 impl Settings {
@@ -75,6 +79,7 @@ impl Settings {
             source: "settings".to_owned(),
             values,
             is_blank: false,
+            file: None,
         });
         settings
     }

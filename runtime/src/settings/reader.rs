@@ -208,6 +208,14 @@ impl<'a> SettingsReader<'a> {
         }
     }
 
+    /// The files that the settings came from. A host that reads one itself names it as their source.
+    #[cfg(feature = "workspace")]
+    pub(crate) fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        let named =
+            |layer: &Layer| std::path::absolute(&layer.source).ok().filter(|it| it.is_file());
+        self.layers.iter().filter_map(move |layer| layer.file.clone().or_else(|| named(layer)))
+    }
+
     fn find(&mut self, layer: &'a Layer, key: &str) -> Option<&'a Value> {
         let mut section: Option<&Map<String, Value>> = Some(&layer.values);
         let mut found = None;

@@ -61,7 +61,9 @@ fn read(path: &Path) -> Result<Settings, Problem> {
             let settings = documents.into_iter().fold(Settings::blank(), Settings::merge);
             let Some(key) = settings.0.all.iter().find_map(|layer| padded_key(&layer.values))
             else {
-                return Ok(settings.with_source(&location.file));
+                let mut settings = settings.with_source(&location.file);
+                settings.layers_mut()[0].file = std::path::absolute(path).ok();
+                return Ok(settings);
             };
             location.line = (1..).zip(text.lines()).find(|it| it.1.contains(key)).map(|it| it.0);
             let message = format!(

@@ -31,23 +31,43 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// JSON text in which whatever is invisible, or could end a code block, is written as an escape.
 pub(crate) fn exposed(json: &str) -> String {
-    use GeneralCategory::{Control, Format, PrivateUse, Unassigned};
-    let is_blank = |c| matches!(c, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' | '\u{fe00}'..='\u{fe0e}' | '\u{e0100}'..='\u{e01ef}');
     let mut text = String::with_capacity(json.len());
     for c in json.chars() {
         // A run of spaces could push the rest of a value onto what looks like a line of its own.
         let is_gap = c.is_whitespace() && (c != ' ' || text.ends_with("  "));
-        if is_gap
-            || c == '`'
-            || is_blank(c)
-            || matches!(c.general_category(), Control | Format | PrivateUse | Unassigned)
-        {
+        if is_gap || c == '`' || is_invisible(c) {
             text.extend(c.escape_unicode());
         } else {
             text.push(c);
         }
     }
     text
+}
+
+fn is_invisible(c: char) -> bool {
+    use GeneralCategory::{Control, Format, PrivateUse, Unassigned};
+    matches!(c, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{2028}' | '\u{2029}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' | '\u{fe00}'..='\u{fe0e}' | '\u{e0100}'..='\u{e01ef}')
+        || matches!(c.general_category(), Control | Format | PrivateUse | Unassigned)
+}
+
+pub(crate) const DIFF_FENCE: &str = "```diff\n";
+
+/// A diff as a code block for people, in which nothing is invisible and nothing ends the block.
+pub(crate) fn diff_block(diff: &str) -> String {
+    let mut text = DIFF_FENCE.to_owned();
+    for line in diff.lines() {
+        // A file's byte-order mark is no part of its text.
+        for (_, c) in line.char_indices().filter(|(at, c)| (*at, *c) != (1, '\u{feff}')) {
+            match c {
+                // Discord ends a block at any three backticks, however long its opening was.
+                '`' if text.ends_with('`') => text.extend(['\u{200b}', c]),
+                _ if c != '\t' && is_invisible(c) => text.extend(c.escape_unicode()),
+                _ => text.push(c),
+            }
+        }
+        text.push('\n');
+    }
+    text + "```"
 }
 
 /// The text with every run of white space and control characters as one space.

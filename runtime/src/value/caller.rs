@@ -25,6 +25,18 @@ pub struct Caller {
     permissions: Permissions,
     roles: Vec<String>,
     owner: bool,
+    pub(crate) origin: Origin,
+}
+
+/// How a caller has reached the bot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The host's own code made the caller, and says no more.
+    Host,
+    Platform,
+    /// They run the bot's command line.
+    #[cfg(feature = "cli")]
+    Terminal,
 }
 
 impl Caller {
@@ -40,6 +52,7 @@ impl Caller {
             permissions: Permissions::default(),
             roles: Vec::new(),
             owner: false,
+            origin: Origin::Host,
         }
     }
 
@@ -98,6 +111,14 @@ impl Caller {
     #[must_use]
     pub fn with_owner(self, owner: bool) -> Self {
         Self { owner, ..self }
+    }
+
+    /// Says that they wrote from a chat platform, where anyone may send a direct message. They then get
+    /// the workspace only if the host has named them. A caller in a server or a [`Room`](crate::Room)
+    /// counts so without this.
+    #[must_use]
+    pub fn on_platform(self) -> Self {
+        Self { origin: Origin::Platform, ..self }
     }
 
     /// The user's ID.

@@ -11,6 +11,10 @@ pub(crate) const DECLINE: &str = "decline-call";
 
 const TOKEN_LENGTH: usize = 32;
 
+/// Lent to a call that has been approved, with what its handler had the person shown.
+#[cfg_attr(not(feature = "workspace"), allow(dead_code))]
+pub(crate) struct Approved(pub(crate) String);
+
 /// A call that has not run, and waits for [approval](crate::View::approve). Get it from
 /// [`Error::confirmation`](crate::Error::confirmation). Show it to the person, and never to a model.
 #[derive(Clone, PartialEq, Eq)]

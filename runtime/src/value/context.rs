@@ -1,9 +1,10 @@
 //! Values that the host supplies, found by type.
 
-use crate::value::caller::Caller;
+use crate::value::caller::{Caller, Origin};
 use crate::value::traits::InRoom;
 use std::any::{Any, TypeId, type_name};
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 /// Values by type. Each is an `Arc<T>` inside the `Any`, so that `T` may be a trait object.
@@ -30,6 +31,16 @@ impl Values {
                 .or_else(|| value.downcast_ref::<Arc<Arc<T>>>().map(|value| &***value))
                 .or_else(|| value.downcast_ref::<Arc<Box<T>>>().map(|value| &***value))
         })
+    }
+}
+
+/// Attached to the view of a turn, so that its changes can be taken back together.
+#[derive(Clone, Copy)]
+pub(crate) struct TurnId(pub(crate) u64);
+
+impl TurnId {
+    pub(crate) fn new() -> Self {
+        Self(RandomState::new().hash_one(()))
     }
 }
 
@@ -114,6 +125,18 @@ impl Context {
     pub(crate) fn is_in_group(&self) -> bool {
         self.caller().guild().is_some()
             && !self.get::<InRoom>().is_some_and(|room| room.traits.one_to_one)
+    }
+
+    /// Whether anyone at all could be this caller.
+    #[cfg_attr(not(feature = "workspace"), allow(dead_code))]
+    pub(crate) fn is_stranger(&self) -> bool {
+        let is_in_room = self.get::<InRoom>().is_some_and(|room| !room.traits.is_direct);
+        match self.caller().origin {
+            Origin::Host => self.caller().guild().is_some() || is_in_room,
+            Origin::Platform => true,
+            #[cfg(feature = "cli")]
+            Origin::Terminal => false,
+        }
     }
 
     /// Who is asking.

@@ -71,6 +71,9 @@ struct Details {
 enum Remedy {
     Waiting(Duration),
     Approval(Confirmation),
+    /// The handler has done nothing, and wants the person shown this and asked.
+    #[cfg_attr(not(feature = "workspace"), allow(dead_code))]
+    Consent(String),
     /// The store failed, and nothing ran.
     Retry,
 }
@@ -158,6 +161,18 @@ impl Error {
     /// How long until there is room, if a cooldown refused the call.
     pub fn retry_after(&self) -> Option<Duration> {
         if let Remedy::Waiting(time) = self.0.remedy.as_deref()? { Some(*time) } else { None }
+    }
+
+    /// For the handler of an entry that `may_ask`. It runs again with [`Approved`](super::confirmation::Approved).
+    #[cfg(feature = "workspace")]
+    pub(crate) fn needing_consent(details: String) -> Self {
+        let mut error = Self::refused("That needs the person's approval.");
+        error.0.remedy = Some(Arc::new(Remedy::Consent(details)));
+        error
+    }
+
+    pub(crate) fn wanted_consent(&self) -> Option<&str> {
+        if let Remedy::Consent(details) = self.0.remedy.as_deref()? { Some(details) } else { None }
     }
 
     pub(crate) fn with_confirmation(mut self, confirmation: Confirmation) -> Self {

@@ -91,6 +91,7 @@ struct Extras {
     notes: Vec<usize>,
     files: Vec<Attachment>,
     receipt: Option<String>,
+    diff: String,
     ephemeral: bool,
     pings: bool,
     ends_turn: bool,
@@ -100,6 +101,7 @@ static NO_EXTRAS: Extras = Extras {
     notes: Vec::new(),
     files: Vec::new(),
     receipt: None,
+    diff: String::new(),
     ephemeral: false,
     pings: false,
     ends_turn: false,
@@ -160,6 +162,27 @@ impl Reply {
         self
     }
 
+    /// Adds a unified diff of what a tool has changed. A turn shows it in its [receipt](Self::receipt),
+    /// and the model does not read it.
+    #[must_use]
+    pub fn with_diff(mut self, diff: &str) -> Self {
+        let own = &mut self.extras.get_or_insert_default().diff;
+        own.extend(
+            diff.split_inclusive('\n')
+                .chain((!diff.is_empty() && !diff.ends_with('\n')).then_some("\n")),
+        );
+        self
+    }
+
+    pub(crate) fn diff(&self) -> &str {
+        &self.extras().diff
+    }
+
+    /// The receipt without its diffs.
+    pub(crate) fn receipt_line(&self) -> Option<&str> {
+        self.receipt()?.rsplit('\n').next()
+    }
+
     pub(crate) fn with_receipt(mut self, receipt: Option<String>) -> Self {
         if receipt.is_some() {
             self.extras.get_or_insert_default().receipt = receipt;
@@ -175,8 +198,7 @@ impl Reply {
                 *text = rewrite(text);
             }
         }
-        let receipt = self.receipt().map(rewrite);
-        self.with_receipt(receipt)
+        self.map_receipt(rewrite)
     }
 
     /// The text parts, joined by line breaks.
@@ -208,6 +230,8 @@ impl Reply {
     /// One short line on the changes that a [`Turn`](crate::Turn) has made, such as
     /// `✓ /remind 5 minutes tea`. It is no part of the text: show it below, as small print.
     /// [`for_chat`](Self::for_chat) and the adapters do.
+    ///
+    /// If tools have changed files, their [diffs](Self::with_diff) stand before that line, in a code block.
     pub fn receipt(&self) -> Option<&str> {
         self.extras().receipt.as_deref()
     }
@@ -215,7 +239,10 @@ impl Reply {
     /// The same reply, with its receipt as your platform writes small print.
     #[must_use]
     pub fn map_receipt(self, style: impl FnOnce(&str) -> String) -> Self {
-        let receipt = self.receipt().map(style);
+        let styled = |(whole, line): (&str, &str)| {
+            whole[..whole.len() - line.len()].to_owned() + &style(line)
+        };
+        let receipt = self.receipt().zip(self.receipt_line()).map(styled);
         self.with_receipt(receipt)
     }
 

@@ -22,6 +22,8 @@ pub struct Traits {
     pub(crate) only_when_addressed: bool,
     pub(crate) one_to_one: bool,
     pub(crate) edits: Option<Edits>,
+    /// Whether the host's own code stands in for a platform.
+    pub(crate) is_direct: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -72,7 +72,7 @@ fn a_bot_with_a_workspace_may_speak_of_routes_flags_and_code() {
     let folder = tempfile::tempdir().unwrap();
     let workspace = selfknow::workspace::Workspace::new(folder.path());
     let bot = selfknow::Bot::builder().entries(["/undo", "/build", "/test"].map(command));
-    let view = view(bot.workspace(workspace));
+    let view = view(bot.workspace(workspace.with_users(["1"])));
     for reply in [
         "Fixed. `/ping` now returns pong.",
         "Call `/health` to check",

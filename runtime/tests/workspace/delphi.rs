@@ -133,10 +133,10 @@ fn the_hosts_values_choose_the_configuration_and_the_compiler() {
     assert!(places.read_only().contains(&&*disk.path("studio/lib/win64")));
     assert!(layout.with_tags(["34"]).tags().eq(["vcl", "34"]));
 
-    disk.put("app/shop/Shop.dproj", PROJECT.replace("19.5", "20.3").replace(">VCL<", ">FMX<"));
+    disk.put("app/shop/Shop.dproj", PROJECT.replace("19.5", "").replace(">VCL<", ">FMX<"));
     let layout = open(&disk, "app/All.groupproj");
     assert!(layout.tags().eq(["fmx"]));
-    assert_has(&Model::of(layout.workspace()).warnings().concat(), "version is not certain");
+    assert_has(&Model::of(layout.workspace()).warnings().concat(), "version is not known");
     assert_eq!(Model::of(layout.with_tags(["37"]).workspace()).warnings(), [""; 0]);
 }
 
@@ -153,13 +153,16 @@ fn what_cannot_be_resolved_is_a_warning() {
         r"`C:\Libs\None` is left out: it does not exist here",
         r"`\\server\share` is left out: it is on another machine",
         r"`..\outside` is left out: it holds no Delphi units",
-        r"`..\outside\private.txt` is left out",
+        "private.txt` is left out",
         "is not understood",
     ] {
         assert_has(&warnings.join("\n"), part);
     }
     assert_eq!(warnings.len(), 6);
-    assert_eq!(model.0.places().unwrap().read_only(), [disk.path("common")]);
+    assert_eq!(
+        model.0.places().unwrap().read_only(),
+        [disk.path("common"), disk.path("studio/source/vcl")]
+    );
     assert_refused(model.read("../outside/private.txt"), "leads outside");
 
     disk.put("app/shop/Shop.dproj", "<Project>");
@@ -172,7 +175,9 @@ fn an_edited_project_file_widens_nothing_until_the_host_opens_it_again() {
     let disk = shop();
     let model = small(&disk, "", "");
     let item = r#"<ItemGroup><DCCReference Include="..\common\Money.pas"/>"#;
-    model.edit("A.dproj", "<ItemGroup>", item).unwrap();
+    let edit = serde_json::json!({ "path": "A.dproj", "old": "<ItemGroup>", "new": item });
+    pollster::block_on(model.view().approve(model.question("edit_file", edit).unwrap().token()))
+        .unwrap();
     model.0.reload(selfknow::Settings::default()).unwrap();
     assert_refused(model.read("../common/Money.pas"), "leads outside");
     Model::of(open(&disk, "app/A.dproj").workspace()).read("../common/Money.pas").unwrap();
@@ -198,7 +203,7 @@ fn a_unit_of_the_ide_stays_read_only_and_an_option_set_adds_paths() {
     let import = r#"<Import Project="team.optset" Condition="Exists('team.optset')"/>"#;
     disk.put("app/A.dproj", format!("<Project>{import}</Project>"));
     let places = Model::of(open(&disk, "app/A.dproj").workspace()).0.places().unwrap();
-    assert_eq!(places.read_only(), [disk.path("common")]);
+    assert_eq!(places.read_only(), [disk.path("common"), disk.path("studio/source/vcl")]);
 }
 
 #[test]
@@ -221,7 +226,7 @@ fn a_file_that_is_no_project_is_an_error_that_names_the_cause() {
     let disk = Disk::new();
     let doubling = format!("<A>xx</A>{}", "<A>$(A)$(A)</A>".repeat(60));
     for (name, text, cause) in [
-        ("a.sln", String::new(), "give a Cargo.toml, a .dproj or a .groupproj"),
+        ("a.sln", String::new(), "give a Cargo.toml, package.json,"),
         ("a.dproj", "\n<Project>\n<A></Project>".to_owned(), "a.dproj:3: this is not valid XML"),
         ("a.dproj", "<html/>".to_owned(), "has no <Project>"),
         ("a.dproj", "<a>".repeat(200_000), "not valid XML"),

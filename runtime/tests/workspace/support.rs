@@ -2,7 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
-use selfknow::workspace::Workspace;
+use selfknow::workspace::{ProjectLayout, Workspace};
 use selfknow::{Bot, Caller, View};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -12,13 +12,18 @@ pub const SECRET: &str = "outside-secret";
 /// A temporary folder that holds the workspace `app`, the library `lib`, and `outside`.
 pub struct Disk {
     _temp: TempDir,
+    pub undo: TempDir,
     base: PathBuf,
 }
 
 impl Disk {
     pub fn new() -> Self {
         let temp = tempfile::tempdir().unwrap();
-        let disk = Self { base: dunce::canonicalize(temp.path()).unwrap(), _temp: temp };
+        let disk = Self {
+            base: dunce::canonicalize(temp.path()).unwrap(),
+            _temp: temp,
+            undo: tempfile::tempdir().unwrap(),
+        };
         disk.put("app/main.txt", "one\ntwo\nthree\n");
         disk.put("lib/unit.txt", "library\n");
         disk.put("outside/private.txt", SECRET);
@@ -52,7 +57,23 @@ impl Disk {
     }
 
     pub fn workspace(&self) -> Workspace {
-        Workspace::new(self.path("app")).with_library(self.path("lib"))
+        Workspace::new(self.path("app"))
+            .with_library(self.path("lib"))
+            .with_undo_folder(self.undo.path())
+    }
+
+    pub fn open(&self, project: &str) -> Model {
+        Model::of(
+            ProjectLayout::open(self.path(project))
+                .unwrap()
+                .workspace()
+                .with_undo_folder(self.undo.path()),
+        )
+    }
+
+    /// With paths from the temporary folder.
+    pub fn plain(&self, text: &str) -> String {
+        text.replace(&self.absolute(""), "").replace('\\', "/")
     }
 
     pub fn model(&self) -> Model {
@@ -81,6 +102,30 @@ impl Model {
     pub fn call(&self, tool: &str, arguments: Value) -> Answer {
         let reply = pollster::block_on(self.view().call(tool, &arguments.to_string()));
         reply.map(|reply| reply.text()).map_err(|error| error.to_string())
+    }
+
+    /// What the person is asked about this call; `None` if it ran.
+    pub fn question(&self, tool: &str, arguments: Value) -> Option<selfknow::Confirmation> {
+        let error = pollster::block_on(self.view().call(tool, &arguments.to_string())).err()?;
+        Some(error.confirmation().unwrap_or_else(|| panic!("{error}")).clone())
+    }
+
+    pub fn undo(&self) -> Answer {
+        let reply = pollster::block_on(self.view().run("/undo"));
+        reply.map(|reply| reply.text()).map_err(|error| error.to_string())
+    }
+
+    /// Makes these calls in one turn.
+    pub fn turn(&self, calls: &[(&str, Value)]) -> selfknow::Outcome {
+        let script = calls
+            .iter()
+            .fold(selfknow::Script::new(), |script, (tool, it)| script.calls(tool, it.clone()));
+        let mut turn = self.view().turn(selfknow::Provider::OpenAiChat).with_max_steps(99);
+        pollster::block_on(turn.run(&script.says("That is all."))).unwrap()
+    }
+
+    pub fn banner(&self) -> String {
+        self.0.places().unwrap().full_banner()
     }
 
     pub fn read(&self, path: &str) -> Answer {

@@ -64,7 +64,7 @@ impl<'a> Asker<'a> {
         let id = self.user.id.to_string();
         let mut caller = match self.guild {
             Some(guild) => Caller::in_guild(id, guild.to_string()),
-            None => Caller::in_dm(id),
+            None => Caller::in_dm(id).on_platform(),
         };
         let (nick, roles, mut permissions): (_, &[RoleId], _) = match self.member {
             Some(Member::Whole(member)) => (

@@ -12,7 +12,7 @@ pub fn caller(discord: impl CacheHttp, message: &Message) -> Caller {
     let user = message.author.id.to_string();
     let caller = match message.guild_id {
         Some(guild) => Caller::in_guild(user, guild.to_string()),
-        None => Caller::in_dm(user),
+        None => Caller::in_dm(user).on_platform(),
     };
     let nick = message.member.as_ref().and_then(|member| member.nick.as_deref());
     let roles = message.member.iter().flat_map(|member| &member.roles);

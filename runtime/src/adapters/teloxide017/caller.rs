@@ -42,7 +42,7 @@ pub(super) fn sender(message: &Message) -> Caller {
         None => (sender.id.to_string(), sender.title().map(str::to_owned)),
     };
     let caller = if chat.is_private() {
-        Caller::in_dm(id)
+        Caller::in_dm(id).on_platform()
     } else {
         Caller::in_guild(id, chat.id.to_string())
     };

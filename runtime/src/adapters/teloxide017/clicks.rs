@@ -25,7 +25,7 @@ impl Adapter {
 
     async fn click(&self, query: &CallbackQuery, me: &Me, line: &str) -> Result<(), RequestError> {
         let Some(mut message) = query.regular_message().cloned() else {
-            let caller = Caller::in_dm(query.from.id.to_string());
+            let caller = Caller::in_dm(query.from.id.to_string()).on_platform();
             let view =
                 self.bot.view(&query.from.language_code.iter().fold(caller, Caller::with_locale));
             let alert = view.translate("That message is too old; type the command.", &[]);

@@ -110,3 +110,13 @@ fn library(snapshot: &Snapshot) -> Library {
 pub(crate) fn sources(bot: &Bot) -> Skills {
     bot.snapshot().state.get::<Offer>().map(|offer| offer.skills.clone()).unwrap_or_default()
 }
+
+/// Where skills are loaded from, or would be.
+#[cfg(feature = "workspace")]
+pub(crate) fn folders(view: &View) -> Vec<std::path::PathBuf> {
+    let Some(offer) = view.snapshot.state.get::<Offer>() else { return Vec::new() };
+    // A skill's own folder may be a link to elsewhere.
+    let loaded = offer.library.iter().filter_map(|skill| Some(skill.path().parent()?.to_owned()));
+    let loaded = loaded.filter(|folder| folder.is_symlink());
+    offer.skills.folders.iter().map(|folder| folder.path.clone()).chain(loaded).collect()
+}

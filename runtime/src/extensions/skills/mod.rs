@@ -94,3 +94,6 @@ pub use selfknow_macros::embed_skill as embed;
 pub(crate) use {
     authoring::Edit, bot::sources, invisible::reveal, library::no_such_skill, skill::shown,
 };
+
+#[cfg(feature = "workspace")]
+pub(crate) use bot::folders;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::conditions::Vocabulary;
 use super::project::Project;
 use crate::Budget;
+use crate::extensions::repository;
 
 const DEFAULT_LISTING_TOKENS: usize = 2_000;
 
@@ -119,10 +120,13 @@ impl Skills {
         self
     }
 
-    /// Adds `.agents/skills` in `project` for team skills, and in the home folder for personal ones.
+    /// Adds `.agents/skills` in `project` and in each folder above it in its repository for team skills,
+    /// of which the nearest win. That in the home folder has the personal ones.
     pub fn with_conventional_folders(self, project: impl AsRef<Path>) -> Self {
         let inside = |base: &Path| base.join(".agents").join("skills");
-        self.with_optional(Source::Team, Some(inside(project.as_ref())))
+        let real = project.as_ref().canonicalize().unwrap_or_default();
+        let team = [project.as_ref()].into_iter().chain(repository::above(&real));
+        team.fold(self, |skills, base| skills.with_optional(Source::Team, Some(inside(base))))
             .with_optional(Source::Personal, dirs::home_dir().as_deref().map(inside))
     }
 

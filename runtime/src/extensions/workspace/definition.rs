@@ -1,13 +1,18 @@
 //! The workspace as the host describes it.
 
-use super::confine::{Grant, Role};
+use super::confine::{Grant, Role, Secrets, is_instructions};
 use super::encoding::{Custom, legacy};
 use super::infer::{Member, infer, is_too_wide};
+use super::instructions;
 use super::modify::{Change, Listener};
+use super::names::Names;
 use super::program::Program;
+use super::project::Opening;
+use crate::render::budget::Budget;
+use crate::text::strings;
 use crate::value::problem::{Code, Location, Problem, Problems};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Where a bot may read and write, and what it may run.
@@ -38,6 +43,12 @@ pub struct Workspace {
     pub(super) custom: Custom,
     /// The banner's line about the project file.
     pub(super) project: Option<String>,
+    pub(super) opening: Option<Arc<Opening>>,
+    pub(super) users: Vec<String>,
+    pub(super) secrets: Secrets,
+    pub(super) instructions: Vec<PathBuf>,
+    pub(super) instruction_budget: Budget,
+    pub(super) undo_folder: Option<PathBuf>,
     pub(super) warnings: Vec<Problem>,
     /// These fail the build.
     pub(super) problems: Vec<Problem>,
@@ -55,6 +66,12 @@ impl Workspace {
             listener: None,
             custom: Custom::default(),
             project: None,
+            opening: None,
+            users: Vec::new(),
+            secrets: Secrets::default(),
+            instructions: Vec::new(),
+            instruction_budget: Budget::tokens(instructions::DEFAULT_TOKENS),
+            undo_folder: None,
             warnings: Vec::new(),
             problems: Vec::new(),
         }
@@ -104,7 +121,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Adds a library path: a folder that the bot may only read. Give the root itself to make the
+    /// Adds a library path: a folder or a file that the bot may only read. Give the root itself to make the
     /// workspace read only.
     ///
     /// A missing library path inside the workspace is read only once it appears.
@@ -120,11 +137,64 @@ impl Workspace {
         self.with(Role::Allowed, folder.as_ref())
     }
 
-    /// Adds one file to read and write, without its neighbours, such as the user's personal
-    /// `agents.md`. Its folder must exist; the file need not.
+    /// Adds one file to read and write, without its neighbours. Its folder must exist; the file need
+    /// not. If it is named `agents.md`, it is also the person's [instructions](Self::with_instructions).
     #[track_caller]
     pub fn with_personal_file(self, file: impl AsRef<Path>) -> Self {
-        self.with(Role::File, file.as_ref())
+        let file = file.as_ref();
+        let instructs = file.file_name().is_some_and(is_instructions);
+        if instructs { self.with_instructions(file) } else { self }.with(Role::File, file)
+    }
+
+    /// Adds a file of the person's own instructions, which the prompt has before the project's
+    /// `AGENTS.md` files. It need not exist.
+    pub fn with_instructions(mut self, file: impl AsRef<Path>) -> Self {
+        self.instructions.push(Grant::new(Role::File, file.as_ref()).path);
+        self
+    }
+
+    /// Sets how much of the prompt all the instructions may take. The default is 8,000 tokens.
+    pub fn with_instruction_budget(self, instruction_budget: Budget) -> Self {
+        Self { instruction_budget, ..self }
+    }
+
+    /// Gives the workspace to the callers with these IDs. Otherwise, in a server or on a chat platform,
+    /// only the bot's owner has it.
+    ///
+    /// To choose in another way, give the [`Group`](crate::Group) `workspace` a restriction on who is
+    /// asking, such as a role or a check. That then decides alone.
+    pub fn with_users(mut self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.users.extend(strings(ids));
+        self
+    }
+
+    /// Adds patterns for files that the bot may not read, change or move, such as `config/prod.*`.
+    ///
+    /// A pattern matches at any depth and in any letter case. With no call, that goes for `.env` and
+    /// its kin, keys and keystores, `.git/config`, and the usual files of credentials.
+    #[track_caller]
+    pub fn with_secrets(mut self, patterns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let names = self.names(strings(patterns).collect());
+        self.secrets.more.push(names);
+        self
+    }
+
+    /// Treats the files that match these [patterns](Self::with_secrets) like any other, such as
+    /// `tests/*.pem`. The model's provider then gets what they hold.
+    #[track_caller]
+    pub fn with_readable_secrets(
+        mut self,
+        patterns: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let names = self.names(strings(patterns).collect());
+        self.secrets.readable.push(names);
+        self
+    }
+
+    /// Sets where the copies for `/undo` are kept. The default is `selfknow/undo` in the user's cache
+    /// folder or, if that cannot be written, a temporary folder that goes with the bot.
+    pub fn with_undo_folder(self, folder: impl AsRef<Path>) -> Self {
+        Self { undo_folder: Some(Grant::new(Role::Allowed, folder.as_ref()).path), ..self }
     }
 
     /// Says whether the bot may change what is in `.git`. By default it may not, since source
@@ -182,6 +252,15 @@ impl Workspace {
     /// they apply. Keep it short, and call no file tool from it.
     pub fn with_listener(self, listener: impl Fn(&Change) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    #[track_caller]
+    fn names(&mut self, patterns: Vec<String>) -> Names {
+        let (names, here) = (Names::new(patterns.iter().map(String::as_str)), Location::caller());
+        let problem = |error| {
+            here.problem(Code::Workspace, format!("{error}; write a pattern such as `*.pem`"))
+        };
+        names.map_err(|error| self.problems.push(problem(error))).unwrap_or_default()
     }
 
     #[track_caller]

@@ -1,6 +1,7 @@
 //! Finding a project's root from the list of its files. `docs/workspace.md` states the rules.
 
 use super::confine::{Role, expand_home};
+use crate::extensions::repository;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -53,6 +54,10 @@ fn lower_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub(super) fn is_named_for_sources(folder: &Path) -> bool {
+    matches!(&*lower_name(folder), "src" | "source" | "sources")
+}
+
 /// Project files are full of `../`. A step back from a link leaves the link's target, as in the OS.
 fn without_parent_steps(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
@@ -85,7 +90,7 @@ pub(super) fn is_drive(folder: &Path) -> bool {
 }
 
 /// Whether `folder` is where someone keeps their checkouts, and no checkout itself.
-fn holds_repositories(folder: &Path) -> bool {
+pub(super) fn holds_repositories(folder: &Path) -> bool {
     let is_repository = |folder: &Path| folder.join(".git").exists();
     !folder.ancestors().any(is_repository)
         && folder.read_dir().into_iter().flatten().flatten().any(|it| is_repository(&it.path()))
@@ -107,11 +112,13 @@ pub(super) fn infer(members: &[Member], too_wide: impl Fn(&Path) -> bool) -> Opt
         members.iter().filter(|it| it.is_project_file()).map(|it| &*it.folder).collect();
     let by_project_file = core.ancestors().find(|it| tops.contains(it) && !too_wide(it));
     let by_name = core.parent().filter(|parent| {
-        matches!(&*lower_name(core), "src" | "source")
+        is_named_for_sources(core)
             && counts.keys().any(|it| it.starts_with(parent) && !it.starts_with(core))
             && !too_wide(parent)
     });
-    let root = by_project_file.or(by_name).unwrap_or(core);
+    let top = repository::root_of(core).unwrap_or(Path::new(""));
+    let root =
+        by_project_file.into_iter().chain(by_name).find(|it| it.starts_with(top)).unwrap_or(core);
     Some(Inferred { root: root.to_owned(), outliers: outliers(root, members, too_wide) })
 }
 

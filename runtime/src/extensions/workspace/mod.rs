@@ -69,23 +69,28 @@
 
 // Each module uses only those above it in this list.
 mod lookalike;
+mod names;
 mod refusal;
 mod text;
 
 mod confine;
 mod encoding;
 mod infer;
+mod seen;
 
 mod browse;
+mod instructions;
 mod modify;
 mod program;
+mod project;
 
-mod cancel;
 mod definition;
 mod tools;
+mod vetting;
 
 mod about;
-mod project;
+mod editing;
+mod grants;
 
 mod extension;
 

@@ -7,7 +7,8 @@ use super::confine::Places;
 use super::encoding::Custom;
 use super::modify::{Editor, Replacement};
 use super::refusal::Refusal;
-use crate::{Module, group, module, tool};
+use super::seen::Seen;
+use crate::{Caller, Module, group, module, tool};
 
 pub(super) const ENTRIES: Module = module!();
 pub(super) const GROUP: &str = "workspace";
@@ -27,9 +28,12 @@ struct Workspace;
 /// Each line comes after its number and a tab, which are not part of the file. A long result says
 /// how to go on.
 #[tool(read_only, keywords("open", "view", "cat"))]
+#[allow(clippy::too_many_arguments, reason = "they are the tool's parameters")]
 fn read_file(
     places: &Places,
     custom: &Custom,
+    seen: &Seen,
+    caller: &Caller,
     /// The file, relative to the workspace or absolute.
     path: &str,
     /// The first line to read.
@@ -44,7 +48,13 @@ fn read_file(
     skip_bytes: u64,
 ) -> Answer {
     let last = end_line.unwrap_or(u64::MAX);
-    browse::read(places, *custom, path, &Range { first: start_line, last, skip: skip_bytes })
+    browse::read(
+        places,
+        *custom,
+        path,
+        &Range { first: start_line, last, skip: skip_bytes },
+        (seen, caller),
+    )
 }
 
 /// List what one folder holds, with the size of each file.

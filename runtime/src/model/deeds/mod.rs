@@ -1,9 +1,11 @@
 //! The changes that a turn's model asked for, and what came of each.
 
+mod diffs;
 mod mending;
 pub(crate) mod receipt;
 pub(crate) mod words;
 
+pub(crate) use diffs::Diffs;
 pub(crate) use mending::Slip;
 
 use serde::{Deserialize, Serialize};

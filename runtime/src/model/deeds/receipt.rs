@@ -3,6 +3,7 @@
 use super::words::{in_full, name};
 use super::{Deed, Fate};
 use crate::access::Scene;
+use crate::text::DIFF_FENCE;
 use crate::text::language::say;
 use crate::text::markdown::{FENCE, code_spans, span_around};
 
@@ -54,7 +55,10 @@ fn after_mark(line: &str) -> Option<&str> {
 pub(crate) fn split(message: &str) -> (&str, Option<&str>) {
     let (words, last) = message.rsplit_once('\n').unwrap_or(("", message));
     match after_mark(last).filter(|_| !last.ends_with(FENCE)) {
-        Some(receipt) => (words, Some(receipt.trim())),
+        Some(receipt) => {
+            let diffs = words.rfind(DIFF_FENCE).filter(|_| words.ends_with(FENCE));
+            (diffs.map_or(words, |start| words[..start].trim_end()), Some(receipt.trim()))
+        }
         None => (message, None),
     }
 }

@@ -1,6 +1,7 @@
 //! The formats of the model providers' APIs, as plain JSON.
 
 mod answer;
+mod bulk;
 mod calls;
 mod content;
 mod ending;
@@ -18,6 +19,7 @@ mod translate;
 mod usage;
 
 pub use answer::Answer;
+pub(crate) use bulk::visit_bulk;
 pub(crate) use calls::CallIds;
 pub use calls::ToolCall;
 pub use ending::Stop;

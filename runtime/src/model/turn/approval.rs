@@ -77,6 +77,11 @@ impl Turn {
         self.act_on(waiting, approves).await
     }
 
+    /// For a turn whose question has been shown with its receipt.
+    pub(crate) fn forget_diffs(&mut self) {
+        self.progress.diffs = Default::default();
+    }
+
     pub(crate) fn stop_waiting(&mut self) {
         (self.progress.waiting, self.progress.stop) = (None, None);
     }

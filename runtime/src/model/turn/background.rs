@@ -62,11 +62,19 @@ impl Turn {
     pub(super) fn make_room(&mut self) -> bool {
         let budget = self.history_budget.clone().unwrap_or_else(|| Budget::tokens(usize::MAX));
         self.background.cuts += 1;
-        let is_cut = self.background.cuts <= MAX_CUTS && self.background.halve(&budget);
+        if self.background.cuts > MAX_CUTS {
+            return false;
+        }
+        let passages = self.background.earlier.iter().chain([&self.background.latest]);
+        let background: usize = passages.map(|it| it.tokens(&budget)).sum();
+        if self.work_tokens() > background && self.halve_work() {
+            return true;
+        }
+        let is_cut = self.background.halve(&budget);
         if is_cut {
             self.write_background();
         }
-        is_cut
+        is_cut || self.halve_work()
     }
 
     /// Says whether there was any.

@@ -114,8 +114,10 @@ impl Turn {
         self.report(Step::Called(&call, &outcome));
         let written = written.unwrap_or_else(|| self.write(&call, &outcome));
         self.record(&call, fate);
+        let is_listed = self.view.find_tool(call.name()).is_ok_and(|tool| tool.has_receipt());
         let progress = &mut self.progress;
         if let Ok(reply) = &outcome {
+            progress.diffs.add(if is_listed { reply.diff() } else { "" });
             // The model does not get to pass on the reply that ends the turn.
             let last_word = reply.parts().iter().filter(|_| reply.ends_turn()).cloned();
             progress.kept = last_word

@@ -70,6 +70,7 @@ impl Turn {
         if self.progress.is_foreign {
             self.rewrite_in(self.home);
         }
+        self.keep_work_in_budget();
         let request = self.write_request()?;
         self.start_draft();
         self.report(Step::Asking(&request));

@@ -21,6 +21,7 @@ mod requests;
 mod review;
 mod saved;
 mod sentences;
+mod shortening;
 mod toolbox;
 
 pub use checks::Draft;
@@ -38,6 +39,7 @@ use crate::entry::call::BoxFuture;
 use crate::render::budget::Budget;
 use crate::text::strings;
 use crate::value::attachment::Attachment;
+use crate::value::context::TurnId;
 use crate::value::error::Error;
 use crate::value::reply::{Part, Reply};
 use background::Background;
@@ -49,6 +51,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 const DEFAULT_MAX_STEPS: usize = 8;
+const DEFAULT_WORK_TOKENS: usize = 32_000;
 
 /// One message answered by a model: the prompt, the history, the tool calls, and the check of the
 /// reply. It does no I/O. [`run`](Self::run) drives it, or you do with [`request`](Self::request)
@@ -94,6 +97,8 @@ pub struct Turn {
     budget: Option<Budget>,
     /// For the messages before those that are answered.
     pub(crate) history_budget: Option<Budget>,
+    /// For its own calls and their results.
+    work_budget: Budget,
     options: Options,
     max_steps: usize,
     briefs: bool,
@@ -138,7 +143,7 @@ impl View {
         let (max_tools, defers) = (toolbox::DEFAULT_MAX_TOOLS, provider.can_defer());
         let route = Arc::new(Route { max_tools, defers, ..provider.route() });
         Turn {
-            view: self.clone().on_route(route.clone()),
+            view: self.clone().with(TurnId::new()).on_route(route.clone()),
             home: provider,
             provider,
             handover: None,
@@ -147,6 +152,7 @@ impl View {
             persona: String::new(),
             budget: None,
             history_budget: None,
+            work_budget: Budget::tokens(DEFAULT_WORK_TOKENS),
             options: Options::default(),
             max_steps: DEFAULT_MAX_STEPS,
             briefs: true,
@@ -236,6 +242,13 @@ impl Turn {
     /// Keeps the About block within a budget.
     pub fn with_budget(self, budget: Budget) -> Self {
         Self { budget: Some(budget), ..self }
+    }
+
+    /// Sets how much this turn's calls and their results may take of a request. The default is 32,000
+    /// tokens. Past that, the oldest are shortened until half is free, and each says so. The latest
+    /// results stay whole.
+    pub fn with_work_budget(self, work_budget: Budget) -> Self {
+        Self { work_budget, ..self }
     }
 
     /// Sends no [briefing](View::brief) beside the person's message.

@@ -171,7 +171,9 @@ impl Turn {
         } else {
             reply
         };
-        reply.with_receipt(receipt(deeds, scene))
+        reply.with_receipt(
+            receipt(deeds, scene).map(|line| progress.diffs.before(line, self.view.language())),
+        )
     }
 
     fn notice(&self, stop: Stop) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::drafter::Drafter;
 use super::requests::Frame;
-use crate::model::deeds::Deed;
+use crate::model::deeds::{Deed, Diffs};
 use crate::model::provider::{Stop, ToolCall, Written};
 use crate::model::verify::Finding;
 use crate::value::confirmation::Confirmation;
@@ -62,6 +62,7 @@ pub(super) struct Progress {
     /// What tools have made for the person, and the reply of one that ended the turn.
     pub(super) kept: Reply,
     pub(super) deeds: Vec<Deed>,
+    pub(super) diffs: Diffs,
     /// The changes of earlier turns, as far as the history has them.
     pub(super) earlier_changes: Vec<String>,
     /// What the person was last asked, and the questions that they said no to.

@@ -4,10 +4,11 @@ use super::Turn;
 use super::progress::Progress;
 use super::requests::Frame;
 use crate::bot::view::View;
-use crate::model::deeds::{Deed, Fate};
+use crate::model::deeds::{Deed, Diffs, Fate};
 use crate::model::provider::{Provider, Stop, ToolCall, Written};
 use crate::text::quoted;
 use crate::value::confirmation::Confirmation;
+use crate::value::context::TurnId;
 use crate::value::error::Error;
 use crate::value::stored::StoredGifts;
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,11 @@ struct Saved {
     changes: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     deeds: Vec<Deed>,
+    #[serde(default, skip_serializing_if = "Diffs::is_empty")]
+    diffs: Diffs,
+    /// That of a turn whose bot has a workspace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     earlier_changes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -93,6 +99,12 @@ impl Turn {
             gifts: StoredGifts::of(&it.kept),
             changes: self.changes(),
             deeds: it.deeds.clone(),
+            diffs: it.diffs.clone(),
+            id: self.view.get::<TurnId>().map(|id| id.0).filter(|_| self
+                .view
+                .tools()
+                .iter()
+                .any(|it| it.is_in_workspace)),
             earlier_changes: it.earlier_changes.clone(),
             aside: it.aside.clone(),
             frame: self.bound_frame().cloned(),
@@ -172,6 +184,7 @@ impl Turn {
                 it.deeds
             },
             earlier_changes: it.earlier_changes,
+            diffs: it.diffs,
             aside: it.aside,
             frame: it.frame,
             is_foreign: it.is_foreign || provider != self.home,
@@ -183,6 +196,7 @@ impl Turn {
         self.return_to_first_model();
         (self.progress, self.provider) = (progress, provider);
         self.view = it.agent.into_iter().fold(self.view.clone(), View::with_agent);
+        self.view = it.id.map(TurnId).into_iter().fold(self.view.clone(), View::with);
         (self.opening, self.background) = Default::default();
         Ok(())
     }

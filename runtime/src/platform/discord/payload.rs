@@ -119,7 +119,7 @@ impl Payload {
             bits.parse().map_err(|_| "`member.permissions` is not a decimal number")?;
         let caller = match &self.guild_id {
             Some(guild) => Caller::in_guild(&user.id, guild),
-            None => Caller::in_dm(&user.id),
+            None => Caller::in_dm(&user.id).on_platform(),
         };
         let caller = self.locale.iter().fold(caller, Caller::with_locale);
         let in_thread = self

@@ -4,7 +4,7 @@
 mod irc_adapter;
 #[path = "../../../../examples/irc-bot/tests/server/mod.rs"]
 mod irc_server;
-#[path = "../../../../examples/demo-bot/src/chat/screen.rs"]
+#[path = "../../../../examples/terminal-chat/src/screen.rs"]
 #[allow(dead_code, reason = "the demo uses the rest")]
 mod screen;
 #[path = "../platforms/stand_in.rs"]

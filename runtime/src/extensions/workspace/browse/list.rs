@@ -28,8 +28,11 @@ pub(crate) fn list(places: &Places, path: &str, offset: usize) -> Result<String,
 fn shelf(places: &Places, path: &str, offset: usize) -> Option<String> {
     let libraries = places.shelf(path)?;
     let mut page = Page::new(offset);
-    let mut names = libraries.iter().filter_map(|library| library.file_name());
-    let _ = names.try_for_each(|name| page.push(|| format!("{}/", shown(Path::new(name)))));
+    let row = |library: &Path| {
+        shown(Path::new(library.file_name().unwrap_or_default()))
+            + if library.is_file() { "" } else { "/" }
+    };
+    let _ = libraries.iter().try_for_each(|library| page.push(|| row(library)));
     Some(page.finish("", &[]))
 }
 

@@ -3,8 +3,10 @@
 use crate::extensions::workspace::confine::{LastLink, Places};
 use crate::extensions::workspace::encoding::{Custom, text_reader};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
+use crate::extensions::workspace::seen::Seen;
 use crate::extensions::workspace::text::RESULT_BYTES;
 use crate::text::counted;
+use crate::value::caller::Caller;
 use std::io::{self, BufRead, Read};
 
 const MAX_LINES: u64 = 2000;
@@ -40,12 +42,15 @@ pub(crate) fn read(
     custom: Custom,
     path: &str,
     range: &Range,
+    (seen, caller): (&Seen, &Caller),
 ) -> Result<String, Refusal> {
     if range.last < range.first {
         refuse!("end_line ({}) comes before start_line ({}).", range.last, range.first);
     }
     let target = places.resolve(path, LastLink::Follow)?;
     let failed = |error| target.failure("read", &error);
+    // Taken first, so that a change during the read counts as one after it.
+    let fingerprint = Seen::fingerprint(target.open_file()?).map_err(failed)?;
     let Some((mut reader, charset)) = text_reader(target.open_file()?, custom).map_err(failed)?
     else {
         return Err(Refusal::binary(&target.name, target.metadata()?.len()));
@@ -57,6 +62,7 @@ pub(crate) fn read(
     }
     if reader.fill_buf().map_err(failed)?.is_empty() {
         if passed == 0 {
+            seen.set(caller, &target.path, fingerprint);
             return Ok("[The file is empty.]".to_owned());
         }
         refuse!("`{}` has only {}.", target.name, counted(passed as usize, "line"));
@@ -69,7 +75,10 @@ pub(crate) fn read(
             range.skip
         );
     }
-    numbered_lines(&mut reader, range, charset.note()).map_err(failed)
+    seen.set(caller, &target.path, fingerprint);
+    let nearer = target.nearer_instructions().into_iter().filter(|_| range.first == 1);
+    let notes = nearer.map(|file| format!("[`{file}` has instructions for this folder.]"));
+    numbered_lines(&mut reader, range, charset.note().into_iter().chain(notes)).map_err(failed)
 }
 
 /// Whether the line was long enough.
@@ -89,7 +98,7 @@ fn skip_within_line(reader: &mut impl BufRead, mut bytes: u64) -> io::Result<boo
 fn numbered_lines(
     reader: &mut impl BufRead,
     range: &Range,
-    note: Option<String>,
+    notes: impl Iterator<Item = String>,
 ) -> io::Result<String> {
     let mut rows = Vec::new();
     let mut bytes = 0;
@@ -119,7 +128,7 @@ fn numbered_lines(
             break;
         }
     }
-    rows.extend(note);
+    rows.extend(notes);
     rows.extend(onward);
     Ok(rows.join("\n"))
 }

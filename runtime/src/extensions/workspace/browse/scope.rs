@@ -40,7 +40,8 @@ impl Scope<'_> {
                 matches!(place.role, Role::Outlier | Role::OutlyingFile)
             });
         }
-        let is_other = |place: &Place| matches!(place.role, Role::Allowed | Role::Library);
+        let is_other =
+            |place: &Place| matches!(place.role, Role::Allowed | Role::Library | Role::LibraryFile);
         let is_empty = !tree.visitor.page().has_results();
         let mut note = None;
         if flow.is_continue() && (self.libraries || is_whole && is_empty) {

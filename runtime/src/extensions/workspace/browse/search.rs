@@ -41,6 +41,7 @@ pub(crate) fn search(
         page: Page::new(query.offset),
         searched: 0,
         binary: 0,
+        secret: 0,
         unreadable: 0,
         long_lines: 0,
     };
@@ -79,6 +80,7 @@ struct Search<'a> {
     page: Page,
     searched: u64,
     binary: usize,
+    secret: usize,
     unreadable: usize,
     long_lines: usize,
 }
@@ -86,6 +88,9 @@ struct Search<'a> {
 impl Visitor for Search<'_> {
     fn leaf(&mut self, leaf: Leaf<'_>) -> ControlFlow<()> {
         if !leaf.kind.is_file() {
+            return ControlFlow::Continue(());
+        } else if self.places.is_secret(leaf.path) {
+            self.secret += 1;
             return ControlFlow::Continue(());
         }
         let opened = leaf.folder.open_file(leaf.name);
@@ -137,7 +142,11 @@ impl Search<'_> {
             let lines = counted(self.long_lines, "long line");
             notes.push(format!("Searched only the first {} MiB of {lines}.", MAX_LINE_BYTES >> 20));
         }
-        for (count, noun) in [(self.binary, "binary file"), (self.unreadable, "unreadable file")] {
+        for (count, noun) in [
+            (self.binary, "binary file"),
+            (self.unreadable, "unreadable file"),
+            (self.secret, "secret file"),
+        ] {
             if count > 0 {
                 notes.push(format!("Passed over {}.", counted(count, noun)));
             }

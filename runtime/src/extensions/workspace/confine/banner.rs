@@ -12,7 +12,8 @@ const REFUSAL_LIST: usize = 12;
 impl Places {
     /// A few lines for the top of a chat: the workspace, the extra locations and the read-access
     /// list. A list of more than three is cut short with a count. A workspace that came from a
-    /// project file has a line for that first.
+    /// project file has a line for that first. The last line names the `AGENTS.md` files that the bot
+    /// reads, if there are any.
     ///
     /// ```text
     /// Workspace: /home/ann/dev/app
@@ -20,7 +21,20 @@ impl Places {
     /// Read only: /opt/sdk/rtl, /opt/sdk/vcl, /opt/sdk/fmx and 14 more
     /// ```
     pub fn banner(&self) -> String {
+        self.short_list() + &self.instructions_line()
+    }
+
+    pub(crate) fn short_list(&self) -> String {
         self.lines(|paths| format!(" {}", in_a_row(paths, SHORT_LIST)))
+    }
+
+    fn instructions_line(&self) -> String {
+        let files = Vec::from_iter(self.instruction_files().iter().map(|file| self.name(file)));
+        if files.is_empty() {
+            String::new()
+        } else {
+            format!("\nInstructions: {}", files.join(", "))
+        }
     }
 
     /// The [banner](Self::banner) with every place, one to a line. The About block holds this text,
@@ -30,6 +44,7 @@ impl Places {
     /// instead if this one would take over a quarter of its token budget.
     pub fn full_banner(&self) -> String {
         self.lines(|paths| paths.iter().map(|path| format!("\n- {}", shown(path))).collect())
+            + &self.instructions_line()
     }
 
     /// The full banner, with one line for each shelf in place of its libraries.
@@ -41,7 +56,8 @@ impl Places {
             loose.map(|path| format!("\n- {}", shown(path))).collect()
         };
         let counted = shelves.iter().map(|(shelf, libraries)| {
-            format!("\n- {} folders in {}, which list_files names", libraries.len(), shown(shelf))
+            let kind = if libraries.iter().all(|it| it.is_file()) { "files" } else { "folders" };
+            format!("\n- {} {kind} in {}, which list_files names", libraries.len(), shown(shelf))
         });
         self.lines(loose) + &counted.collect::<String>()
     }

@@ -7,14 +7,19 @@
 
 mod banner;
 mod folder;
+mod instructions;
 mod new_folders;
 mod place;
 mod places;
 mod resolve;
+mod secrets;
 mod target;
 
 pub(super) use folder::{Folder, is_git};
+pub(super) use instructions::is_instructions;
 pub(super) use place::{Grant, Place, Role, expand_home, in_real_parent};
 pub use places::Places;
+pub(super) use places::Terms;
 pub(super) use resolve::LastLink;
+pub(super) use secrets::Secrets;
 pub(super) use target::Target;

@@ -19,20 +19,22 @@ pub(crate) enum Role {
     Allowed,
     /// A file of the project whose folder is too much to grant.
     OutlyingFile,
+    /// A library that is one file.
+    LibraryFile,
     /// One file, without its neighbours.
     File,
 }
 
 impl Role {
     pub(crate) fn is_file(self) -> bool {
-        matches!(self, Self::OutlyingFile | Self::File)
+        matches!(self, Self::OutlyingFile | Self::LibraryFile | Self::File)
     }
 
     fn noun(self) -> &'static str {
         match self {
             Self::Root => "workspace",
             Self::Outlier => "project folder",
-            Self::Library => "library path",
+            Self::Library | Self::LibraryFile => "library path",
             Self::Allowed => "allowed folder",
             Self::OutlyingFile | Self::File => "file",
         }
@@ -110,15 +112,20 @@ impl Place {
             Err(error) if grant.role.is_file() => in_real_parent(&spelling).ok_or(error)?,
             path => path?,
         };
+        let role = if grant.role == Role::Library && path.is_file() {
+            Role::LibraryFile
+        } else {
+            grant.role
+        };
         let folder = match path.parent() {
-            _ if !grant.role.is_file() => &path,
+            _ if !role.is_file() => &path,
             Some(parent) if !path.is_dir() => parent,
             _ => return Err(io::ErrorKind::IsADirectory.into()),
         };
         let dir = Dir::open_ambient_dir(folder, ambient_authority())?;
         let identity = identity(&dir)?;
-        let held = (!grant.role.is_file()).then(|| Arc::new(dir));
-        Ok(Self { role: grant.role, spelling, path, identity, held })
+        let held = (!role.is_file()).then(|| Arc::new(dir));
+        Ok(Self { role, spelling, path, identity, held })
     }
 
     pub(crate) fn is_folder(&self) -> bool {

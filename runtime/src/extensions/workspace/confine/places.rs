@@ -1,6 +1,8 @@
 //! All the permitted places, and the rule that says which may be written.
 
+use super::Secrets;
 use super::place::{Grant, Identity, Place, Role, in_real_parent};
+use crate::extensions::workspace::names::is_within;
 use crate::extensions::workspace::text::shown;
 use crate::value::problem::Problem;
 use std::collections::{BTreeSet, HashMap};
@@ -27,7 +29,7 @@ impl Access {
         match (role, outer) {
             (Role::Allowed, _) | (_, Some(Self::Allowed)) => Self::Allowed,
             (Role::Library | Role::Outlier, Some(Self::Git)) => Self::Git,
-            (Role::Library, _) => Self::Library,
+            (Role::Library | Role::LibraryFile, _) => Self::Library,
             (Role::Root | Role::Outlier | Role::OutlyingFile | Role::File, _) => Self::Write,
         }
     }
@@ -64,9 +66,23 @@ struct Inner {
     reserved: BTreeSet<PathBuf>,
     /// Library paths that could not be opened. One that a build makes later is still read only.
     absent_libraries: Vec<PathBuf>,
-    protects_git: bool,
+    terms: Terms,
+}
+
+/// What holds in all the places.
+#[derive(Debug)]
+pub(crate) struct Terms {
+    pub(crate) protects_git: bool,
+    pub(crate) secrets: Secrets,
+    /// The bot's settings files, each under the path that it was given by and its real one.
+    pub(crate) settings: Vec<PathBuf>,
+    /// Where changes are kept for `/undo`, which asks nobody before it writes what is there.
+    pub(crate) journal: PathBuf,
     /// The project file that the places came from, with its language and tags.
-    project: Option<String>,
+    pub(crate) project: Option<String>,
+    /// The folder down to which `AGENTS.md` files are read, and the person's own.
+    pub(crate) home_of_project: PathBuf,
+    pub(crate) personal_instructions: Vec<PathBuf>,
 }
 
 impl Places {
@@ -74,8 +90,7 @@ impl Places {
     pub(crate) fn open(
         root: Place,
         others: &[Grant],
-        protects_git: bool,
-        project: Option<String>,
+        terms: Terms,
         warnings: &mut Vec<Problem>,
     ) -> Self {
         let mut all = vec![root.clone()];
@@ -98,7 +113,8 @@ impl Places {
                 }
             }
         }
-        let spellings = others.iter().map(|grant| &grant.path).chain([&root.spelling]);
+        let spellings =
+            others.iter().map(|grant| &grant.path).chain([&root.spelling]).chain(&terms.settings);
         let paths = spellings.chain(all.iter().map(|place| &place.path));
         let ancestors: BTreeSet<&Path> = paths.flat_map(|path| path.ancestors()).collect();
         let reserved = ancestors.into_iter().filter_map(in_real_parent).collect();
@@ -115,17 +131,7 @@ impl Places {
             }
         }
         let root = root.path;
-        Self(Arc::new(Inner {
-            root,
-            all,
-            roles,
-            named,
-            held,
-            reserved,
-            absent_libraries,
-            protects_git,
-            project,
-        }))
+        Self(Arc::new(Inner { root, all, roles, named, held, reserved, absent_libraries, terms }))
     }
 
     /// The workspace, where relative paths start. Like every path here, it has no links in it.
@@ -150,7 +156,15 @@ impl Places {
     }
 
     /// The rule that a walk applies folder by folder, for a path with no links in it.
-    fn is_writable(&self, path: &Path) -> bool {
+    pub(crate) fn is_writable(&self, path: &Path) -> bool {
+        self.access(path).is_some_and(Access::is_writable)
+    }
+
+    pub(crate) fn is_readable(&self, path: &Path) -> bool {
+        self.access(path).is_some()
+    }
+
+    fn access(&self, path: &Path) -> Option<Access> {
         let mut access = None;
         for ancestor in path.ancestors().collect::<Vec<_>>().into_iter().rev() {
             if access.is_some() && ancestor.file_name().is_some_and(|name| self.is_protected(name))
@@ -161,15 +175,27 @@ impl Places {
                 access = Some(Access::entering(*role, access));
             }
         }
-        access.is_some_and(Access::is_writable)
+        access
+    }
+
+    pub(crate) fn terms(&self) -> &Terms {
+        &self.0.terms
+    }
+
+    pub(crate) fn is_secret(&self, path: &Path) -> bool {
+        path.starts_with(&self.0.terms.journal) || self.0.terms.secrets.has(self.relative(path))
+    }
+
+    pub(super) fn is_settings_file(&self, path: &Path) -> bool {
+        self.0.terms.settings.iter().any(|file| is_within(path, file))
     }
 
     pub(crate) fn protects_git(&self) -> bool {
-        self.0.protects_git
+        self.0.terms.protects_git
     }
 
     pub(super) fn is_protected(&self, name: &std::ffi::OsStr) -> bool {
-        self.0.protects_git && super::is_git(name)
+        self.0.terms.protects_git && super::is_git(name)
     }
 
     pub(super) fn is_reserved(&self, path: &Path) -> bool {
@@ -181,7 +207,7 @@ impl Places {
     }
 
     pub(super) fn project(&self) -> Option<&str> {
-        self.0.project.as_deref()
+        self.0.terms.project.as_deref()
     }
 
     pub(crate) fn all(&self) -> &[Place] {

@@ -1,7 +1,7 @@
 //! Walking a model's path, one name at a time.
 
 use super::places::Access;
-use super::{Folder, Places, Target, expand_home};
+use super::{Folder, Places, Role, Target, expand_home};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
 use crate::extensions::workspace::text::{excerpt, shown};
 use std::ffi::OsString;
@@ -29,7 +29,25 @@ impl Places {
                 "`{start}` is not a path: a path has at most {MAX_PATH_BYTES} bytes and no NUL."
             );
         }
+        if path.contains('\\') && cfg!(not(windows)) {
+            return self.resolve_windows_path(path, last);
+        }
         self.reach(Path::new(if path.is_empty() { "." } else { path }), last)
+    }
+
+    /// Models copy these from project files. Only a file that is there keeps a backslash in its name.
+    fn resolve_windows_path(&self, path: &str, last: LastLink) -> Result<Target<'_>, Refusal> {
+        match self.reach(Path::new(path), last) {
+            Ok(target) if target.metadata().is_ok() => Ok(target),
+            _ if path.get(1..3) == Some(":\\") => {
+                refuse!(
+                    "`{}` names a drive, and this system has none. {}",
+                    shown(Path::new(path)),
+                    self.permitted()
+                );
+            }
+            _ => self.reach(Path::new(&path.replace('\\', "/")), last),
+        }
     }
 
     /// As [`Self::resolve`], for a path that is not the model's.
@@ -50,7 +68,11 @@ impl Places {
             .map_err(unreachable)?;
 
         let single =
-            self.named(&walk.path).find(|place| !place.is_folder() && place.path == walk.path);
+            self.named(&walk.path).filter(|place| !place.is_folder() && place.path == walk.path);
+        let single = single.max_by_key(|place| place.role);
+        // An allowed folder is writable throughout.
+        let single = single
+            .filter(|place| place.role != Role::LibraryFile || !self.is_writable(&place.path));
         if let Some(place) = single {
             walk.trail = vec![Folder::entrance(place, self).map_err(unreachable)?];
             walk.rest = place.path.file_name().map(OsString::from).into_iter().collect();
@@ -66,6 +88,7 @@ impl Places {
         Ok(Target {
             places: self,
             name,
+            spelling: self.root().join(expand_home(path)),
             path: walk.path,
             above: walk.trail,
             folder,

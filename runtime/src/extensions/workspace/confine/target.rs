@@ -17,6 +17,8 @@ pub(crate) struct Target<'a> {
     pub(crate) name: String,
     /// Absolute, with no links in it.
     pub(crate) path: PathBuf,
+    /// Absolute, as it was given.
+    pub(crate) spelling: PathBuf,
     pub(super) above: Vec<Folder>,
     pub(super) folder: Folder,
     /// None for `folder` itself, one for something in it, more if folders on the way are missing.
@@ -44,8 +46,35 @@ impl Target<'_> {
     }
 
     pub(crate) fn open_file(&self) -> Result<File, Refusal> {
+        self.require_no_secret()?;
         let (folder, name) = self.entry()?;
         folder.open_file(name).map_err(|error| self.failure("read", &error))
+    }
+
+    /// A link named `.env` leads to a secret too.
+    pub(crate) fn require_no_secret(&self) -> Result<(), Refusal> {
+        let by_its_name =
+            self.spelling.file_name().is_some_and(|name| self.places.is_secret(name.as_ref()));
+        if self.places.is_secret(&self.path)
+            || (by_its_name && self.spelling.file_name() != self.path.file_name())
+        {
+            refuse!(
+                "`{}` may hold passwords or keys, so it cannot be read, changed or moved. Ask the user for \
+                 what you need from it. The bot's author can allow it with `Workspace::with_readable_secrets`.",
+                self.name
+            );
+        }
+        Ok(())
+    }
+
+    /// The folders on the way that are not there yet.
+    pub(crate) fn missing_folders(&self) -> usize {
+        self.rest.len().saturating_sub(1)
+    }
+
+    /// The open folders from the top of its place down to the deepest that is there.
+    pub(crate) fn folders(&self) -> impl DoubleEndedIterator<Item = &Folder> + Clone {
+        self.above.iter().chain((!self.is_single_file).then_some(&self.folder))
     }
 
     /// The target as an open folder, and the folders above it, outermost first.
@@ -76,7 +105,11 @@ impl Target<'_> {
     }
 
     fn require_access(&self, access: Access) -> Result<(), Refusal> {
+        if self.path.starts_with(&self.places.terms().journal) {
+            self.require_no_secret()?;
+        }
         let reason = match access {
+            _ if self.places.is_settings_file(&self.path) => "it holds the bot's own settings",
             Access::Write | Access::Allowed => return Ok(()),
             Access::Library => "it is in a library path",
             Access::Git => "it is part of `.git`, which is the user's undo",

@@ -113,6 +113,27 @@ impl Charset {
     }
 }
 
+/// Delphi reads a form with no byte-order mark in the system's code page, so its IDE writes only ASCII.
+pub(crate) fn require_form_text(
+    name: &str,
+    path: &Path,
+    old: &str,
+    new: &str,
+) -> Result<(), Refusal> {
+    let is_plain_form =
+        has_extension(path, &["dfm", "fmx"]) && old.is_ascii() && !new.starts_with(BOM);
+    if let Some(c) = new.chars().find(|c| is_plain_form && !c.is_ascii()) {
+        let escape =
+            String::from_iter(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("#{unit}")));
+        refuse!(
+            "`{name}` is a form, which holds only ASCII. Write {} as {escape}, outside the quotes, as in \
+             'a'{escape}'b'. Nothing was changed.",
+            quoted(&c.to_string())
+        );
+    }
+    Ok(())
+}
+
 /// Whether an accented letter stands among plain ones, which rules out the other scripts.
 fn is_latin(text: &str, encoding: &'static Encoding) -> bool {
     let is_accented = |c: char| !c.is_ascii() && c.is_alphabetic();

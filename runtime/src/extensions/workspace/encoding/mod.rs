@@ -5,6 +5,7 @@ mod encode;
 
 pub(super) use crate::extensions::charset::Charset;
 pub(super) use custom::{Custom, legacy};
+pub(super) use encode::require_form_text;
 
 use super::text::{BOM, is_binary};
 use encoding_rs::UTF_8;

@@ -62,11 +62,15 @@ impl Change {
         Self::new(old_path, new_path, diff)
     }
 
-    /// The deletion of something that has no lines to show.
-    pub(super) fn of_binary_deletion(places: &Places, path: &Path) -> Self {
-        let diff =
-            format!("Binary files {} and /dev/null differ\n", label(places, "a", Some(path)));
-        Self::new(Some(path), None, diff)
+    /// The change of something that has no lines to show.
+    pub(super) fn of_binary(places: &Places, path: &Path, was_there: bool, is_there: bool) -> Self {
+        let (old, new) = (was_there.then_some(path), is_there.then_some(path));
+        let diff = format!(
+            "Binary files {} and {} differ\n",
+            label(places, "a", old),
+            label(places, "b", new)
+        );
+        Self::new(old, new, diff)
     }
 
     pub(super) fn of_move(places: &Places, from: &Path, to: &Path) -> Self {

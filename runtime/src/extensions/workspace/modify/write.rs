@@ -1,10 +1,13 @@
 //! Writing and editing text files.
 
 use super::endings::with_endings_of;
-use super::{Change, Editor, Replacement, atomic};
+use super::journal::{State, Step};
+use super::new_endings::ending_for;
+use super::{Change, Editor, Proposal, Replacement, atomic, unless_failed};
 use crate::extensions::workspace::confine::{Folder, LastLink, Target};
-use crate::extensions::workspace::encoding::{Charset, MAX_FILE_BYTES};
+use crate::extensions::workspace::encoding::{Charset, MAX_FILE_BYTES, require_form_text};
 use crate::extensions::workspace::refusal::{Refusal, refuse};
+use crate::extensions::workspace::seen::fingerprint;
 use crate::extensions::workspace::text::{BOM, is_binary};
 use cap_std::fs::{File, Metadata};
 use std::ffi::OsStr;
@@ -17,6 +20,7 @@ pub(super) struct Original {
     pub(super) text: String,
     charset: Charset,
     metadata: Metadata,
+    fingerprint: String,
 }
 
 impl Original {
@@ -55,13 +59,13 @@ impl Editor {
         file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
         require_size(name, bytes.len() as u64)?;
         let (text, charset) = self.custom.decode(name, &target.path, &bytes)?;
-        Ok(Original { text, charset, metadata })
+        Ok(Original { text, charset, metadata, fingerprint: fingerprint(&*bytes).map_err(failed)? })
     }
 
     pub(crate) fn write(&self, path: &str, content: &str) -> Result<String, Refusal> {
         let target = self.places.resolve(path, LastLink::Follow)?;
         target.require_writable()?;
-        if path.ends_with(std::path::is_separator) {
+        if path.ends_with(['/', '\\']) {
             refuse!(
                 "`{}` names a folder. Give a file's path; its folders are made as needed.",
                 target.name
@@ -72,15 +76,25 @@ impl Editor {
         let (_made, folder, name) = target.create_parents()?;
         let _lock = self.lock(&[&folder]).map_err(|error| target.failure("write", &error))?;
         let original = match folder.open_file(name) {
-            Ok(file) => self.original(file, &target)?,
+            Ok(file) => target.require_no_secret().and_then(|()| self.original(file, &target))?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let needs_mark = self.custom.is_legacy_source(&target.path)
                     && !(content.is_ascii() || content.starts_with(BOM));
-                let text = [if needs_mark { BOM } else { "" }, content].concat();
+                let ending =
+                    if content.contains("\r\n") { "\n" } else { ending_for(&target, content) };
+                let text =
+                    [if needs_mark { BOM } else { "" }, &content.replace('\n', ending)].concat();
                 return self.save(&target, (&folder, name), None, &text);
             }
             Err(error) => return Err(target.failure("write", &error)),
         };
+        if !self.has_seen(&target, &original) {
+            refuse!(
+                "`{}` has changed since you last read it, so it was not written. Read it again, and keep \
+                 what is new in it.",
+                target.name
+            );
+        }
 
         // Reading shows neither the mark nor the endings, so the model cannot be asked to repeat
         // them.
@@ -118,6 +132,11 @@ impl Editor {
         self.save(&target, (folder, name), Some(&original), &text)
     }
 
+    /// A file that it has never read is replaced as it asks.
+    fn has_seen(&self, target: &Target<'_>, original: &Original) -> bool {
+        self.seen.get(&self.caller, &target.path).is_none_or(|seen| seen == original.fingerprint)
+    }
+
     fn save(
         &self,
         target: &Target<'_>,
@@ -137,14 +156,40 @@ impl Editor {
                 target.name
             );
         }
+        require_form_text(&target.name, &target.path, old.unwrap_or_default(), text)?;
         let bytes = match original {
             Some(original) => original.charset.encode(&target.name, &original.text, text)?,
             None => text.as_bytes().into(),
         };
         require_size(&target.name, bytes.len() as u64)?;
-        self.require_awaited()
-            .and_then(|()| atomic::put(folder.dir(), name, &*bytes, metadata))
-            .map_err(|error| target.failure("write", &error))?;
-        Ok(self.announce(&Change::of_text(&self.places, &target.path, old, Some(text))))
+        let change = Change::of_text(&self.places, &target.path, old, Some(text));
+        let proposal = Proposal {
+            path: &target.path,
+            spelling: &target.spelling,
+            text: &|| Some(text.to_owned()),
+        };
+        self.require_consent((self.vet)(&proposal), &change)?;
+
+        let failed = |error| target.failure("write", &error);
+        let written = fingerprint(&*bytes).map_err(failed)?;
+        let step = Step::Changed {
+            path: self.places.relative(&target.path).to_owned(),
+            before: original.map_or(State::Absent, |it| State::File(it.fingerprint.clone())),
+            after: State::File(written.clone()),
+            new_folders: target.missing_folders(),
+        };
+        let page = self.write_down(
+            step,
+            original.map(|_| folder.open_file(name)).transpose().map_err(failed)?,
+        )?;
+        let put = self
+            .require_awaited()
+            .and_then(|()| atomic::put(folder.dir(), name, &*bytes, metadata));
+        unless_failed(put, Some(page)).map_err(failed)?;
+        // An edit does not show what the person has changed elsewhere in the file.
+        if original.is_none_or(|original| self.has_seen(target, original)) {
+            self.seen.set(&self.caller, &target.path, written);
+        }
+        Ok(self.announce(&change))
     }
 }

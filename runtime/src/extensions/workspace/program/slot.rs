@@ -103,6 +103,7 @@ impl Slot {
 
     fn permitted(&self, path: &str, places: &Places) -> Result<OsString, Refusal> {
         let target = places.resolve(path, LastLink::Follow)?;
+        target.require_no_secret()?;
         match self.holds {
             Holds::WritablePath => target.require_writable_within()?,
             _ => _ = target.metadata()?,

@@ -3,6 +3,8 @@
 use super::ProjectLayout;
 use super::file::{fault, read_text};
 use super::limits::is_off_limits;
+use super::manifest::{self, items, paths_in};
+use crate::extensions::repository;
 use crate::extensions::workspace::program::clean_environment;
 use crate::text::{clipped, one_line};
 use crate::value::problem::Problem;
@@ -37,6 +39,9 @@ struct Dependency {
 }
 
 pub(super) fn read(mut layout: ProjectLayout) -> Result<ProjectLayout, Problem> {
+    if layout.trial.is_some() {
+        return foresee(layout);
+    }
     let manifest = layout.file.clone();
     let (found, obstacle) = match metadata(&manifest, &["--filter-platform", "host-tuple"]) {
         Ok(found) => (found, None),
@@ -45,14 +50,25 @@ pub(super) fn read(mut layout: ProjectLayout) -> Result<ProjectLayout, Problem> 
             (metadata(&manifest, &["--no-deps"]).map_err(failed)?, Some(obstacle))
         }
     };
+    let repository = repository::root_of(&layout.root).map(Path::to_owned);
+    let may_be_root = |folder: &Path| {
+        !is_off_limits(folder) && repository.as_ref().is_none_or(|it| folder.starts_with(it))
+    };
+    let is_cut_off = repository
+        .as_ref()
+        .is_some_and(|it| *it != found.workspace_root && it.starts_with(&found.workspace_root));
     match dunce::canonicalize(&found.workspace_root) {
-        Ok(root) if !is_off_limits(&root) => layout.root = root,
+        Ok(root) if may_be_root(&root) => layout.root = root,
         _ => layout
             .warn(&manifest, "its Cargo workspace is too wide to grant, so its own folder is used"),
     }
     for package in &found.packages {
         let Some(folder) = package.manifest_path.parent() else { continue };
-        if !found.workspace_members.contains(&package.id) {
+        if is_cut_off && folder != layout.root && layout.root.starts_with(folder) {
+            continue;
+        } else if !found.workspace_members.contains(&package.id)
+            || (is_cut_off && !may_be_root(folder))
+        {
             layout.add_library(folder);
             continue;
         }
@@ -75,6 +91,33 @@ pub(super) fn read(mut layout: ProjectLayout) -> Result<ProjectLayout, Problem> 
         layout.warn(&manifest, &message);
     }
     Ok(layout.with_language("rust"))
+}
+
+/// Cargo can read only what is on disk, so a change that is tried out is judged by the paths that it names.
+fn foresee(mut layout: ProjectLayout) -> Result<ProjectLayout, Problem> {
+    let (manifest, folder) = (manifest::read(&layout)?, layout.folder());
+    for path in paths_in(&manifest) {
+        layout.add_dependency(&folder.join(path), &["Cargo.toml"]);
+    }
+    let members =
+        items(&manifest["workspace"]["members"]).chain([&manifest["package"]["workspace"]]);
+    for member in members.filter_map(|member| member.as_str()?.split(['*', '?', '[']).next()) {
+        layout.add_source(&folder.join(member));
+    }
+    // Without a workspace of its own, it joins one above it.
+    let top = repository::root_of(&folder).unwrap_or(Path::new(""));
+    let is_workspace = |above: &&Path| {
+        read_text(&above.join("Cargo.toml")).is_ok_and(|it| it.contains("[workspace"))
+    };
+    let above = folder
+        .ancestors()
+        .skip(1)
+        .take_while(|it| it.starts_with(top) && !is_off_limits(it))
+        .find(is_workspace);
+    if let Some(above) = above.filter(|_| manifest["workspace"].is_null()) {
+        layout.root = above.to_owned();
+    }
+    Ok(layout)
 }
 
 /// The locked packages that Cargo has unpacked. It resolves nothing offline unless it has them all,

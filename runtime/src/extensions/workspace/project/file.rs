@@ -3,6 +3,7 @@
 use crate::extensions::workspace::encoding::{Custom, text_reader};
 use crate::extensions::workspace::text::shown;
 use crate::value::problem::{Code, Location, Problem};
+use roxmltree::Document;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -34,4 +35,15 @@ pub(super) fn read_text(file: &Path) -> Result<String, Problem> {
         reader.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
     };
     read().map_err(|error| fault(file, None, format!("cannot be read: {error}; check the path")))
+}
+
+pub(super) fn parse_xml<'a>(file: &Path, text: &'a str) -> Result<Document<'a>, Problem> {
+    // XML allows nothing before its declaration, not even a blank line.
+    let xml = text.trim_start();
+    Document::parse(xml).map_err(|error| {
+        let blank_lines = text[..text.len() - xml.len()].matches('\n').count() as u32;
+        let message =
+            format!("this is not valid XML ({error}); mend it, or save it again from the IDE");
+        fault(file, Some(error.pos().row + blank_lines), message)
+    })
 }

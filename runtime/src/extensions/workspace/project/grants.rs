@@ -2,7 +2,6 @@
 
 use super::ProjectLayout;
 use super::limits::is_off_limits;
-use crate::extensions::workspace::Workspace;
 use crate::extensions::workspace::confine::Role;
 use crate::extensions::workspace::infer::{Member, outliers};
 use crate::extensions::workspace::text::shown;
@@ -13,10 +12,7 @@ use std::path::{Path, PathBuf};
 const MAX_WARNINGS: usize = 50;
 
 impl ProjectLayout {
-    /// The workspace, with its extra places and libraries, which you can add to. It brings the
-    /// layout's warnings to the bot, and names the project in its banner.
-    #[track_caller]
-    pub fn workspace(&self) -> Workspace {
+    pub(crate) fn grants(&self) -> Vec<(Role, PathBuf)> {
         let outliers = outliers(&self.root, &self.sources, is_off_limits);
         let own: BTreeSet<&Path> = outliers.iter().map(|it| &*it.1).chain([&*self.root]).collect();
         let with_sources: BTreeSet<&Path> =
@@ -25,27 +21,13 @@ impl ProjectLayout {
         let libraries = self.libraries.iter().filter(|library| {
             !with_sources.contains(&***library) || !library.ancestors().any(|it| own.contains(it))
         });
-        let mut workspace = Workspace::new(&self.root);
-        for (role, path) in
-            outliers.iter().cloned().chain(libraries.map(|it| (Role::Library, it.clone())))
-        {
-            workspace = workspace.with(role, &path);
-        }
-        let file = shown(self.file.strip_prefix(&self.root).unwrap_or(&self.file));
-        let traits = self.language().into_iter().chain(self.tags()).collect::<Vec<_>>().join(", ");
-        let project = match traits.is_empty() {
-            true => file,
-            false => format!("{file} ({})", shown(Path::new(&traits))),
-        };
-        Workspace {
-            project: Some(project),
-            custom: self.custom,
-            warnings: self.all_warnings(),
-            ..workspace
-        }
+        let libraries =
+            libraries.filter(|library| !outliers.iter().any(|(_, own)| own == *library));
+        let libraries = Vec::from_iter(libraries.map(|it| (Role::Library, it.clone())));
+        [vec![(Role::Root, self.root.clone())], outliers, libraries].concat()
     }
 
-    fn all_warnings(&self) -> Vec<Problem> {
+    pub(crate) fn all_warnings(&self) -> Vec<Problem> {
         let doubt = self.compiler_doubt.clone().filter(|_| self.compiler.is_none());
         let more = self.warnings.len().saturating_sub(MAX_WARNINGS);
         let more = (more > 0).then(|| format!("{more} more warnings are left out"));
@@ -64,6 +46,21 @@ impl ProjectLayout {
         self.libraries.extend(found);
     }
 
+    /// The bot can write any path into a manifest, so a folder outside must have one of these files.
+    pub(super) fn add_dependency(&mut self, folder: &Path, marks: &[&str]) {
+        let is_outside =
+            !dunce::canonicalize(folder).is_ok_and(|real| real.starts_with(&self.root));
+        if is_outside && (!folder.exists() || marks.iter().any(|mark| folder.join(mark).is_file()))
+        {
+            self.add_library(folder);
+        }
+    }
+
+    /// It may be there by the next opening.
+    pub(super) fn note_missing(&mut self, path: &Path) {
+        self.missing.extend(Member::new(path).map(|member| member.path));
+    }
+
     /// Where `path` really leads, or `None` and a warning.
     fn granted(&mut self, path: &Path) -> Option<PathBuf> {
         let is_secret = |real: &Path| {
@@ -77,7 +74,10 @@ impl ProjectLayout {
                  in one, nor a file directly in one"
                     .to_owned()
             }
-            Err(error) => format!("{error}; check the path"),
+            Err(error) => {
+                self.note_missing(&self.root.join(path));
+                format!("{error}; check the path")
+            }
         };
         self.warn(&self.file.clone(), &format!("`{}` is left out: {why}", shown(path)));
         None

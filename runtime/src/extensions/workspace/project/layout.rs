@@ -1,6 +1,8 @@
 //! What a project file says, whatever its kind.
 
+use super::file::read_text;
 use super::limits::is_off_limits;
+use super::properties::Variables;
 use crate::extensions::workspace::confine::in_real_parent;
 use crate::extensions::workspace::encoding::Custom;
 use crate::extensions::workspace::infer::Member;
@@ -12,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 /// A project as its file describes it: where its sources and libraries are, and what it is written in.
 ///
-/// [`open`](Self::open) reads a `Cargo.toml`, a `.dproj` or a `.groupproj`. For another kind, read
+/// [`open`](Self::open) reads those of Rust, Delphi, Lazarus, Node and Python. For another kind, read
 /// the file yourself and start from [`new`](Self::new). Either way, a filesystem root, a drive, a
 /// home folder and a hidden folder directly in one are never granted. Turn the layout into a
 /// [`workspace`](Self::workspace) and, with the `skills` feature, into a `skills::Project` with `From`.
@@ -39,13 +41,27 @@ pub struct ProjectLayout {
     pub(super) root: PathBuf,
     pub(super) sources: Vec<Member>,
     pub(super) libraries: BTreeSet<PathBuf>,
-    language: Option<String>,
-    technologies: BTreeSet<String>,
+    pub(super) language: Option<String>,
+    pub(super) technologies: BTreeSet<String>,
     pub(super) compiler: Option<String>,
     /// Why the file gives no compiler version. It is a warning until the host gives one.
     pub(super) compiler_doubt: Option<String>,
-    pub(super) custom: Custom,
+    pub(crate) custom: Custom,
+    pub(super) search_paths: BTreeSet<PathBuf>,
+    /// What it names, and is not there.
+    pub(super) missing: BTreeSet<PathBuf>,
+    pub(super) variables: Variables,
+    /// Set while a change to a project file is tried out.
+    pub(super) trial: Option<Trial>,
     pub(super) warnings: BTreeSet<Problem>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Trial {
+    /// A file, with the text that it would have.
+    pub(super) changed: Option<(PathBuf, String)>,
+    /// Whether every condition counts as true, as a later change could make it.
+    pub(super) takes_all: bool,
 }
 
 impl ProjectLayout {
@@ -76,6 +92,10 @@ impl ProjectLayout {
             compiler: None,
             compiler_doubt: None,
             custom: Custom::default(),
+            search_paths: BTreeSet::new(),
+            missing: BTreeSet::new(),
+            variables: Variables::default(),
+            trial: None,
             warnings: BTreeSet::new(),
         })
     }
@@ -123,6 +143,21 @@ impl ProjectLayout {
         self
     }
 
+    /// The project file.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// The project's own files or folders, in the order in which it names them.
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().map(|source| &*source.path)
+    }
+
+    /// The folders in which a Pascal project has its compiler look for units.
+    pub fn search_paths(&self) -> impl Iterator<Item = &Path> {
+        self.search_paths.iter().map(PathBuf::as_path)
+    }
+
     /// The workspace's folder.
     pub fn root(&self) -> &Path {
         &self.root
@@ -136,6 +171,19 @@ impl ProjectLayout {
     /// The technologies in order of name, and then the compiler's version.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         self.technologies.iter().chain(&self.compiler).map(String::as_str)
+    }
+
+    pub(super) fn folder(&self) -> PathBuf {
+        self.file.parent().unwrap_or(&self.file).to_owned()
+    }
+
+    pub(super) fn text_of(&self, file: &Path) -> Result<String, Problem> {
+        match self.trial.as_ref().and_then(|trial| trial.changed.as_ref()) {
+            Some((changed, text)) if changed == file => {
+                Ok(text.trim_start_matches('\u{feff}').to_owned())
+            }
+            _ => read_text(file),
+        }
     }
 
     pub(super) fn warn(&mut self, file: &Path, message: &str) {

@@ -4,7 +4,7 @@ use crate::extensions::workspace::infer::{is_drive, is_too_wide};
 use std::path::Path;
 
 /// Whether granting `folder`, which has no links in it, would give away far more than a project.
-pub(super) fn is_off_limits(folder: &Path) -> bool {
+pub(crate) fn is_off_limits(folder: &Path) -> bool {
     let home = std::env::home_dir().map(|home| dunce::canonicalize(&home).unwrap_or(home));
     is_off_limits_for(folder, home.as_deref())
 }

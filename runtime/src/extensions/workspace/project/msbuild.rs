@@ -1,13 +1,13 @@
 //! One MSBuild file, evaluated for one configuration.
 
-use super::file::{fault, read_text};
+use super::file::{fault, parse_xml};
 use super::properties::{MAX_EXPANDED_BYTES, Properties, Variables, first_variable};
 use super::windows_path::Finder;
 use super::{ProjectLayout, condition};
 use crate::extensions::workspace::text::{has_extension, shown};
 use crate::text::{clipped, quoted};
 use crate::value::problem::Problem;
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 use std::path::{Path, PathBuf};
 
 const MAX_OPTION_SETS: usize = 16;
@@ -27,7 +27,21 @@ pub(super) struct Evaluated<'a> {
     option_sets: usize,
 }
 
-impl Evaluated<'_> {
+impl<'a> Evaluated<'a> {
+    pub(super) fn new(file: &Path, variables: &'a Variables) -> Self {
+        Self {
+            file: file.to_owned(),
+            properties: Properties::new(variables),
+            items: Vec::new(),
+            option_sets: 0,
+        }
+    }
+
+    /// For the files of other formats, which are then read as a `.dproj` is.
+    pub(super) fn add_unit(&mut self, written: &str) {
+        self.items.push(("dccreference".to_owned(), self.properties.expand(written)));
+    }
+
     /// The paths of the items of these kinds, as they are written.
     pub(super) fn items(&self, kinds: &[&str]) -> Vec<String> {
         let lists = self.items.iter().filter(|(kind, _)| kinds.contains(&&**kind));
@@ -45,9 +59,7 @@ pub(super) fn entries(list: &str) -> impl Iterator<Item = &str> {
 
 impl<'a> Reader<'a> {
     pub(super) fn evaluate(&mut self, file: &Path) -> Result<Evaluated<'a>, Problem> {
-        let properties = Properties::new(self.variables);
-        let mut project =
-            Evaluated { file: file.to_owned(), properties, items: Vec::new(), option_sets: 0 };
+        let mut project = Evaluated::new(file, self.variables);
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         project.properties.set("MSBuildProjectName", &name);
         for folder in ["MSBuildProjectDirectory", "ProjectDir"] {
@@ -69,15 +81,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&mut self, file: &Path, project: &mut Evaluated<'_>) -> Result<(), Problem> {
-        let text = read_text(file)?;
-        // XML allows nothing before its declaration, not even a blank line.
-        let xml = text.trim_start();
-        let document = Document::parse(xml).map_err(|error| {
-            let blank_lines = text[..text.len() - xml.len()].matches('\n').count() as u32;
-            let message =
-                format!("this is not valid XML ({error}); mend it, or save it again from the IDE");
-            fault(file, Some(error.pos().row + blank_lines), message)
-        })?;
+        let text = self.layout.text_of(file)?;
+        let document = parse_xml(file, &text)?;
         if kind(document.root_element()) != "project" {
             return Err(fault(
                 file,
@@ -131,6 +136,9 @@ impl<'a> Reader<'a> {
 
     fn applies(&mut self, node: Node<'_, '_>, project: &mut Evaluated<'_>) -> bool {
         let Some(text) = attribute(node, "Condition") else { return true };
+        if self.layout.trial.as_ref().is_some_and(|trial| trial.takes_all) {
+            return true;
+        }
         let folder = project.folder().to_owned();
         let mut exists =
             |path: &str| !self.is_remote(path) && self.finder.find(&folder, path).is_some();
@@ -151,6 +159,7 @@ impl<'a> Reader<'a> {
         } else if let found @ Some(_) = self.finder.find(project.folder(), written) {
             return found;
         } else {
+            self.layout.note_missing(&project.folder().join(written.replace('\\', "/")));
             "it does not exist here; check the path, which starts at this file's folder if relative"
                 .to_owned()
         };
@@ -178,10 +187,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn kind(node: Node<'_, '_>) -> String {
+pub(super) fn kind(node: Node<'_, '_>) -> String {
     node.tag_name().name().to_lowercase()
 }
 
-fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     node.attributes().find(|it| it.name().eq_ignore_ascii_case(name)).map(|it| it.value())
 }

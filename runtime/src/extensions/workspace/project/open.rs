@@ -1,15 +1,15 @@
 //! Choosing the reader for a project file.
 
 use super::file::{fault, require_small};
-use super::{ProjectLayout, cargo, delphi};
-use crate::extensions::workspace::text::has_extension;
-use crate::value::problem::Problems;
+use super::{ProjectLayout, cargo, delphi, lazarus, node, program_file, python};
+use crate::value::problem::{Problem, Problems};
 use std::path::Path;
 
 impl ProjectLayout {
-    /// Reads a `Cargo.toml`, a Delphi `.dproj` or a `.groupproj`, now and never again.
+    /// Reads a project file, now and never again: a `Cargo.toml`, a `package.json`, a `pyproject.toml`,
+    /// Delphi's `.dproj`, `.groupproj`, `.dpr` or `.dpk`, or Lazarus's `.lpi`, `.lpk` or `.lpr`.
     ///
-    /// A manifest is read by `cargo metadata`, which writes nothing in the project and uses no
+    /// A `Cargo.toml` is read by `cargo metadata`, which writes nothing in the project and uses no
     /// network. Whatever cannot be resolved is left out, and becomes a warning of the bot.
     ///
     /// The project's `.cargo/config.toml` is ignored, as it can name programs. Dependencies that
@@ -25,12 +25,13 @@ impl ProjectLayout {
         Self::open_with(file, [("", ""); 0])
     }
 
-    /// As [`open`](Self::open), with values for a Delphi project's `$(..)` variables.
+    /// As [`open`](Self::open), with values for a Pascal project's `$(..)` variables.
     ///
     /// They win over the file's own, so `Config` and `Platform` choose the configuration. The
     /// environment is not read, and a relative path starts at the project that uses it.
     /// A folder outside the workspace that you name here is never made
-    /// writable.
+    /// writable. With `BDS`, the sources of Delphi's own units are libraries, and with `LazarusDir`
+    /// those of the LCL.
     ///
     /// ```
     /// use selfknow::workspace::ProjectLayout;
@@ -48,17 +49,24 @@ impl ProjectLayout {
     ) -> Result<Self, Problems> {
         let file = file.as_ref();
         require_small(file)?;
-        let is_manifest = file.file_name().is_some_and(|it| it.eq_ignore_ascii_case("Cargo.toml"));
-        if !is_manifest && !has_extension(file, &["dproj", "groupproj"]) {
-            let message =
-                "this is no known project file; give a Cargo.toml, a .dproj or a .groupproj";
-            return Err(fault(file, None, message).into());
-        }
-        let layout = Self::new(file)?;
-        Ok(if is_manifest {
-            cargo::read(layout)?
-        } else {
-            delphi::read(layout, &variables.into_iter().collect())?
-        })
+        let message = "this is no known project file; give a Cargo.toml, package.json, pyproject.toml, .dproj, \
+                       .groupproj, .dpr or .lpi";
+        let read = reader_of(file).ok_or_else(|| fault(file, None, message))?;
+        Ok(read(Self { variables: variables.into_iter().collect(), ..Self::new(file)? })?)
     }
+}
+
+type Read = fn(ProjectLayout) -> Result<ProjectLayout, Problem>;
+
+pub(super) fn reader_of(file: &Path) -> Option<Read> {
+    let name = file.file_name()?.to_str()?.to_lowercase();
+    Some(match (&*name, name.rsplit_once('.')?.1) {
+        ("cargo.toml", _) => cargo::read,
+        ("package.json", _) => node::read,
+        ("pyproject.toml", _) => python::read,
+        (_, "dproj" | "groupproj") => delphi::read,
+        (_, "dpr" | "dpk" | "lpr") => program_file::read,
+        (_, "lpi" | "lpk") => lazarus::read,
+        _ => return None,
+    })
 }

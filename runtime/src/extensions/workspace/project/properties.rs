@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 pub(super) const MAX_EXPANDED_BYTES: usize = 4 << 20;
 
 /// The host's values.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Variables(pub(super) BTreeMap<String, String>);
 
 impl<N: AsRef<str>, V: AsRef<str>> FromIterator<(N, V)> for Variables {

@@ -29,6 +29,8 @@ impl Finder {
                     let found = self.names_in(&path).get(&name.to_str()?.to_lowercase())?;
                     path.push(found);
                 }
+                // The base has no links in it, and may not be there yet.
+                Component::ParentDir => drop(path.pop()),
                 _ => path.push(component),
             }
         }

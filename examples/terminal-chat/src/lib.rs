@@ -1,23 +1,25 @@
 //! `chat`: a conversation in the terminal, with any endpoint that speaks OpenAI's Chat Completions.
 
-#[cfg(feature = "chat")]
+#[cfg(feature = "http")]
 mod model;
-#[cfg(feature = "chat")]
+#[cfg(feature = "http")]
 mod screen;
-#[cfg(feature = "chat")]
+#[cfg(feature = "http")]
 mod terminal;
 
-use selfknow::{Builder, View};
+use selfknow::{Builder, Chat, View};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Talk to the bot through an OpenAI-compatible endpoint (needs the `chat` feature)
+    /// Talk to the bot through an OpenAI-compatible endpoint
     Chat(Flags),
 }
 
 #[derive(clap::Args)]
+#[group(id = "ChatFlags")]
+#[cfg_attr(not(feature = "http"), allow(dead_code))]
 pub struct Flags {
     /// The endpoint's address, up to and including its version, as in https://HOST/v1
     #[arg(long, alias = "base-url", env = "OPENAI_BASE_URL", hide_env_values = true)]
@@ -62,41 +64,44 @@ pub struct Flags {
     #[arg(long)]
     yes: bool,
     /// The most requests that one message may cause
-    #[arg(long, value_name = "N", default_value = "8")]
-    max_steps: std::num::NonZeroUsize,
+    #[arg(long, value_name = "N")]
+    max_steps: Option<std::num::NonZeroUsize>,
     /// How long to wait for each reply, or for its next words
     #[arg(long, value_name = "SECONDS", default_value = "120")]
     timeout: std::num::NonZeroU32,
 }
 
+/// Gives the view and the message for a line that is to go to the model in other words.
+pub type Shortcuts = fn(&View, &str) -> Option<(View, String)>;
+
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-#[cfg(feature = "chat")]
+#[cfg(feature = "http")]
 impl Command {
-    /// Gives the bot its model and its memory.
-    pub fn join(&self, builder: Builder) -> Outcome<Builder> {
+    /// Gives the bot its model and its memory. `set_up` gives the chat its persona.
+    pub fn join(&self, builder: Builder, set_up: fn(Chat) -> Chat) -> Outcome<Builder> {
         let Self::Chat(flags) = self;
-        let builder = model::join(builder, flags)?;
+        let builder = model::join(builder, flags, set_up)?;
         Ok(match &flags.memory {
             Some(file) => builder.store(selfknow::RedbStore::open(file)?),
             None => builder,
         })
     }
 
-    pub fn run(self, view: View) -> Outcome<ExitCode> {
+    pub fn run(self, view: View, shortcuts: Shortcuts) -> Outcome<ExitCode> {
         let Self::Chat(flags) = self;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(terminal::run(flags, view))
+        runtime.block_on(terminal::run(flags, view, shortcuts))
     }
 }
 
-#[cfg(not(feature = "chat"))]
+#[cfg(not(feature = "http"))]
 impl Command {
-    pub fn join(&self, builder: Builder) -> Outcome<Builder> {
+    pub fn join(&self, builder: Builder, _: fn(Chat) -> Chat) -> Outcome<Builder> {
         Ok(builder)
     }
 
-    pub fn run(self, _: View) -> Outcome<ExitCode> {
+    pub fn run(self, _: View, _: Shortcuts) -> Outcome<ExitCode> {
         Err("this build has no HTTP client; run `cargo run -p demo-bot --features chat -- chat`"
             .into())
     }

@@ -1,7 +1,7 @@
 //! The person's end of the conversation.
 
 use super::screen::{Open, Screen, printable};
-use super::{Flags, Outcome};
+use super::{Flags, Outcome, Shortcuts};
 use selfknow::{Attachment, ErrorKind, Incoming, Message, View};
 use std::io::{BufRead, IsTerminal};
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 /// Reads lines until `/quit` or the end of input. Fails at the end if any line did.
-pub async fn run(flags: Flags, view: View) -> Outcome<ExitCode> {
+pub async fn run(flags: Flags, view: View, shortcuts: Shortcuts) -> Outcome<ExitCode> {
     let key =
         format!("terminal:{}:{}", view.caller().guild().unwrap_or_default(), view.caller().id());
     let mut terminal = Terminal {
@@ -23,6 +23,7 @@ pub async fn run(flags: Flags, view: View) -> Outcome<ExitCode> {
         },
         yes: flags.yes,
         view,
+        shortcuts,
     };
     let interactive = std::io::stdin().is_terminal();
     let prompt = |text: &str| eprint!("{}", if interactive { text } else { "" });
@@ -48,6 +49,7 @@ pub async fn run(flags: Flags, view: View) -> Outcome<ExitCode> {
 struct Terminal {
     view: View,
     screen: Screen,
+    shortcuts: Shortcuts,
     yes: bool,
     /// Waiting for the next message or command.
     attached: Vec<Attachment>,
@@ -63,21 +65,25 @@ impl Terminal {
             eprintln!("[{} goes with your next message]", printable(file.name()));
             self.attached.push(file);
         } else if !line.is_empty() {
-            let message = Message::new(self.view.caller().name(), line);
+            let shortcut = (self.shortcuts)(&self.view, line);
+            let (view, text) = shortcut.clone().unwrap_or((self.view.clone(), line.to_owned()));
+            let message = Message::new(view.caller().name(), text);
             let message = self.attached.drain(..).fold(message, Message::with_attachment);
-            self.send(match self.view.find_command(line).map_err(|error| error.kind()) {
-                Err(ErrorKind::NotACommand) => Incoming::addressed(message),
-                _ => Incoming::command(message, line),
-            })
-            .await?;
+            let is_command =
+                !view.find_command(line).is_err_and(|error| error.kind() == ErrorKind::NotACommand);
+            let incoming = match shortcut {
+                None if is_command => Incoming::command(message, line),
+                _ => Incoming::addressed(message),
+            };
+            self.send(&view, incoming).await?;
         }
         Ok(())
     }
 
     /// Goes on for as long as the bot asks for approval.
-    async fn send(&self, mut incoming: Incoming) -> Outcome {
+    async fn send(&self, view: &View, mut incoming: Incoming) -> Outcome {
         loop {
-            let handled = self.view.handle(&self.screen, incoming).await;
+            let handled = view.handle(&self.screen, incoming).await;
             self.screen.end_line()?;
             let open = self.screen.open.lock().map_err(|it| it.to_string())?.take();
             let (question, buttons) = match (handled?, open) {
@@ -98,7 +104,7 @@ fn next_line() -> std::io::Result<Option<String>> {
 }
 
 fn agrees(question: &str, yes: bool) -> bool {
-    eprintln!("{question}\nApprove? [y/N]");
+    eprintln!("{}\nApprove? [y/N]", printable(question));
     yes || next_line()
         .ok()
         .flatten()

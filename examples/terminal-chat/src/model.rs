@@ -9,7 +9,7 @@ use std::time::Duration;
 /// That of the requests since the last line was answered, if there were any.
 static USAGE: Mutex<Option<Usage>> = Mutex::new(None);
 
-pub fn join(builder: Builder, flags: &Flags) -> Outcome<Builder> {
+pub fn join(builder: Builder, flags: &Flags, set_up: fn(Chat) -> Chat) -> Outcome<Builder> {
     let url = given(&flags.url).ok_or("no endpoint; give `--url` or set OPENAI_BASE_URL")?;
     let model = given(&flags.model).ok_or("no model; give `--model` or set OPENAI_MODEL")?;
     let endpoint = |url: &str, model: &str, key: Option<&str>| {
@@ -29,10 +29,10 @@ pub fn join(builder: Builder, flags: &Flags) -> Outcome<Builder> {
     }
     let ears = given(&flags.transcribe_with).map(|model| endpoint(url, model, key)).transpose()?;
 
-    let max_steps = flags.max_steps.get();
-    let chat = Chat::new(models.clone())
-        .with_persona("You are a friendly community bot. Answer briefly.")
-        .with_turn(move |turn| turn.with_max_steps(max_steps).on_step(show));
+    let max_steps = flags.max_steps;
+    let chat = set_up(Chat::new(models.clone())).with_turn(move |turn| {
+        max_steps.into_iter().fold(turn, |turn, most| turn.with_max_steps(most.get())).on_step(show)
+    });
     let chat = if flags.review { chat.with_review(models) } else { chat };
     let chat = if flags.no_stream { chat.without_streaming() } else { chat };
     Ok(builder.chat(chat).entries(ears.map(|it| it.transcriber())).observe_usage(|_, usage| {
