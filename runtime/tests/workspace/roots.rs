@@ -147,3 +147,12 @@ fn team_skills_are_found_up_to_the_repositorys_root() {
         .load();
     assert!(skills.get("ours").is_some() && skills.get("above").is_none());
 }
+
+#[test]
+fn a_root_does_not_rise_when_its_last_unit_is_deleted() {
+    let disk = disk_with("client/.git/HEAD client/Source/A.pas client/Tests/B.pas");
+    project(&disk, "client/Tests/Tests.dproj", r"B.pas ..\Source\A.pas", "");
+    let before = places(&disk, "client/Tests/Tests.dproj");
+    disk.open("client/Tests/Tests.dproj").delete("B.pas").unwrap();
+    assert_eq!(places(&disk, "client/Tests/Tests.dproj"), before);
+}

@@ -3,8 +3,8 @@
 //!
 //! Give a [`Workspace`] to [`Builder::workspace`](crate::Builder::workspace). The bot gains
 //! `read_file`, `list_files`, `find_files` and `search_files`; `write_file`, `edit_file`,
-//! `move_file` and `delete_file` if anything is writable; and one tool for each [`Program`]. A
-//! [`ProjectLayout`] makes the workspace from a `Cargo.toml` or a Delphi project.
+//! `move_file` and `delete_file` if anything is writable, with the command `/undo`; and one tool for
+//! each [`Program`]. A [`ProjectLayout`] makes the workspace from a project file.
 //!
 //! ```
 //! use selfknow::workspace::Workspace;
@@ -40,6 +40,8 @@
 //!   call are all made, or none is.
 //! - A file keeps its encoding, its byte-order mark, its mode and each line's ending, and LF in
 //!   `old` matches CRLF. Only a `write_file` whose content has a CRLF sets the endings itself.
+//! - A backslash in a path parts folders on every system, unless a file has that very name.
+//! - A `.dfm` or `.fmx` that is ASCII stays so. The refusal gives the escape to write.
 //! - A file that is marked read-only on disk is not written, nor is one whose call was dropped
 //!   while it waited.
 //! - New text goes to a temporary file that is then renamed into place. Hard links to the old file
@@ -50,6 +52,7 @@
 //! | Limit | Value | Past it |
 //! |---|---|---|
 //! | One result | About 40,000 bytes; 2,000 lines or 200 rows | It says how to go on. The listener gets the whole diff |
+//! | The diffs in a receipt | 64 KiB each, and 1 MiB in all | It counts the lines that are left out |
 //! | A file to write or edit | 16 MiB; 100 edits a call | Refused |
 //! | A project file | 4 MiB | Refused |
 //! | One find or search | 500,000 names, 4 GiB of text, 4 MiB of each line | It says what it left out |

@@ -21,7 +21,9 @@ impl Reader<'_> {
             let own = units
                 .iter()
                 .filter(|unit| is_source(unit) && !named.iter().any(|it| unit.starts_with(it)));
-            root::of_project(&project.file, &Vec::from_iter(own.map(PathBuf::as_path)))
+            // The root must not move up because the bot has deleted a unit.
+            let gone = self.layout.missing.iter().filter(|it| it.starts_with(project.folder()));
+            root::of_project(&project.file, &Vec::from_iter(own.chain(gone).map(PathBuf::as_path)))
         });
         self.layout.root = root::of_group(&self.layout.file, &Vec::from_iter(roots));
         for ((project, units), named) in projects.iter().zip(units).zip(named) {
