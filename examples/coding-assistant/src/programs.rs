@@ -4,7 +4,7 @@ use selfknow::workspace::{Program, ProjectLayout, Slot};
 use selfknow::{Param, ParamKind};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const COMPILE: (&str, &str) = ("compile", "Check the project for compiler errors.");
@@ -113,7 +113,10 @@ fn lazbuild(layout: &ProjectLayout) -> Option<Program> {
 }
 
 fn fpc(layout: &ProjectLayout, output: &Path) -> Option<Program> {
-    let main = layout.sources().find(|it| has_extension(it, &["lpr", "dpr"]));
+    let is_package = has_extension(layout.file(), &["lpk", "dpk"]);
+    let user = is_package.then(|| user_of_all_units(layout, output)).flatten();
+    let main =
+        user.as_deref().or_else(|| layout.sources().find(|it| has_extension(it, &["lpr", "dpr"])));
     // Lazarus lists the program first, whatever its name ends in.
     let main = main.or_else(|| layout.sources().find(|it| has_extension(it, &["pas", "pp"])))?;
     let mode = if layout.language() == Some("delphi") { "-Mdelphi" } else { "-Mobjfpc" };
@@ -122,6 +125,15 @@ fn fpc(layout: &ProjectLayout, output: &Path) -> Option<Program> {
     // It goes by whole seconds to tell what has changed, so all is built each time.
     let fpc = program(COMPILE, "fpc")?.with_args([mode, "-Sh", "-B", "-l-", "-v0ewn"]);
     Some(fpc.with_args(folders).with_args([flag("-FE", output), main.into()]))
+}
+
+/// A package has no program that would bring its units in.
+fn user_of_all_units(layout: &ProjectLayout, output: &Path) -> Option<PathBuf> {
+    let units = layout.sources().filter(|it| has_extension(it, &["pas", "pp"]));
+    let names = Vec::from_iter(units.filter_map(|it| it.file_stem()?.to_str()));
+    let file = output.join("all_units.lpr");
+    std::fs::write(&file, format!("uses {};\nbegin\nend.\n", names.join(", "))).ok()?;
+    Some(file)
 }
 
 fn unit_folders(layout: &ProjectLayout) -> impl Iterator<Item = &Path> {

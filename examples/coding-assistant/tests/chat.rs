@@ -143,3 +143,21 @@ fn the_planner_only_reads_and_the_coder_asks_where_it_must() {
     );
     assert_eq!(fs::read_dir(temp.path()).unwrap().count(), 1);
 }
+
+#[test]
+#[ignore = "needs fpc"]
+fn every_unit_of_a_package_is_compiled() {
+    let temp = tempfile::tempdir().unwrap();
+    let units =
+        r#"<Item1><Filename Value="a.pas"/></Item1><Item2><Filename Value="b.pas"/></Item2>"#;
+    put(
+        temp.path(),
+        "p.lpk",
+        &format!("<CONFIG><Package><Files>{units}</Files></Package></CONFIG>"),
+    );
+    put(temp.path(), "a.pas", "unit a; interface implementation end.");
+    put(temp.path(), "b.pas", "unit b; interface broken implementation end.");
+    let script = vec![calls("compile", json!({})), says("It is broken.")];
+    let (_, requests) = chat(&temp.path().join("p.lpk"), "Build it.\n", script);
+    assert!(last_result(&requests[1]).contains("b.pas(1,"), "{}", last_result(&requests[1]));
+}

@@ -153,9 +153,7 @@ impl Cli {
         let caller = self.locale.iter().fold(caller, Caller::with_locale);
         let mut caller = caller.with_owner(self.standing == Some(Standing::Owner));
         // `--as` shows what such a person gets in a real server.
-        if self.standing.is_none() {
-            caller.origin = Origin::Terminal;
-        }
+        caller.origin = if self.standing.is_some() { Origin::Platform } else { Origin::Terminal };
         let view = bot.view(&caller);
         self.agent.iter().fold(view, View::with_agent)
     }

@@ -26,6 +26,7 @@ fn what_runs_later_or_instructs_the_bot_asks_and_ordinary_files_do_not() {
         ".github/workflows/a.yml",
         ".vscode/tasks.json",
         ".envrc",
+        ".venv/bin/activate",
     ] {
         let question = writing(&model, path, "run = 1\n").unwrap_or_else(|| panic!("{path}"));
         assert_has(
@@ -181,5 +182,57 @@ fn a_manifest_that_would_join_a_wider_workspace_asks() {
     assert_has(
         &writing(&disk.model(), "Cargo.toml", "[package]\nname = 'app'\n").unwrap(),
         "could also change",
+    );
+}
+
+#[test]
+fn a_question_about_a_move_shows_what_would_arrive() {
+    let disk = Disk::new();
+    disk.put("app/draft.sh", "make clean\n");
+    let question = disk
+        .model()
+        .question("move_file", json!({ "from": "draft.sh", "to": ".husky/pre-commit" }));
+    assert_has(
+        question.unwrap().question(),
+        "+++ b/.husky/pre-commit\n@@ -0,0 +1 @@\n+make clean\n",
+    );
+}
+
+#[test]
+fn a_new_build_event_asks_and_an_old_one_does_not() {
+    let disk = Disk::new();
+    let with = |rest: &str| {
+        dproj(&format!("<PropertyGroup><PreBuildEvent>make</PreBuildEvent>{rest}</PropertyGroup>"))
+    };
+    disk.put("app/App.dproj", with(""));
+    let model = disk.open("app/App.dproj");
+    assert_has(
+        &writing(&model, "App.dproj", &with("<PostBuildEvent>x</PostBuildEvent>")).unwrap(),
+        "may run later",
+    );
+    assert_eq!(writing(&model, "App.dproj", &with("<PostBuildEvent/><Name>x</Name>")), None);
+}
+
+#[test]
+fn an_option_set_asks_as_it_comes_or_goes() {
+    let disk = Disk::new();
+    disk.put("client/U.pas", "");
+    let path = |to: &str| {
+        format!("<PropertyGroup><DCC_UnitSearchPath>{to}</DCC_UnitSearchPath></PropertyGroup>")
+    };
+    disk.put(
+        "app/App.dproj",
+        dproj(
+            &(path("../client")
+                + r#"<Import Project="own.optset"/><Import Project="opts\New.optset"/>"#),
+        ),
+    );
+    disk.put("app/own.optset", dproj(&path(".")));
+    let model = disk.open("app/App.dproj");
+    let unit = dproj(r#"<ItemGroup><DCCReference Include="../client/U.pas"/></ItemGroup>"#);
+    assert_has(&writing(&model, "opts/new.optset", &unit).unwrap(), "I could also change");
+    assert_has(
+        model.question("delete_file", json!({ "path": "own.optset" })).unwrap().question(),
+        "I could also read",
     );
 }

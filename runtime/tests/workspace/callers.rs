@@ -49,13 +49,17 @@ fn in_a_server_or_on_a_platform_it_is_for_the_owner_and_those_who_are_named() {
 #[test]
 fn a_group_of_the_hosts_decides_only_if_it_says_who() {
     let disk = Disk::new();
-    for (restriction, expected) in
-        [(Restriction::roles(["Dev"]), [true, false]), (Restriction::guild_only(), [false; 2])]
-    {
+    for (restriction, expected) in [
+        (Restriction::roles(["Dev"]), [true, false]),
+        (Restriction::guild_only(), [false; 2]),
+        (Restriction::requires(Permissions::ADMINISTRATOR), [false; 2]),
+    ] {
         let group = Group::new("workspace", "Work on the project.").with_restriction(restriction);
         let bot = builder(&disk, &[]).group(group).build().unwrap();
-        let callers =
-            [Caller::in_guild("bob", "club").with_roles(["Dev"]), Caller::in_guild("eve", "club")];
+        let callers = [
+            Caller::in_guild("bob", "club").with_roles(["Dev"]),
+            Caller::in_guild("eve", "club").with_permissions(Permissions::ADMINISTRATOR),
+        ];
         assert_eq!(callers.map(|caller| has_workspace(&bot, caller)), expected);
     }
 }

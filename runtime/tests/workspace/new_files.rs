@@ -73,3 +73,17 @@ fn a_backslash_parts_folders_unless_a_file_has_one_in_its_name() {
     assert_refused(model.read(r"..\outside\private.txt"), "leads outside");
     assert_refused(model.write(r"C:\Two.pas", ""), "names a drive");
 }
+
+#[test]
+fn a_changed_file_is_overwritten_only_once_all_of_it_is_read() {
+    let disk = Disk::new();
+    let model = disk.model();
+    model.read("main.txt").unwrap();
+    disk.put("app/main.txt", "one\ntheirs\nmore\n");
+    for line in [3, 1, 2, 3] {
+        assert_refused(model.write("main.txt", "1\n"), "Read it again");
+        let range = serde_json::json!({ "path": "main.txt", "start_line": line, "end_line": line });
+        model.call("read_file", range).unwrap();
+    }
+    model.write("main.txt", "1\n").unwrap();
+}

@@ -156,3 +156,24 @@ fn a_root_does_not_rise_when_its_last_unit_is_deleted() {
     disk.open("client/Tests/Tests.dproj").delete("B.pas").unwrap();
     assert_eq!(places(&disk, "client/Tests/Tests.dproj"), before);
 }
+
+#[test]
+fn a_project_that_lists_no_unit_owns_the_sources_that_it_searches() {
+    let disk = disk_with("client/.git/HEAD client/Source/A.pas client/lib/other/Source/B.pas");
+    project(&disk, "client/Project/App.dproj", "", r"..\Source;..\lib\other\Source");
+    let model = disk.open("client/Project/App.dproj");
+    assert!(model.write("Source/A.pas", "a").is_ok() && disk.text("client/Source/A.pas") == "a");
+    assert!(model.write("lib/other/Source/B.pas", "b").is_err());
+}
+
+#[test]
+fn samples_that_share_a_name_keep_to_their_folders() {
+    let disk = disk_with("client/.git/HEAD client/Source/A.pas");
+    for number in 0..6 {
+        project(&disk, &format!("client/Demos/s{number}/Project1.dproj"), "", r"..\..\Source");
+    }
+    assert_eq!(
+        places(&disk, "client/Demos/s1/Project1.dproj"),
+        "Workspace: client/Demos/s1\nRead only:\n- client/Source"
+    );
+}

@@ -111,3 +111,29 @@ fn results_that_are_past_a_small_models_context_are_shortened_too() {
         "Read."
     );
 }
+
+#[cfg(feature = "skills")]
+#[test]
+fn a_loaded_skill_is_shortened_last() {
+    use selfknow::skills::{Skills, Source};
+    let disk = Disk::new();
+    disk.put("app/big.rs", "let total = price * count;\n".repeat(1200));
+    let steps = "Take a lock first.\n".repeat(60);
+    disk.put(
+        "skills/threads/SKILL.md",
+        format!(
+            "---\nname: threads\ndescription: Use threads safely.\n---\n{steps}The last rule.\n"
+        ),
+    );
+    let skills = Skills::new().with_folder(Source::Team, disk.path("skills"));
+    let bot = selfknow::Bot::builder().workspace(disk.workspace()).skills(skills).build().unwrap();
+    let mut turn = crate::support::Model(bot).view().turn(Provider::OpenAiChat).with_max_steps(50);
+    let reads = std::iter::repeat_n(("read_file", json!({ "path": "big.rs" })), 8);
+    for (tool, arguments) in [("load_skill", json!({ "name": "threads" }))].into_iter().chain(reads)
+    {
+        block_on(turn.request()).unwrap();
+        block_on(turn.take(&calling(Provider::OpenAiChat, tool, arguments))).unwrap();
+    }
+    let request = block_on(turn.request()).unwrap().unwrap().to_string();
+    assert!(request.contains("may take 32000 tokens") && request.contains("The last rule."));
+}

@@ -132,3 +132,23 @@ fn version_1_of_the_record_is_read() {
     disk.model().undo().unwrap();
     assert!(disk.text("app/main.txt") == "old" && !disk.path("app/new").exists());
 }
+
+#[test]
+fn a_file_of_the_persons_in_a_new_folder_stops_undo_before_it_starts() {
+    let disk = Disk::new();
+    disk.put("app/src/a.js", "a\n");
+    let model = disk.model();
+    let write = |path| ("write_file", json!({ "path": path, "content": "new\n" }));
+    model.turn(&[
+        ("move_file", json!({ "from": "src", "to": "old" })),
+        write("src/new.js"),
+        write("./~/x.txt"),
+    ]);
+    disk.put("app/src/mine.js", "mine\n");
+    let before = picture(&disk.path("app"));
+    assert_refused(model.undo(), "`src` has changed since");
+    assert_eq!(picture(&disk.path("app")), before);
+    fs::remove_file(disk.path("app/src/mine.js")).unwrap();
+    model.undo().unwrap();
+    assert!(disk.path("app/src/a.js").exists() && !disk.path("app/~").exists());
+}

@@ -161,8 +161,8 @@ impl Workspace {
     /// Gives the workspace to the callers with these IDs. Otherwise, in a server or on a chat platform,
     /// only the bot's owner has it.
     ///
-    /// To choose in another way, give the [`Group`](crate::Group) `workspace` a restriction on who is
-    /// asking, such as a role or a check. That then decides alone.
+    /// To choose in another way, give the [`Group`](crate::Group) `workspace` a check or a role, which
+    /// then decides alone. Name a role by its ID, as anyone can give its name to a role in their own server.
     pub fn with_users(mut self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.users.extend(strings(ids));
         self
@@ -170,7 +170,7 @@ impl Workspace {
 
     /// Adds patterns for files that the bot may not read, change or move, such as `config/prod.*`.
     ///
-    /// A pattern matches at any depth and in any letter case. With no call, that goes for `.env` and
+    /// A pattern matches at any depth and in any letter case. These are secret already: `.env` and
     /// its kin, keys and keystores, `.git/config`, and the usual files of credentials.
     #[track_caller]
     pub fn with_secrets(mut self, patterns: impl IntoIterator<Item = impl Into<String>>) -> Self {

@@ -93,6 +93,7 @@ impl Editing {
             skill_folders: skill_folders(view).iter().flat_map(|it| real_forms(it)).collect(),
             language: language.clone(),
             hooks: Default::default(),
+            members: Default::default(),
         };
         Editor {
             vet: Arc::new(move |proposal| vetting.reasons(proposal)),

@@ -144,14 +144,14 @@ impl Opened {
         Places::open(root, &grants, terms, &mut settings.warnings)
     }
 
-    /// `None` if the host's own group says who may.
+    /// `None` if the host's own group says who may. A permission does not: anyone has it in their own server.
     fn for_users(&self, so_far: &Parts) -> Option<Restriction> {
-        use RestrictionKind::{AsyncCheck, Check, OwnerOnly, Requires, Roles};
+        use RestrictionKind::{AsyncCheck, Check, OwnerOnly, Roles};
         let groups = so_far.groups.iter().filter(|group| group.name() == tools::GROUP);
         let mut kinds = groups.flat_map(|group| group.restrictions()).map(Restriction::kind);
         let users = self.workspace.users.clone();
         if users.is_empty()
-            && kinds.any(|it| matches!(it, OwnerOnly | Requires(_) | Roles(_) | Check | AsyncCheck))
+            && kinds.any(|it| matches!(it, OwnerOnly | Roles(_) | Check | AsyncCheck))
         {
             return None;
         }

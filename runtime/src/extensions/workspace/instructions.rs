@@ -55,7 +55,11 @@ fn read(file: &Path, custom: Custom) -> io::Result<String> {
     let (mut reader, _) = found.ok_or_else(|| io::Error::other("it is a binary file"))?;
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").trim_end().to_owned())
+    Ok(String::from_utf8_lossy(&bytes)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .trim_end()
+        .to_owned())
 }
 
 /// As much as fits, in whole lines unless the first is too long.

@@ -16,11 +16,17 @@ const MAX_FILES: usize = 200_000;
 type Key = (String, Option<String>, PathBuf);
 
 #[derive(Clone, Default)]
-pub(crate) struct Seen(Arc<Mutex<HashMap<Key, String>>>);
+pub(crate) struct Seen(Arc<Mutex<HashMap<Key, Sight>>>);
+
+struct Sight {
+    fingerprint: String,
+    /// Of a later version that is read in pieces: its fingerprint, and the first line still unread.
+    newer: Option<(String, u64)>,
+}
 
 impl Seen {
     pub(super) fn get(&self, caller: &Caller, path: &Path) -> Option<String> {
-        lock(&self.0).get(&key(caller, path)).cloned()
+        lock(&self.0).get(&key(caller, path)).map(|it| it.fingerprint.clone())
     }
 
     pub(super) fn set(&self, caller: &Caller, path: &Path, fingerprint: String) {
@@ -28,11 +34,36 @@ impl Seen {
         if files.len() >= MAX_FILES {
             files.clear();
         }
-        files.insert(key(caller, path), fingerprint);
+        files.insert(key(caller, path), Sight { fingerprint, newer: None });
+    }
+
+    /// After a read from line `first` up to `unread`, or to the end. A changed file counts as seen only when all of it is.
+    pub(super) fn read(
+        &self,
+        caller: &Caller,
+        path: &Path,
+        fingerprint: String,
+        (first, unread): (u64, Option<u64>),
+    ) {
+        if let Some(sight) = lock(&self.0).get_mut(&key(caller, path))
+            && sight.fingerprint != fingerprint
+        {
+            let so_far = sight
+                .newer
+                .as_ref()
+                .filter(|(own, _)| *own == fingerprint)
+                .map_or(1, |(_, line)| *line);
+            match unread {
+                _ if first > so_far => return,
+                Some(line) => return sight.newer = Some((fingerprint, line.max(so_far))),
+                None => {}
+            }
+        }
+        self.set(caller, path, fingerprint);
     }
 
     pub(super) fn take(&self, caller: &Caller, path: &Path) -> Option<String> {
-        lock(&self.0).remove(&key(caller, path))
+        lock(&self.0).remove(&key(caller, path)).map(|it| it.fingerprint)
     }
 
     /// A larger file cannot be written anyway.

@@ -3,12 +3,13 @@
 use super::confine::{Places, expand_home, in_real_parent};
 use super::modify::Proposal;
 use super::names::{Names, is_within};
-use super::project::{Opening, widening};
-use super::text::shown;
+use super::project::{Members, Opening, widening};
+use super::text::{has_extension, shown};
 use crate::extensions::repository;
 use crate::text::code;
 use crate::text::language::{Language, say};
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -17,7 +18,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 static RUN_LATER: LazyLock<Names> = LazyLock::new(|| {
     Names::listed(
         ".cargo/config .cargo/config.toml rust-toolchain rust-toolchain.toml Directory.Build.{props,targets,rsp} \
-         .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .envrc {.mise,mise}.toml \
+         .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .envrc {.mise,mise}.toml {.venv,venv}/{bin,Scripts} *.pth \
          .git/**/{hooks,config,config.worktree} .gitmodules .githooks .husky .pre-commit-config.yaml {.lefthook,lefthook}.{yml,yaml,toml} \
          .vscode/{tasks,settings,launch,mcp}.json *.code-workspace .idea/{workspace.xml,runConfigurations} .devcontainer .devcontainer.json \
          .github/{workflows,actions} .gitlab-ci.yml .circleci .travis.yml Jenkinsfile azure-pipelines.yml \
@@ -37,6 +38,7 @@ pub(super) struct Vetting {
     pub(super) skill_folders: Vec<PathBuf>,
     pub(super) language: Language,
     pub(super) hooks: OnceLock<Vec<PathBuf>>,
+    pub(super) members: Members,
 }
 
 impl Vetting {
@@ -54,18 +56,23 @@ impl Vetting {
             reasons.push(say!(language, "This changes the skills that instruct me."));
         }
         let hooks = self.hooks.get_or_init(|| hooks(self.places.root()));
-        if is_named(&RUN_LATER) || is_in(hooks) || changes_install_scripts(proposal) {
+        if is_named(&RUN_LATER)
+            || is_in(hooks)
+            || changes_install_scripts(proposal)
+            || changes_build_events(proposal)
+        {
             reasons.push(say!(
                 language,
                 "This changes what other programs may run later, out of my sight."
             ));
         }
         let [writable, readable] =
-            widening(self.opening.as_deref(), &self.places, path, proposal.text).map(|paths| {
-                (!paths.is_empty()).then(|| {
-                    language.all_of(&Vec::from_iter(paths.iter().map(|it| code(&shown(it)))))
-                })
-            });
+            widening(self.opening.as_deref(), &self.members, &self.places, path, proposal.text)
+                .map(|paths| {
+                    (!paths.is_empty()).then(|| {
+                        language.all_of(&Vec::from_iter(paths.iter().map(|it| code(&shown(it)))))
+                    })
+                });
         reasons.extend(writable.map(|names| {
             say!(language, "When the project is next opened, I could also change {names}.", names)
         }));
@@ -120,4 +127,23 @@ fn changes_install_scripts(Proposal { path, text, .. }: &Proposal<'_>) -> bool {
     INSTALL_SCRIPTS
         .iter()
         .any(|name| !new["scripts"][name].is_null() && new["scripts"][name] != old["scripts"][name])
+}
+
+/// The commands that Delphi and Lazarus run before or after a build.
+fn changes_build_events(Proposal { path, text, .. }: &Proposal<'_>) -> bool {
+    let events = |text: &str| {
+        let Ok(document) = roxmltree::Document::parse(text) else { return BTreeSet::new() };
+        let events = document.descendants().filter(|node| {
+            let name = node.tag_name().name().to_lowercase();
+            name.ends_with("event") || ["exec", "usingtask", "command"].contains(&&*name)
+        });
+        let filled = events.filter(|it| it.has_children() || it.attributes().len() > 0);
+        // The old text is not decoded, so only its ASCII is compared.
+        filled.map(|it| text[it.range()].replace(|it: char| !it.is_ascii_graphic(), "")).collect()
+    };
+    has_extension(path, &["dproj", "groupproj", "optset", "lpi", "lpk"])
+        && text().is_some_and(|new| {
+            let old = fs::read(path).unwrap_or_default();
+            !events(&new).is_subset(&events(&String::from_utf8_lossy(&old)))
+        })
 }

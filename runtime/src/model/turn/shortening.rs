@@ -56,10 +56,13 @@ impl Turn {
     /// From the oldest message up to `end`, until this many tokens are saved. Says whether any were.
     fn shorten_work(&mut self, mut excess: usize, end: usize) -> bool {
         let (budget, mut is_shorter) = (&self.work_budget, false);
-        for message in &mut self.progress.messages[self.progress.first_answer..end] {
-            visit_bulk(message, &mut |text| {
-                let (start, rest) = text.split_at(text.floor_char_boundary(KEPT_BYTES));
-                (excess > 0 && text.len() >= MIN_BYTES).then(|| {
+        // A skill's instructions go last.
+        for spares_skills in [true, false] {
+            for message in &mut self.progress.messages[self.progress.first_answer..end] {
+                visit_bulk(message, &mut |text| {
+                    let (start, rest) = text.split_at(text.floor_char_boundary(KEPT_BYTES));
+                    let is_spared = spares_skills && text.starts_with("<skill name=");
+                    (excess > 0 && text.len() >= MIN_BYTES && !is_spared).then(|| {
                     (excess, is_shorter) = (excess.saturating_sub(budget.count(rest)), true);
                     format!(
                         "{start}\n[This was whole at the time. {} more bytes are left out here, as this turn's \
@@ -68,7 +71,8 @@ impl Turn {
                         budget.tokens
                     )
                 })
-            });
+                });
+            }
         }
         if is_shorter {
             self.progress.continuation = None;

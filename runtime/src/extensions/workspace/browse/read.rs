@@ -75,10 +75,13 @@ pub(crate) fn read(
             range.skip
         );
     }
-    seen.set(caller, &target.path, fingerprint);
     let nearer = target.nearer_instructions().into_iter().filter(|_| range.first == 1);
     let notes = nearer.map(|file| format!("[`{file}` has instructions for this folder.]"));
-    numbered_lines(&mut reader, range, charset.note().into_iter().chain(notes)).map_err(failed)
+    let (text, unread) =
+        numbered_lines(&mut reader, range, charset.note().into_iter().chain(notes))
+            .map_err(failed)?;
+    seen.read(caller, &target.path, fingerprint, (range.first, unread));
+    Ok(text)
 }
 
 /// Whether the line was long enough.
@@ -95,15 +98,16 @@ fn skip_within_line(reader: &mut impl BufRead, mut bytes: u64) -> io::Result<boo
     Ok(true)
 }
 
+/// With the first line that is not shown whole, if there is one.
 fn numbered_lines(
     reader: &mut impl BufRead,
     range: &Range,
     notes: impl Iterator<Item = String>,
-) -> io::Result<String> {
+) -> io::Result<(String, Option<u64>)> {
     let mut rows = Vec::new();
     let mut bytes = 0;
     let mut line = Vec::new();
-    let mut onward = None;
+    let (mut onward, mut next) = (None, range.first);
     for number in range.first..=range.last {
         let Some(is_whole) = next_line(reader, &mut line, RESULT_BYTES)? else {
             break;
@@ -127,10 +131,12 @@ fn numbered_lines(
             ));
             break;
         }
+        next = number.saturating_add(1);
     }
+    let goes_on = onward.is_some() || !reader.fill_buf()?.is_empty();
     rows.extend(notes);
     rows.extend(onward);
-    Ok(rows.join("\n"))
+    Ok((rows.join("\n"), goes_on.then_some(next)))
 }
 
 fn drop_split_character(line: &mut Vec<u8>) {

@@ -80,12 +80,12 @@ impl Editor {
     }
 
     /// An approval holds for one diff. If the file has changed meanwhile, the person is asked again.
-    fn require_consent(&self, mut reasons: Vec<String>, change: &Change) -> Result<(), Refusal> {
+    fn require_consent(&self, mut reasons: Vec<String>, diff: &str) -> Result<(), Refusal> {
         if reasons.is_empty() {
             return Ok(());
         }
         reasons.dedup();
-        let question = format!("{}\n{}", reasons.join("\n"), diff_block(change.diff()));
+        let question = format!("{}\n{}", reasons.join("\n"), diff_block(diff));
         if self.approved.as_ref() != Some(&question) {
             crate::dispatch::lock(&self.report).question = Some(question);
             refuse!("That needs the person's approval.");

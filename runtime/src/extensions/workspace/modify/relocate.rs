@@ -34,7 +34,8 @@ impl Editor {
             );
         }
         let summary = self.relocate(&source, &destination, |change| {
-            self.require_consent(self.vet_move(&source, &destination, &carried)?, change)?;
+            let (reasons, arrivals) = self.vet_move(&source, &destination, &carried)?;
+            self.require_consent(reasons, &(change.diff().to_owned() + &arrivals))?;
             let [from, to] =
                 [&source, &destination].map(|it| self.places.relative(&it.path).to_owned());
             self.write_down(
@@ -52,13 +53,14 @@ impl Editor {
     }
 
     /// A file under a new name may mean something else, or be a secret no more.
+    /// Gives the reasons to ask, and the text of the files whose new names are among them.
     fn vet_move(
         &self,
         source: &Target<'_>,
         destination: &Target<'_>,
         carried: &[PathBuf],
-    ) -> Result<Vec<String>, Refusal> {
-        let mut reasons = Vec::new();
+    ) -> Result<(Vec<String>, String), Refusal> {
+        let (mut reasons, mut arrivals) = (Vec::new(), String::new());
         for rest in carried {
             let (old, new) = (below(&source.path, rest), below(&destination.path, rest));
             if self.places.is_secret(&old) && !self.places.is_secret(&new) {
@@ -73,13 +75,17 @@ impl Editor {
                 spelling: &below(&source.spelling, rest),
                 text: &|| None,
             }));
-            reasons.extend((self.vet)(&Proposal {
-                path: &new,
-                spelling: &below(&destination.spelling, rest),
-                text: &text,
-            }));
+            let spelling = &below(&destination.spelling, rest);
+            let of_new = (self.vet)(&Proposal { path: &new, spelling, text: &text });
+            if !of_new.is_empty()
+                && !self.places.is_secret(&old)
+                && let Some(text) = text()
+            {
+                arrivals += Change::of_text(&self.places, &new, None, Some(&text)).diff();
+            }
+            reasons.extend(of_new);
         }
-        Ok(reasons)
+        Ok((reasons, arrivals))
     }
 
     /// `prepare` runs with both folders locked, and may still refuse.
@@ -189,7 +195,7 @@ impl Editor {
                 limit
             )
         }));
-        self.require_consent(reasons, &change)?;
+        self.require_consent(reasons, change.diff())?;
         let write_down = || {
             let path = self.places.relative(&target.path).to_owned();
             self.write_down(

@@ -68,7 +68,7 @@ impl Editor {
         let state = |path: &Path| self.state_after(undone, path.to_owned());
         let (Step::Changed { path, .. } | Step::Moved { from: path, .. }) = step;
         if !self.places.is_writable(&self.places.root().join(path)) {
-            self.places.reach(path, LastLink::Keep)?.require_writable()?;
+            self.reach(path)?.require_writable()?;
         }
         // A file, or a link, may stand where its folder was.
         let folders = path
@@ -98,17 +98,18 @@ impl Editor {
     }
 
     /// What will be at `path` once these steps are taken back.
-    fn state_after(&self, undone: &[Step], mut path: PathBuf) -> Result<State, Refusal> {
+    fn state_after(&self, undone: &[Step], asked: PathBuf) -> Result<State, Refusal> {
+        let (mut path, mut is_new_folder) = (asked.clone(), false);
         for step in undone.iter().rev() {
             match step {
                 Step::Changed { path: own, before, .. } if *own == path => {
-                    return Ok(before.clone());
+                    return Ok(if is_new_folder { State::Absent } else { before.clone() });
                 }
                 Step::Changed { path: made, new_folders, .. }
                 | Step::Moved { to: made, new_folders, .. }
                     if made.ancestors().skip(1).take(*new_folders).any(|it| it == path) =>
                 {
-                    return Ok(State::Absent);
+                    is_new_folder = true;
                 }
                 Step::Moved { to, .. } if path.starts_with(to) => return Ok(State::Absent),
                 Step::Moved { from, to, .. } if let Ok(rest) = path.strip_prefix(from) => {
@@ -117,20 +118,32 @@ impl Editor {
                 _ => {}
             }
         }
-        let is_below_file = |it: &Path| {
-            self.places
-                .reach(it, LastLink::Keep)
-                .and_then(|it| it.metadata())
-                .is_ok_and(|it| it.is_file())
-        };
+        if is_new_folder {
+            // It stays if the person has put something in it.
+            let folder = self.reach(&path).and_then(|it| it.open_folder());
+            for (name, _) in folder.into_iter().flat_map(|(it, _)| it.entries()).flatten() {
+                if self.state_after(undone, asked.join(name))? != State::Absent {
+                    return Ok(State::Folder);
+                }
+            }
+            return Ok(State::Absent);
+        }
+        let is_below_file =
+            |it: &Path| self.reach(it).and_then(|it| it.metadata()).is_ok_and(|it| it.is_file());
         if path.ancestors().skip(1).any(is_below_file) {
             return Ok(State::Absent);
         }
-        State::of(&self.places.reach(&path, LastLink::Keep)?)
+        State::of(&self.reach(&path)?)
+    }
+
+    /// A recorded `~` is a folder of that name.
+    fn reach(&self, path: &Path) -> Result<Target<'_>, Refusal> {
+        let start = Path::new(if path.starts_with("~") { "." } else { "" });
+        self.places.reach(&start.join(path), LastLink::Keep)
     }
 
     fn take_back(&self, step: &Step, page: &Page) -> Result<(), Obstacle> {
-        let reach = |path| self.places.reach(path, LastLink::Keep);
+        let reach = |path| self.reach(path);
         let (made, new_folders) = match step {
             Step::Changed { path, before, after, new_folders } => {
                 self.restore(&reach(path)?, before, after, page)?;

@@ -90,7 +90,7 @@ impl Editor {
         };
         if !self.has_seen(&target, &original) {
             refuse!(
-                "`{}` has changed since you last read it, so it was not written. Read it again, and keep \
+                "`{}` has changed since you last read it, so it was not written. Read it again, all of it, and keep \
                  what is new in it.",
                 target.name
             );
@@ -168,7 +168,7 @@ impl Editor {
             spelling: &target.spelling,
             text: &|| Some(text.to_owned()),
         };
-        self.require_consent((self.vet)(&proposal), &change)?;
+        self.require_consent((self.vet)(&proposal), change.diff())?;
 
         let failed = |error| target.failure("write", &error);
         let written = fingerprint(&*bytes).map_err(failed)?;

@@ -22,4 +22,4 @@ mod windows_path;
 
 pub use layout::ProjectLayout;
 pub(super) use limits::is_off_limits;
-pub(super) use widening::{Opening, widening};
+pub(super) use widening::{Members, Opening, widening};

@@ -128,10 +128,19 @@ impl<'a> Reader<'a> {
                 &format!("at most {MAX_OPTION_SETS} option sets are read"),
             );
         }
-        let Some(file) = self.find(project, &written) else { return };
+        let Some(file) = self.find(project, &written).or_else(|| self.proposed(&written)) else {
+            return;
+        };
         if let Err(problem) = self.read(&file, project) {
             self.leave_out(project, &written, problem.message());
         }
+    }
+
+    /// The file on trial, which is not there yet, if it may be the one that is named.
+    fn proposed(&self, written: &str) -> Option<PathBuf> {
+        let (file, _) = self.layout.trial.as_ref()?.changed.as_ref()?;
+        let name = written.rsplit(['/', '\\']).next()?.to_lowercase();
+        (file.file_name()?.to_string_lossy().to_lowercase() == name).then(|| file.clone())
     }
 
     fn applies(&mut self, node: Node<'_, '_>, project: &mut Evaluated<'_>) -> bool {

@@ -2,6 +2,7 @@
 
 use super::msbuild::{Evaluated, Reader, entries};
 use super::root;
+use crate::extensions::workspace::infer::is_named_for_sources;
 use crate::extensions::workspace::text::has_extension;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,16 +18,22 @@ impl Reader<'_> {
     pub(super) fn lay_out(&mut self, projects: &[Evaluated<'_>], owns_search_paths: bool) {
         let units = Vec::from_iter(projects.iter().map(|project| self.units(project)));
         let named = Vec::from_iter(projects.iter().map(|project| self.named_folders(project)));
-        let roots = projects.iter().zip(&units).zip(&named).map(|((project, units), named)| {
-            let own = units
+        let unlisted = Vec::from_iter(projects.iter().map(|project| self.unlisted_units(project)));
+        let roots = projects.iter().enumerate().map(|(at, project)| {
+            let named = &named[at];
+            let own = units[at]
                 .iter()
+                .chain(&unlisted[at])
                 .filter(|unit| is_source(unit) && !named.iter().any(|it| unit.starts_with(it)));
             // The root must not move up because the bot has deleted a unit.
             let gone = self.layout.missing.iter().filter(|it| it.starts_with(project.folder()));
             root::of_project(&project.file, &Vec::from_iter(own.chain(gone).map(PathBuf::as_path)))
         });
         self.layout.root = root::of_group(&self.layout.file, &Vec::from_iter(roots));
-        for ((project, units), named) in projects.iter().zip(units).zip(named) {
+        for (((project, mut units), named), unlisted) in
+            projects.iter().zip(units).zip(named).zip(unlisted)
+        {
+            units.extend(unlisted.into_iter().filter(|unit| unit.starts_with(&self.layout.root)));
             self.add_sources(project, units, &named);
             self.add_search_paths(project, owns_search_paths);
         }
@@ -58,6 +65,24 @@ impl Reader<'_> {
         // A package names the packages that it requires in the same way.
         let units = written.filter(|written| !has_extension(Path::new(written), &["dcp"]));
         units.filter_map(|written| self.find(project, &written)).collect()
+    }
+
+    /// If a project lists no unit, those in a search path such as `..\Source` are its own.
+    fn unlisted_units(&mut self, project: &Evaluated<'_>) -> Vec<PathBuf> {
+        let is_unit = |file: &Path| has_extension(file, &["pas", "pp"]);
+        if project.items(&["dccreference"]).iter().any(|it| is_unit(it.as_ref())) {
+            return Vec::new();
+        }
+        let written = entries(project.properties.get(SEARCH_PATHS[0]).unwrap_or_default());
+        let folders =
+            BTreeSet::from_iter(written).into_iter().filter_map(|it| self.find(project, it));
+        // Another library's `Source` lies deeper, as in `lib/other/Source`.
+        let is_own = |it: &PathBuf| {
+            is_named_for_sources(it)
+                && it.parent().is_some_and(|it| project.folder().starts_with(it))
+        };
+        let files = folders.filter(is_own).flat_map(|it| it.read_dir()).flatten().flatten();
+        files.map(|it| it.path()).filter(|it| is_unit(it) && !it.is_symlink()).collect()
     }
 
     fn add_sources(&mut self, project: &Evaluated<'_>, units: Vec<PathBuf>, named: &[PathBuf]) {

@@ -58,16 +58,18 @@ fn lifted<'a>(folder: &Path, paths: impl Iterator<Item = &'a Path>) -> PathBuf {
     root.to_owned()
 }
 
-/// The same project for each version of the IDE does not count.
+/// The same project for each version of the IDE does not count, but samples often share a name too.
 fn is_one_of_many(file: &Path, folder: &Path) -> bool {
     let stem = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let entries =
         |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+    let among = folder.parent().map(stem).unwrap_or_default();
+    let is_sample = ["sample", "demo", "example"].iter().any(|word| among.contains(word));
     let is_other = |other: &PathBuf| {
         let mut programs = entries(other)
             .filter(|it| has_extension(it, &["dpr", "lpr", "dproj", "lpi"]))
             .peekable();
-        programs.peek().is_some() && programs.all(|it| stem(&it) != stem(file))
+        programs.peek().is_some() && (is_sample || programs.all(|it| stem(&it) != stem(file)))
     };
     folder.parent().is_some_and(|parent| entries(parent).filter(is_other).nth(MANY - 1).is_some())
 }

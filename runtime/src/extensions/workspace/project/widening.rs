@@ -8,6 +8,7 @@ use crate::extensions::workspace::confine::{Places, Role};
 use crate::extensions::workspace::text::has_extension;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// How the bot's project was opened.
 #[derive(Debug)]
@@ -35,19 +36,23 @@ impl ProjectLayout {
 /// counts, since the person may open that one next.
 pub(crate) fn widening(
     opening: Option<&Opening>,
+    members: &Members,
     places: &Places,
     path: &Path,
     text: &dyn Fn() -> Option<String>,
 ) -> [Vec<PathBuf>; 2] {
-    let (is_project, is_part) =
-        (reader_of(path).is_some(), has_extension(path, &["dproj", "optset"]));
-    let Some(text) = (is_project || is_part).then(text).flatten() else {
+    let is_option_set = has_extension(path, &["optset"]);
+    let text = (is_option_set || reader_of(path).is_some()).then(text).flatten();
+    // An option set that goes may have overridden a path.
+    let Some(text) = text.or_else(|| is_option_set.then(|| "<Project/>".to_owned())) else {
         return Default::default();
     };
-    let whole = opening
-        .map(|it| &*it.file)
-        .filter(|it| is_part && has_extension(it, &["dproj", "groupproj"]));
     let variables = opening.map(|it| it.variables.clone()).unwrap_or_default();
+    let whole = opening.map(|it| &*it.file).filter(|whole| {
+        has_extension(whole, &["dproj", "groupproj"])
+            && (is_option_set
+                || has_extension(path, &["dproj"]) && members.has(path, whole, &variables))
+    });
     let now = |path: &Path| match places.is_readable(path) {
         true if places.is_writable(path) => Right::Write,
         true => Right::Read,
@@ -70,15 +75,35 @@ pub(crate) fn widening(
     gained.map(Vec::from_iter)
 }
 
-fn reach(file: &Path, variables: &Variables, trial: Trial) -> Option<Reach> {
+/// The files that the opened group names, found once for all the files that a move carries.
+#[derive(Default)]
+pub(crate) struct Members(OnceLock<BTreeSet<String>>);
+
+impl Members {
+    fn has(&self, path: &Path, group: &Path, variables: &Variables) -> bool {
+        let key = |path: &Path| path.to_string_lossy().to_lowercase();
+        let named = self.0.get_or_init(|| {
+            let layouts = [false, true]
+                .map(|takes_all| tried(group, variables, Trial { changed: None, takes_all }));
+            let layouts = layouts.iter().flatten();
+            layouts
+                .flat_map(|it| it.sources().chain(it.missing.iter().map(PathBuf::as_path)))
+                .map(key)
+                .collect()
+        });
+        named.contains(&key(path))
+    }
+}
+
+fn tried(file: &Path, variables: &Variables, trial: Trial) -> Option<ProjectLayout> {
     // An option set is a piece of a `.dproj`, in the same form.
     let read = reader_of(file).unwrap_or(super::delphi::read);
-    let layout = ProjectLayout {
-        variables: variables.clone(),
-        trial: Some(trial),
-        ..ProjectLayout::new(file).ok()?
-    };
-    let layout = read(layout).ok()?;
+    let (variables, trial) = (variables.clone(), Some(trial));
+    read(ProjectLayout { variables, trial, ..ProjectLayout::new(file).ok()? }).ok()
+}
+
+fn reach(file: &Path, variables: &Variables, trial: Trial) -> Option<Reach> {
+    let layout = tried(file, variables, trial)?;
     let missing = layout.missing.iter().filter(|path| !path.starts_with(&layout.root));
     let granted = layout
         .grants()
