@@ -153,7 +153,7 @@ fn every_unit_of_a_package_is_compiled() {
     put(
         temp.path(),
         "p.lpk",
-        &format!("<CONFIG><Package><Files>{units}</Files></Package></CONFIG>"),
+        format!("<CONFIG><Package><Files>{units}</Files></Package></CONFIG>"),
     );
     put(temp.path(), "a.pas", "unit a; interface implementation end.");
     put(temp.path(), "b.pas", "unit b; interface broken implementation end.");

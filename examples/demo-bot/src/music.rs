@@ -1,6 +1,7 @@
 //! Free functions that take their state by reference.
 
 use crate::shared::{Shared, numbered, say, take};
+use schemars::JsonSchema;
 use selfknow::{Choice, Context, Embed, Json, Reply, View, command, group, tool};
 use serde::Serialize;
 
@@ -12,7 +13,7 @@ struct Music;
 
 pub struct Player(Shared<Deck>);
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, JsonSchema)]
 struct Deck {
     /// The first is playing.
     songs: Vec<String>,
@@ -21,7 +22,7 @@ struct Deck {
     repeat: Repeat,
 }
 
-#[derive(Choice, Clone, Copy, Default, Serialize)]
+#[derive(Choice, Clone, Copy, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Repeat {
     #[default]

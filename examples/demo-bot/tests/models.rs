@@ -43,6 +43,13 @@ fn tools_prints_every_format_for_this_caller() {
 }
 
 #[test]
+fn the_queue_has_an_output_schema() {
+    let tools = tools("mcp");
+    let queue = tools.as_array().unwrap().iter().find(|it| it["name"] == "get_queue").unwrap();
+    assert_eq!(queue["outputSchema"]["properties"]["paused"]["type"], "boolean");
+}
+
+#[test]
 fn strict_is_refused_where_there_is_no_such_mode() {
     for format in ["gemini", "mcp"] {
         let output = run(&format!("tools --strict --format {format}"), "");

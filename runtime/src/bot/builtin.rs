@@ -126,6 +126,9 @@ fn answering(entry: Entry) -> Entry {
         let reader = if private { Reader::Person } else { Reader::Model };
         let mut guide = view.guide_for(reader, &view.query(&topic).await);
         guide.is_for_model = !private;
+        if private {
+            guide.fold_twins();
+        }
         let text = guide.within(&Budget::tokens(ANSWER_TOKENS));
         Ok::<_, Error>(if private { Reply::new(text).ephemeral() } else { Reply::new(text) })
     })

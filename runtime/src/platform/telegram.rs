@@ -61,11 +61,10 @@ pub fn menus(bot: &Bot) -> Result<Vec<Value>, Problems> {
     let places = scene.offered_places();
     let default = json!({ "commands": menu(&scene.catalog, &places) });
     let mut editions = Vec::from_iter(snapshot.editions.0.iter().filter(|it| it.is_authored));
-    editions
-        .retain(|it| it.locale.language().len() == 2 && it.locale == it.locale.without_region());
+    editions.retain(|it| it.locale == it.locale.without_region());
     editions.order_by_key(|it| it.locale.is_traditional_chinese());
     let by_code: BTreeMap<_, _> =
-        inserted(editions.into_iter().map(|it| (it.locale.language(), it)));
+        inserted(editions.into_iter().filter_map(|it| Some((it.locale.short_code()?, it))));
     let translated = by_code.into_iter().map(|(code, edition)| {
         let commands = menu(&edition.catalogs(&snapshot.catalog).for_people, &places);
         json!({ "commands": commands, "language_code": code })

@@ -59,6 +59,8 @@ pub struct Guide {
     pub(super) lead: Lead,
     pub(super) language: Language,
     pub(crate) is_for_model: bool,
+    /// The tools that their commands stand for.
+    pub(super) folded: HashSet<String>,
 }
 
 /// What the best match is, and so what is printed first.
@@ -206,6 +208,18 @@ impl Guide {
         guide.with_groups(scene)
     }
 
+    /// To a person, a command and its tool are one thing, unless only one of them can be used.
+    pub(crate) fn fold_twins(&mut self) {
+        let twins = self.commands.iter().filter_map(|it| Some((it.entry.twin()?, &it.unavailable)));
+        let twins: HashSet<_> = twins.collect();
+        let tools =
+            self.abilities.extract_if(.., |it| twins.contains(&(it.entry.name(), &it.unavailable)));
+        self.folded = tools
+            .filter(|it| it.unavailable.is_none())
+            .map(|it| it.entry.name.to_string())
+            .collect();
+    }
+
     fn empty(scene: &Scene, kind: GuideKind, topic: &str) -> Self {
         let (senses, commands, abilities, groups, topics) = Default::default();
         let asked = crate::text::quoted(topic);
@@ -224,6 +238,7 @@ impl Guide {
             lead: Lead::Entry,
             language: scene.catalog.language.clone(),
             is_for_model: false,
+            folded: HashSet::new(),
         }
     }
 

@@ -86,7 +86,7 @@ impl Guide {
                     let first = &members[0].entry;
                     [title(first.group_title(), summary(first.group()))]
                         .into_iter()
-                        .chain(members.iter().map(headline_alone))
+                        .chain(members.iter().map(|it| headline_alone(it) + &self.or_ask(it)))
                         .collect::<Vec<_>>()
                 };
                 groups.flat_map(lines).collect()
@@ -151,9 +151,11 @@ impl Guide {
                 ));
                 let notes_belong_here =
                     first.entry.kind == EntryKind::Command || !has_commands(group);
-                lines.extend(
-                    members.into_iter().flat_map(|listing| self.entry_lines(listing, detail)),
-                );
+                lines.extend(members.into_iter().flat_map(|listing| {
+                    let mut lines = self.entry_lines(listing, detail);
+                    lines.iter_mut().take(1).for_each(|line| *line += &self.or_ask(listing));
+                    lines
+                }));
                 if is_full && notes_belong_here && !group.notes.is_empty() {
                     lines.push(say!(language, "Notes: {notes}", notes = group.notes));
                 }
@@ -196,6 +198,15 @@ impl Guide {
         }
         blocks.extend((!is_full).then(|| self.shortened()));
         blocks.join("\n\n")
+    }
+
+    fn or_ask(&self, listing: &Listing) -> String {
+        match listing.entry.twin().is_some_and(|tool| self.folded.contains(tool))
+            && listing.entry.kind == EntryKind::Command
+        {
+            true => format!(" {}", say!(self.language, "(or just ask me)")),
+            false => String::new(),
+        }
     }
 
     fn entry_lines(&self, listing: &Listing, detail: Detail) -> Vec<String> {

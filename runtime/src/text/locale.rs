@@ -4,10 +4,14 @@ use std::fmt;
 
 /// Regions whose form of a language is taken for the language itself, besides those that are
 /// spelled as it is, such as `de-DE`.
-const HOMES: [&str; 12] = [
-    "cs-CZ", "da-DK", "el-GR", "en-US", "et-EE", "hi-IN", "ja-JP", "ko-KR", "nb-NO", "sv-SE",
-    "uk-UA", "vi-VN",
+const HOMES: [&str; 13] = [
+    "cs-CZ", "da-DK", "el-GR", "en-US", "et-EE", "hi-IN", "ja-JP", "ko-KR", "nb-NO", "sr-SP",
+    "sv-SE", "uk-UA", "vi-VN",
 ];
+
+/// Codes that Java, Android and others still send, and the languages that they mean.
+const RENAMED: [(&str, &str); 5] =
+    [("no", "nb"), ("iw", "he"), ("in", "id"), ("ji", "yi"), ("tl", "fil")];
 
 /// One form for each locale: `zh_tw`, `zh-TW` and `zh-Hant` are equal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,8 +46,8 @@ impl Locale {
 
     fn settle(&mut self) {
         let Self { language, script, region } = self;
-        if language == "no" {
-            "nb".clone_into(language);
+        if let Some((_, new)) = RENAMED.iter().find(|(old, _)| old == language) {
+            (*new).clone_into(language);
         } else if language == "zh" && script.is_empty() {
             script.push_str(if ["TW", "HK", "MO"].contains(&&**region) { "hant" } else { "hans" });
         }
@@ -57,6 +61,16 @@ impl Locale {
 
     pub(crate) fn language(&self) -> &str {
         &self.language
+    }
+
+    /// Its language's code of two letters, if it has one.
+    pub(crate) fn short_code(&self) -> Option<&str> {
+        Some(if self.language == "fil" { "tl" } else { &self.language }).filter(|it| it.len() == 2)
+    }
+
+    #[cfg(feature = "translations")]
+    pub(crate) fn without_script(&self) -> Self {
+        Self { script: String::new(), ..self.clone() }
     }
 
     /// What it falls back to. The script stays, so Traditional Chinese never becomes Simplified.
@@ -96,6 +110,10 @@ fn each_locale_has_one_form() {
         ("es-419", "es-419"),
         ("sr-Latn", "sr@latin sr-latn"),
         ("nb", "no nb_NO"),
+        ("he", "iw"),
+        ("id", "in in_ID"),
+        ("fil", "tl"),
+        ("sr", "sr_SP"),
     ] {
         for spelling in spellings.split(' ') {
             assert_eq!(Locale::parse(spelling), Locale::parse(form), "{spelling}");

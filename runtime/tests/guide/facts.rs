@@ -134,3 +134,24 @@ fn people_get_a_tools_summary_and_the_model_gets_it_all() {
     let answer = pollster::block_on(view.call("get_bot_guide", r#"{"topic": "wipe"}"#));
     assert_has(&answer.unwrap().text(), "ALWAYS ask first.");
 }
+
+#[test]
+fn help_names_a_command_and_its_tool_once() {
+    mod dice {
+        /// Roll a die.
+        #[selfknow::command(tool)]
+        pub fn roll() -> String {
+            "4".into()
+        }
+
+        pub fn bot() -> selfknow::Builder {
+            selfknow::Bot::builder().include(selfknow::module!())
+        }
+    }
+    let view = view(dice::bot());
+    for typed in ["/help", "/help roll"] {
+        let help = pollster::block_on(view.run(typed)).unwrap().text();
+        assert_eq!(help.matches("Roll a die.").count(), 1, "{help}");
+        assert_has(&help, "- `/roll`: Roll a die. (or just ask me)");
+    }
+}

@@ -5,6 +5,8 @@ mod images;
 mod kinds;
 #[cfg(feature = "office")]
 mod office;
+#[cfg(feature = "office")]
+mod office_structure;
 mod pdf_layout;
 mod pdfs;
 mod texts;

@@ -7,13 +7,17 @@ const BUDGETS: [&str; 3] = ["budget.xlsx", "budget.xls", "budget.ods"];
 const SHEET: &str = "xl/worksheets/sheet1.xml";
 const DOCUMENT: &str = "word/document.xml";
 
-fn read(file: Attachment) -> String {
+pub fn read(file: Attachment) -> String {
     printed(&open(&view(), file)[1..])
 }
 
 /// A copy in which one part is changed.
-fn edited(name: &str, part: &str, edit: impl Fn(String) -> String) -> Attachment {
-    let mut source = zip::ZipArchive::new(Cursor::new(file(name).bytes().to_vec())).unwrap();
+pub fn edited(name: &str, part: &str, edit: impl Fn(String) -> String) -> Attachment {
+    with_part(&file(name), part, edit)
+}
+
+fn with_part(file: &Attachment, part: &str, edit: impl Fn(String) -> String) -> Attachment {
+    let mut source = zip::ZipArchive::new(Cursor::new(file.bytes().to_vec())).unwrap();
     let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..source.len() {
         let mut entry = source.by_index(index).unwrap();
@@ -26,10 +30,10 @@ fn edited(name: &str, part: &str, edit: impl Fn(String) -> String) -> Attachment
         copy.start_file(part, SimpleFileOptions::default()).unwrap();
         copy.write_all(edit(text).as_bytes()).unwrap();
     }
-    Attachment::new(name, copy.finish().unwrap().into_inner())
+    Attachment::new(file.name(), copy.finish().unwrap().into_inner())
 }
 
-fn document(body: &str) -> Attachment {
+pub fn document(body: &str) -> Attachment {
     edited("lease.docx", DOCUMENT, |_| format!("<w:document><w:body>{body}</w:body></w:document>"))
 }
 
@@ -37,7 +41,7 @@ fn document(body: &str) -> Attachment {
 fn a_document_keeps_its_numbers_tables_changes_and_notes() {
     let expected = r"```
 # Lease of the café
-The room has 40 m^2 & a yard.[footnote 2]
+The room has 40 m^(2) & a yard.[footnote 2]
 1. Rent is [struck out: 800] 900.
 2. Pets are [deleted: not ]allowed:
   (a) cats
@@ -46,7 +50,7 @@ The room has 40 m^2 & a yard.[footnote 2]
 | Item | Debit | Credit |
 | Rent | 900 |  |
 | (as above) |  | 50 |
-| Left \| over |  | 850 |
+| Left \| over | (as left) | 850 |
 
 See the rules <https://example.com/rules>.
 
@@ -89,7 +93,7 @@ fn each_format_of_a_workbook_gives_the_same_tables() {
 | 1 | Item | Debit | Credit | Due |
 | 2 | Rent | 900.1 |  | 2026-03-01 |
 | 3 | Refund<br>家賃 |  | 900.3 | 2026-03-31 14:30:00 |
-| 9 | 7.5% | 01234 | #DIV/0! | 36:05:00 |
+| 9 | 8% [exactly 7.5%] | 01234 | #DIV/0! | 36:05:00 |
 ```
 [Sheet 2, "Old", hidden]
 ```
@@ -180,13 +184,15 @@ fn what_would_multiply_in_memory_is_refused_or_never_expanded() {
     let long = format!("<w:p><w:t>{}</w:t></w:p>", "a".repeat(9 << 20));
     assert!(cause(document(&long)).starts_with("one paragraph, row or slide of it is too large"));
 
-    let styles =
-        format!("<numFmt formatCode='{}'/>{}</numFmts>", "0".repeat(1 << 20), "<xf/>".repeat(300));
-    let copies = edited("budget.xlsx", "xl/styles.xml", |xml| xml.replace("</numFmts>", &styles));
-    assert!(cause(copies).starts_with("it has too many styles"));
-
-    let strings = edited("budget.xlsx", "xl/sharedStrings.xml", |xml| xml + &" ".repeat(97 << 20));
-    assert!(cause(strings).starts_with("it holds too much text"));
+    let long = format!("<si><t>{}</t></si>", " ".repeat(4 << 20));
+    let strings = edited("budget.xlsx", "xl/sharedStrings.xml", |_| format!("<sst>{long}</sst>"));
+    let cells = format!(
+        "<worksheet><sheetData><row>{}</row></sheetData></worksheet>",
+        "<c t='s'><v>0</v></c>".repeat(100_000)
+    );
+    assert!(
+        cause(with_part(&strings, SHEET, |_| cells.clone())).starts_with("it has too much markup")
+    );
 
     let far = edited("budget.xlsx", SHEET, |xml| xml.replace("r=\"E9\"", "r=\"XFD1048576\""));
     assert!(read(far).contains("| 1048576 |  |  |  |  | 36:05:00 |"));
@@ -229,7 +235,7 @@ fn an_old_workbook_is_surveyed_before_it_is_loaded() {
 
 #[test]
 fn damage_never_crashes() {
-    for name in BUDGETS.into_iter().chain(["lease.docx", "talk.pptx"]) {
+    for name in BUDGETS.into_iter().chain(["lease.docx", "talk.pptx", "rota.xls"]) {
         survives_damage(&view(), &file(name), if name.ends_with(".xls") { 300 } else { 20 });
     }
 }

@@ -138,3 +138,22 @@ fn gettext_finds_no_fault_in_our_own_files() {
         gettext(folder.path(), "msgfmt --check -o a.mo a.po");
     }
 }
+
+#[test]
+fn a_file_is_found_by_its_script_and_by_an_older_code() {
+    let guide = |tag: &str, name: &str, header: &str| {
+        let text = GERMAN.replace("Language: de", &format!("Language: {header}"));
+        let translations = Translations::new().with_file(name, &text).unwrap();
+        view(&builder().translations(translations).build().unwrap(), tag).guide("volume")
+    };
+    for (tag, name, header) in [
+        ("sr-Latn", "sr@latin.po", "sr_SP"),
+        ("sr", "sr.po", "sr_SP"),
+        ("iw", "he.po", "he"),
+        ("in", "id.po", "id_ID"),
+        ("tl", "fil.po", "fil"),
+    ] {
+        assert!(guide(tag, name, header).contains("Die Lautstärke"), "{name}");
+    }
+    assert!(!guide("sr", "sr@latin.po", "sr_SP").contains("Die Lautstärke"));
+}

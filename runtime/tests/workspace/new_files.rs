@@ -19,7 +19,7 @@ fn a_file_that_has_changed_since_it_was_read_is_not_overwritten() {
 #[test]
 fn a_new_file_has_the_line_endings_of_its_project() {
     let (crlf, lf) = ("a\r\nb\r\n", "a\nb\n");
-    let cases: [(&[(&str, &str)], &str, &str); 8] = [
+    let cases: [(&[_], &str, &str); 8] = [
         (&[], "Two.pas", lf),
         (&[("One.PAS", crlf)], "Src/New/Two.pas", crlf),
         (&[("App.dproj", crlf), ("App.dpr", crlf)], "Two.pas", crlf),

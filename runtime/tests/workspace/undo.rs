@@ -13,7 +13,9 @@ fn picture(folder: &Path) -> BTreeMap<PathBuf, String> {
         let metadata = path.symlink_metadata().unwrap();
         let content =
             (fs::read_link(&path).ok(), metadata.is_file().then(|| fs::read(&path).unwrap()));
-        all.extend(metadata.is_dir().then(|| picture(&path)).unwrap_or_default());
+        if metadata.is_dir() {
+            all.extend(picture(&path));
+        }
         all.insert(path, format!("{:?} {content:?}", metadata.permissions()));
     }
     all

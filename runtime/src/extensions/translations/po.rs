@@ -178,12 +178,19 @@ fn locale(name: &str, header: Option<&str>) -> Result<Locale, String> {
     })?;
     // A longer name, such as `bot.po` or `my-bot.po`, need not be meant as a locale.
     let is_meant = |named: &Locale| {
-        named.language().len() == 2 && *named != named.without_region()
+        named.short_code().is_some() && *named != named.without_region()
             || stem.len() == 2
             || named.language() == stated.language()
     };
     match named.filter(is_meant) {
         Some(named) if named.without_region() == stated => Ok(named),
+        // Poedit leaves the script out of the header.
+        Some(named)
+            if named.without_script().without_region() == stated.without_region()
+                && named != named.without_script() =>
+        {
+            Ok(named)
+        }
         Some(named) if named != stated && named != stated.without_region() => Err(format!(
             "is named for `{named}`, and its `Language` header says `{stated}`; correct one of them"
         )),

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Makes the files in this folder. Needs ImageMagick, ffmpeg, LibreOffice with its Python, Ghostscript and qpdf.
+# Makes the files in this folder. Needs ImageMagick, ffmpeg, LibreOffice with its Python, XlsxWriter, Ghostscript and qpdf.
+# Those in `structure` were written with python-docx, python-pptx, openpyxl and XlsxWriter, and are not made here.
 set -eu
 cd "$(dirname "$0")"
 tmp=$(mktemp -d)
@@ -44,6 +45,8 @@ convert halves.png halves.png -compress Group4 fax.tif
 soffice --headless --convert-to docx sources/lease.fodt
 soffice --headless --convert-to pptx sources/talk.fodp
 for format in xlsx xls ods; do soffice --headless --convert-to $format sources/budget.fods; done
+python3 sources/rota.py
+for format in xls ods; do soffice --headless --convert-to $format rota.xlsx; done
 PYTHONPATH=/usr/lib/libreoffice/program SAL_USE_VCLPLUGIN=svp /usr/bin/python3 sources/lock.py
 
 printf '<html><head><meta charset="utf-8"></head><body><p dir="rtl">שלום עולם 2026<p dir="rtl">مرحبا بالعالم (123)<p>The word سلام means peace.' > "$tmp/right-to-left.html"

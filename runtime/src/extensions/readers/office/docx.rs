@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::excerpt::Excerpt;
+use super::figure::Reader;
 use super::inline::Inline;
+use super::marks::aside;
 use super::numbering::Numbering;
 use super::package::Package;
 use super::xml::Step;
@@ -18,12 +20,15 @@ const ASIDES: [(&str, &str); 5] = [
     ("footer", "ftr"),
 ];
 
+/// These may hold the whole body, so they are not taken whole.
+const WRAPPERS: [&str; 6] = ["document", "body", "tbl", "sdt", "sdtContent", "customXml"];
+
 pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
     let links = package.links(main)?;
-    let parts = |kind| links.iter().filter(move |it| it.kind == kind && package.has(&it.target));
+    let parts = |kind| package.parts(&links, kind);
     let mut numbering = Numbering::default();
     for part in parts("styles").take(1).chain(parts("numbering").take(1)) {
-        numbering.learn(package.list(&part.target)?)?;
+        numbering.learn(package.list(part)?)?;
     }
     let mut inline = Inline::new(numbering);
     inline.follow(&links);
@@ -33,17 +38,13 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
     let mut seen = HashSet::new();
     for (kind, item) in ASIDES {
         for part in parts(kind) {
-            inline.follow(&package.links(&part.target)?);
-            let mut stream = package.stream(&part.target)?;
-            while let Some(aside) = stream.next_of(&[item])?.filter(|_| !excerpt.is_cut()) {
-                let label = match (aside.attribute("id"), aside.attribute("author")) {
-                    (Some(id), Some(author)) => format!("{item} {id}, by {author}"),
-                    (Some(id), None) => format!("{item} {id}"),
-                    (None, _) => kind.to_owned(),
-                };
-                let text = inline.content(&aside);
-                let line = format!("[{label}] {}", text.trim());
-                if !text.trim().is_empty() && seen.insert(line.clone()) {
+            inline.follow(&package.links(part)?);
+            let mut stream = package.stream(part)?;
+            while let Some(it) = stream.next_of(&[item])?.filter(|_| !excerpt.is_cut()) {
+                let label = it.attribute("id").map_or(kind.to_owned(), |id| format!("{item} {id}"));
+                let line =
+                    aside(&label, it.attribute("author"), &(inline.content(&it) + &inline.rest()));
+                if !line.is_empty() && seen.insert(line.clone()) {
                     excerpt.gap();
                     excerpt.line(&line);
                 }
@@ -59,17 +60,16 @@ fn body(
     inline: &mut Inline,
     excerpt: &mut Excerpt,
 ) -> Result<(), Unreadable> {
-    const BLOCKS: [&str; 4] = ["p", "tr", "altChunk", "Fallback"];
     let mut stream = package.stream(main)?;
-    while let Some(step) = stream.next(&BLOCKS)?.filter(|_| !excerpt.is_cut()) {
+    let is_block = |name: &str| !WRAPPERS.contains(&name);
+    while let Some(step) = stream.next_where(&is_block)?.filter(|_| !excerpt.is_cut()) {
         match step {
-            Step::Element(it) if BLOCKS.contains(&it.name.as_str()) => {
-                excerpt.line(&inline.text(&it))
-            }
+            Step::Element(it) if is_block(&it.name) => excerpt.line(&inline.text(&it)),
             Step::Element(it) if it.name == "tbl" => excerpt.gap(),
             Step::End(name) if name == "tbl" => excerpt.gap(),
             _ => {}
         }
     }
+    excerpt.line(&inline.rest());
     Ok(())
 }

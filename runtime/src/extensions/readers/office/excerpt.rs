@@ -82,13 +82,3 @@ impl Excerpt {
         }
     }
 }
-
-/// One row of a table. Nothing in a cell can start another cell or row.
-pub(super) fn row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
-    let mut line = String::from("|");
-    for cell in cells {
-        let cell = cell.as_ref().trim().replace('|', "\\|").replace("\r\n", "\n");
-        line.extend([" ", &cell.replace(['\n', '\r'], "<br>"), " |"]);
-    }
-    line
-}

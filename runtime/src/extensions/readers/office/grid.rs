@@ -1,25 +1,60 @@
 //! A sheet as a table with its column letters and row numbers. Empty rows and columns are left out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
-use super::excerpt::{Excerpt, MAX_SECTIONS, row};
+use super::excerpt::{Excerpt, MAX_SECTIONS};
+use super::marks::{self, AS_ABOVE, AS_LEFT, hidden, link, row};
 use crate::extensions::readers::unreadable::Unreadable;
 use crate::text::{counted, quoted};
 
 /// Sheets that are named in the note on those not read.
 const MAX_NAMED: usize = 20;
 
+/// Of a link that is set on a range, this many rows and columns get the address.
+const MAX_LINKED: usize = 32;
+
+/// A row and a column, counted from zero.
+pub(super) type Place = (u32, u32);
+
+/// Hidden rows or columns: the last of each stretch, by its first.
+#[derive(Default)]
+pub(super) struct Hidden(BTreeMap<u32, u32>);
+
+impl Hidden {
+    pub(super) fn add(&mut self, first: u32, last: u32) {
+        match self.0.last_entry().filter(|it| it.get().checked_add(1) == Some(first)) {
+            Some(mut stretch) => drop(stretch.insert(last)),
+            None => drop(self.0.insert(first, last)),
+        }
+    }
+
+    fn mark(&self, index: u32, name: String) -> String {
+        let is_hidden = self.0.range(..=index).next_back().is_some_and(|(_, last)| index <= *last);
+        if is_hidden { name + " (hidden)" } else { name }
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Grid {
     rows: BTreeMap<u32, BTreeMap<u32, String>>,
     max_rows: usize,
     /// `None` once there is more than the excerpt can take.
     room: Option<usize>,
     goes_on: bool,
+    pub(super) hidden_rows: Hidden,
+    pub(super) hidden_columns: Hidden,
+    /// The last cell of each merged range, by its first.
+    merges: HashMap<Place, Place>,
+    links: HashMap<Place, Rc<str>>,
+    /// Comments and drawings, which follow the table.
+    asides: Vec<String>,
+    aside_room: usize,
 }
 
 impl Grid {
-    /// Takes a cell, counted from zero. Answers whether later cells are still wanted.
-    pub(super) fn put(&mut self, (row, column): (u32, u32), text: &str) -> bool {
+    /// Takes a cell. Answers whether later cells are still wanted.
+    pub(super) fn put(&mut self, (row, column): Place, text: &str) -> bool {
         let Some(room) = self.room else { return false };
         if self.is_past(row) {
             return false;
@@ -41,34 +76,85 @@ impl Grid {
     }
 
     /// Whether the row is below the last one that can be shown.
-    pub(super) fn is_past(&self, row: u32) -> bool {
+    fn is_past(&self, row: u32) -> bool {
         let is_full = self.goes_on || self.room.is_none();
         is_full && self.rows.last_key_value().is_none_or(|(last, _)| row > *last)
     }
 
-    /// Lets the rows that are in take further cells, after the room has run out below them.
-    pub(super) fn reopen(&mut self, room: usize) {
-        self.goes_on |= self.room.is_none();
-        self.room = Some(room);
+    /// Comes after the first cell is put.
+    pub(super) fn merge(&mut self, first: Place, last: Place) {
+        if self.rows.get(&first.0).is_some_and(|it| it.contains_key(&first.1)) {
+            self.merges.insert(first, last);
+        }
+    }
+
+    /// Comes after the cells are put.
+    pub(super) fn link(&mut self, first: Place, last: Place, address: &str) {
+        let address: Rc<str> = marks::address(address).into();
+        for (row, cells) in self.rows.range(first.0..=last.0.max(first.0)).take(MAX_LINKED) {
+            let columns = cells.range(first.1..=last.1.max(first.1)).take(MAX_LINKED);
+            self.links.extend(columns.map(|(column, _)| ((*row, *column), address.clone())));
+        }
+    }
+
+    pub(super) fn comment(&mut self, place: Place, author: Option<&str>, text: &str) {
+        self.aside(marks::aside(&format!("comment on {}", name(place)), author, text));
+    }
+
+    /// What lies over the cells: a text box's text, or the mark of something else.
+    pub(super) fn drawing(&mut self, place: Option<Place>, text: &str) {
+        let label = place.map_or("drawn".into(), |it| format!("drawn at {}", name(it)));
+        self.aside(marks::aside(&label, None, text));
+    }
+
+    pub(super) fn aside(&mut self, line: String) {
+        // One more than fits is kept, so that the excerpt says where it stops.
+        if !line.is_empty() && self.aside_room > 0 {
+            self.aside_room = self.aside_room.saturating_sub(line.chars().count());
+            self.asides.push(line);
+        }
     }
 
     fn write(&self, excerpt: &mut Excerpt) {
         let columns: BTreeSet<u32> = self.rows.values().flat_map(|it| it.keys().copied()).collect();
-        excerpt
-            .line(&row([String::new()].into_iter().chain(columns.iter().map(|it| letters(*it)))));
-        for (index, cells) in &self.rows {
+        let heads = columns.iter().map(|it| self.hidden_columns.mark(*it, letters(*it)));
+        excerpt.line(&row([String::new()].into_iter().chain(heads)));
+        // The merged ranges that reach this row: the first row and the last cell, by the first column.
+        let mut open = BTreeMap::<u32, (u32, Place)>::new();
+        for (&index, cells) in &self.rows {
             if excerpt.is_cut() {
                 return;
             }
-            let number = (u64::from(*index) + 1).to_string();
-            let cells = columns.iter().map(|it| cells.get(it).map_or("", String::as_str));
-            excerpt.line(&row([number.as_str()].into_iter().chain(cells)));
+            open.retain(|_, (_, last)| index <= last.0);
+            let texts = columns.iter().map(|&column| {
+                let text = cells.get(&column).map_or("", String::as_str);
+                let text = link(text, self.links.get(&(index, column)).map_or("", |it| it));
+                match open.range(..=column).next_back().filter(|(_, (_, last))| column <= last.1) {
+                    Some((_, (top, _))) => format!(
+                        "{} {}",
+                        if *top < index { AS_ABOVE } else { AS_LEFT },
+                        hidden(&text)
+                    ),
+                    None => {
+                        open.extend(
+                            self.merges.get(&(index, column)).map(|last| (column, (index, *last))),
+                        );
+                        text
+                    }
+                }
+            });
+            let number = self.hidden_rows.mark(index, (u64::from(index) + 1).to_string());
+            excerpt.line(&row([number].into_iter().chain(texts)));
         }
         if self.goes_on && !excerpt.is_cut() {
             let read = counted(self.rows.len(), "row");
             excerpt.note(&format!("Stopped after {read}; the sheet goes on."));
         }
     }
+}
+
+fn name((row, column): Place) -> String {
+    format!("{}{}", letters(column), u64::from(row) + 1)
 }
 
 fn letters(column: u32) -> String {
@@ -92,7 +178,7 @@ impl<'a> Sheets<'a> {
         &mut self,
         name: &str,
         is_hidden: bool,
-        fill: impl FnOnce(&mut Grid, usize) -> Result<(), Unreadable>,
+        fill: impl FnOnce(&mut Grid) -> Result<(), Unreadable>,
     ) -> Result<(), Unreadable> {
         self.count += 1;
         if self.excerpt.is_cut() || self.count > MAX_SECTIONS {
@@ -104,14 +190,21 @@ impl<'a> Sheets<'a> {
             return Ok(());
         }
         let (max_rows, room) = (self.excerpt.max_rows, self.excerpt.room());
-        let mut grid = Grid { rows: BTreeMap::new(), max_rows, room: Some(room), goes_on: false };
-        fill(&mut grid, room)?;
+        let mut grid = Grid {
+            max_rows,
+            room: Some(room),
+            aside_room: room.saturating_add(1),
+            ..Grid::default()
+        };
+        fill(&mut grid)?;
         let hidden = if is_hidden { ", hidden" } else { "" };
         let empty = if grid.rows.is_empty() { ", has no filled cells" } else { "" };
         self.excerpt.note(&format!("Sheet {}, {}{hidden}{empty}", self.count, quoted(name)));
         if !grid.rows.is_empty() {
             grid.write(self.excerpt);
         }
+        self.excerpt.gap();
+        grid.asides.iter().for_each(|line| self.excerpt.line(line));
         Ok(())
     }
 

@@ -1,86 +1,154 @@
-//! The text of a paragraph or a table's row. Word and PowerPoint name most of their markup alike.
+//! The text of a paragraph, a table's row or a shape. Word, PowerPoint and the drawings of Excel name
+//! most of their markup alike.
 
 use std::collections::HashMap;
+use std::mem::{replace, take};
+use std::rc::Rc;
 
-use super::excerpt::row;
+use super::bullets::{Bullets, Levels};
+use super::fields::{self, Fields};
+use super::figure::{self, Reader};
+use super::look::{Look, Runs};
+use super::marks::{self, AS_ABOVE, AS_LEFT, around, left_out, link, row};
+use super::math;
 use super::numbering::Numbering;
 use super::package::Link;
-use super::xml::Element;
-use crate::text::{clipped, one_line};
+use super::symbols::{self, Font};
+use super::xml::{Element, is_on};
 
 /// Word allows 63 columns.
 const MAX_SPAN: usize = 63;
-const MAX_ADDRESS: usize = 200;
+/// Bytes of addresses that are written whole. Any number of words can link to one long address.
+const MAX_ADDRESSES: usize = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct Inline {
-    numbering: Numbering,
+    /// Only a Word document has this.
+    numbering: Option<Numbering>,
+    bullets: Bullets,
+    fields: Fields,
     /// Web addresses, by the id of the link.
-    addresses: HashMap<String, String>,
+    addresses: HashMap<String, Rc<str>>,
+    address_bytes: usize,
+    /// What the paragraph's style gives to its runs.
+    look: Look,
+    /// A large first letter, which Word saves as a paragraph of its own.
+    initial: String,
 }
 
 impl Inline {
     pub(super) fn new(numbering: Numbering) -> Self {
-        Self { numbering, ..Self::default() }
+        Self { numbering: Some(numbering), ..Self::default() }
     }
 
     /// Each part has links of its own.
     pub(super) fn follow(&mut self, links: &[Link]) {
         let web = links.iter().filter(|link| link.kind == "hyperlink");
-        self.addresses = web.map(|it| (it.id.clone(), clipped(&it.target, MAX_ADDRESS))).collect();
+        self.addresses = web.map(|it| (it.id.clone(), marks::address(&it.target).into())).collect();
+    }
+
+    /// A shape of a slide, whose lists have these marks unless it says otherwise.
+    pub(super) fn shape(&mut self, shape: &Element, usual: Levels) -> String {
+        self.bullets.usual = usual;
+        let text = figure::read(shape, self);
+        self.bullets = Bullets::default();
+        text.trim_matches('\n').to_owned()
     }
 
     pub(super) fn text(&mut self, element: &Element) -> String {
         match element.name.as_str() {
-            "t" | "delText" => element.children.iter().map(|it| it.text.as_str()).collect(),
+            "" => String::new(),
+            "t" | "delText" => self.look.letters(&element.own_text()),
             "p" => self.paragraph(element),
             "tr" => self.row(element) + "\n",
-            "r" => marked(self.content(element), element.at(&["rPr"])),
             "tab" | "ptab" => "\t".into(),
             "br" | "cr" => "\n".into(),
             "noBreakHyphen" => "-".into(),
-            "sym" => symbol(element).into(),
-            "ins" | "moveTo" => around("[inserted: ", self.content(element), "]"),
-            "del" | "moveFrom" => around("[deleted: ", self.content(element), "]"),
+            "sym" => symbol(element),
+            "ins" | "moveTo" => around("[inserted: ", &self.content(element), "]"),
+            "del" | "moveFrom" => around("[deleted: ", &self.content(element), "]"),
             "footnoteReference" | "endnoteReference" | "commentReference" => {
                 let kind = element.name.trim_end_matches("Reference");
                 format!("[{kind} {}]", element.attribute("id").unwrap_or_default())
             }
-            "hyperlink" => match element.link().and_then(|id| self.addresses.get(id)).cloned() {
-                Some(address) => format!("{} <{address}>", self.content(element)),
-                None => self.content(element),
-            },
-            "ffData" => form_field(element),
-            "drawing" | "pict" | "object" | "pic" | "graphicFrame" => self.figure(element),
-            "altChunk" => "[embedded text, not read]\n".into(),
-            "rt" => around("(", self.content(element), ")"),
-            "sup" => around("^(", self.content(element), ")"),
-            "sub" => around("_(", self.content(element), ")"),
-            "num" => around("(", self.content(element), ")/"),
-            "den" => around("(", self.content(element), ")"),
-            "d" => {
-                let side = |name, usual| element.value(&["dPr", name]).unwrap_or(usual);
-                format!("{}{}{}", side("begChr", "("), self.content(element), side("endChr", ")"))
+            "hyperlink" => {
+                let place = around("#", element.attribute("anchor").unwrap_or_default(), "");
+                let address = self.address(element).map(|it| format!("{it}{place}"));
+                link(&self.content(element), &address.unwrap_or_default())
             }
-            "deg" => around("root ", self.content(element), " of "),
-            "rad" => around("√(", self.content(element), ")"),
-            "nary" => {
-                let operator = element.value(&["naryPr", "chr"]).unwrap_or("∫");
-                format!("{operator}{}", self.content(element))
+            "fldChar" => self.fields.at(element),
+            "instrText" | "delInstrText" => {
+                self.fields.add_code(&element.own_text());
+                String::new()
             }
-            // A fallback repeats its sibling, for older programs.
-            "Fallback" | "pPr" | "rPr" | "sdtPr" | "tcPr" | "trPr" => String::new(),
-            _ => self.content(element),
+            "fldSimple" => {
+                self.content(element)
+                    + &fields::ending(element.attribute("instr").unwrap_or_default())
+            }
+            "drawing" | "pict" | "object" => figure::read(element, self),
+            "altChunk" | "subDoc" => left_out("embedded text", "") + "\n",
+            "rt" => around("(", &self.content(element), ")"),
+            // A fallback repeats its sibling for older programs, and serves us where that is empty.
+            "AlternateContent" => {
+                let mut forms = element.children.iter().map(|form| self.content(form));
+                forms.find(|text| !text.trim().is_empty()).unwrap_or_default()
+            }
+            "Fallback" | "lstStyle" | "extLst" | "tblGrid" => String::new(),
+            properties if properties.ends_with("Pr") => String::new(),
+            _ => math::written(element, &mut |it| self.content(it))
+                .unwrap_or_else(|| self.unknown(element)),
         }
     }
 
-    pub(super) fn content(&mut self, element: &Element) -> String {
-        element.children.iter().map(|child| self.text(child)).collect()
+    /// What it wraps is read. Text of its own, or a part that it links to, is named.
+    fn unknown(&mut self, element: &Element) -> String {
+        let has_more = element.link().is_some() || !element.own_text().trim().is_empty();
+        let mark = if has_more { left_out(&element.name, "") } else { String::new() };
+        mark + &self.content(element)
     }
 
     fn paragraph(&mut self, paragraph: &Element) -> String {
-        let label = self.numbering.label(paragraph.at(&["pPr"]));
-        around(&label, self.content(paragraph), "\n")
+        let properties = paragraph.at(&["pPr"]);
+        let look = self.styled(paragraph.value(&["pPr", "pStyle"]), Look::default());
+        let (outer, initial) = (replace(&mut self.look, look), take(&mut self.initial));
+        let label = self.numbering.as_mut().map(|it| it.label(properties));
+        let text = initial + &self.content(paragraph);
+        self.look = outer;
+        let frame = paragraph.at(&["pPr", "framePr"]);
+        if frame.is_some_and(|it| matches!(it.attribute("dropCap"), Some("drop" | "margin")))
+            && text.len() < 40
+        {
+            self.initial = text;
+            return String::new();
+        }
+        match text.trim().is_empty() {
+            // Its number may be all that a table's cell shows.
+            true => around("", label.unwrap_or_default().trim_matches(['#', '-', ' ']), "\n"),
+            // On a slide, an empty paragraph does not count.
+            false => label.unwrap_or_else(|| self.bullets.label(properties)) + &text + "\n",
+        }
+    }
+
+    /// A first letter that no paragraph has followed.
+    pub(super) fn rest(&mut self) -> String {
+        take(&mut self.initial)
+    }
+
+    fn styled(&self, style: Option<&str>, usual: Look) -> Look {
+        match &self.numbering {
+            Some(numbering) => numbering.look(style, usual),
+            None => usual,
+        }
+    }
+
+    fn run(&mut self, run: &Element) -> (String, Look) {
+        let look = self.styled(run.value(&["rPr", "rStyle"]), self.look.clone());
+        // A run of an equation has properties of both kinds.
+        let mut look = run.all("rPr").fold(look, |look, it| look.with(Some(it)));
+        look.address = run.at(&["rPr", "hlinkClick"]).and_then(|it| self.address(it));
+        let outer = replace(&mut self.look, look);
+        let text = self.content(run);
+        (text, replace(&mut self.look, outer))
     }
 
     fn row(&mut self, tr: &Element) -> String {
@@ -93,92 +161,55 @@ impl Inline {
             .iter()
             .filter_map(|it| if it.name == "tc" { Some(it) } else { it.find("tc") });
         for cell in own {
-            let merge = cell.at(&["tcPr", "vMerge"]);
-            let continues = merge.is_some_and(|it| it.attribute("val") != Some("restart"));
-            cells.push(match continues || is_on(cell.attribute("vMerge")) {
-                true => "(as above)".into(),
-                false => self.content(cell),
-            });
+            let continues = |name| {
+                let merge = cell.at(&["tcPr", name]);
+                merge.is_some_and(|it| it.attribute("val") != Some("restart"))
+                    || is_on(cell.attribute(name))
+            };
+            self.bullets = Bullets::default();
+            let text = match (continues("vMerge"), continues("hMerge")) {
+                (true, _) => AS_ABOVE.into(),
+                (_, true) => AS_LEFT.into(),
+                _ => self.content(cell),
+            };
             let span = columns(cell.value(&["tcPr", "gridSpan"])).unwrap_or(1);
-            cells.extend((1..span).map(|_| String::new()));
+            let covered = if text.trim().is_empty() { "" } else { AS_LEFT };
+            cells.extend([text].into_iter().chain((1..span).map(|_| covered.into())));
         }
         let line = row(cells);
         if tr.at(&["trPr", "del"]).is_some() { line + " [row deleted]" } else { line }
     }
+}
 
-    /// A text box gives its text. Anything else is named, so that its absence is no secret.
-    fn figure(&mut self, figure: &Element) -> String {
-        let text = self.content(figure);
-        if !text.trim().is_empty() {
-            return format!("\n{}\n", text.trim());
+impl Reader for Inline {
+    fn content(&mut self, element: &Element) -> String {
+        if element.name == "txBody" {
+            self.bullets =
+                Bullets::of(take(&mut self.bullets.usual).with(element.at(&["lstStyle"])));
         }
-        let kinds = [
-            ("chart", "chart"),
-            ("relIds", "diagram"),
-            ("blip", "picture"),
-            ("imagedata", "picture"),
-        ];
-        let Some((_, kind)) = kinds.into_iter().find(|(name, _)| figure.find(name).is_some())
-        else {
-            return String::new();
-        };
-        let properties = figure.find("docPr").or_else(|| figure.find("cNvPr"));
-        let caption = one_line(properties.and_then(|it| it.attribute("descr")).unwrap_or_default());
-        format!("[{kind}, not shown{}]", around(": ", caption, ""))
-    }
-}
-
-fn around(before: &str, text: String, after: &str) -> String {
-    if text.trim().is_empty() { text } else { format!("{before}{text}{after}") }
-}
-
-fn is_on(value: Option<&str>) -> bool {
-    matches!(value, Some("1" | "true" | "on"))
-}
-
-/// Whether a switch such as `<w:strike/>` is there, and is not turned off by its value.
-fn is_set(parent: &Element, name: &str) -> bool {
-    parent.at(&[name]).is_some_and(|it| it.attribute("val").is_none() || is_on(it.attribute("val")))
-}
-
-/// A run with those of its styles that change what it means.
-fn marked(text: String, style: Option<&Element>) -> String {
-    let Some(style) = style else { return text };
-    let raised = style.number("baseline").is_some_and(|percent| percent > 0);
-    let text = match raised || style.value(&["vertAlign"]) == Some("superscript") {
-        true if !text.starts_with('[') => around("^", text, ""),
-        _ => text,
-    };
-    let struck = style.attribute("strike").is_some_and(|kind| kind != "noStrike");
-    if is_set(style, "vanish") {
-        around("[hidden: ", text, "]")
-    } else if struck || is_set(style, "strike") || is_set(style, "dstrike") {
-        around("[struck out: ", text, "]")
-    } else {
-        text
-    }
-}
-
-fn symbol(sym: &Element) -> &'static str {
-    let code = sym.attribute("char").unwrap_or_default().to_ascii_uppercase();
-    match (sym.attribute("font"), code.trim_start_matches("F0")) {
-        (Some("Wingdings"), "FE" | "FD" | "78") | (Some("Wingdings 2"), "52" | "53" | "54") => {
-            "[x]"
+        let mut runs = Runs::default();
+        for child in &element.children {
+            let (text, look) = match child.name.as_str() {
+                "r" | "fld" => self.run(child),
+                _ => (self.text(child), Look::default()),
+            };
+            runs.push(&text, &look);
         }
-        (Some("Wingdings"), "A8" | "6F" | "71") | (Some("Wingdings 2"), "A3") => "[ ]",
-        (Some("Wingdings"), "FC") => "✓",
-        (Some("Wingdings"), "FB") => "✗",
-        _ => "[symbol]",
+        runs.finish()
+    }
+
+    fn address(&mut self, link: &Element) -> Option<Rc<str>> {
+        let address = self.addresses.get(link.link()?)?;
+        self.address_bytes = self.address_bytes.saturating_add(address.len());
+        Some(if self.address_bytes > MAX_ADDRESSES { "…".into() } else { address.clone() })
     }
 }
 
-fn form_field(field: &Element) -> String {
-    if let Some(tick) = field.at(&["checkBox"]) {
-        let state = if tick.at(&["checked"]).is_some() { "checked" } else { "default" };
-        return if is_set(tick, state) { "[x]" } else { "[ ]" }.into();
-    }
-    let Some(list) = field.at(&["ddList"]) else { return String::new() };
-    let chosen = list.value(&["result"]).or_else(|| list.value(&["default"]));
-    let entry = list.all("listEntry").nth(chosen.and_then(|it| it.parse().ok()).unwrap_or(0));
-    entry.and_then(|it| it.attribute("val")).unwrap_or_default().into()
+fn symbol(sym: &Element) -> String {
+    let code = u32::from_str_radix(sym.attribute("char").unwrap_or_default(), 16).ok();
+    let letter = code
+        .and_then(char::from_u32)
+        .filter(|it| !it.is_control() || !it.is_ascii())
+        .unwrap_or('\u{f000}');
+    symbols::read(&letter.to_string(), sym.attribute("font").and_then(Font::named), None)
 }

@@ -3,18 +3,30 @@
 //! The content decides the format, since people rename these files and platforms mistype them.
 
 mod biff;
+mod bullets;
+mod counting;
 mod docx;
 mod excerpt;
 mod fault;
+mod fields;
+mod figure;
 mod grid;
 mod inline;
+mod layout;
+mod look;
+mod marks;
+mod math;
 mod numbering;
 mod ods;
+mod overlay;
 mod package;
 mod pptx;
+mod strings;
+mod symbols;
 mod value;
 mod work;
 mod xls;
+mod xls_overlay;
 mod xlsx;
 mod xml;
 
@@ -34,9 +46,9 @@ impl Builder {
     /// text and tables. A file is cut after `attachments.office.max_chars` characters (40,000), and
     /// a sheet after `attachments.office.max_rows` rows (200).
     ///
-    /// Documents keep their clause numbers, tracked changes and notes. Pictures and charts in
-    /// documents and slides are only named. A spreadsheet gives its dates as `2026-03-01` and its
-    /// numbers unrounded, and its comments, pictures and charts are left out.
+    /// The text keeps what changes its meaning: list marks, links, equations, comments, and what is merged,
+    /// hidden, struck out, raised or lowered. A number reads as its cell shows it, with the exact value
+    /// if that differs. A picture, a chart or another object is only named, in its place.
     ///
     /// At most 1,000 slides or sheets are read. Reading also stops after a million tags and cells,
     /// and 25 more for each of `max_chars`, whether or not they hold text. These are refused:
@@ -44,7 +56,6 @@ impl Builder {
     /// - A part that unpacks to over 100 MiB, or all parts to over 256 MiB.
     /// - Over 8 MiB in one paragraph, row or slide, or over 128 levels of nesting.
     /// - An XLS of over 4 million cells.
-    /// - An XLSX whose text and largest sheet could take over 480 MiB.
     ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_office_files().build()?;
@@ -121,7 +132,7 @@ fn read_parts(bytes: &[u8], package: &Package, excerpt: &mut Excerpt) -> Result<
     match package.stream(&main)?.root()?.as_str() {
         "document" => docx::read(package, &main, excerpt),
         "presentation" => pptx::read(package, &main, excerpt),
-        "workbook" => xlsx::read(bytes, package, &main, excerpt),
+        "workbook" => xlsx::read(package, &main, excerpt),
         _ => Err(fault::other_format(bytes)),
     }
 }

@@ -1,20 +1,26 @@
-//! The marks that Word puts before headings and list items. A file does not hold the numbers, and
-//! a contract refers to its clauses by them.
+//! Word's styles and lists. A file does not hold the numbers of its headings and items, and a
+//! contract refers to its clauses by them.
 
 use std::collections::HashMap;
 
+use super::counting::written;
+use super::look::Look;
+use super::marks::{around, item};
+use super::symbols::bullet;
 use super::xml::{Element, Stream};
 use crate::extensions::readers::unreadable::Unreadable;
 use crate::text::clipped;
 
-const LEVELS: usize = 9;
+pub(super) const LEVELS: usize = 9;
+/// Styles may be based on each other in a circle.
+const MAX_ANCESTORS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Numbering {
     styles: HashMap<String, Style>,
     lists: HashMap<String, List>,
     /// Several lists may count on in one scheme.
-    schemes: HashMap<String, Vec<Level>>,
+    schemes: HashMap<String, Scheme>,
 }
 
 #[derive(Default)]
@@ -23,20 +29,35 @@ struct Style {
     heading: Option<usize>,
     list: Option<String>,
     level: Option<usize>,
+    /// What it adds to the look of its text.
+    look: Look,
 }
 
 struct List {
     scheme: String,
+    /// Those that differ from the scheme's.
+    levels: Vec<Level>,
     /// Levels and their new first numbers, which hold when the list is first used.
     restarts: Vec<(usize, u32)>,
 }
 
+struct Scheme {
+    levels: Vec<Level>,
+    /// The style whose list has the levels instead.
+    style: Option<String>,
+    counts: [Option<u32>; LEVELS],
+}
+
 struct Level {
+    depth: usize,
     start: u32,
     format: String,
     /// Such as `%1.%2)`.
     pattern: String,
-    count: Option<u32>,
+    /// Whether the levels above it are written in digits here.
+    is_legal: bool,
+    /// It starts anew after an item that is less deep than this.
+    restarts_below: usize,
 }
 
 impl Style {
@@ -48,6 +69,7 @@ impl Style {
             heading: level(&["outlineLvl"]),
             list: value(&["numPr", "numId"]).map(Into::into),
             level: level(&["numPr", "ilvl"]),
+            look: Look::default(),
         }
     }
 }
@@ -59,16 +81,21 @@ impl Numbering {
             let id = |name| it.attribute(name).unwrap_or_default().to_owned();
             match it.name.as_str() {
                 "style" => {
-                    let parent = it.value(&["basedOn"]).map(Into::into);
-                    let mut style = Style { parent, ..Style::of(it.at(&["pPr"])) };
+                    let parent: Option<String> = it.value(&["basedOn"]).map(Into::into);
+                    let look = self.look(parent.as_deref(), Look::default()).with(it.at(&["rPr"]));
+                    let mut style = Style { parent, look, ..Style::of(it.at(&["pPr"])) };
                     let name = it.value(&["name"]).unwrap_or_default().to_ascii_lowercase();
                     let named = (0..LEVELS).find(|level| name == format!("heading {}", level + 1));
                     style.heading = style.heading.or(named);
                     self.styles.insert(id("styleId"), style);
                 }
                 "abstractNum" => {
-                    let levels = it.all("lvl").take(LEVELS).map(Level::new).collect();
-                    self.schemes.insert(id("abstractNumId"), levels);
+                    let levels = it.all("lvl").take(LEVELS).enumerate().map(Level::new).collect();
+                    let style = it.value(&["numStyleLink"]).map(Into::into);
+                    self.schemes.insert(
+                        id("abstractNumId"),
+                        Scheme { levels, style, counts: Default::default() },
+                    );
                 }
                 _ => drop(self.lists.insert(id("numId"), List::new(&it))),
             }
@@ -76,100 +103,114 @@ impl Numbering {
         Ok(())
     }
 
+    /// The look of a text in this style, which adds to `usual`.
+    pub(super) fn look(&self, style: Option<&str>, usual: Look) -> Look {
+        let own = style.and_then(|it| self.styles.get(it)).map(|it| &it.look);
+        own.cloned().unwrap_or_default().or(&usual)
+    }
+
     /// What stands before the paragraph with these properties. Each call counts an item.
     pub(super) fn label(&mut self, properties: Option<&Element>) -> String {
-        if let Some(depth) = properties.and_then(slide_bullet) {
-            return "  ".repeat(depth) + "- ";
-        }
         let own = Style::of(properties);
-        // Styles may be based on each other in a circle.
         let chain = || {
-            std::iter::successors(Some(&own), |it| self.styles.get(it.parent.as_ref()?)).take(16)
+            std::iter::successors(Some(&own), |it| self.styles.get(it.parent.as_ref()?))
+                .take(MAX_ANCESTORS)
         };
         let heading = chain().find_map(|it| it.heading);
         let level = chain().find_map(|it| it.level).unwrap_or(0);
         let list = chain().find_map(|it| it.list.clone());
-        let number = list.and_then(|list| self.count(&list, level)).filter(|it| !it.is_empty());
-        match (heading, number.map(|number| number + " ")) {
-            (Some(depth), number) => "#".repeat(depth + 1) + " " + &number.unwrap_or_default(),
-            (None, Some(number)) => "  ".repeat(level) + &number,
-            (None, None) => String::new(),
+        let mark = list.and_then(|list| self.count(&list, level)).unwrap_or_default();
+        match heading {
+            Some(depth) => "#".repeat(depth + 1) + " " + &around("", &mark, " "),
+            None => item(level, &mark),
         }
+    }
+
+    fn scheme_of(&self, list: &str) -> Option<String> {
+        let own = &self.lists.get(list)?.scheme;
+        let of_style = || {
+            self.lists.get(self.styles.get(self.schemes.get(own)?.style.as_ref()?)?.list.as_ref()?)
+        };
+        Some(of_style().map_or(own, |it| &it.scheme).clone())
     }
 
     fn count(&mut self, list: &str, depth: usize) -> Option<String> {
-        let list = self.lists.get_mut(list)?;
-        let levels = self.schemes.get_mut(&list.scheme)?;
-        let restart = list.restarts.iter().position(|(level, _)| *level == depth);
-        let restart = restart.map(|at| list.restarts.swap_remove(at).1);
-        levels.iter_mut().skip(depth + 1).for_each(|deeper| deeper.count = None);
-        let level = levels.get_mut(depth)?;
-        level.count = restart.or(Some(level.count.map_or(level.start, |it| it.saturating_add(1))));
-        if level.format == "bullet" {
-            return Some("-".into());
+        let scheme = self.scheme_of(list)?;
+        let Scheme { levels: usual, counts, .. } = self.schemes.get_mut(&scheme)?;
+        let List { levels: special, restarts, .. } = self.lists.get_mut(list)?;
+        let level = |depth| special.iter().chain(&*usual).find(|it| it.depth == depth);
+        let own = level(depth)?;
+        for (at, count) in counts.iter_mut().enumerate() {
+            let Some(level) = level(at) else { continue };
+            let restart = restarts.iter().position(|(level, _)| *level == at && at <= depth);
+            *count = match restart.map(|it| restarts.swap_remove(it).1) {
+                None if at > depth => count.filter(|_| depth >= level.restarts_below),
+                // An item below a level that has not begun uses up that level's first number.
+                None => {
+                    Some(count.map_or(level.start, |it| it.saturating_add((at == depth).into())))
+                }
+                restart => restart,
+            };
         }
-        let pattern = level.pattern.clone();
-        let fill = |label: String, (level, place): (&Level, usize)| {
-            label.replace(&format!("%{place}"), &level.number())
-        };
-        Some(levels.iter().zip(1..).fold(pattern, fill).trim().to_owned())
+        if own.format == "bullet" {
+            return Some(bullet(&own.pattern));
+        }
+        let mut label = own.pattern.clone();
+        for (at, level) in (0..LEVELS).filter_map(|at| Some((at, level(at)?))) {
+            let format = if own.is_legal && level.format != "decimalZero" {
+                "decimal"
+            } else {
+                &level.format
+            };
+            label = label.replace(
+                &format!("%{}", at + 1),
+                &written(counts[at].unwrap_or(level.start), format),
+            );
+        }
+        Some(label.trim().to_owned())
     }
-}
-
-/// How deep a slide's paragraph is, if it says itself that it is an item.
-fn slide_bullet(properties: &Element) -> Option<usize> {
-    let depth = properties.number("lvl").unwrap_or(0).min(LEVELS as u32) as usize;
-    let has = |name| properties.at(&[name]).is_some();
-    (depth > 0 || has("buChar") || has("buAutoNum")).then_some(depth)
 }
 
 impl List {
     fn new(num: &Element) -> Self {
-        let restart = |it: &Element| {
-            Some((it.number("ilvl")? as usize, it.at(&["startOverride"])?.number("val")?))
+        let changes = || {
+            num.all("lvlOverride")
+                .take(LEVELS)
+                .filter_map(|it| Some((it.number("ilvl")? as usize, it)))
+        };
+        let restart = |(depth, it): (usize, &Element)| {
+            Some((depth, it.at(&["startOverride"])?.number("val")?))
         };
         Self {
             scheme: num.value(&["abstractNumId"]).unwrap_or_default().into(),
-            restarts: num.all("lvlOverride").take(LEVELS).filter_map(restart).collect(),
+            levels: changes()
+                .filter_map(|(depth, it)| Some(Level::new((depth, it.at(&["lvl"])?))))
+                .collect(),
+            restarts: changes().filter_map(restart).collect(),
         }
     }
 }
 
 impl Level {
-    fn new(level: &Element) -> Self {
+    fn new((place, level): (usize, &Element)) -> Self {
+        let number = |name| level.at(&[name])?.number("val");
+        let format =
+            level.find("numFmt").and_then(|it| it.attribute("format").or(it.attribute("val")));
+        let pattern = clipped(level.value(&["lvlText"]).unwrap_or_default(), 60);
+        // A font of signs would make something else of `%1`.
+        let look = Look::default().with(level.at(&["rPr"]).filter(|_| format == Some("bullet")));
         Self {
-            start: level.at(&["start"]).and_then(|it| it.number("val")).unwrap_or(0),
-            format: level.value(&["numFmt"]).unwrap_or_default().into(),
-            pattern: clipped(level.value(&["lvlText"]).unwrap_or_default(), 60),
-            count: None,
-        }
-    }
-
-    fn number(&self) -> String {
-        match (self.format.as_str(), self.count.unwrap_or(self.start)) {
-            ("none", _) => String::new(),
-            ("decimalZero", count) => format!("{count:02}"),
-            ("lowerLetter", count @ 1..=260) => letters(count).to_ascii_lowercase(),
-            ("upperLetter", count @ 1..=260) => letters(count),
-            ("lowerRoman", count @ 1..4000) => roman(count).to_ascii_lowercase(),
-            ("upperRoman", count @ 1..4000) => roman(count),
-            (_, count) => count.to_string(),
+            depth: level.number("ilvl").map_or(place, |it| it as usize),
+            start: number("start").unwrap_or(0),
+            format: one_word(format.unwrap_or_default()),
+            pattern: look.letters(&pattern),
+            is_legal: level.switch("isLgl") == Some(true),
+            restarts_below: number("lvlRestart").map_or(LEVELS, |it| it as usize),
         }
     }
 }
 
-/// After Z, Word counts AA, BB and so on.
-fn letters(count: u32) -> String {
-    let letter = char::from(b'A' + ((count - 1) % 26) as u8);
-    letter.to_string().repeat(count.div_ceil(26) as usize)
-}
-
-fn roman(mut count: u32) -> String {
-    let worths = [1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1];
-    let mut numeral = String::new();
-    for (worth, sign) in worths.into_iter().zip("M CM D CD C XC L XL X IX V IV I".split(' ')) {
-        numeral += &sign.repeat((count / worth) as usize);
-        count %= worth;
-    }
-    numeral
+/// A name that is repeated in a label must not hold a `%1` of its own.
+fn one_word(format: &str) -> String {
+    clipped(format, 30).replace(['%', '\n'], "")
 }

@@ -66,12 +66,7 @@ impl<'a> Package<'a> {
         self.parts.contains_key(&key(name))
     }
 
-    /// Each part's name, in lower case, and its size.
-    pub(super) fn sizes(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.parts.iter().map(|(name, (_, size))| (name.as_str(), *size))
-    }
-
-    fn bytes(&self, name: &str) -> Result<Vec<u8>, Unreadable> {
+    pub(super) fn bytes(&self, name: &str) -> Result<Vec<u8>, Unreadable> {
         let &(index, size) = self.parts.get(&key(name)).ok_or_else(|| damaged(()))?;
         let left = self.allowance.get().checked_sub(size);
         self.allowance.set(left.ok_or_else(|| unpacks_past(MAX_TOTAL))?);
@@ -94,6 +89,31 @@ impl<'a> Package<'a> {
             }
             _ => self.stream(name),
         }
+    }
+
+    /// The parts of one kind that these links lead to.
+    pub(super) fn parts<'l>(&self, links: &'l [Link], kind: &str) -> impl Iterator<Item = &'l str> {
+        links.iter().filter(move |it| it.kind == kind && self.has(&it.target)).map(|it| &*it.target)
+    }
+
+    /// The names of those who have commented, by their ids, from the parts of these kinds.
+    pub(super) fn names<const N: usize>(
+        &self,
+        links: &[Link],
+        kinds: [&str; N],
+        elements: &[&str],
+    ) -> Result<HashMap<String, String>, Unreadable> {
+        let mut names = HashMap::new();
+        for part in kinds.iter().filter_map(|kind| self.parts(links, kind).next()) {
+            let mut stream = self.list(part)?;
+            while let Some(it) = stream.next_of(elements)? {
+                let name = it.attribute("name").or(it.attribute("displayName"));
+                names.extend(
+                    it.attribute("id").zip(name).map(|(id, name)| (id.into(), name.into())),
+                );
+            }
+        }
+        Ok(names)
     }
 
     /// The links of a part, or with no name those of the package.

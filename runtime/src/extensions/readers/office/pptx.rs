@@ -1,12 +1,15 @@
-//! Slides, in the order in which they are shown, each with its speaker's notes.
+//! Slides, in the order in which they are shown, each with its comments and its speaker's notes.
 
 use std::collections::HashMap;
 
 use super::excerpt::{Excerpt, MAX_SECTIONS};
 use super::fault::damaged;
+use super::figure::Reader;
 use super::inline::Inline;
-use super::package::Package;
-use super::xml::Element;
+use super::layout::{Frame, Layout, in_reading_order, role};
+use super::marks::{aside, hidden, left_out};
+use super::package::{Link, Package};
+use super::xml::{Element, is_on};
 use crate::extensions::readers::unreadable::Unreadable;
 use crate::text::one_line;
 
@@ -15,55 +18,141 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
     let targets: HashMap<_, _> = links.iter().map(|it| (it.id.as_str(), &it.target)).collect();
     let order = package.stream(main)?.next_of(&["sldIdLst"])?.unwrap_or_default();
     let total = order.all("sldId").count();
+    let authors = package.names(&links, ["commentAuthors", "authors"], &["cmAuthor", "author"])?;
+    let mut deck = Deck { package, authors, layouts: HashMap::new() };
     for (entry, number) in order.all("sldId").zip(1..) {
         if excerpt.is_cut() || number > MAX_SECTIONS {
             excerpt.note(&format!("Slides from {number} of {total} on were not read."));
             break;
         }
         let part = entry.link().and_then(|id| targets.get(id)).ok_or_else(|| damaged(()))?;
-        slide(package, part, &format!("Slide {number} of {total}"), excerpt)?;
+        deck.slide(part, &format!("Slide {number} of {total}"), excerpt)?;
     }
     Ok(())
 }
 
-fn slide(
-    package: &Package,
-    part: &str,
-    name: &str,
-    excerpt: &mut Excerpt,
-) -> Result<(), Unreadable> {
-    let slide = package.stream(part)?.next_of(&["sld"])?.ok_or_else(|| damaged(()))?;
-    let is_hidden = matches!(slide.attribute("show"), Some("0" | "false"));
-    excerpt.note(&format!("{name}{}", if is_hidden { ", hidden" } else { "" }));
+struct Deck<'a> {
+    package: &'a Package<'a>,
+    /// Those who have commented, by their ids.
+    authors: HashMap<String, String>,
+    /// Layouts and masters, by their parts.
+    layouts: HashMap<String, Layout>,
+}
 
-    let mut inline = Inline::default();
-    let is_title = |shape: &&Element| matches!(role(shape), Some("title" | "ctrTitle"));
-    for title in shapes(&slide).filter(is_title) {
-        let title = one_line(&inline.text(title));
-        if !title.is_empty() {
-            excerpt.line(&format!("# {title}"));
+impl Deck<'_> {
+    fn slide(&mut self, part: &str, name: &str, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
+        let package = self.package;
+        let slide = package.stream(part)?.next_of(&["sld"])?.ok_or_else(|| damaged(()))?;
+        let is_hidden = matches!(slide.attribute("show"), Some("0" | "false"));
+        excerpt.note(&format!("{name}{}", if is_hidden { ", hidden" } else { "" }));
+
+        let (links, mut inline) = (package.links(part)?, Inline::default());
+        inline.follow(&links);
+        for title in shapes(&slide).filter(|shape| role(shape) == Some("title")) {
+            let title = one_line(&inline.shape(title, Default::default()));
+            if !title.is_empty() {
+                excerpt.line(&format!("# {title}"));
+            }
         }
-    }
-    for shape in shapes(&slide).filter(|shape| !is_title(shape) && role(shape) != Some("sldNum")) {
-        excerpt.line(inline.text(shape).trim_matches('\n'));
+        let others =
+            shapes(&slide).filter(|shape| !matches!(role(shape), Some("title" | "sldNum")));
+        let texts = texts(&mut { others }, self.layout(&links)?, &mut inline);
+        texts.iter().for_each(|text| excerpt.line(text));
+        let background = slide.at(&["cSld", "bg"]).and_then(|it| it.find("blip"));
+        let marks = [
+            ("background picture", background),
+            ("form control", slide.at(&["cSld", "controls", "AlternateContent"])),
+        ];
+        marks
+            .iter()
+            .filter(|(_, it)| it.is_some())
+            .for_each(|(kind, _)| excerpt.line(&left_out(kind, "")));
+
+        for link in package.parts(&links, "comments") {
+            let mut stream = package.stream(link)?;
+            while let Some(comment) = stream.next_of(&["cm"])?.filter(|_| !excerpt.is_cut()) {
+                let replies = comment.all("replyLst").flat_map(|list| list.all("reply"));
+                [&comment]
+                    .into_iter()
+                    .chain(replies)
+                    .for_each(|it| excerpt.line(&self.comment(it)));
+            }
+        }
+        if let Some(part) = package.parts(&links, "notesSlide").next() {
+            let page = package.stream(part)?.next_of(&["notes"])?.unwrap_or_default();
+            inline.follow(&package.links(part)?);
+            let mut notes =
+                shapes(&page).filter(|shape| matches!(role(shape), Some("body") | None));
+            excerpt.line(&aside(
+                "speaker's notes",
+                None,
+                &self::texts(&mut notes, &Layout::default(), &mut inline).join("\n"),
+            ));
+        }
+        Ok(())
     }
 
-    if let Some(link) = package.links(part)?.iter().find(|link| link.kind == "notesSlide") {
-        let page = package.stream(&link.target)?.next_of(&["notes"])?.unwrap_or_default();
-        let notes = shapes(&page).filter(|shape| matches!(role(shape), Some("body") | None));
-        let notes: String = notes.map(|shape| inline.text(shape)).collect();
-        if !notes.trim().is_empty() {
-            excerpt.line(&format!("[speaker's notes] {notes}"));
+    fn layout(&mut self, links: &[Link]) -> Result<&Layout, Unreadable> {
+        let package = self.package;
+        let part = package.parts(links, "slideLayout").next().unwrap_or_default();
+        if !part.is_empty() && !self.layouts.contains_key(part) {
+            let links = package.links(part)?;
+            let master = package.parts(&links, "slideMaster").next().unwrap_or_default();
+            if !master.is_empty() && !self.layouts.contains_key(master) {
+                self.layouts
+                    .insert(master.into(), Layout::read(package, master, &Layout::default())?);
+            }
+            let layout =
+                Layout::read(package, part, self.layouts.entry(master.into()).or_default())?;
+            self.layouts.insert(part.into(), layout);
         }
+        Ok(self.layouts.entry(part.into()).or_default())
     }
-    Ok(())
+
+    fn comment(&self, comment: &Element) -> String {
+        let author = comment.attribute("authorId").and_then(|id| self.authors.get(id));
+        let body = comment.at(&["txBody"]).map(|it| Inline::default().content(it));
+        let text = body.or_else(|| comment.at(&["text"]).map(Element::own_text));
+        aside("comment", author.map(String::as_str), &text.unwrap_or_default())
+    }
+}
+
+/// A group is read as a whole, where it stands.
+fn texts(
+    shapes: &mut dyn Iterator<Item = &Element>,
+    layout: &Layout,
+    inline: &mut Inline,
+) -> Vec<String> {
+    let (mut placed, mut frame) = (Vec::new(), Frame::default());
+    for shape in shapes.filter(|it| !it.name.is_empty()) {
+        let inherited = layout.of(shape);
+        let text = match shape.name.as_str() {
+            "grpSp" => {
+                let text = texts(&mut shape.children.iter(), layout, inline).join("\n");
+                let properties = shape.at(&["nvGrpSpPr", "cNvPr"]);
+                if is_on(properties.and_then(|it| it.attribute("hidden"))) {
+                    hidden(&text)
+                } else {
+                    text
+                }
+            }
+            "AlternateContent" => {
+                let mut forms =
+                    shape.children.iter().map(|it| texts(&mut it.children.iter(), layout, inline));
+                forms.find(|it| !it.is_empty()).unwrap_or_default().join("\n")
+            }
+            "sp" | "pic" | "graphicFrame" | "cxnSp" | "contentPart" => {
+                inline.shape(shape, inherited.levels)
+            }
+            _ => inline.text(shape),
+        };
+        // One that does not say where it stands follows the one before it.
+        frame = inherited.frame.unwrap_or(frame);
+        placed.extend((!text.trim().is_empty()).then_some((frame, text)));
+    }
+    in_reading_order(placed)
 }
 
 fn shapes(page: &Element) -> impl Iterator<Item = &Element> {
     page.at(&["cSld", "spTree"]).into_iter().flat_map(|tree| &tree.children)
-}
-
-/// Which of the layout's places a shape fills.
-fn role(shape: &Element) -> Option<&str> {
-    shape.at(&["nvSpPr", "nvPr", "ph"])?.attribute("type")
 }

@@ -20,9 +20,19 @@ impl Work {
         Self(Rc::new(Cell::new(max_chars.saturating_mul(FOR_EACH_CHAR).saturating_add(BASE))))
     }
 
+    /// For a sheet, whose cells are counted instead of its tags.
+    pub(super) fn unbounded() -> Self {
+        Self::for_chars(usize::MAX)
+    }
+
     pub(super) fn spend(&self) -> Result<(), Unreadable> {
-        self.0.set(self.0.get().checked_sub(1).ok_or_else(Self::refusal)?);
-        Ok(())
+        self.spend_many(1)
+    }
+
+    pub(super) fn spend_many(&self, count: usize) -> Result<(), Unreadable> {
+        let left = self.0.get().checked_sub(count);
+        self.0.set(left.unwrap_or(0));
+        left.map(drop).ok_or_else(Self::refusal)
     }
 
     pub(super) fn is_spent(&self) -> bool {

@@ -1,20 +1,30 @@
 //! XLS workbooks, which calamine loads whole.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 
-use calamine::{Reader, SheetVisible, Xls, XlsError, XlsOptions};
+use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions};
 
-use super::biff::Units;
+use super::biff::{Book, SHARED_STRING, SHORT_NUMBERS, double_word, word};
 use super::excerpt::Excerpt;
 use super::fault::{damaged, too_large};
-use super::grid::Sheets;
-use super::value::shown;
+use super::grid::{Place, Sheets};
+use super::look::{Look, Runs};
+use super::marks::left_out;
+use super::value::{CellStyle, Format};
+use super::xls_overlay;
 use crate::extensions::readers::unreadable::Unreadable;
 
 /// Counts every cell of the rectangle around a sheet's filled ones.
 const MAX_CELLS: usize = 4_000_000;
 
-pub(super) fn read(bytes: &[u8], units: &Units, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
+/// The other records that hold one cell: a formula, a number, a text, a truth value and a short number.
+const CELLS: [usize; 5] = [0x0006, 0x0203, 0x0204, 0x0205, 0x027E];
+
+/// A cell's style, and its shared string if it has one.
+type Cell = (u16, Option<u32>);
+
+pub(super) fn read(bytes: &[u8], survey: &Book, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
     let mut options = XlsOptions::default();
     options.max_cells = MAX_CELLS;
     let mut book =
@@ -24,18 +34,71 @@ pub(super) fn read(bytes: &[u8], units: &Units, excerpt: &mut Excerpt) -> Result
         })?;
     let mut sheets = Sheets::new(excerpt);
     for (index, sheet) in book.sheets_metadata().to_vec().into_iter().enumerate() {
-        sheets.add(&sheet.name, sheet.visible != SheetVisible::Visible, |grid, _| {
+        sheets.add(&sheet.name, sheet.visible != SheetVisible::Visible, |grid| {
+            if sheet.typ == SheetType::ChartSheet {
+                grid.drawing(None, &left_out("chart", ""));
+                return Ok(());
+            }
+            let cells = cells(survey, index);
             let range = book.worksheet_range(&sheet.name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, value) in range.used_cells() {
                 let place = (top + row as u32, left + column as u32);
-                if !grid.put(place, &shown(value, units.at(index, place))) {
+                if !grid.put(place, &shown(survey, value, cells.get(&place))) {
                     break;
                 }
             }
+            xls_overlay::add(survey, index, grid);
             Ok(())
         })?;
     }
     sheets.finish();
     Ok(())
+}
+
+fn cells(book: &Book, sheet: usize) -> HashMap<Place, Cell> {
+    let mut cells = HashMap::new();
+    for (kind, data, _) in book.sheet(sheet).filter(|(.., is_own)| *is_own) {
+        let (row, column) = (word(data, 0) as u32, word(data, 2) as u32);
+        if kind == SHORT_NUMBERS {
+            let numbers = data.get(4..).unwrap_or_default().chunks_exact(6).zip(column..);
+            cells.extend(
+                numbers.map(|(cell, column)| ((row, column), (word(cell, 0) as u16, None))),
+            );
+        } else if kind == SHARED_STRING || CELLS.contains(&kind) {
+            let string = (kind == SHARED_STRING).then(|| double_word(data, 6) as u32);
+            cells.insert((row, column), (word(data, 4) as u16, string));
+        }
+    }
+    cells
+}
+
+fn shown(book: &Book, value: &Data, cell: Option<&Cell>) -> String {
+    let style = cell.and_then(|(style, _)| book.styles.get(usize::from(*style)));
+    let CellStyle { format, look } = style.cloned().unwrap_or_default();
+    look.mark(&match value {
+        Data::Int(whole) => format.show(*whole as f64, book.is_1904),
+        Data::Float(value) => format.show(*value, book.is_1904),
+        Data::DateTime(time) if matches!(*format, Format::Plain | Format::Unknown(_)) => {
+            Format::Moment(None).show(time.as_f64(), book.is_1904)
+        }
+        Data::DateTime(time) => format.show(time.as_f64(), book.is_1904),
+        Data::Bool(is_true) => is_true.to_string().to_uppercase(),
+        Data::String(text) => {
+            let string = cell.and_then(|(_, string)| book.strings.get((*string)? as usize));
+            return format.show_text(in_runs(book, text, string.map_or(&[], |it| &it.fonts), look));
+        }
+        other => other.to_string(),
+    })
+}
+
+fn in_runs(book: &Book, text: &str, fonts: &[u8], mut look: Look) -> String {
+    let (units, mut runs, mut start) = (Vec::from_iter(text.encode_utf16()), Runs::default(), 0);
+    let changes = fonts.chunks_exact(4).map(|it| (word(it, 0), book.font(word(it, 2))));
+    for (end, next) in changes.chain([(units.len(), Look::default())]) {
+        let end = end.clamp(start, units.len());
+        runs.push(&look.letters(&String::from_utf16_lossy(&units[start..end])), &look);
+        (start, look) = (end, next);
+    }
+    runs.finish()
 }

@@ -1,143 +1,194 @@
-//! XLSX workbooks. Only the top of each sheet is parsed.
+//! XLSX workbooks. Only the top of each sheet is parsed, and what follows its rows.
+//!
+//! calamine gives no runs within a cell, and would parse a whole sheet again for its merged cells
+//! and for its links.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use memchr::memmem::rfind;
 
 use super::excerpt::Excerpt;
-use super::fault::{damaged, too_large};
-use super::grid::{Grid, Sheets};
+use super::grid::{Grid, Place, Sheets};
+use super::look::Look;
+use super::marks::{address_in, left_out, link};
+use super::overlay::{Overlay, place};
 use super::package::Package;
-use super::value::{Unit, shown};
+use super::strings::{self, Strings};
+use super::value::{CellStyle, Format, MAX_FORMATS, iso_date};
 use super::work::Work;
-use super::xml::Step;
+use super::xml::{Element, Step, Stream, is_on};
 use crate::extensions::readers::unreadable::Unreadable;
 
-/// What may be held at once: the strings, at up to five times their size, the other tables, and one
-/// cell, at four times its size. A cell may fill its whole sheet.
-const MAX_HELD: u64 = 480 << 20;
-/// What the tables of styles and sheets may come to once they are loaded.
-const MAX_TABLE: usize = 256 << 20;
-/// Bytes of formulas in the rows that are read of one sheet.
-const MAX_FORMULAS: usize = 32 << 20;
+struct Book<'a> {
+    package: &'a Package<'a>,
+    styles: Vec<CellStyle>,
+    strings: Strings,
+    is_1904: bool,
+    /// Those who have commented, by their ids.
+    persons: HashMap<String, String>,
+}
 
-pub(super) fn read(
-    bytes: &[u8],
-    package: &Package,
-    main: &str,
-    excerpt: &mut Excerpt,
-) -> Result<(), Unreadable> {
-    check_tables(package, main)?;
-    let file =
-        Rationed { file: Cursor::new(bytes), left: bytes.len().saturating_mul(8) + (1 << 16) };
-    let mut book = Xlsx::new(file).map_err(damaged)?;
-    let mut sheets = Sheets::new(excerpt);
-    for sheet in book.sheets_metadata().to_vec() {
-        sheets.add(
-            &sheet.name,
-            sheet.visible != SheetVisible::Visible,
-            |grid, room| match sheet.typ {
-                SheetType::WorkSheet => {
-                    fill(&mut book, &sheet.name, grid, room, &package.work).map_err(damaged)
-                }
-                _ => Ok(()),
-            },
-        )?;
+pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
+    let links = package.links(main)?;
+    let part = |kind| package.parts(&links, kind).next();
+    let mut book = Book {
+        package,
+        styles: part("styles").map(|it| styles(package.list(it)?)).transpose()?.unwrap_or_default(),
+        strings: part("sharedStrings")
+            .map(|it| Strings::new(package.bytes(it)?))
+            .transpose()?
+            .unwrap_or_default(),
+        is_1904: false,
+        persons: package.names(&links, ["person"], &["person"])?,
+    };
+    let targets: HashMap<_, _> = links.iter().map(|it| (it.id.as_str(), &it.target)).collect();
+    let (mut sheets, mut stream) = (Sheets::new(excerpt), package.stream(main)?);
+    loop {
+        match stream.next(&[])? {
+            Some(Step::Element(it)) if it.name == "workbookPr" => {
+                book.is_1904 = is_on(it.attribute("date1904"))
+            }
+            Some(Step::Element(it)) if it.name == "sheet" => {
+                let is_hidden = it.attribute("state").is_some_and(|state| state != "visible");
+                let part = it.link().and_then(|id| targets.get(id));
+                let name = strings::unescaped(it.attribute("name").unwrap_or_default());
+                // A sheet of macros is listed with no part.
+                sheets.add(&name, is_hidden, |grid| {
+                    part.map_or(Ok(()), |part| book.fill(part, grid))
+                })?;
+            }
+            Some(Step::End(name)) if name == "sheets" => break,
+            Some(_) => {}
+            None => break,
+        }
     }
     sheets.finish();
     Ok(())
 }
 
-fn fill(
-    book: &mut Xlsx<Rationed>,
-    sheet: &str,
-    grid: &mut Grid,
-    room: usize,
-    work: &Work,
-) -> Result<(), XlsxError> {
-    let spend = || work.spend().map_err(|_| XlsxError::Unexpected("too many cells"));
-    let mut has_blanks = false;
-    let mut cells = book.worksheet_cells_reader(sheet)?;
-    while let Some((cell, style)) = cells.next_cell_with_style_id()? {
-        spend()?;
-        let format = cells.styles().get(style).and_then(|it| it.number_format.as_ref());
-        let unit = format.map(|it| Unit::of(&it.format_code)).unwrap_or_default();
-        has_blanks |= *cell.get_value() == DataRef::Empty;
-        let wants_more = match cell.get_value() {
-            DataRef::SharedString(text) => grid.put(cell.get_position(), text),
-            value => grid.put(cell.get_position(), &shown(&value.clone().into(), &unit)),
+fn styles(mut stream: Stream) -> Result<Vec<CellStyle>, Unreadable> {
+    let (mut formats, mut fonts, mut styles) = (HashMap::new(), Vec::new(), Vec::new());
+    let mut are_of_cells = false;
+    while let Some(step) = stream.next(&["font"])? {
+        let it = match step {
+            Step::Element(it) => it,
+            Step::End(name) if name == "cellXfs" => break,
+            Step::End(_) => continue,
         };
-        if !wants_more {
-            break;
+        let id = it.number("numFmtId").unwrap_or(0);
+        match it.name.as_str() {
+            "numFmt" if formats.len() < MAX_FORMATS => {
+                formats.insert(
+                    id,
+                    Rc::new(Format::of(it.attribute("formatCode").unwrap_or_default())),
+                );
+            }
+            "font" => fonts.push(Look::default().with(Some(&it))),
+            "cellXfs" => are_of_cells = true,
+            "xf" if are_of_cells => styles.push(CellStyle {
+                format: formats.entry(id).or_insert_with(|| Rc::new(Format::built_in(id))).clone(),
+                look: it
+                    .number("fontId")
+                    .and_then(|it| fonts.get(it as usize))
+                    .cloned()
+                    .unwrap_or_default(),
+            }),
+            _ => {}
         }
     }
-    drop(cells);
-    if !has_blanks {
-        return Ok(());
-    }
-
-    // A file that a script wrote has formulas which nothing has worked out yet.
-    grid.reopen(room);
-    let mut allowance = MAX_FORMULAS;
-    let mut cells = book.worksheet_cells_reader(sheet)?;
-    while let Some(cell) = cells.next_cell_with_formula()?.filter(|it| !grid.is_past(it.pos.0)) {
-        spend()?;
-        // One long formula can be shared by any number of cells, and is written out for each.
-        let length = cell.formula.as_ref().map_or(0, String::len);
-        allowance = allowance.checked_sub(length).ok_or(XlsxError::Unexpected("too long"))?;
-        if let (DataRef::Empty, Some(formula)) = (cell.value, cell.formula) {
-            grid.put(cell.pos, &format!("={formula}"));
-        }
-    }
-    Ok(())
+    Ok(styles)
 }
 
-/// calamine loads these parts whole, and copies a format or a path for each entry that names it.
-fn check_tables(package: &Package, main: &str) -> Result<(), Unreadable> {
-    let main = main.rsplit('/').next().unwrap_or(main).to_ascii_lowercase();
-    let (mut elements, mut longest, mut tables) = (0_usize, 0, 0);
-    let (mut strings, mut largest) = (0, 0);
-    for (name, size) in package.sizes() {
-        match name.ends_with("sharedstrings.xml") {
-            true => strings += size,
-            false => largest = size.max(largest),
+impl Book<'_> {
+    fn fill(&self, part: &str, grid: &mut Grid) -> Result<(), Unreadable> {
+        let sheet = self.package.bytes(part)?;
+        let tail = Stream::new(after_rows(&sheet).to_vec(), Work::unbounded());
+        self.put_rows(Stream::new(sheet, Work::unbounded()), grid)?;
+        let overlay = Overlay { package: self.package, persons: &self.persons };
+        if overlay.add(part, tail, grid).is_err() {
+            grid.aside(left_out("some merged cells, links, comments or drawings", ""));
         }
-        if !name.ends_with("styles.xml") && !name.trim_end_matches(".rels").ends_with(&main) {
-            continue;
-        }
-        let mut stream = package.stream(name)?;
-        while let Some(step) = stream.next(&[])? {
-            let Step::Element(element) = step else { continue };
-            elements += 1;
-            longest = element.attributes.iter().map(|(_, it)| it.len()).fold(longest, usize::max);
-            tables = elements.saturating_mul(longest + 256);
-            if tables > MAX_TABLE {
-                return Err(too_large("it has too many styles or sheets"));
+        Ok(())
+    }
+
+    fn put_rows(&self, mut stream: Stream, grid: &mut Grid) -> Result<(), Unreadable> {
+        let mut next: Place = (0, 0);
+        while let Some(step) = stream.next(&["c"])? {
+            let it = match step {
+                Step::Element(it) => it,
+                Step::End(name) if name == "sheetData" => break,
+                Step::End(name) if name == "row" => {
+                    next = (next.0.saturating_add(1), 0);
+                    continue;
+                }
+                Step::End(_) => continue,
+            };
+            let index = |name| it.number(name)?.checked_sub(1);
+            let is_hidden = is_on(it.attribute("hidden"))
+                || [it.attribute("width"), it.attribute("ht")].contains(&Some("0"));
+            match it.name.as_str() {
+                "col" if is_hidden && let Some((first, last)) = index("min").zip(index("max")) => {
+                    grid.hidden_columns.add(first, last)
+                }
+                "row" => {
+                    next = (index("r").unwrap_or(next.0), 0);
+                    is_hidden.then(|| grid.hidden_rows.add(next.0, next.0));
+                }
+                "c" => {
+                    self.package.work.spend()?;
+                    let own = it.attribute("r").and_then(place).unwrap_or(next);
+                    next.1 = own.1.saturating_add(1);
+                    if !grid.put(own, &self.shown(&it)?) {
+                        break;
+                    }
+                }
+                _ => {}
             }
         }
+        Ok(())
     }
-    match 5 * strings + 4 * largest + tables as u64 > MAX_HELD {
-        true => Err(too_large("it holds too much text")),
-        false => Ok(()),
+
+    fn shown(&self, cell: &Element) -> Result<String, Unreadable> {
+        let style = self.styles.get(cell.number("s").unwrap_or(0) as usize);
+        let CellStyle { format, look } = style.cloned().unwrap_or_default();
+        let [value, formula] = ["v", "f"].map(|name| cell.at(&[name]).map(Element::own_text));
+        let text = match (
+            cell.attribute("t").unwrap_or("n"),
+            value.as_deref().unwrap_or_default(),
+            &formula,
+        ) {
+            ("inlineStr", ..) if let Some(item) = cell.at(&["is"]) => {
+                format.show_text(strings::text(item, &look))
+            }
+            ("str", text, _) if value.is_some() => {
+                format.show_text(look.mark(&look.letters(&strings::unescaped(text))))
+            }
+            // A file that a script wrote has formulas which nothing has worked out yet.
+            (_, "", Some(formula)) if formula.is_empty() => left_out("formula", ""),
+            (_, "", Some(formula)) => return Ok(format!("={formula}")),
+            (_, "", None) => String::new(),
+            ("s", index, _) => format
+                .show_text(strings::text(&self.strings.get(index, &self.package.work)?, &look)),
+            ("e", ..) if cell.attribute("vm").is_some() => left_out("picture or linked data", ""),
+            ("b", truth, _) => look.mark(if is_on(Some(truth)) { "TRUE" } else { "FALSE" }),
+            ("d", date, _) => look.mark(&iso_date(date)),
+            ("n", number, _) if let Ok(number) = number.trim().parse() => {
+                look.mark(&format.show(number, self.is_1904))
+            }
+            (_, other, _) => look.mark(other),
+        };
+        Ok(link(&text, &formula.as_deref().and_then(address_in).unwrap_or_default()))
     }
 }
 
-/// A file that can be read only a few times over, since many sheets can name one large part.
-struct Rationed<'a> {
-    file: Cursor<&'a [u8]>,
-    left: usize,
-}
-
-impl Read for Rationed<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.file.read(buffer)?;
-        self.left = self.left.checked_sub(read).ok_or(io::ErrorKind::InvalidData)?;
-        Ok(read)
-    }
-}
-
-impl Seek for Rationed<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
+/// The elements between the rows and the sheet's own end. A sheet with one chart has no rows.
+fn after_rows(sheet: &[u8]) -> &[u8] {
+    let rows_end = ["sheetData>", "sheetData/>", "sheetData />"]
+        .iter()
+        .filter_map(|tag| Some(rfind(sheet, tag.as_bytes())? + tag.len()))
+        .max();
+    rows_end.map_or(sheet, |start| {
+        sheet.get(start..rfind(sheet, b"</").unwrap_or(0)).unwrap_or_default()
+    })
 }

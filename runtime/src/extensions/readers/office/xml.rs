@@ -49,7 +49,23 @@ impl Element {
 
     /// The id of the link to another part, which an element may have beside an id of its own.
     pub(super) fn link(&self) -> Option<&str> {
-        self.attributes.iter().find(|(key, _)| key.ends_with(":id")).map(|(_, id)| id.as_str())
+        let ids = self
+            .attributes
+            .iter()
+            .filter(|(key, _)| key.ends_with(":id") || key.ends_with(":embed"));
+        // Word numbers its bookmarks with an attribute of the same name.
+        ids.map(|(_, id)| id.as_str()).find(|id| id.parse::<i64>().is_err())
+    }
+
+    /// Its text, without that of its elements.
+    pub(super) fn own_text(&self) -> String {
+        self.children.iter().map(|it| it.text.as_str()).collect()
+    }
+
+    /// Whether a switch such as `<w:strike/>` is on, if it is there.
+    pub(super) fn switch(&self, name: &str) -> Option<bool> {
+        let value = self.at(&[name])?.attribute("val");
+        Some(value.is_none() || is_on(value))
     }
 
     pub(super) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
@@ -70,6 +86,29 @@ impl Element {
     /// The first descendant of this name, at any depth.
     pub(super) fn find(&self, name: &str) -> Option<&Self> {
         self.children.iter().find_map(|it| if it.name == name { Some(it) } else { it.find(name) })
+    }
+}
+
+pub(super) fn is_on(value: Option<&str>) -> bool {
+    matches!(value, Some("1" | "true" | "on"))
+}
+
+/// Where each element of this name starts. It is quick, as nothing is kept of them.
+pub(super) fn starts_of(part: &[u8], name: &str) -> Result<Vec<u32>, Unreadable> {
+    let (mut reader, mut starts) = (Reader::from_reader(part), Vec::new());
+    // It would keep the name of each open element.
+    reader.config_mut().check_end_names = false;
+    loop {
+        let start = u32::try_from(reader.buffer_position()).map_err(damaged)?;
+        match reader.read_event().map_err(damaged)? {
+            Event::Start(tag) if tag.local_name().into_inner() == name => {
+                starts.push(start);
+                reader.read_to_end(tag.name()).map_err(damaged)?;
+            }
+            Event::Empty(tag) if tag.local_name().into_inner() == name => starts.push(start),
+            Event::Eof => return Ok(starts),
+            _ => {}
+        }
     }
 }
 
@@ -102,10 +141,17 @@ impl Stream {
 
     /// The next tag. An element whose name is in `whole` comes with its content.
     pub(super) fn next(&mut self, whole: &[&str]) -> Result<Option<Step>, Unreadable> {
+        self.next_where(&|name| whole.contains(&name))
+    }
+
+    pub(super) fn next_where(
+        &mut self,
+        is_whole: &dyn Fn(&str) -> bool,
+    ) -> Result<Option<Step>, Unreadable> {
         loop {
             match self.token()? {
                 Some(Step::Element(text)) if text.name.is_empty() => {}
-                Some(Step::Element(mut element)) if whole.contains(&element.name.as_str()) => {
+                Some(Step::Element(mut element)) if is_whole(&element.name) => {
                     self.fill(&mut element, &mut 0)?;
                     return Ok(Some(Step::Element(element)));
                 }

@@ -1,0 +1,102 @@
+//! How links, lists, tables and what is left out are written, the same for every format.
+
+use crate::text::{clipped, one_line};
+
+/// A cell that is merged with the one above it, or with the one to its left.
+pub(super) const AS_ABOVE: &str = "(as above)";
+pub(super) const AS_LEFT: &str = "(as left)";
+
+const MAX_ADDRESS: usize = 1000;
+/// Of a name or a description that a mark repeats.
+const MAX_LABEL: usize = 300;
+
+/// The spaces at the ends of a text that is blank are all that is kept of it.
+pub(super) fn around(before: &str, text: &str, after: &str) -> String {
+    if text.trim().is_empty() { text.to_owned() } else { format!("{before}{text}{after}") }
+}
+
+pub(super) fn hidden(text: &str) -> String {
+    around("[hidden: ", text, "]")
+}
+
+pub(super) fn address(written: &str) -> String {
+    one_line(&clipped(written, MAX_ADDRESS))
+}
+
+pub(super) fn link(text: &str, address: &str) -> String {
+    let words = text.trim_end();
+    match address.trim_start_matches("mailto:").trim_end_matches('/') {
+        bare if bare.is_empty() || bare == words.trim_start().trim_end_matches('/') => text.into(),
+        _ => format!("{words} <{address}>{}", &text[words.len()..]),
+    }
+}
+
+/// The address in `HYPERLINK "…"`, as Word writes a field, or in the formula `HYPERLINK("…")`.
+pub(super) fn address_in(code: &str) -> Option<String> {
+    let (name, rest) =
+        code.trim_start().trim_start_matches("of:").trim_start_matches('=').split_at_checked(9)?;
+    let rest = name.eq_ignore_ascii_case("HYPERLINK").then_some(rest.trim_start())?;
+    let (written, after) = match rest.trim_start_matches(['(', ' ']).strip_prefix('"') {
+        Some(quoted) => quoted.split_once('"')?,
+        // A place in the same document, or an address that another cell holds.
+        None if rest.starts_with(['\\', '(']) => return None,
+        None => rest.split_once(' ').unwrap_or((rest, "")),
+    };
+    let place = after.split_once("\\l \"").and_then(|(_, it)| it.split('"').next());
+    let rest = if after.trim_start().starts_with('&') {
+        "…".into()
+    } else {
+        around("#", place.unwrap_or_default(), "")
+    };
+    (!written.starts_with('#')).then(|| address(&format!("{written}{rest}")))
+}
+
+/// Stands where something is not read.
+pub(super) fn left_out(kind: &str, description: &str) -> String {
+    format!("[{}, not shown{}]", label(kind), around(": ", &label(description), ""))
+}
+
+/// A comment, a note or a header.
+pub(super) fn aside(kind: &str, author: Option<&str>, text: &str) -> String {
+    let by = around(", by ", &label(author.unwrap_or_default()), "");
+    around(&format!("[{}{by}] ", label(kind)), text.trim(), "")
+}
+
+/// What stands before an item of a list.
+pub(super) fn item(depth: usize, mark: &str) -> String {
+    around(&"  ".repeat(depth), mark, " ")
+}
+
+/// A box in a form.
+pub(super) fn tick(is_ticked: bool) -> &'static str {
+    if is_ticked { "[x]" } else { "[ ]" }
+}
+
+/// One row of a table. Nothing in a cell can start another cell or row.
+pub(super) fn row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
+    let mut line = String::from("|");
+    for cell in cells {
+        let cell = cell.as_ref().trim().replace('|', "\\|").replace("\r\n", "\n");
+        line.extend([" ", &cell.replace(['\n', '\r'], "<br>"), " |"]);
+    }
+    line
+}
+
+fn label(text: &str) -> String {
+    one_line(&clipped(text, MAX_LABEL))
+}
+
+#[test]
+fn an_address_is_found_in_a_field_or_a_formula() {
+    for (code, expected) in [
+        (r#" HYPERLINK "https://a.example" \l "top" \o "Tip" "#, Some("https://a.example#top")),
+        ("hyperlink https://a.example", Some("https://a.example")),
+        (r#"of:=HYPERLINK("https://a.example";"A")"#, Some("https://a.example")),
+        (r#"HYPERLINK("https://a.example/"&A1,"A")"#, Some("https://a.example/…")),
+        (r#"HYPERLINK \l "_Toc1""#, None),
+        ("HYPERLINK(A1)", None),
+        (r#"REF "a""#, None),
+    ] {
+        assert_eq!(address_in(code).as_deref(), expected, "{code}");
+    }
+}
