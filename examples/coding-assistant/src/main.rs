@@ -82,6 +82,8 @@ fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
 
     let Some(chat) = chat else { return Ok(pollster::block_on(cli.run(builder))) };
     let bot = cli.build(chat.join(builder, agents::set_up)?)?;
-    bot.places().into_iter().for_each(|places| eprintln!("{}", places.banner()));
+    if let Some(places) = bot.places() {
+        eprintln!("{}", places.banner());
+    }
     chat.run(agents::coder_by_default(cli.view_of(&bot)), agents::shortcut)
 }

@@ -153,7 +153,9 @@ impl Guide {
                     first.entry.kind == EntryKind::Command || !has_commands(group);
                 lines.extend(members.into_iter().flat_map(|listing| {
                     let mut lines = self.entry_lines(listing, detail);
-                    lines.iter_mut().take(1).for_each(|line| *line += &self.or_ask(listing));
+                    if let Some(first) = lines.first_mut() {
+                        *first += &self.or_ask(listing);
+                    }
                     lines
                 }));
                 if is_full && notes_belong_here && !group.notes.is_empty() {

@@ -41,11 +41,11 @@ pub fn document(body: &str) -> Attachment {
 fn a_document_keeps_its_numbers_tables_changes_and_notes() {
     let expected = r"```
 # Lease of the café
-The room has 40 m^(2) & a yard.[footnote 2]
+The room has 40 m^(2) & a yard.[footnote 1]
 1. Rent is [struck out: 800] 900.
 2. Pets are [deleted: not ]allowed:
   (a) cats
-  (b) dogs[comment 0]
+  (b) dogs[comment 1]
 
 | Item | Debit | Credit |
 | Rent | 900 |  |
@@ -54,9 +54,9 @@ The room has 40 m^(2) & a yard.[footnote 2]
 
 See the rules <https://example.com/rules>.
 
-[footnote 2] Shared.
+[footnote 1] Shared.
 
-[comment 0, by Clerk] Small ones?
+[comment 1, by Clerk] Small ones?
 
 [header] Draft
 ```";

@@ -54,7 +54,9 @@ fn each_format_of_a_workbook_has_the_same_marks() {
 | 1 | Mira | (as left) | [struck out: Olek] Ines |
 | 2 | (as above) | (as above) | CO_(2) |
 | 3 | [struck out: 12] | ✓ | Form <https://example.org/form#top> |
-| 4 (hidden) | 2.3 kg [exactly 2.345] | Monday [exactly 2026-03-02] | [hidden: 7] |\n";
+| 4 (hidden) | 2.3 kg [exactly 2.345] | Monday [exactly 2026-03-02] | [hidden: 7] |
+| 5 | On call | (as left) | Swap <https://example.org/swap> |
+| 6 | 2026-03-01 09:00:00 | Off [exactly 0] | [hidden: Spare] |\n";
     for name in ["rota.xlsx", "rota.xls", "rota.ods"] {
         let text = read(file(name));
         for part in [
@@ -63,6 +65,7 @@ fn each_format_of_a_workbook_has_the_same_marks() {
             "] Hours are local",
             "] [chart, not shown",
             "] [picture, not shown",
+            "[form control",
         ] {
             assert_eq!(text.matches(part).count(), 1, "{name} lacks {part}: {text}");
         }
@@ -119,6 +122,78 @@ fn runs_that_look_alike_share_a_mark() {
         raised("0")
     )));
     assert!(text.starts_with("```\n2^(10)\n"), "{text}");
+}
+
+#[test]
+fn a_short_run_that_is_moved_up_or_down_is_raised_or_lowered() {
+    let moved =
+        |by, text| format!("<w:r><w:rPr><w:position w:val='{by}'/></w:rPr><w:t>{text}</w:t></w:r>");
+    let runs = [(0, "10"), (6, "6"), (1, " and 11"), (-4, "2"), (6, " are only lined up")];
+    let text =
+        read(document(&format!("<w:p>{}</w:p>", runs.map(|(by, text)| moved(by, text)).concat())));
+    assert!(text.starts_with("```\n10^(6) and 11_(2) are only lined up\n"), "{text}");
+}
+
+#[test]
+fn a_deleted_clause_takes_no_number() {
+    let text = read(edited("lease.docx", "word/document.xml", |it| {
+        it.replacen("</w:numPr>", "</w:numPr><w:rPr><w:del/></w:rPr>", 1)
+    }));
+    assert!(text.contains("\nRent is [struck out: 800] 900.\n1. Pets are"), "{text}");
+}
+
+#[test]
+fn a_header_that_is_switched_off_is_marked() {
+    for (switch, expected) in [("", "[header] [hidden: Draft]"), ("<w:titlePg/>", "[header] Draft")]
+    {
+        let text = read(edited("lease.docx", "word/document.xml", |it| {
+            it.replace(r#"w:type="default""#, r#"w:type="first""#)
+                .replace("</w:sectPr>", &format!("{switch}</w:sectPr>"))
+        }));
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_slide_names_its_arrows_and_drawings_and_marks_what_lies_beside_it() {
+    let shape = |x: i32, more: &str| {
+        format!(
+            "<p:sp><p:spPr><a:xfrm><a:off x='{x}' y='0'/><a:ext cx='9' cy='9'/></a:xfrm></p:spPr>{more}</p:sp>"
+        )
+    };
+    let shapes = [
+        shape(-10, "<p:txBody><a:p><a:r><a:t>Old</a:t></a:r></a:p></p:txBody>"),
+        shape(1, "<a:ln><a:tailEnd type='triangle'/></a:ln>"),
+        shape(2, "<a:prstGeom prst='leftArrow'/>"),
+        shape(3, "<a:ln><a:tailEnd type='none'/></a:ln>"),
+        format!(
+            "<p:grpSp><p:nvGrpSpPr><p:cNvPr descr='Map'/></p:nvGrpSpPr>{}</p:grpSp>",
+            shape(4, "")
+        ),
+    ];
+    let text = read(edited("talk.pptx", "ppt/slides/slide1.xml", |_| {
+        format!("<p:sld><p:cSld><p:spTree>{}</p:spTree></p:cSld></p:sld>", shapes.concat())
+    }));
+    assert!(
+        text.contains("```\n[hidden: Old]\n[arrow, not shown]\n[drawing, not shown: Map]\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn empty_cells_do_not_use_up_the_work_and_rows_outlive_its_end() {
+    let ending_in = |cell: &str| {
+        let sheet = edited("budget.xlsx", "xl/worksheets/sheet1.xml", |it| {
+            it.replace(
+                "</sheetData>",
+                &format!("<row>{}</row></sheetData>", cell.repeat(1_100_000)),
+            )
+        });
+        crate::printed(&crate::open(&crate::view_with("office.max_chars", 1000), sheet))
+    };
+    assert!(ending_in("<c/>").contains("[Sheet 2"));
+    let stopped = ending_in("<c> </c>");
+    assert!(stopped.contains("| Rent |") && stopped.contains("[Stopped here"), "{stopped}");
 }
 
 #[test]

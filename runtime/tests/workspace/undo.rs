@@ -93,7 +93,9 @@ fn nothing_is_taken_back_over_what_the_person_has_changed() {
         assert_refused(model.undo(), &format!("`{name}` has changed since"));
         assert_eq!(picture(&disk.path("app")), before);
         fs::remove_file(disk.path(&format!("app/{name}"))).unwrap();
-        own.into_iter().for_each(|text| disk.put(&format!("app/{name}"), text));
+        if let Some(text) = own {
+            disk.put(&format!("app/{name}"), text);
+        }
     }
     let other = pollster::block_on(model.0.view(&selfknow::Caller::in_dm("bob")).run("/undo"));
     assert_eq!(other.unwrap().text(), "There is no change to take back.");

@@ -82,7 +82,9 @@ pub(super) fn survey(stream: impl Read, file_size: usize) -> Result<Book, Unread
             FORMAT if formats.len() < MAX_FORMATS => {
                 drop(formats.insert(word(data, 0), Rc::new(Format::of(&format_code(data)))))
             }
-            STYLE if styles.len() < 1 << 16 => styles.push((word(data, 0), word(data, 2))),
+            STYLE if styles.len() < 1 << 16 => {
+                styles.push((word(data, 0), word(data, 2), word(data, 6) & 7))
+            }
             SHEET => book.starts.push(double_word(data, 0)),
             STRINGS => {
                 let more = std::iter::from_fn(|| globals.next_if(|(kind, _)| *kind == CONTINUE));
@@ -93,10 +95,14 @@ pub(super) fn survey(stream: impl Read, file_size: usize) -> Result<Book, Unread
         }
     }
     drop(globals);
-    for (font, id) in styles {
+    for (font, id, alignment) in styles {
         let format =
             formats.entry(id).or_insert_with(|| Rc::new(Format::built_in(id as u32))).clone();
-        book.styles.push(CellStyle { format, look: book.font(font) });
+        book.styles.push(CellStyle {
+            format,
+            look: book.font(font),
+            is_centred_across: alignment == 6,
+        });
     }
     book.bytes = bytes;
 

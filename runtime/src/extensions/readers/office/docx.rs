@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use super::excerpt::Excerpt;
 use super::figure::Reader;
 use super::inline::Inline;
-use super::marks::aside;
+use super::marks::{aside, hidden};
 use super::numbering::Numbering;
 use super::package::Package;
+use super::sections::Sections;
 use super::xml::Step;
 use crate::extensions::readers::unreadable::Unreadable;
 
@@ -32,18 +33,24 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
     }
     let mut inline = Inline::new(numbering);
     inline.follow(&links);
-    body(package, main, &mut inline, excerpt)?;
+    let settings =
+        parts("settings").next().map(|it| package.stream(it)?.next_of(&["evenAndOddHeaders"]));
+    let has_even_pages = settings.transpose()?.flatten().is_some_and(|it| it.is_on());
+    let mut sections = Sections::new(has_even_pages);
+    body(package, main, &mut inline, &mut sections, excerpt)?;
 
     // Sections often have the same header.
     let mut seen = HashSet::new();
     for (kind, item) in ASIDES {
-        for part in parts(kind) {
-            inline.follow(&package.links(part)?);
-            let mut stream = package.stream(part)?;
+        for link in links.iter().filter(|it| it.kind == kind && package.has(&it.target)) {
+            let is_off = sections.is_switched_off(&link.id);
+            inline.follow(&package.links(&link.target)?);
+            let mut stream = package.stream(&link.target)?;
             while let Some(it) = stream.next_of(&[item])?.filter(|_| !excerpt.is_cut()) {
-                let label = it.attribute("id").map_or(kind.to_owned(), |id| format!("{item} {id}"));
-                let line =
-                    aside(&label, it.attribute("author"), &(inline.content(&it) + &inline.rest()));
+                let text = inline.content(&it) + &inline.rest();
+                let text = if is_off { hidden(text.trim()) } else { text };
+                let label = it.attribute("id").map_or(kind.to_owned(), |id| inline.note(item, id));
+                let line = aside(&label, it.attribute("author"), &text);
                 if !line.is_empty() && seen.insert(line.clone()) {
                     excerpt.gap();
                     excerpt.line(&line);
@@ -58,13 +65,17 @@ fn body(
     package: &Package,
     main: &str,
     inline: &mut Inline,
+    sections: &mut Sections,
     excerpt: &mut Excerpt,
 ) -> Result<(), Unreadable> {
     let mut stream = package.stream(main)?;
     let is_block = |name: &str| !WRAPPERS.contains(&name);
     while let Some(step) = stream.next_where(&is_block)?.filter(|_| !excerpt.is_cut()) {
         match step {
-            Step::Element(it) if is_block(&it.name) => excerpt.line(&inline.text(&it)),
+            Step::Element(it) if is_block(&it.name) => {
+                sections.follow(&it);
+                excerpt.line(&inline.text(&it));
+            }
             Step::Element(it) if it.name == "tbl" => excerpt.gap(),
             Step::End(name) if name == "tbl" => excerpt.gap(),
             _ => {}

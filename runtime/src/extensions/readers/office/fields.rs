@@ -14,7 +14,9 @@ pub(super) struct Fields(Vec<String>);
 
 impl Fields {
     pub(super) fn add_code(&mut self, piece: &str) {
-        self.0.last_mut().filter(|it| it.len() < MAX_CODE).into_iter().for_each(|it| *it += piece);
+        if let Some(code) = self.0.last_mut().filter(|it| it.len() < MAX_CODE) {
+            *code += piece;
+        }
     }
 
     /// What stands at a field's beginning or end.

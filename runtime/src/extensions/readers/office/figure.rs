@@ -41,6 +41,7 @@ pub(super) fn read(figure: &Element, reader: &mut dyn Reader) -> String {
         KINDS.iter().zip(kinds).filter(|(_, is_there)| *is_there).map(|((_, kind), _)| *kind);
     let kind = found.next().or(other.map(|_| "object"));
     let description = attribute("descr").or(attribute("alt")).unwrap_or_default();
+    let kind = kind.or((texts.is_empty() && is_arrow(figure)).then_some("arrow"));
     let kind = kind.or((!description.is_empty()).then_some("drawing"));
     let kind = kind.filter(|kind| texts.is_empty() || !["drawing", "object"].contains(kind));
     let has_text = !texts.is_empty();
@@ -54,6 +55,15 @@ pub(super) fn read(figure: &Element, reader: &mut dyn Reader) -> String {
         text = hidden(&text);
     }
     if has_text { format!("\n{text}\n") } else { text }
+}
+
+/// Which way it points may be all that a slide says.
+fn is_arrow(figure: &Element) -> bool {
+    let has = |name, attribute, test: fn(&str) -> bool| {
+        outside_text(figure, &[name]).and_then(|it| it.attribute(attribute)).is_some_and(test)
+    };
+    has("prstGeom", "prst", |it| it.contains("Arrow"))
+        || ["headEnd", "tailEnd"].into_iter().any(|end| has(end, "type", |it| it != "none"))
 }
 
 fn gather(element: &Element, reader: &mut dyn Reader, texts: &mut Vec<String>, kinds: &mut [bool]) {

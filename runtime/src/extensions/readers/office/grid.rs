@@ -46,6 +46,8 @@ pub(super) struct Grid {
     pub(super) hidden_columns: Hidden,
     /// The last cell of each merged range, by its first.
     merges: HashMap<Place, Place>,
+    /// The first and the last cell of the latest text that is centred across cells.
+    centred: Option<(Place, Place)>,
     links: HashMap<Place, Rc<str>>,
     /// Comments and drawings, which follow the table.
     asides: Vec<String>,
@@ -83,9 +85,27 @@ impl Grid {
 
     /// Comes after the first cell is put.
     pub(super) fn merge(&mut self, first: Place, last: Place) {
-        if self.rows.get(&first.0).is_some_and(|it| it.contains_key(&first.1)) {
+        if self.is_filled(first) {
             self.merges.insert(first, last);
         }
+    }
+
+    /// Comes after the cell is put, for each cell of that style from left to right.
+    pub(super) fn centre_across(&mut self, place: Place) {
+        let is_next = |(_, last): &(Place, Place)| {
+            last.0 == place.0 && last.1.checked_add(1) == Some(place.1)
+        };
+        match self.centred.filter(is_next).filter(|_| !self.is_filled(place)) {
+            Some((first, _)) => {
+                self.merge(first, place);
+                self.centred = Some((first, place));
+            }
+            None => self.centred = Some((place, place)),
+        }
+    }
+
+    fn is_filled(&self, (row, column): Place) -> bool {
+        self.rows.get(&row).is_some_and(|it| it.contains_key(&column))
     }
 
     /// Comes after the cells are put.
@@ -196,7 +216,11 @@ impl<'a> Sheets<'a> {
             aside_room: room.saturating_add(1),
             ..Grid::default()
         };
-        fill(&mut grid)?;
+        // If the work runs out, what was read until then is kept.
+        let filled = fill(&mut grid);
+        if filled.is_err() && grid.rows.is_empty() {
+            return filled;
+        }
         let hidden = if is_hidden { ", hidden" } else { "" };
         let empty = if grid.rows.is_empty() { ", has no filled cells" } else { "" };
         self.excerpt.note(&format!("Sheet {}, {}{hidden}{empty}", self.count, quoted(name)));
@@ -205,7 +229,7 @@ impl<'a> Sheets<'a> {
         }
         self.excerpt.gap();
         grid.asides.iter().for_each(|line| self.excerpt.line(line));
-        Ok(())
+        filled
     }
 
     pub(super) fn finish(self) {

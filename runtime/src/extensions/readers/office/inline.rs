@@ -20,6 +20,10 @@ use super::xml::{Element, is_on};
 const MAX_SPAN: usize = 63;
 /// Bytes of addresses that are written whole. Any number of words can link to one long address.
 const MAX_ADDRESSES: usize = 4 << 20;
+/// A run is raised or lowered if it is moved by this many half-points, and has at most so many characters.
+/// Anything else that is moved is only being lined up.
+const MIN_SHIFT: u32 = 4;
+const MAX_SHIFTED: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Inline {
@@ -30,6 +34,8 @@ pub(super) struct Inline {
     /// Web addresses, by the id of the link.
     addresses: HashMap<String, Rc<str>>,
     address_bytes: usize,
+    /// For each kind of note, their numbers by their ids.
+    notes: HashMap<String, HashMap<String, usize>>,
     /// What the paragraph's style gives to its runs.
     look: Look,
     /// A large first letter, which Word saves as a paragraph of its own.
@@ -69,7 +75,7 @@ impl Inline {
             "del" | "moveFrom" => around("[deleted: ", &self.content(element), "]"),
             "footnoteReference" | "endnoteReference" | "commentReference" => {
                 let kind = element.name.trim_end_matches("Reference");
-                format!("[{kind} {}]", element.attribute("id").unwrap_or_default())
+                format!("[{}]", self.note(kind, element.attribute("id").unwrap_or_default()))
             }
             "hyperlink" => {
                 let place = around("#", element.attribute("anchor").unwrap_or_default(), "");
@@ -111,14 +117,21 @@ impl Inline {
         let properties = paragraph.at(&["pPr"]);
         let look = self.styled(paragraph.value(&["pPr", "pStyle"]), Look::default());
         let (outer, initial) = (replace(&mut self.look, look), take(&mut self.initial));
-        let label = self.numbering.as_mut().map(|it| it.label(properties));
+        let is_deleted =
+            ["del", "moveFrom"].iter().any(|it| paragraph.at(&["pPr", "rPr", it]).is_some());
+        let label = self
+            .numbering
+            .as_mut()
+            .map(|it| if is_deleted { String::new() } else { it.label(properties) });
         let text = initial + &self.content(paragraph);
         self.look = outer;
         let frame = paragraph.at(&["pPr", "framePr"]);
         if frame.is_some_and(|it| matches!(it.attribute("dropCap"), Some("drop" | "margin")))
             && text.len() < 40
         {
-            self.initial = text;
+            // It is lowered to fill its lines.
+            self.initial =
+                text.strip_prefix("_(").and_then(|it| it.strip_suffix(')')).unwrap_or(&text).into();
             return String::new();
         }
         match text.trim().is_empty() {
@@ -127,6 +140,13 @@ impl Inline {
             // On a slide, an empty paragraph does not count.
             false => label.unwrap_or_else(|| self.bullets.label(properties)) + &text + "\n",
         }
+    }
+
+    /// A note's name. Its id is no number that the reader sees.
+    pub(super) fn note(&mut self, kind: &str, id: &str) -> String {
+        let numbers = self.notes.entry(kind.into()).or_default();
+        let next = numbers.len() + 1;
+        format!("{kind} {}", numbers.entry(id.into()).or_insert(next))
     }
 
     /// A first letter that no paragraph has followed.
@@ -148,7 +168,14 @@ impl Inline {
         look.address = run.at(&["rPr", "hlinkClick"]).and_then(|it| self.address(it));
         let outer = replace(&mut self.look, look);
         let text = self.content(run);
-        (text, replace(&mut self.look, outer))
+        let mut look = replace(&mut self.look, outer);
+        let position = run.value(&["rPr", "position"]).and_then(|it| it.parse::<i32>().ok());
+        if let Some(position) = position.filter(|it| it.unsigned_abs() >= MIN_SHIFT)
+            && text.chars().nth(MAX_SHIFTED).is_none()
+        {
+            look.shift = look.shift.or(Some(position.cmp(&0)));
+        }
+        (text, look)
     }
 
     fn row(&mut self, tr: &Element) -> String {

@@ -14,6 +14,15 @@ pub(super) struct Frame {
     top: i64,
     /// Halfway down.
     middle: i64,
+    right: i64,
+    bottom: i64,
+}
+
+impl Frame {
+    /// Whether none of it is on a slide of this width and height.
+    pub(super) fn is_outside(self, (width, height): (i64, i64)) -> bool {
+        self.right < 0 || self.bottom < 0 || self.left > width || self.top > height
+    }
 }
 
 #[derive(Clone, Default)]
@@ -84,11 +93,13 @@ fn family(place: &Element) -> &str {
 fn frame(shape: &Element) -> Option<Frame> {
     let frame = shape.find("xfrm")?;
     let length = |child, name| frame.at(&[child])?.attribute(name)?.parse::<i64>().ok();
-    let top = length("off", "y")?;
+    let (left, top, height) = (length("off", "x")?, length("off", "y")?, length("ext", "cy")?);
     Some(Frame {
-        left: length("off", "x")?,
+        left,
         top,
-        middle: top.saturating_add(length("ext", "cy")? / 2),
+        middle: top.saturating_add(height / 2),
+        right: left.saturating_add(length("ext", "cx")?),
+        bottom: top.saturating_add(height),
     })
 }
 

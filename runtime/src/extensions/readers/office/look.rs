@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::marks::{around, hidden, link};
+use super::marks::{around, hidden, is_mark, link};
 use super::symbols::{self, Font};
 use super::xml::Element;
 
@@ -70,7 +70,8 @@ impl Look {
     pub(super) fn mark(&self, text: &str) -> String {
         let mut text = match self.shift {
             // A note's mark is raised too.
-            Some(Ordering::Greater) if !text.starts_with('[') => around("^(", text, ")"),
+            _ if is_mark(text) => text.to_owned(),
+            Some(Ordering::Greater) => around("^(", text, ")"),
             Some(Ordering::Less) => around("_(", text, ")"),
             _ => text.to_owned(),
         };

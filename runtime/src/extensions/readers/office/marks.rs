@@ -6,6 +6,9 @@ use crate::text::{clipped, one_line};
 pub(super) const AS_ABOVE: &str = "(as above)";
 pub(super) const AS_LEFT: &str = "(as left)";
 
+/// For a link whose address a formula works out.
+pub(super) const UNKNOWN_ADDRESS: &str = "address not shown";
+
 const MAX_ADDRESS: usize = 1000;
 /// Of a name or a description that a mark repeats.
 const MAX_LABEL: usize = 300;
@@ -31,24 +34,44 @@ pub(super) fn link(text: &str, address: &str) -> String {
     }
 }
 
-/// The address in `HYPERLINK "…"`, as Word writes a field, or in the formula `HYPERLINK("…")`.
-pub(super) fn address_in(code: &str) -> Option<String> {
-    let (name, rest) =
-        code.trim_start().trim_start_matches("of:").trim_start_matches('=').split_at_checked(9)?;
+/// The address in `HYPERLINK "…"`, as Word writes a field.
+pub(super) fn address_in(field: &str) -> Option<String> {
+    let (name, rest) = field.trim_start().split_at_checked(9)?;
     let rest = name.eq_ignore_ascii_case("HYPERLINK").then_some(rest.trim_start())?;
-    let (written, after) = match rest.trim_start_matches(['(', ' ']).strip_prefix('"') {
+    let (written, after) = match rest.strip_prefix('"') {
         Some(quoted) => quoted.split_once('"')?,
-        // A place in the same document, or an address that another cell holds.
-        None if rest.starts_with(['\\', '(']) => return None,
+        // A place in the same document.
+        None if rest.starts_with('\\') => return None,
         None => rest.split_once(' ').unwrap_or((rest, "")),
     };
     let place = after.split_once("\\l \"").and_then(|(_, it)| it.split('"').next());
-    let rest = if after.trim_start().starts_with('&') {
-        "…".into()
-    } else {
-        around("#", place.unwrap_or_default(), "")
-    };
-    (!written.starts_with('#')).then(|| address(&format!("{written}{rest}")))
+    let place = around("#", place.unwrap_or_default(), "");
+    (!written.starts_with('#')).then(|| address(&format!("{written}{place}")))
+}
+
+/// A cell's text, with the address that its formula gives to `HYPERLINK`.
+pub(super) fn linked_by(formula: Option<&str>, text: String) -> String {
+    let mut calls = formula.unwrap_or_default().split("HYPERLINK(").skip(1);
+    let Some(call) = calls.next().filter(|_| !text.trim().is_empty()) else { return text };
+    let written = call.trim_start().strip_prefix('"').and_then(|it| it.split_once('"'));
+    match written.filter(|_| calls.next().is_none()) {
+        Some((start, after)) => linked_to(start, !after.trim_start().starts_with('&'), text),
+        None => link(&text, UNKNOWN_ADDRESS),
+    }
+}
+
+/// A cell's text, with an address of which a formula may add more.
+pub(super) fn linked_to(start: &str, is_whole: bool, text: String) -> String {
+    match start.starts_with('#') {
+        true => text,
+        false => link(&text, &(address(start) + if is_whole { "" } else { "…" })),
+    }
+}
+
+/// Whether this is one of our marks, and none of the file's text.
+pub(super) fn is_mark(text: &str) -> bool {
+    let is_of_note = ["[footnote ", "[endnote ", "[comment "].iter().any(|it| text.starts_with(it));
+    is_of_note || text.starts_with('[') && text.contains(", not shown")
 }
 
 /// Stands where something is not read.
@@ -87,16 +110,28 @@ fn label(text: &str) -> String {
 }
 
 #[test]
-fn an_address_is_found_in_a_field_or_a_formula() {
+fn an_address_is_found_in_a_field() {
     for (code, expected) in [
         (r#" HYPERLINK "https://a.example" \l "top" \o "Tip" "#, Some("https://a.example#top")),
         ("hyperlink https://a.example", Some("https://a.example")),
-        (r#"of:=HYPERLINK("https://a.example";"A")"#, Some("https://a.example")),
-        (r#"HYPERLINK("https://a.example/"&A1,"A")"#, Some("https://a.example/…")),
         (r#"HYPERLINK \l "_Toc1""#, None),
-        ("HYPERLINK(A1)", None),
         (r#"REF "a""#, None),
     ] {
         assert_eq!(address_in(code).as_deref(), expected, "{code}");
+    }
+}
+
+#[test]
+fn an_address_is_found_in_a_formula_or_said_to_be_missing() {
+    for (formula, expected) in [
+        (r#"of:=HYPERLINK("https://a.example";"A")"#, "A <https://a.example>"),
+        (r#"HYPERLINK("https://a.example/"&A1,"A")"#, "A <https://a.example/…>"),
+        (r#"IF(A1,HYPERLINK("https://a.example","A"),"")"#, "A <https://a.example>"),
+        (r#"IF(A1,HYPERLINK("a","A"),HYPERLINK("b","A"))"#, "A <address not shown>"),
+        (r#"HYPERLINK(A1,"A")"#, "A <address not shown>"),
+        (r##"HYPERLINK("#Plan!A1","A")"##, "A"),
+        ("UPPER(A1)", "A"),
+    ] {
+        assert_eq!(linked_by(Some(formula), "A".into()), expected, "{formula}");
     }
 }

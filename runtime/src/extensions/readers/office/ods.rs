@@ -7,9 +7,10 @@ use super::excerpt::Excerpt;
 use super::fault::{encrypted, send_as};
 use super::grid::{Grid, Place, Sheets};
 use super::look::{Look, Runs};
-use super::marks::{self, address_in, left_out, link};
+use super::marks::{self, hidden, left_out, link, linked_by};
+use super::moment::{DAY, clock, iso_date, timed, worded};
 use super::package::Package;
-use super::value::{clock, dated, exactly, iso_date, number};
+use super::value::{exactly, number};
 use super::xml::{Element, Step, Stream};
 use crate::extensions::readers::unreadable::Unreadable;
 
@@ -116,6 +117,10 @@ impl Looks {
     /// The comments and drawings among an element's children.
     fn add_overlay(&self, element: &Element, place: Option<Place>, grid: &mut Grid) {
         for it in &element.children {
+            let address = element.attribute("href").filter(|it| !it.starts_with('#'));
+            let mut draw = |text: &str| {
+                grid.drawing(place, &link(text, &address.map(marks::address).unwrap_or_default()))
+            };
             let text = || self.text(it, &Look::default());
             let description = || it.at(&["desc"]).map(Element::own_text).unwrap_or_default();
             match it.name.as_str() {
@@ -126,7 +131,7 @@ impl Looks {
                     &text(),
                 ),
                 "g" | "a" => self.add_overlay(it, place, grid),
-                "control" => grid.drawing(place, &left_out("form control", "")),
+                "control" => draw(&left_out("form control", "")),
                 "frame" if it.at(&["text-box"]).is_none() => {
                     let is_picture = it
                         .children
@@ -143,10 +148,10 @@ impl Looks {
                     } else {
                         "embedded object"
                     };
-                    grid.drawing(place, &left_out(kind, &description()));
+                    draw(&left_out(kind, &description()));
                 }
-                "table" => grid.drawing(place, &left_out("table", "")),
-                _ => grid.drawing(place, &text()),
+                "table" => draw(&left_out("table", "")),
+                _ => draw(&text()),
             }
         }
     }
@@ -168,13 +173,17 @@ fn fill(stream: &mut Stream, looks: &Looks, grid: &mut Grid) -> Result<(), Unrea
             "shapes" => looks.add_overlay(&it, None, grid),
             "table-column" => {
                 let last = last_of(width, it.number("number-columns-repeated"));
-                is_hidden.then(|| grid.hidden_columns.add(width, last));
+                if is_hidden {
+                    grid.hidden_columns.add(width, last);
+                }
                 usual.insert(width, looks.of(it.attribute("default-cell-style-name")));
                 width = last.saturating_add(1);
             }
             "table-row" => {
                 let last = last_of(top, it.number("number-rows-repeated"));
-                is_hidden.then(|| grid.hidden_rows.add(top, last));
+                if is_hidden {
+                    grid.hidden_rows.add(top, last);
+                }
                 if !put_rows(&it, (top, last), looks, &usual, grid) {
                     break;
                 }
@@ -205,10 +214,7 @@ fn put_rows(
             None => usual.range(..=left).next_back().map(|(_, it)| it.clone()).unwrap_or_default(),
             name => looks.of(name),
         };
-        let text = link(
-            &shown(cell, looks, &look),
-            &cell.attribute("formula").and_then(address_in).unwrap_or_default(),
-        );
+        let text = linked_by(cell.attribute("formula"), shown(cell, looks, &look));
         looks.add_overlay(cell, Some((top, left)), grid);
         if !text.trim().is_empty() {
             filled.push((
@@ -224,12 +230,12 @@ fn put_rows(
             filled.iter().all(|(columns, text, [down, across])| {
                 columns.clone().all(|column| {
                     let wants_more = grid.put((index, column), text);
-                    down.or(*across).inspect(|_| {
+                    if down.or(*across).is_some() {
                         grid.merge(
                             (index, column),
                             (last_of(index, *down), last_of(column, *across)),
-                        )
-                    });
+                        );
+                    }
                     wants_more
                 })
             })
@@ -239,12 +245,13 @@ fn put_rows(
 /// The file has the text that the cell showed, beside its value.
 fn shown(cell: &Element, looks: &Looks, look: &Look) -> String {
     let text = looks.text(cell, &Look::default());
+    let is_shown = cell.at(&["p"]).is_some();
     let value = |is_percent| {
         let value: f64 = cell.attribute("value")?.parse().ok()?;
         // No more of a plain number is shown than its column has room for.
         let is_cut = text.len() > 9 && text.contains('.') && text.parse::<f64>().is_ok();
-        Some(match cell.at(&["p"]) {
-            Some(_) if !is_cut => exactly(&text, value, is_percent),
+        Some(match is_shown {
+            true if !is_cut => exactly(&text, value, is_percent),
             _ if is_percent => number(value * 100.0) + "%",
             _ => {
                 number(value)
@@ -257,8 +264,17 @@ fn shown(cell: &Element, looks: &Looks, look: &Look) -> String {
     let value = match cell.attribute("value-type").filter(|_| !is_error) {
         Some("float" | "currency") => value(false),
         Some("percentage") => value(true),
-        Some("date") => cell.attribute("date-value").map(|it| dated(&text, iso_date(it))),
-        Some("time") => cell.attribute("time-value").and_then(seconds).map(clock),
+        Some("date") => cell.attribute("date-value").map(iso_date).map(|exact| match is_shown {
+            true => worded(&text, exact),
+            false => exact,
+        }),
+        Some("time") => {
+            cell.attribute("time-value").and_then(seconds).map(|seconds| match is_shown {
+                true => timed(&text, seconds / DAY, false),
+                false => clock(seconds),
+            })
+        }
+        Some("string") if text.is_empty() => cell.attribute("string-value").map(hidden),
         Some("boolean") => cell.attribute("boolean-value").map(str::to_uppercase),
         _ => None,
     };

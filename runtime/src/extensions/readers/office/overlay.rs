@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use memchr::memmem::find_iter;
+
 use super::figure;
 use super::grid::{Grid, Place};
 use super::inline::Inline;
@@ -28,10 +30,12 @@ impl Overlay<'_> {
         let links = self.package.links(part)?;
         let targets: HashMap<_, _> =
             links.iter().map(|it| (it.id.as_str(), it.target.as_str())).collect();
+        let mut has_listed_objects = false;
         while let Some(step) =
             tail.next(&["control", "oleObject", "sparklineGroups", "Fallback"])?
         {
             let Step::Element(it) = step else { continue };
+            has_listed_objects |= matches!(it.name.as_str(), "control" | "oleObject");
             let target = it.link().and_then(|id| targets.get(id).copied());
             match (it.name.as_str(), it.attribute("ref").and_then(range), target) {
                 ("mergeCell", Some((first, last)), _) => grid.merge(first, last),
@@ -56,6 +60,15 @@ impl Overlay<'_> {
                 ) => {}
                 (other, _, Some(_)) => grid.aside(left_out(other, "")),
                 _ => {}
+            }
+        }
+        // Older programs list them only here, among the boxes of comments, in what need not be XML.
+        for part in self.package.parts(&links, "vmlDrawing").filter(|_| !has_listed_objects) {
+            let shapes = self.package.bytes(part)?;
+            if find_iter(&shapes, "ObjectType=").count()
+                > find_iter(&shapes, "ObjectType=\"Note").count()
+            {
+                grid.aside(left_out("form controls", ""));
             }
         }
         let parts =

@@ -16,10 +16,14 @@ use crate::text::one_line;
 pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
     let links = package.links(main)?;
     let targets: HashMap<_, _> = links.iter().map(|it| (it.id.as_str(), &it.target)).collect();
-    let order = package.stream(main)?.next_of(&["sldIdLst"])?.unwrap_or_default();
+    let mut stream = package.stream(main)?;
+    let order = stream.next_of(&["sldIdLst"])?.unwrap_or_default();
+    let size = stream
+        .next_of(&["sldSz"])?
+        .and_then(|it| Some((it.number("cx")?.into(), it.number("cy")?.into())));
     let total = order.all("sldId").count();
     let authors = package.names(&links, ["commentAuthors", "authors"], &["cmAuthor", "author"])?;
-    let mut deck = Deck { package, authors, layouts: HashMap::new() };
+    let mut deck = Deck { package, size, authors, layouts: HashMap::new() };
     for (entry, number) in order.all("sldId").zip(1..) {
         if excerpt.is_cut() || number > MAX_SECTIONS {
             excerpt.note(&format!("Slides from {number} of {total} on were not read."));
@@ -33,6 +37,7 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
 
 struct Deck<'a> {
     package: &'a Package<'a>,
+    size: Option<(i64, i64)>,
     /// Those who have commented, by their ids.
     authors: HashMap<String, String>,
     /// Layouts and masters, by their parts.
@@ -56,7 +61,8 @@ impl Deck<'_> {
         }
         let others =
             shapes(&slide).filter(|shape| !matches!(role(shape), Some("title" | "sldNum")));
-        let texts = texts(&mut { others }, self.layout(&links)?, &mut inline);
+        let size = self.size;
+        let texts = texts(&mut { others }, self.layout(&links)?, size, &mut inline);
         texts.iter().for_each(|text| excerpt.line(text));
         let background = slide.at(&["cSld", "bg"]).and_then(|it| it.find("blip"));
         let marks = [
@@ -86,7 +92,7 @@ impl Deck<'_> {
             excerpt.line(&aside(
                 "speaker's notes",
                 None,
-                &self::texts(&mut notes, &Layout::default(), &mut inline).join("\n"),
+                &self::texts(&mut notes, &Layout::default(), None, &mut inline).join("\n"),
             ));
         }
         Ok(())
@@ -117,10 +123,11 @@ impl Deck<'_> {
     }
 }
 
-/// A group is read as a whole, where it stands.
+/// A group is read as a whole, where it stands. Its members have measures of its own, and so no `slide_size`.
 fn texts(
     shapes: &mut dyn Iterator<Item = &Element>,
     layout: &Layout,
+    slide_size: Option<(i64, i64)>,
     inline: &mut Inline,
 ) -> Vec<String> {
     let (mut placed, mut frame) = (Vec::new(), Frame::default());
@@ -128,8 +135,14 @@ fn texts(
         let inherited = layout.of(shape);
         let text = match shape.name.as_str() {
             "grpSp" => {
-                let text = texts(&mut shape.children.iter(), layout, inline).join("\n");
+                let mut members = texts(&mut shape.children.iter(), layout, None, inline);
                 let properties = shape.at(&["nvGrpSpPr", "cNvPr"]);
+                let description =
+                    properties.and_then(|it| it.attribute("descr")).unwrap_or_default();
+                if members.is_empty() || !description.is_empty() {
+                    members.push(left_out("drawing", description));
+                }
+                let text = members.join("\n");
                 if is_on(properties.and_then(|it| it.attribute("hidden"))) {
                     hidden(&text)
                 } else {
@@ -137,8 +150,10 @@ fn texts(
                 }
             }
             "AlternateContent" => {
-                let mut forms =
-                    shape.children.iter().map(|it| texts(&mut it.children.iter(), layout, inline));
+                let mut forms = shape
+                    .children
+                    .iter()
+                    .map(|it| texts(&mut it.children.iter(), layout, slide_size, inline));
                 forms.find(|it| !it.is_empty()).unwrap_or_default().join("\n")
             }
             "sp" | "pic" | "graphicFrame" | "cxnSp" | "contentPart" => {
@@ -146,11 +161,16 @@ fn texts(
             }
             _ => inline.text(shape),
         };
+        let is_parked =
+            inherited.frame.zip(slide_size).is_some_and(|(own, size)| own.is_outside(size));
+        let text = if is_parked { hidden(&text) } else { text };
         // One that does not say where it stands follows the one before it.
         frame = inherited.frame.unwrap_or(frame);
         placed.extend((!text.trim().is_empty()).then_some((frame, text)));
     }
-    in_reading_order(placed)
+    let mut texts = in_reading_order(placed);
+    texts.dedup_by(|text, before| text == before && *text == left_out("arrow", ""));
+    texts
 }
 
 fn shapes(page: &Element) -> impl Iterator<Item = &Element> {

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use calamine::{ExcelDateTime, ExcelDateTimeType};
-use ssfmt::ast::{FormatPart, FormatType, Section};
+use ssfmt::ast::{DatePart, FormatPart, FormatType, Section};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::look::Look;
 use super::marks::{around, hidden};
+use super::moment::{DAY, clock, moment, timed, worded};
 use crate::text::clipped;
 
-/// The serial number of the year 10000.
-const END_OF_DATES: f64 = 2_958_466.0;
+/// The serial number of the last day of the year 9999.
+const LAST_DATE: f64 = 2_958_465.0;
 /// Excel's own limit.
 const MAX_CODE: usize = 255;
 /// Above this, ssfmt can overflow as it seeks a fraction with no whole part.
@@ -24,6 +24,8 @@ pub(super) const MAX_FORMATS: usize = 5000;
 pub(super) struct CellStyle {
     pub(super) format: Rc<Format>,
     pub(super) look: Look,
+    /// Its text spreads over the empty cells of such a style to its right, as if they were merged.
+    pub(super) is_centred_across: bool,
 }
 
 #[derive(Default)]
@@ -31,9 +33,10 @@ pub(super) enum Format {
     #[default]
     Plain,
     Number(NumberFormat),
-    /// A date or a time. Some are built in, and differ with the reader's language.
-    Moment(Option<NumberFormat>),
-    Duration,
+    /// Some are built in, and differ with the reader's language.
+    Date(Option<NumberFormat>),
+    /// A time of day, or a length of time.
+    Time(NumberFormat),
     Unknown(String),
 }
 
@@ -41,7 +44,8 @@ impl Format {
     /// One that a file names by its number alone.
     pub(super) fn built_in(id: u32) -> Self {
         match id {
-            14 | 22 | 27..=36 | 50..=58 | 71..=78 | 80 | 81 => Self::Moment(None),
+            5..=8 | 42 | 44 => Self::Unknown("of the local currency".into()),
+            14 | 22 | 27..=36 | 50..=58 | 71..=78 | 80 | 81 => Self::Date(None),
             _ => ssfmt::format_code_from_id(id).map_or(Self::Plain, Self::of),
         }
     }
@@ -56,19 +60,25 @@ impl Format {
         let Ok(format) = NumberFormat::parse(&with_general_closed(code)) else { return unknown() };
         // Excel stops at milliseconds, and ssfmt overflows.
         let is_too_fine = |it: &Section| it.metadata.max_subsecond_precision > Some(3);
-        match format.sections().first() {
-            Some(it) if it.metadata.has_elapsed_time => Self::Duration,
-            _ if format.sections().iter().any(is_too_fine) => Self::Moment(None),
-            // ssfmt does not know the Japanese eras.
-            _ if code.contains("gge") && format.is_date_format() => Self::Moment(None),
-            _ if format.is_date_format() => Self::Moment(Some(format)),
-            _ => Self::Number(format),
+        let parts = || format.sections().iter().flat_map(|it| &it.parts);
+        // ssfmt does not know the Japanese eras.
+        if format.sections().iter().any(is_too_fine)
+            || code.contains("gge") && parts().any(is_of_date)
+        {
+            Self::Date(None)
+        } else if parts().any(is_of_date) {
+            Self::Date(Some(format))
+        } else if format.sections().iter().any(Section::has_date_parts) {
+            Self::Time(format)
+        } else {
+            Self::Number(format)
         }
     }
 
     pub(super) fn show(&self, value: f64, is_1904: bool) -> String {
         let date_system = if is_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
         let options = FormatOptions { date_system, ..FormatOptions::default() };
+        let shown = |format| spelled_out(format, value).format(value, &options);
         match self {
             // ssfmt counts in 64 bits, and a spreadsheet keeps fifteen digits.
             _ if !(0.0..1e15).contains(&value.abs()) => number(value),
@@ -76,21 +86,30 @@ impl Format {
             Self::Unknown(code) => format!("{} [in the format {code}]", number(value)),
             Self::Number(format) => {
                 let is_percent = format.sections().iter().any(|it| it.has_percent());
-                exactly(&spelled_out(format, value).format(value, &options), value, is_percent)
+                let shown = spelled_out(format, value).format(past_half(format, value), &options);
+                exactly(&shown, value, is_percent)
             }
-            Self::Duration => clock(value * 86_400.0),
-            Self::Moment(_) if (0.0..1.0).contains(&value) => clock(value * 86_400.0),
-            Self::Moment(_) if !(0.0..END_OF_DATES).contains(&value) => number(value),
-            Self::Moment(format) => {
-                let shown = format.as_ref().map(|it| it.format(value, &options));
-                dated(&shown.unwrap_or_default(), moment(value, is_1904))
+            Self::Time(_) if !(0.0..=LAST_DATE).contains(&value) => clock(value * DAY),
+            Self::Date(_) if !(0.0..LAST_DATE + 1.0).contains(&value) => number(value),
+            // A rota shows a word, or nothing, for a day off.
+            Self::Time(format) | Self::Date(Some(format))
+                if value == 0.0 && !shown(format).contains(char::is_numeric) =>
+            {
+                exactly(&shown(format), value, false)
             }
+            Self::Time(format) => timed(&shown(format), value, is_1904),
+            Self::Date(Some(format)) if value <= LAST_DATE => {
+                worded(&shown(format), moment(value, is_1904))
+            }
+            Self::Date(_) => moment(value, is_1904),
         }
     }
 
     pub(super) fn show_text(&self, text: String) -> String {
         let sections = match self {
-            Self::Number(format) | Self::Moment(Some(format)) => format.sections(),
+            Self::Number(format) | Self::Date(Some(format)) | Self::Time(format) => {
+                format.sections()
+            }
             _ => &[],
         };
         let Some(last) = sections.last() else { return text };
@@ -106,6 +125,18 @@ impl Format {
             _ => text,
         }
     }
+}
+
+fn is_of_date(part: &FormatPart) -> bool {
+    use DatePart::{Hour, Hour2, Minute, Minute2, Second, Second2, SubSecond};
+    matches!(part, FormatPart::DatePart(it) if !matches!(it, Hour | Hour2 | Minute | Minute2 | Second | Second2 | SubSecond(_)))
+}
+
+/// In binary, 1.255 is a little less than that, but a spreadsheet rounds it up.
+fn past_half(format: &NumberFormat, value: f64) -> f64 {
+    let has_conditions = format.sections().iter().any(|it| it.condition.is_some());
+    let may_be_half = value.fract() != 0.0 && number(value).ends_with('5') && !has_conditions;
+    if may_be_half { value * (1.0 + f64::EPSILON) } else { value }
 }
 
 fn literals(parts: &[FormatPart]) -> String {
@@ -180,43 +211,12 @@ pub(super) fn exactly(shown: &str, value: f64, is_percent: bool) -> String {
     }
 }
 
-/// A date in digits is written in the one way that cannot be misread. One in words keeps them too.
-pub(super) fn dated(shown: &str, exact: String) -> String {
-    let has_words =
-        shown.split(|it: char| !it.is_alphabetic()).any(|word| word.chars().count() > 2);
-    if has_words { format!("{} [exactly {exact}]", shown.trim()) } else { exact }
-}
-
 /// To the fifteen digits that spreadsheets keep, so that 0.1 + 0.2 is 0.3.
 pub(super) fn number(value: f64) -> String {
     let rounded: f64 = format!("{value:.14e}").parse().unwrap_or(value);
     match rounded == 0.0 || (1e-9..1e21).contains(&rounded.abs()) {
         true => rounded.to_string(),
         false => format!("{rounded:e}"),
-    }
-}
-
-pub(super) fn iso_date(time: &str) -> String {
-    time.trim_end_matches("T00:00:00").replacen('T', " ", 1)
-}
-
-/// Hours, minutes and seconds. The hours go on past a day.
-pub(super) fn clock(seconds: f64) -> String {
-    let sign = if seconds < 0.0 { "-" } else { "" };
-    let millis = (seconds.abs() * 1000.0).round() as u64;
-    let (hours, minutes, whole) = (millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60);
-    let fraction =
-        if millis.is_multiple_of(1000) { String::new() } else { format!(".{:03}", millis % 1000) };
-    format!("{sign}{hours:02}:{minutes:02}:{whole:02}{fraction}")
-}
-
-fn moment(days: f64, is_1904: bool) -> String {
-    let time = ExcelDateTime::new(days, ExcelDateTimeType::DateTime, is_1904);
-    let (year, month, day, ..) = time.to_ymd_hms_milli();
-    let date = format!("{year:04}-{month:02}-{day:02}");
-    match clock(days.fract() * 86_400.0) {
-        time if matches!(time.as_str(), "00:00:00" | "24:00:00") => date,
-        time => format!("{date} {time}"),
     }
 }
 
@@ -250,9 +250,27 @@ mod tests {
             (r#"[$-411]ggge"年"m"月"d"日""#, 46082.0, "2026-03-01"),
             ("#.0", 0.5, ".5"),
             ("[h]:mm", 1.5, "36:00:00"),
+            ("[h]:mm", 400.0, "9600:00:00"),
+            ("[h]:mm", -1.5, "-36:00:00"),
+            (r#"[h]:mm" overtime""#, 1.5, "36:00 overtime [exactly 36:00:00]"),
+            ("hh:mm", 1.25, "06:00 [exactly 30:00:00]"),
+            ("hh:mm", 46082.375, "2026-03-01 09:00:00"),
+            ("h:mm AM/PM", 0.75, "18:00:00"),
+            (r#"h:mm" UTC""#, 0.5, "12:00 UTC [exactly 12:00:00]"),
+            (r#"hh:mm;;"Off""#, 0.0, "Off [exactly 0]"),
+            (r#"[=0]"Shut";h:mm"#, 0.5, "12:00:00"),
+            ("dd/mm/yy;;", 0.0, "[hidden: 0]"),
+            (r#""by "d/m"#, 46082.0, "by 1/3 [exactly 2026-03-01]"),
+            ("0.00", 1.255, "1.26 [exactly 1.255]"),
+            ("0.00", -1.005, "-1.01 [exactly -1.005]"),
+            ("0.000", 1.255, "1.255"),
         ] {
             assert_eq!(Format::of(code).show(value, false), expected, "{code}");
         }
+        assert_eq!(
+            Format::built_in(7).show(12.0, false),
+            "12 [in the format of the local currency]"
+        );
         assert_eq!(Format::built_in(14).show(1.0, true), "1904-01-02");
     }
 

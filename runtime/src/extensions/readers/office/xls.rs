@@ -5,12 +5,12 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions};
 
-use super::biff::{Book, SHARED_STRING, SHORT_NUMBERS, double_word, word};
+use super::biff::{Book, SHARED_STRING, SHORT_NUMBERS, double_word, text, word};
 use super::excerpt::Excerpt;
 use super::fault::{damaged, too_large};
-use super::grid::{Place, Sheets};
+use super::grid::{Grid, Place, Sheets};
 use super::look::{Look, Runs};
-use super::marks::left_out;
+use super::marks::{UNKNOWN_ADDRESS, left_out, link, linked_to};
 use super::value::{CellStyle, Format};
 use super::xls_overlay;
 use crate::extensions::readers::unreadable::Unreadable;
@@ -18,11 +18,19 @@ use crate::extensions::readers::unreadable::Unreadable;
 /// Counts every cell of the rectangle around a sheet's filled ones.
 const MAX_CELLS: usize = 4_000_000;
 
+const FORMULA: usize = 0x0006;
+const BLANK: usize = 0x0201;
+const BLANKS: usize = 0x00BE;
 /// The other records that hold one cell: a formula, a number, a text, a truth value and a short number.
-const CELLS: [usize; 5] = [0x0006, 0x0203, 0x0204, 0x0205, 0x027E];
+const CELLS: [usize; 5] = [FORMULA, 0x0203, 0x0204, 0x0205, 0x027E];
 
 /// A cell's style, and its shared string if it has one.
 type Cell = (u16, Option<u32>);
+
+/// In a formula, a text, and a call with any number of arguments.
+const TEXT: u8 = 0x17;
+const CALLS: [u8; 3] = [0x22, 0x42, 0x62];
+const HYPERLINK: usize = 359;
 
 pub(super) fn read(bytes: &[u8], survey: &Book, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
     let mut options = XlsOptions::default();
@@ -39,15 +47,17 @@ pub(super) fn read(bytes: &[u8], survey: &Book, excerpt: &mut Excerpt) -> Result
                 grid.drawing(None, &left_out("chart", ""));
                 return Ok(());
             }
-            let cells = cells(survey, index);
+            let (cells, links) = (cells(survey, index), links(survey, index));
             let range = book.worksheet_range(&sheet.name).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, value) in range.used_cells() {
                 let place = (top + row as u32, left + column as u32);
-                if !grid.put(place, &shown(survey, value, cells.get(&place))) {
+                let text = shown(survey, value, cells.get(&place));
+                if !grid.put(place, &linked(links.get(&place).copied(), text)) {
                     break;
                 }
             }
+            centre_across(survey, index, grid);
             xls_overlay::add(survey, index, grid);
             Ok(())
         })?;
@@ -73,14 +83,63 @@ fn cells(book: &Book, sheet: usize) -> HashMap<Place, Cell> {
     cells
 }
 
+fn centre_across(book: &Book, sheet: usize, grid: &mut Grid) {
+    for (kind, data, _) in book.sheet(sheet).filter(|(.., is_own)| *is_own) {
+        let count = match kind {
+            BLANKS => data.len().saturating_sub(6) / 2,
+            _ => usize::from([BLANK, SHARED_STRING].contains(&kind) || CELLS.contains(&kind)),
+        };
+        for at in 0..count {
+            if book.styles.get(word(data, 4 + 2 * at)).is_some_and(|it| it.is_centred_across) {
+                grid.centre_across((word(data, 0) as u32, (word(data, 2) + at) as u32));
+            }
+        }
+    }
+}
+
+/// The formulas that call `HYPERLINK`.
+fn links(book: &Book, sheet: usize) -> HashMap<Place, &[u8]> {
+    let formulas = book.sheet(sheet).filter(|(kind, _, is_own)| *kind == FORMULA && *is_own);
+    let links = formulas.filter_map(|(_, data, _)| {
+        let formula = data.get(22..22 + word(data, 20))?;
+        let place = (word(data, 0) as u32, word(data, 2) as u32);
+        formula.windows(4).any(is_link).then_some((place, formula))
+    });
+    links.collect()
+}
+
+fn is_link(call: &[u8]) -> bool {
+    matches!(call, [kind, 1 | 2, ..] if CALLS.contains(kind)) && word(call, 2) == HYPERLINK
+}
+
+fn linked(formula: Option<&[u8]>, shown: String) -> String {
+    match formula {
+        _ if shown.trim().is_empty() => shown,
+        Some([TEXT, length, rest @ ..]) if rest.last_chunk::<4>().is_some_and(|it| is_link(it)) => {
+            let length = usize::from(*length);
+            let after = rest.get(1 + length * (1 + (word(rest, 0) & 1))..).unwrap_or_default();
+            // Only the call follows, or one more text and the call.
+            let label = match after {
+                [TEXT, length, flags, ..] => {
+                    3 + usize::from(*length) * (1 + usize::from(flags & 1))
+                }
+                _ => 0,
+            };
+            linked_to(&text(rest, length), after.len() == label + 4, shown)
+        }
+        Some(_) => link(&shown, UNKNOWN_ADDRESS),
+        None => shown,
+    }
+}
+
 fn shown(book: &Book, value: &Data, cell: Option<&Cell>) -> String {
     let style = cell.and_then(|(style, _)| book.styles.get(usize::from(*style)));
-    let CellStyle { format, look } = style.cloned().unwrap_or_default();
+    let CellStyle { format, look, .. } = style.cloned().unwrap_or_default();
     look.mark(&match value {
         Data::Int(whole) => format.show(*whole as f64, book.is_1904),
         Data::Float(value) => format.show(*value, book.is_1904),
         Data::DateTime(time) if matches!(*format, Format::Plain | Format::Unknown(_)) => {
-            Format::Moment(None).show(time.as_f64(), book.is_1904)
+            Format::Date(None).show(time.as_f64(), book.is_1904)
         }
         Data::DateTime(time) => format.show(time.as_f64(), book.is_1904),
         Data::Bool(is_true) => is_true.to_string().to_uppercase(),

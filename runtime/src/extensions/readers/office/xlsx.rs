@@ -11,11 +11,12 @@ use memchr::memmem::rfind;
 use super::excerpt::Excerpt;
 use super::grid::{Grid, Place, Sheets};
 use super::look::Look;
-use super::marks::{address_in, left_out, link};
+use super::marks::{left_out, linked_by};
+use super::moment::iso_date;
 use super::overlay::{Overlay, place};
 use super::package::Package;
 use super::strings::{self, Strings};
-use super::value::{CellStyle, Format, MAX_FORMATS, iso_date};
+use super::value::{CellStyle, Format, MAX_FORMATS};
 use super::work::Work;
 use super::xml::{Element, Step, Stream, is_on};
 use crate::extensions::readers::unreadable::Unreadable;
@@ -70,7 +71,7 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
 fn styles(mut stream: Stream) -> Result<Vec<CellStyle>, Unreadable> {
     let (mut formats, mut fonts, mut styles) = (HashMap::new(), Vec::new(), Vec::new());
     let mut are_of_cells = false;
-    while let Some(step) = stream.next(&["font"])? {
+    while let Some(step) = stream.next(&["font", "xf"])? {
         let it = match step {
             Step::Element(it) => it,
             Step::End(name) if name == "cellXfs" => break,
@@ -93,6 +94,8 @@ fn styles(mut stream: Stream) -> Result<Vec<CellStyle>, Unreadable> {
                     .and_then(|it| fonts.get(it as usize))
                     .cloned()
                     .unwrap_or_default(),
+                is_centred_across: it.at(&["alignment"]).and_then(|it| it.attribute("horizontal"))
+                    == Some("centerContinuous"),
             }),
             _ => {}
         }
@@ -113,7 +116,7 @@ impl Book<'_> {
     }
 
     fn put_rows(&self, mut stream: Stream, grid: &mut Grid) -> Result<(), Unreadable> {
-        let mut next: Place = (0, 0);
+        let (mut next, plain): (Place, _) = ((0, 0), CellStyle::default());
         while let Some(step) = stream.next(&["c"])? {
             let it = match step {
                 Step::Element(it) => it,
@@ -133,14 +136,23 @@ impl Book<'_> {
                 }
                 "row" => {
                     next = (index("r").unwrap_or(next.0), 0);
-                    is_hidden.then(|| grid.hidden_rows.add(next.0, next.0));
+                    if is_hidden {
+                        grid.hidden_rows.add(next.0, next.0);
+                    }
                 }
                 "c" => {
-                    self.package.work.spend()?;
+                    // Whole columns can have borders. The size of the part bounds such empty cells.
+                    self.package.work.spend_many(usize::from(!it.children.is_empty()))?;
                     let own = it.attribute("r").and_then(place).unwrap_or(next);
                     next.1 = own.1.saturating_add(1);
-                    if !grid.put(own, &self.shown(&it)?) {
+                    let style = self.styles.get(it.number("s").unwrap_or(0) as usize);
+                    let style = style.unwrap_or(&plain);
+                    let text = self.shown(&it, style)?;
+                    if !grid.put(own, &text) {
                         break;
+                    }
+                    if style.is_centred_across {
+                        grid.centre_across(own);
                     }
                 }
                 _ => {}
@@ -149,9 +161,8 @@ impl Book<'_> {
         Ok(())
     }
 
-    fn shown(&self, cell: &Element) -> Result<String, Unreadable> {
-        let style = self.styles.get(cell.number("s").unwrap_or(0) as usize);
-        let CellStyle { format, look } = style.cloned().unwrap_or_default();
+    fn shown(&self, cell: &Element, style: &CellStyle) -> Result<String, Unreadable> {
+        let CellStyle { format, look, .. } = style;
         let [value, formula] = ["v", "f"].map(|name| cell.at(&[name]).map(Element::own_text));
         let text = match (
             cell.attribute("t").unwrap_or("n"),
@@ -159,7 +170,7 @@ impl Book<'_> {
             &formula,
         ) {
             ("inlineStr", ..) if let Some(item) = cell.at(&["is"]) => {
-                format.show_text(strings::text(item, &look))
+                format.show_text(strings::text(item, look))
             }
             ("str", text, _) if value.is_some() => {
                 format.show_text(look.mark(&look.letters(&strings::unescaped(text))))
@@ -168,8 +179,9 @@ impl Book<'_> {
             (_, "", Some(formula)) if formula.is_empty() => left_out("formula", ""),
             (_, "", Some(formula)) => return Ok(format!("={formula}")),
             (_, "", None) => String::new(),
-            ("s", index, _) => format
-                .show_text(strings::text(&self.strings.get(index, &self.package.work)?, &look)),
+            ("s", index, _) => {
+                format.show_text(strings::text(&self.strings.get(index, &self.package.work)?, look))
+            }
             ("e", ..) if cell.attribute("vm").is_some() => left_out("picture or linked data", ""),
             ("b", truth, _) => look.mark(if is_on(Some(truth)) { "TRUE" } else { "FALSE" }),
             ("d", date, _) => look.mark(&iso_date(date)),
@@ -178,7 +190,7 @@ impl Book<'_> {
             }
             (_, other, _) => look.mark(other),
         };
-        Ok(link(&text, &formula.as_deref().and_then(address_in).unwrap_or_default()))
+        Ok(linked_by(formula.as_deref(), text))
     }
 }
 

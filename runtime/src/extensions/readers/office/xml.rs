@@ -64,8 +64,12 @@ impl Element {
 
     /// Whether a switch such as `<w:strike/>` is on, if it is there.
     pub(super) fn switch(&self, name: &str) -> Option<bool> {
-        let value = self.at(&[name])?.attribute("val");
-        Some(value.is_none() || is_on(value))
+        self.at(&[name]).map(Self::is_on)
+    }
+
+    /// Of an element that is a switch.
+    pub(super) fn is_on(&self) -> bool {
+        self.attribute("val").is_none_or(|it| is_on(Some(it)))
     }
 
     pub(super) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {

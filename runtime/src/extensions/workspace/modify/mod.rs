@@ -130,5 +130,8 @@ impl Editor {
 
 /// A step that was not made is struck out again.
 fn unless_failed(made: io::Result<()>, page: Option<Page>) -> io::Result<()> {
-    made.inspect_err(|_| page.into_iter().for_each(Page::remove))
+    if let (Err(_), Some(page)) = (&made, page) {
+        page.remove();
+    }
+    made
 }

@@ -23,7 +23,9 @@ pub(super) fn read(layout: ProjectLayout) -> Result<ProjectLayout, Problem> {
     for token in TOKENS.iter().flat_map(|tokens| tokens.captures_iter(&text)) {
         has_mode |= token[0].to_lowercase().starts_with("{$mode objfpc");
         names.extend(token.get(1).map(|name| name.as_str().to_lowercase()));
-        token.get(2).into_iter().for_each(|unit| project.add_unit(unit.as_str()));
+        if let Some(unit) = token.get(2) {
+            project.add_unit(unit.as_str());
+        }
     }
     let uses = |wanted: &str| names.iter().any(|name| name.split('.').next() == Some(wanted));
     let is_delphi = !has_mode && !has_extension(&file, &["lpr"]);
