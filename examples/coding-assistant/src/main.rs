@@ -11,9 +11,9 @@ mod programs;
 mod project;
 
 use clap::Parser;
-use selfknow::Bot;
 use selfknow::skills::{self, Skills};
 use selfknow::workspace::Places;
+use selfknow::{Bot, View};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -34,8 +34,11 @@ struct Arguments {
 
 /// Show which folders I can use, and which instructions I have read.
 #[selfknow::command]
-fn folders(places: &Places) -> String {
-    places.full_banner()
+fn folders(places: &Places, view: &View) -> String {
+    match view.tools().iter().any(|tool| tool.group() == "workspace") {
+        true => places.full_banner(),
+        false => "I can use no folders for you.".to_owned(),
+    }
 }
 
 fn built_in(skills: Skills, language: Option<&str>) -> Skills {

@@ -58,3 +58,20 @@ fn a_folder_gets_the_programs_and_the_skills_of_its_own_kind() {
         assistant(temp.path(), &["check"]).unwrap();
     }
 }
+
+#[test]
+fn only_those_who_have_the_workspace_are_told_its_folders() {
+    let temp = tempfile::tempdir().unwrap();
+    assert!(assistant(temp.path(), &["run", "/folders"]).unwrap().contains("Workspace: "));
+    let told = assistant(temp.path(), &["--as", "member", "run", "/folders"]).unwrap();
+    assert_eq!(told, "I can use no folders for you.\n");
+}
+
+#[test]
+fn a_refusal_is_printed_once() {
+    let temp = tempfile::tempdir().unwrap();
+    put(temp.path(), ".env", "KEY=1");
+    let refusal =
+        assistant(temp.path(), &["call", "read_file", r#"{"path": ".env"}"#]).unwrap_err();
+    assert_eq!(refusal.matches("may hold passwords").count(), 1, "{refusal}");
+}

@@ -170,6 +170,7 @@ fn finish(outcome: Outcome) -> ExitCode {
     // Whoever sits at the terminal is the host.
     let source = error.source().filter(|_| error.is::<crate::Error>());
     std::iter::successors(source, |cause| cause.source())
+        .filter(|cause| cause.to_string() != error.to_string())
         .for_each(|cause| diagnose(&format!("caused by: {cause}")));
     ExitCode::FAILURE
 }

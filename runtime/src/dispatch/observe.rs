@@ -148,7 +148,8 @@ impl Seen {
 /// The caller has only a notice, so where nothing else logs the cause, it goes where a panic's does.
 #[cold]
 fn print_cause(error: &Error) {
-    if let Some(cause) = std::error::Error::source(error).filter(|_| !is_traced()) {
+    let cause = std::error::Error::source(error).filter(|_| !is_traced());
+    if let Some(cause) = cause.filter(|cause| cause.to_string() != error.to_string()) {
         print_line(&format!("{error} ({cause})"));
     }
 }
