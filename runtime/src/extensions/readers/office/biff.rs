@@ -17,6 +17,7 @@ const MAX_LOADED: usize = 256 << 20;
 /// What calamine keeps for a cell, beside its text.
 const CELL: usize = 80;
 
+pub(super) const FORMULA: usize = 0x0006;
 const END: usize = 0x000A;
 const DATES_FROM_1904: usize = 0x0022;
 const PASSWORD: usize = 0x002F;
@@ -55,8 +56,13 @@ impl Book {
         self.fonts.get(index - usize::from(index > 4)).cloned().unwrap_or_default()
     }
 
-    /// A sheet's records, each with whether it is the sheet's own and not that of a chart on it.
-    pub(super) fn sheet(&self, index: usize) -> impl Iterator<Item = (usize, &[u8], bool)> {
+    /// A sheet's records, without those of the charts on it.
+    pub(super) fn sheet(&self, index: usize) -> impl Iterator<Item = (usize, &[u8])> {
+        self.all_of_sheet(index).filter_map(|(kind, data, is_own)| is_own.then_some((kind, data)))
+    }
+
+    /// Each record, with whether it is the sheet's own.
+    fn all_of_sheet(&self, index: usize) -> impl Iterator<Item = (usize, &[u8], bool)> {
         let start = self.starts.get(index).and_then(|it| self.bytes.get(*it..));
         records(start.unwrap_or_default()).scan(0_usize, |depth, (kind, data)| {
             match kind {
@@ -108,7 +114,7 @@ pub(super) fn survey(stream: impl Read, file_size: usize) -> Result<Book, Unread
 
     // Sheets may overlap, so the work is counted for each.
     let mut loaded = 0;
-    for (kind, data, _) in (0..book.starts.len()).flat_map(|index| book.sheet(index)) {
+    for (kind, data, _) in (0..book.starts.len()).flat_map(|index| book.all_of_sheet(index)) {
         loaded += CELL
             + data.len()
             + match kind {

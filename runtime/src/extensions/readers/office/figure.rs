@@ -1,7 +1,7 @@
 //! A drawing. Its text is read, and anything else is named, so that its absence is no secret.
 
 use super::marks::{hidden, left_out, link};
-use super::xml::Element;
+use super::xml::{Element, is_on};
 
 /// The elements that hold a drawing's text.
 const TEXTS: [&str; 4] = ["txbxContent", "txBody", "tbl", "p"];
@@ -51,7 +51,7 @@ pub(super) fn read(figure: &Element, reader: &mut dyn Reader) -> String {
     if let Some(address) = address {
         text = link(&text, &address);
     }
-    if matches!(attribute("hidden"), Some("1" | "true")) {
+    if is_on(attribute("hidden")) {
         text = hidden(&text);
     }
     if has_text { format!("\n{text}\n") } else { text }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::marks::{around, hidden, is_mark, link};
+use super::marks::{around, hidden, is_mark, link, struck};
 use super::symbols::{self, Font};
 use super::xml::Element;
 
@@ -80,7 +80,7 @@ impl Look {
         }
         match self {
             Self { is_hidden: true, .. } => hidden(&text),
-            Self { is_struck: true, .. } => around("[struck out: ", &text, "]"),
+            Self { is_struck: true, .. } => struck(&text),
             _ => text,
         }
     }

@@ -22,6 +22,15 @@ pub(super) fn hidden(text: &str) -> String {
     around("[hidden: ", text, "]")
 }
 
+pub(super) fn struck(text: &str) -> String {
+    around("[struck out: ", text, "]")
+}
+
+/// What a cell shows, and the value that it holds.
+pub(super) fn beside(shown: &str, exact: &str) -> String {
+    format!("{shown} [exactly {exact}]")
+}
+
 pub(super) fn address(written: &str) -> String {
     one_line(&clipped(written, MAX_ADDRESS))
 }

@@ -1,6 +1,6 @@
 //! An equation, written on one line.
 
-use super::marks::around;
+use super::marks::{around, struck};
 use super::xml::Element;
 
 /// `read` gives the text of an element's children. `None` if the element is no structure of an equation.
@@ -49,9 +49,7 @@ pub(super) fn written(
         "eqArr" => parts("e", "; ").replace('&', ""),
         "oMathPara" => parts("oMath", "\n"),
         "phant" if properties.and_then(|it| it.switch("show")) == Some(false) => String::new(),
-        "borderBox" if properties.is_some_and(is_crossed) => {
-            around("[struck out: ", &parts("e", ""), "]")
-        }
+        "borderBox" if properties.is_some_and(is_crossed) => struck(&parts("e", "")),
         _ => return None,
     })
 }

@@ -28,6 +28,7 @@ mod symbols;
 mod value;
 mod work;
 mod xls;
+mod xls_formula;
 mod xls_overlay;
 mod xlsx;
 mod xml;

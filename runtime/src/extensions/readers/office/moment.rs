@@ -2,7 +2,7 @@
 
 use calamine::{ExcelDateTime, ExcelDateTimeType};
 
-use super::marks::hidden;
+use super::marks::{beside, hidden};
 
 pub(super) const DAY: f64 = 86_400.0;
 
@@ -32,10 +32,6 @@ pub(super) fn timed(shown: &str, days: f64, is_1904: bool) -> String {
         Some(..60) if days > 366.0 => worded(shown, moment(days, is_1904)),
         _ => beside(shown.trim(), &exact),
     }
-}
-
-fn beside(shown: &str, exact: &str) -> String {
-    format!("{shown} [exactly {exact}]")
 }
 
 pub(super) fn iso_date(time: &str) -> String {

@@ -99,15 +99,8 @@ impl Looks {
                 "line-break" => runs.push("\n", look),
                 "span" => self.add_runs(it, &self.of(it.attribute("style-name")).or(look), runs),
                 "a" => {
-                    let address = it.attribute("href").filter(|it| !it.starts_with('#'));
-                    self.add_runs(
-                        it,
-                        &Look {
-                            address: address.map(|it| marks::address(it).into()),
-                            ..look.clone()
-                        },
-                        runs,
-                    );
+                    let address = address(it).map(Into::into);
+                    self.add_runs(it, &Look { address, ..look.clone() }, runs);
                 }
                 _ => self.add_runs(it, look, runs),
             }
@@ -116,11 +109,9 @@ impl Looks {
 
     /// The comments and drawings among an element's children.
     fn add_overlay(&self, element: &Element, place: Option<Place>, grid: &mut Grid) {
+        let address = address(element).unwrap_or_default();
         for it in &element.children {
-            let address = element.attribute("href").filter(|it| !it.starts_with('#'));
-            let mut draw = |text: &str| {
-                grid.drawing(place, &link(text, &address.map(marks::address).unwrap_or_default()))
-            };
+            let mut draw = |text: &str| grid.drawing(place, &link(text, &address));
             let text = || self.text(it, &Look::default());
             let description = || it.at(&["desc"]).map(Element::own_text).unwrap_or_default();
             match it.name.as_str() {
@@ -155,6 +146,11 @@ impl Looks {
             }
         }
     }
+}
+
+/// Where a link leads, unless that is in the same workbook.
+fn address(link: &Element) -> Option<String> {
+    link.attribute("href").filter(|it| !it.starts_with('#')).map(marks::address)
 }
 
 fn fill(stream: &mut Stream, looks: &Looks, grid: &mut Grid) -> Result<(), Unreadable> {

@@ -59,10 +59,10 @@ impl Deck<'_> {
                 excerpt.line(&format!("# {title}"));
             }
         }
-        let others =
+        let mut others =
             shapes(&slide).filter(|shape| !matches!(role(shape), Some("title" | "sldNum")));
         let size = self.size;
-        let texts = texts(&mut { others }, self.layout(&links)?, size, &mut inline);
+        let texts = texts(&mut others, self.layout(&links)?, size, &mut inline);
         texts.iter().for_each(|text| excerpt.line(text));
         let background = slide.at(&["cSld", "bg"]).and_then(|it| it.find("blip"));
         let marks = [

@@ -6,7 +6,7 @@ use ssfmt::ast::{DatePart, FormatPart, FormatType, Section};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::look::Look;
-use super::marks::{around, hidden};
+use super::marks::{around, beside, hidden};
 use super::moment::{DAY, clock, moment, timed, worded};
 use crate::text::clipped;
 
@@ -207,7 +207,7 @@ pub(super) fn exactly(shown: &str, value: f64, is_percent: bool) -> String {
         false if is_same && (value >= 0.0 || has_sign) && is_percent == shown.contains('%') => {
             shown
         }
-        false => format!("{shown} [exactly {exact}]"),
+        false => beside(&shown, &exact),
     }
 }
 

@@ -5,20 +5,20 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions};
 
-use super::biff::{Book, SHARED_STRING, SHORT_NUMBERS, double_word, text, word};
+use super::biff::{Book, FORMULA, SHARED_STRING, SHORT_NUMBERS, double_word, word};
 use super::excerpt::Excerpt;
 use super::fault::{damaged, too_large};
 use super::grid::{Grid, Place, Sheets};
 use super::look::{Look, Runs};
-use super::marks::{UNKNOWN_ADDRESS, left_out, link, linked_to};
+use super::marks::left_out;
 use super::value::{CellStyle, Format};
+use super::xls_formula::{linked, links};
 use super::xls_overlay;
 use crate::extensions::readers::unreadable::Unreadable;
 
 /// Counts every cell of the rectangle around a sheet's filled ones.
 const MAX_CELLS: usize = 4_000_000;
 
-const FORMULA: usize = 0x0006;
 const BLANK: usize = 0x0201;
 const BLANKS: usize = 0x00BE;
 /// The other records that hold one cell: a formula, a number, a text, a truth value and a short number.
@@ -26,11 +26,6 @@ const CELLS: [usize; 5] = [FORMULA, 0x0203, 0x0204, 0x0205, 0x027E];
 
 /// A cell's style, and its shared string if it has one.
 type Cell = (u16, Option<u32>);
-
-/// In a formula, a text, and a call with any number of arguments.
-const TEXT: u8 = 0x17;
-const CALLS: [u8; 3] = [0x22, 0x42, 0x62];
-const HYPERLINK: usize = 359;
 
 pub(super) fn read(bytes: &[u8], survey: &Book, excerpt: &mut Excerpt) -> Result<(), Unreadable> {
     let mut options = XlsOptions::default();
@@ -68,7 +63,7 @@ pub(super) fn read(bytes: &[u8], survey: &Book, excerpt: &mut Excerpt) -> Result
 
 fn cells(book: &Book, sheet: usize) -> HashMap<Place, Cell> {
     let mut cells = HashMap::new();
-    for (kind, data, _) in book.sheet(sheet).filter(|(.., is_own)| *is_own) {
+    for (kind, data) in book.sheet(sheet) {
         let (row, column) = (word(data, 0) as u32, word(data, 2) as u32);
         if kind == SHORT_NUMBERS {
             let numbers = data.get(4..).unwrap_or_default().chunks_exact(6).zip(column..);
@@ -84,7 +79,7 @@ fn cells(book: &Book, sheet: usize) -> HashMap<Place, Cell> {
 }
 
 fn centre_across(book: &Book, sheet: usize, grid: &mut Grid) {
-    for (kind, data, _) in book.sheet(sheet).filter(|(.., is_own)| *is_own) {
+    for (kind, data) in book.sheet(sheet) {
         let count = match kind {
             BLANKS => data.len().saturating_sub(6) / 2,
             _ => usize::from([BLANK, SHARED_STRING].contains(&kind) || CELLS.contains(&kind)),
@@ -94,41 +89,6 @@ fn centre_across(book: &Book, sheet: usize, grid: &mut Grid) {
                 grid.centre_across((word(data, 0) as u32, (word(data, 2) + at) as u32));
             }
         }
-    }
-}
-
-/// The formulas that call `HYPERLINK`.
-fn links(book: &Book, sheet: usize) -> HashMap<Place, &[u8]> {
-    let formulas = book.sheet(sheet).filter(|(kind, _, is_own)| *kind == FORMULA && *is_own);
-    let links = formulas.filter_map(|(_, data, _)| {
-        let formula = data.get(22..22 + word(data, 20))?;
-        let place = (word(data, 0) as u32, word(data, 2) as u32);
-        formula.windows(4).any(is_link).then_some((place, formula))
-    });
-    links.collect()
-}
-
-fn is_link(call: &[u8]) -> bool {
-    matches!(call, [kind, 1 | 2, ..] if CALLS.contains(kind)) && word(call, 2) == HYPERLINK
-}
-
-fn linked(formula: Option<&[u8]>, shown: String) -> String {
-    match formula {
-        _ if shown.trim().is_empty() => shown,
-        Some([TEXT, length, rest @ ..]) if rest.last_chunk::<4>().is_some_and(|it| is_link(it)) => {
-            let length = usize::from(*length);
-            let after = rest.get(1 + length * (1 + (word(rest, 0) & 1))..).unwrap_or_default();
-            // Only the call follows, or one more text and the call.
-            let label = match after {
-                [TEXT, length, flags, ..] => {
-                    3 + usize::from(*length) * (1 + usize::from(flags & 1))
-                }
-                _ => 0,
-            };
-            linked_to(&text(rest, length), after.len() == label + 4, shown)
-        }
-        Some(_) => link(&shown, UNKNOWN_ADDRESS),
-        None => shown,
     }
 }
 

@@ -21,10 +21,10 @@ const COMMENT: usize = 0x19;
 const WEB_LINK: &[u8] = b"\xE0\xC9\xEA\x79\xF9\xBA\xCE\x11\x8C\x82\x00\xAA\x00\x4B\xA9\x0B";
 
 pub(super) fn add(book: &Book, sheet: usize, grid: &mut Grid) {
-    let mut records = book.sheet(sheet).filter(|(.., is_own)| *is_own).peekable();
+    let mut records = book.sheet(sheet).peekable();
     // The latest object's kind and id, and the texts of notes by their objects.
     let ((mut object, mut id), mut notes) = ((0, 0), HashMap::new());
-    while let Some((kind, data, _)) = records.next() {
+    while let Some((kind, data)) = records.next() {
         let at = |offset| word(data, offset) as u32;
         match kind {
             ROW if at(12) & 0x20 != 0 => grid.hidden_rows.add(at(0), at(0)),
@@ -42,7 +42,7 @@ pub(super) fn add(book: &Book, sheet: usize, grid: &mut Grid) {
             }
             OBJECT_TEXT => {
                 let (mut left, mut all) = (word(data, 10), String::new());
-                while let Some((_, data, _)) =
+                while let Some((_, data)) =
                     records.next_if(|(kind, ..)| *kind == CONTINUE && left > 0)
                 {
                     let piece = text(data, left);

@@ -45,12 +45,12 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
     };
     let targets: HashMap<_, _> = links.iter().map(|it| (it.id.as_str(), &it.target)).collect();
     let (mut sheets, mut stream) = (Sheets::new(excerpt), package.stream(main)?);
-    loop {
-        match stream.next(&[])? {
-            Some(Step::Element(it)) if it.name == "workbookPr" => {
+    while let Some(step) = stream.next(&[])? {
+        match step {
+            Step::Element(it) if it.name == "workbookPr" => {
                 book.is_1904 = is_on(it.attribute("date1904"))
             }
-            Some(Step::Element(it)) if it.name == "sheet" => {
+            Step::Element(it) if it.name == "sheet" => {
                 let is_hidden = it.attribute("state").is_some_and(|state| state != "visible");
                 let part = it.link().and_then(|id| targets.get(id));
                 let name = strings::unescaped(it.attribute("name").unwrap_or_default());
@@ -59,9 +59,8 @@ pub(super) fn read(package: &Package, main: &str, excerpt: &mut Excerpt) -> Resu
                     part.map_or(Ok(()), |part| book.fill(part, grid))
                 })?;
             }
-            Some(Step::End(name)) if name == "sheets" => break,
-            Some(_) => {}
-            None => break,
+            Step::End(name) if name == "sheets" => break,
+            _ => {}
         }
     }
     sheets.finish();
