@@ -66,6 +66,8 @@ fn each_format_of_a_workbook_has_the_same_marks() {
             "] [chart, not shown",
             "] [picture, not shown",
             "[form control",
+            "[header] Draft\n",
+            "[conditional formats, not shown]",
         ] {
             assert_eq!(text.matches(part).count(), 1, "{name} lacks {part}: {text}");
         }
@@ -178,6 +180,16 @@ fn a_slide_names_its_arrows_and_drawings_and_marks_what_lies_beside_it() {
         text.contains("```\n[hidden: Old]\n[arrow, not shown]\n[drawing, not shown: Map]\n"),
         "{text}"
     );
+}
+
+#[test]
+fn what_a_master_draws_is_read_once() {
+    let text = read(edited("talk.pptx", "ppt/slideMasters/slideMaster1.xml", |it| {
+        let shape = "<p:sp><p:txBody><a:p><a:r><a:t>Internal</a:t></a:r></a:p></p:txBody></p:sp>";
+        it.replace("</p:spTree>", &format!("{shape}</p:spTree>"))
+    }));
+    assert!(text.contains("Roses\n[on this slide and those like it] Internal\n"), "{text}");
+    assert_eq!(text.matches("Internal").count(), 1, "{text}");
 }
 
 #[test]

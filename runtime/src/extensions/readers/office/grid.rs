@@ -42,6 +42,8 @@ pub(super) struct Grid {
     /// `None` once there is more than the excerpt can take.
     room: Option<usize>,
     goes_on: bool,
+    /// They can change what any cell shows.
+    pub(super) has_conditional_formats: bool,
     pub(super) hidden_rows: Hidden,
     pub(super) hidden_columns: Hidden,
     /// The last cell of each merged range, by its first.
@@ -220,6 +222,9 @@ impl<'a> Sheets<'a> {
         let filled = fill(&mut grid);
         if filled.is_err() && grid.rows.is_empty() {
             return filled;
+        }
+        if grid.has_conditional_formats {
+            grid.aside(marks::left_out("conditional formats", ""));
         }
         let hidden = if is_hidden { ", hidden" } else { "" };
         let empty = if grid.rows.is_empty() { ", has no filled cells" } else { "" };

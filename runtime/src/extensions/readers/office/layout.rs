@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::bullets::Levels;
+use super::inline::Inline;
 use super::package::Package;
-use super::xml::Element;
+use super::xml::{Element, Step};
 use crate::extensions::readers::unreadable::Unreadable;
 use crate::text::order::Order;
 
@@ -36,13 +37,26 @@ pub(super) struct Inherited {
 pub(super) struct Layout {
     by_index: HashMap<String, Inherited>,
     by_role: HashMap<String, Inherited>,
+    /// What it draws itself on each of its slides, until that has been written once.
+    pub(super) drawn: Vec<String>,
+    /// The part of the master, if its drawings show too.
+    pub(super) shown_master: Option<String>,
 }
 
 impl Layout {
     /// `master` is empty if the part is one.
-    pub(super) fn read(package: &Package, part: &str, master: &Self) -> Result<Self, Unreadable> {
+    pub(super) fn read(
+        package: &Package,
+        part: &str,
+        (master_part, master): (&str, &Self),
+    ) -> Result<Self, Unreadable> {
         let (mut layout, mut stream) = (Self::default(), package.stream(part)?);
-        while let Some(it) = stream.next_of(&["sp", "bodyStyle"])? {
+        if let Some(Step::Element(root)) = stream.next(&[])? {
+            layout.shown_master = shows_master(&root).then(|| master_part.to_owned());
+        }
+        let mut inline = Inline::default();
+        inline.follow(&package.links(part)?);
+        while let Some(it) = stream.next_of(&["sp", "pic", "graphicFrame", "bodyStyle"])? {
             if it.name == "bodyStyle" {
                 let body = layout.by_role.entry("body".into()).or_default();
                 body.levels = Levels::default().with(Some(&it));
@@ -56,6 +70,9 @@ impl Layout {
                     .by_index
                     .extend(place.attribute("idx").map(|it| (it.to_owned(), own.clone())));
                 layout.by_role.entry(family(place).into()).or_insert(own);
+            } else {
+                let text = inline.shape(&it, Levels::default());
+                layout.drawn.extend((!text.trim().is_empty()).then_some(text));
             }
         }
         Ok(layout)
@@ -71,6 +88,11 @@ impl Layout {
         let usual = usual.cloned().unwrap_or_default();
         Inherited { frame: frame(shape).or(usual.frame), ..usual }
     }
+}
+
+/// Whether a slide or a layout has the drawings of what it is based on.
+pub(super) fn shows_master(page: &Element) -> bool {
+    !matches!(page.attribute("showMasterSp"), Some("0" | "false"))
 }
 
 /// Which of the layout's places a shape fills.

@@ -60,7 +60,10 @@ pub(super) fn address_in(field: &str) -> Option<String> {
 
 /// A cell's text, with the address that its formula gives to `HYPERLINK`.
 pub(super) fn linked_by(formula: Option<&str>, text: String) -> String {
-    let mut calls = formula.unwrap_or_default().split("HYPERLINK(").skip(1);
+    let formula = formula.unwrap_or_default();
+    let capitals = formula.to_ascii_uppercase();
+    let mut calls =
+        capitals.match_indices("HYPERLINK(").map(|(at, name)| &formula[at + name.len()..]);
     let Some(call) = calls.next().filter(|_| !text.trim().is_empty()) else { return text };
     let written = call.trim_start().strip_prefix('"').and_then(|it| it.split_once('"'));
     match written.filter(|_| calls.next().is_none()) {
@@ -139,6 +142,7 @@ fn an_address_is_found_in_a_formula_or_said_to_be_missing() {
         (r#"IF(A1,HYPERLINK("a","A"),HYPERLINK("b","A"))"#, "A <address not shown>"),
         (r#"HYPERLINK(A1,"A")"#, "A <address not shown>"),
         (r##"HYPERLINK("#Plan!A1","A")"##, "A"),
+        (r#"hyperlink("https://a.example/b","A")"#, "A <https://a.example/b>"),
         ("UPPER(A1)", "A"),
     ] {
         assert_eq!(linked_by(Some(formula), "A".into()), expected, "{formula}");

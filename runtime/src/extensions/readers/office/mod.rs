@@ -14,6 +14,7 @@ mod grid;
 mod inline;
 mod layout;
 mod look;
+mod margins;
 mod marks;
 mod math;
 mod moment;

@@ -7,6 +7,7 @@ use super::excerpt::Excerpt;
 use super::fault::{encrypted, send_as};
 use super::grid::{Grid, Place, Sheets};
 use super::look::{Look, Runs};
+use super::margins;
 use super::marks::{self, hidden, left_out, link, linked_by};
 use super::moment::{DAY, clock, iso_date, timed, worded};
 use super::package::Package;
@@ -22,10 +23,15 @@ pub(super) fn read(package: &Package, excerpt: &mut Excerpt) -> Result<(), Unrea
         return Err(encrypted());
     }
     let mut looks = Looks::default();
+    // The header and the footer of each page style, and the page style of each sheet's style.
+    let (mut pages, mut page_styles) = (HashMap::new(), HashMap::new());
     if package.has("styles.xml") {
         let mut stream = package.stream("styles.xml")?;
-        while let Some(style) = stream.next_of(&["style"])? {
-            looks.learn(&style);
+        while let Some(style) = stream.next_of(&["style", "master-page"])? {
+            match style.attribute("name").filter(|_| style.name == "master-page") {
+                Some(name) => drop(pages.insert(name.to_owned(), margins::of_ods(&style))),
+                None => looks.learn(&style),
+            }
         }
     }
     let mut stream = package.stream("content.xml")?;
@@ -37,6 +43,9 @@ pub(super) fn read(package: &Package, excerpt: &mut Excerpt) -> Result<(), Unrea
         match element.name.as_str() {
             "style" => {
                 looks.learn(&element);
+                if let Some(page) = pages.get(attribute("master-page-name")) {
+                    page_styles.insert(attribute("name").to_owned(), page);
+                }
                 let table = element.at(&["table-properties"]);
                 if table.is_some_and(|it| it.attribute("display") == Some("false")) {
                     hiding_styles.insert(attribute("name").to_owned());
@@ -53,7 +62,12 @@ pub(super) fn read(package: &Package, excerpt: &mut Excerpt) -> Result<(), Unrea
             },
             "table" => {
                 let is_hidden = hiding_styles.contains(attribute("style-name"));
-                sheets.add(attribute("name"), is_hidden, |grid| fill(&mut stream, &looks, grid))?;
+                sheets.add(attribute("name"), is_hidden, |grid| {
+                    if let Some(page) = page_styles.get(attribute("style-name")) {
+                        grid.aside(page.to_string());
+                    }
+                    fill(&mut stream, &looks, grid)
+                })?;
             }
             _ => {}
         }
@@ -166,6 +180,7 @@ fn fill(stream: &mut Stream, looks: &Looks, grid: &mut Grid) -> Result<(), Unrea
         };
         let is_hidden = matches!(it.attribute("visibility"), Some("collapse" | "filter"));
         match it.name.as_str() {
+            "conditional-format" => grid.has_conditional_formats = true,
             "shapes" => looks.add_overlay(&it, None, grid),
             "table-column" => {
                 let last = last_of(width, it.number("number-columns-repeated"));

@@ -8,6 +8,7 @@ use super::figure;
 use super::grid::{Grid, Place};
 use super::inline::Inline;
 use super::look::Look;
+use super::margins;
 use super::marks::{around, left_out, tick};
 use super::package::Package;
 use super::strings;
@@ -32,7 +33,7 @@ impl Overlay<'_> {
             links.iter().map(|it| (it.id.as_str(), it.target.as_str())).collect();
         let mut has_listed_objects = false;
         while let Some(step) =
-            tail.next(&["control", "oleObject", "sparklineGroups", "Fallback"])?
+            tail.next(&["control", "oleObject", "sparklineGroups", "headerFooter", "Fallback"])?
         {
             let Step::Element(it) = step else { continue };
             has_listed_objects |= matches!(it.name.as_str(), "control" | "oleObject");
@@ -52,6 +53,8 @@ impl Overlay<'_> {
                 ("control", _, part) => grid.drawing(anchor(&it), &self.control(part)?),
                 ("oleObject", ..) => grid.drawing(anchor(&it), &left_out("embedded object", "")),
                 ("sparklineGroups", ..) => grid.aside(left_out("small charts in cells", "")),
+                ("headerFooter", ..) => margins::of_xlsx(&it).for_each(|line| grid.aside(line)),
+                ("conditionalFormatting", ..) => grid.has_conditional_formats = true,
                 ("picture", ..) => grid.aside(left_out("background picture", "")),
                 // These hold how it is printed, and the boxes of comments.
                 (

@@ -1,12 +1,13 @@
 //! Slides, in the order in which they are shown, each with its comments and its speaker's notes.
 
 use std::collections::HashMap;
+use std::mem::take;
 
 use super::excerpt::{Excerpt, MAX_SECTIONS};
 use super::fault::damaged;
 use super::figure::Reader;
 use super::inline::Inline;
-use super::layout::{Frame, Layout, in_reading_order, role};
+use super::layout::{Frame, Layout, in_reading_order, role, shows_master};
 use super::marks::{aside, hidden, left_out};
 use super::package::{Link, Package};
 use super::xml::{Element, is_on};
@@ -62,8 +63,16 @@ impl Deck<'_> {
         let mut others =
             shapes(&slide).filter(|shape| !matches!(role(shape), Some("title" | "sldNum")));
         let size = self.size;
-        let texts = texts(&mut others, self.layout(&links)?, size, &mut inline);
-        texts.iter().for_each(|text| excerpt.line(text));
+        let layout = self.layout(&links)?;
+        texts(&mut others, layout, size, &mut inline).iter().for_each(|text| excerpt.line(text));
+        if shows_master(&slide) {
+            let (mut drawn, master) = (take(&mut layout.drawn), layout.shown_master.clone());
+            if let Some(master) = master.and_then(|it| self.layouts.get_mut(&it)) {
+                drawn.append(&mut master.drawn);
+            }
+            drawn.dedup();
+            excerpt.line(&aside("on this slide and those like it", None, &drawn.join("\n")));
+        }
         let background = slide.at(&["cSld", "bg"]).and_then(|it| it.find("blip"));
         let marks = [
             ("background picture", background),
@@ -92,24 +101,29 @@ impl Deck<'_> {
             excerpt.line(&aside(
                 "speaker's notes",
                 None,
-                &self::texts(&mut notes, &Layout::default(), None, &mut inline).join("\n"),
+                &texts(&mut notes, &Layout::default(), None, &mut inline).join("\n"),
             ));
         }
         Ok(())
     }
 
-    fn layout(&mut self, links: &[Link]) -> Result<&Layout, Unreadable> {
+    fn layout(&mut self, links: &[Link]) -> Result<&mut Layout, Unreadable> {
         let package = self.package;
         let part = package.parts(links, "slideLayout").next().unwrap_or_default();
         if !part.is_empty() && !self.layouts.contains_key(part) {
             let links = package.links(part)?;
             let master = package.parts(&links, "slideMaster").next().unwrap_or_default();
             if !master.is_empty() && !self.layouts.contains_key(master) {
-                self.layouts
-                    .insert(master.into(), Layout::read(package, master, &Layout::default())?);
+                self.layouts.insert(
+                    master.into(),
+                    Layout::read(package, master, ("", &Layout::default()))?,
+                );
             }
-            let layout =
-                Layout::read(package, part, self.layouts.entry(master.into()).or_default())?;
+            let layout = Layout::read(
+                package,
+                part,
+                (master, self.layouts.entry(master.into()).or_default()),
+            )?;
             self.layouts.insert(part.into(), layout);
         }
         Ok(self.layouts.entry(part.into()).or_default())

@@ -6,11 +6,15 @@ use memchr::memmem::find;
 
 use super::biff::{Book, CONTINUE, MERGED_CELLS, double_word, text, wide_text, word};
 use super::grid::{Grid, Place};
+use super::margins;
 use super::marks::{around, left_out};
 
+const HEADER: usize = 0x0014;
+const FOOTER: usize = 0x0015;
 const NOTE: usize = 0x001C;
 const OBJECT: usize = 0x005D;
 const COLUMNS: usize = 0x007D;
+const CONDITIONAL_FORMAT: usize = 0x01B0;
 const OBJECT_TEXT: usize = 0x01B6;
 const LINK: usize = 0x01B8;
 const ROW: usize = 0x0208;
@@ -35,6 +39,14 @@ pub(super) fn add(book: &Book, sheet: usize, grid: &mut Grid) {
                 .chunks_exact(8)
                 .map(range)
                 .for_each(|(first, last)| grid.merge(first, last)),
+            HEADER | FOOTER => {
+                let code = text(data.get(2..).unwrap_or_default(), word(data, 0));
+                grid.aside(margins::of_code(
+                    if kind == HEADER { "header" } else { "footer" },
+                    &code,
+                ));
+            }
+            CONDITIONAL_FORMAT => grid.has_conditional_formats = true,
             LINK => grid.link(range(data).0, range(data).1, &address(data)),
             OBJECT => {
                 (object, id) = (word(data, 4), word(data, 6));

@@ -27,6 +27,8 @@ with xlsxwriter.Workbook("rota.xlsx") as book:
     sheet.write_comment("A3", "Was 10")
     sheet.insert_textbox("E1", "Hours are local")
     sheet.insert_button("H1", {"caption": "Send"})
+    sheet.set_header("&L&BDraft&RPage &P")
+    sheet.conditional_format("A4", {"type": "cell", "criteria": ">", "value": 9, "format": struck})
     chart = book.add_chart({"type": "column"})
     chart.add_series({"values": "=Rota!$A$3:$A$4"})
     sheet.insert_chart("E9", chart)
