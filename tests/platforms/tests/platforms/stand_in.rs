@@ -39,8 +39,11 @@ impl StandIn {
                 let json = payload.unwrap_or(&raw).parse().unwrap_or_default();
                 let (method, path) = (request.method().to_string(), request.url().to_owned());
                 let this = Seen { method, path, json, raw };
+                // Locked first, so that a test which sees a request's effect finds the request too.
+                let mut seen = seen.lock().unwrap();
                 let (status, body) = answer(&this);
-                seen.lock().unwrap().push(this);
+                seen.push(this);
+                drop(seen);
                 let _ = request
                     .respond(tiny_http::Response::from_string(body).with_status_code(status));
             }
