@@ -83,6 +83,8 @@ mod chat;
 pub mod cli;
 mod dispatch;
 mod entry;
+#[cfg(feature = "endpoint")]
+pub mod exam;
 mod extensions;
 mod macros;
 // The crate `manual-tests` runs its examples, with the other crates that they need.

@@ -16,3 +16,5 @@ pub mod rmcp3;
 pub mod serenity012;
 #[cfg(feature = "teloxide017")]
 pub mod teloxide017;
+#[cfg(any(feature = "rmcp3", all(feature = "cli", feature = "endpoint")))]
+pub(crate) mod tokio_runtime;

@@ -153,6 +153,14 @@ impl View {
         Self { snapshot, server, cached: OnceLock::new(), ..self }
     }
 
+    /// The same values, settings and switches, for someone else.
+    #[cfg(feature = "endpoint")]
+    pub(crate) fn for_caller(&self, caller: Caller) -> Self {
+        let mut view = Self { cached: OnceLock::new(), ..self.clone() };
+        view.context.set_caller(caller);
+        view
+    }
+
     /// Says in which [room](crate::Room) the view is used, by its key and traits, so that `/help`
     /// is true of that room and `/reset` finds it. [`handle`](Self::handle) does this itself.
     #[must_use]

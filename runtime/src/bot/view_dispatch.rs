@@ -86,6 +86,15 @@ impl View {
         outcome
     }
 
+    /// The call as its handler would get it. Nothing runs, and no observer hears of it.
+    #[cfg(feature = "endpoint")]
+    pub(crate) fn bind_call(&self, tool: &str, arguments: &str) -> Result<Call, Error> {
+        let entry = self.find_tool(tool)?;
+        let mut arguments = json::read(entry, arguments)?;
+        bind(entry, &mut arguments)?;
+        Ok(self.prepare(entry, arguments))
+    }
+
     /// Runs a command that a person typed, such as `/play blue train next:true`.
     ///
     /// Arguments go by position or as `name:value`. Quotes hold words together, and the last text

@@ -176,12 +176,17 @@ impl Chat {
     pub(super) fn start(&self, view: &View) -> (Fallback, Turn) {
         let chosen = self.choosers.iter().rev().find_map(|choose| choose(view));
         let models = chosen.unwrap_or_else(|| self.models.clone());
+        let turn = self.turn(view, &models);
+        (models, turn)
+    }
+
+    pub(crate) fn turn(&self, view: &View, models: &Fallback) -> Turn {
         let mut turn = view.turn(models.provider());
         turn.history_budget = Some(self.budget.clone());
         turn.streams = self.streams;
         let mut turn = self.set_ups.iter().fold(turn, |turn, set_up| set_up(turn));
         turn.set_up_for(&models.first);
-        (models, turn)
+        turn
     }
 
     /// What it is set to do and could not.

@@ -73,6 +73,10 @@ pub(super) enum Command {
     Mcp,
     /// Look for faults that no macro can see
     Check,
+    /// Find out whether a model understands the descriptions
+    #[cfg(feature = "endpoint")]
+    #[command(name = super::exam::NAME, visible_alias = super::exam::ALIAS)]
+    Exam(super::exam::Flags),
     /// Print the bot's whole surface as JSON
     Manifest,
     /// Print a Markdown reference for the bot's users
@@ -119,12 +123,18 @@ impl Command {
         }
     }
 
+    fn searches(&self) -> bool {
+        match self {
+            Self::Guide { .. } | Self::Brief { .. } | Self::Run { .. } | Self::Call { .. } => true,
+            #[cfg(feature = "endpoint")]
+            Self::Exam(_) => true,
+            _ => false,
+        }
+    }
+
     pub(super) async fn run(&self, bot: &Bot, cli: &Cli) -> Outcome {
         let view = cli.view_of(bot);
-        if matches!(
-            self,
-            Self::Guide { .. } | Self::Brief { .. } | Self::Run { .. } | Self::Call { .. }
-        ) {
+        if self.searches() {
             #[cfg(feature = "embeddings")]
             bot.warm_up_with(&crate::Progress::on_terminal()).await?;
             #[cfg(not(feature = "embeddings"))]
@@ -172,6 +182,8 @@ impl Command {
                 server.serve_stdio().await.map(|()| String::new())?
             }
             Self::Check => bot.check().map(|()| "No problems found.".to_owned())?,
+            #[cfg(feature = "endpoint")]
+            Self::Exam(exam) => exam.run(view).await?,
             Self::Manifest => bot.manifest(),
             Self::Docs { check: None } => bot.docs(),
             Self::Docs { check: Some(file) } => compare(file, &bot.docs(), "`docs`")?,

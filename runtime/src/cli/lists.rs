@@ -49,9 +49,7 @@ impl Subcommand for Chosen {
         let ours = Command::augment_subcommands(clap::Command::default());
         let parser = parser.subcommands(ours.get_subcommands().cloned().map(with_lists));
         // The host's subcommands may be there already, or come after ours.
-        #[cfg(feature = "web")]
-        let parser = super::web::giving_way(parser).defer(super::web::giving_way);
-        parser
+        giving_way(parser).defer(giving_way)
     }
 
     fn augment_subcommands_for_update(parser: clap::Command) -> clap::Command {
@@ -61,4 +59,23 @@ impl Subcommand for Chosen {
     fn has_subcommand(name: &str) -> bool {
         Command::has_subcommand(name)
     }
+}
+
+/// Leaves the aliases `web` and `exam` to a host that has such a subcommand.
+fn giving_way(parser: clap::Command) -> clap::Command {
+    const YIELDING: &[(&str, &str)] = &[
+        #[cfg(feature = "endpoint")]
+        (super::exam::NAME, super::exam::ALIAS),
+        #[cfg(feature = "web")]
+        (super::web::NAME, super::web::ALIAS),
+    ];
+    YIELDING.iter().fold(parser, |parser, &(name, alias)| {
+        let has_alias = |it: &&clap::Command| {
+            it.get_name() == alias || it.get_all_aliases().any(|own| own == alias)
+        };
+        if parser.get_subcommands().filter(has_alias).count() < 2 {
+            return parser;
+        }
+        parser.mut_subcommands(|it| if it.get_name() == name { it.visible_alias(None) } else { it })
+    })
 }

@@ -12,6 +12,8 @@
 
 mod approval;
 mod command;
+#[cfg(feature = "endpoint")]
+mod exam;
 mod lists;
 #[cfg(feature = "skills")]
 mod skills;

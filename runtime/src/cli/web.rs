@@ -36,14 +36,3 @@ impl Web {
         }
     }
 }
-
-/// Leaves the name `web` to a host that has such a subcommand.
-pub(super) fn giving_way(parser: clap::Command) -> clap::Command {
-    let has_name = |command: &&clap::Command| {
-        command.get_name() == ALIAS || command.get_all_aliases().any(|alias| alias == ALIAS)
-    };
-    if parser.get_subcommands().filter(has_name).count() < 2 {
-        return parser;
-    }
-    parser.mut_subcommands(|it| if it.get_name() == NAME { it.visible_alias(None) } else { it })
-}

@@ -4,6 +4,8 @@
 mod charset;
 #[cfg(feature = "embeddings")]
 pub(crate) mod embeddings;
+#[cfg(any(feature = "embeddings", feature = "endpoint"))]
+mod progress_bar;
 #[cfg(any(
     feature = "image",
     feature = "office",

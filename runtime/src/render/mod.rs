@@ -21,3 +21,6 @@ mod talk;
 mod tokens;
 #[cfg(feature = "web")]
 pub(crate) mod web;
+
+#[cfg(feature = "endpoint")]
+pub(crate) use sight::unopened_sorts;

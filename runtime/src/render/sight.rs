@@ -29,6 +29,15 @@ pub(super) struct Sight<'a> {
     reach: [Reach; SORTS.len()],
 }
 
+/// The sorts of file of which the bot opens none, in words for a model.
+#[cfg(feature = "endpoint")]
+pub(crate) fn unopened_sorts(scene: &Scene) -> impl Iterator<Item = &'static str> {
+    let words = ["Pictures", "Videos", "Sound files and voice messages", "PDF files", "Text files"];
+    let sorts = words.into_iter().zip(Sight::new(scene).reach);
+    let is_known = scene.settings.knows_attachments;
+    sorts.filter(move |(_, reach)| is_known && *reach == Reach::Nothing).map(|(words, _)| words)
+}
+
 impl<'a> Sight<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
         let mut sight = Self { scene, reach: [Reach::Nothing; SORTS.len()] };

@@ -121,6 +121,13 @@ impl Caller {
         Self { origin: Origin::Platform, ..self }
     }
 
+    /// The same person in that server or in none, with no permission, role or ownership.
+    #[cfg(feature = "endpoint")]
+    pub(crate) fn without_standing(&self, guild: Option<String>) -> Self {
+        let (permissions, roles, owner) = Default::default();
+        Self { guild, permissions, roles, owner, ..self.clone() }
+    }
+
     /// The user's ID.
     pub fn id(&self) -> &str {
         &self.id

@@ -57,4 +57,5 @@ codes! {
     TranslationFuzzy "translation-fuzzy"
     TranslationUnfit "translation-unfit"
     Workspace "workspace"
+    ExamCase "exam-case"
 }

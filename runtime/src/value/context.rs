@@ -113,6 +113,11 @@ impl Context {
         Arc::make_mut(&mut self.0).attached.insert(value);
     }
 
+    #[cfg(feature = "endpoint")]
+    pub(crate) fn set_caller(&mut self, caller: Caller) {
+        Arc::make_mut(&mut self.0).caller = Arc::new(caller);
+    }
+
     pub(crate) fn set_agent(&mut self, agent: String) {
         Arc::make_mut(&mut self.0).agent = Some(agent);
     }

@@ -14,6 +14,8 @@ pub mod rmcp3;
 pub mod serenity012;
 #[path = "../../../runtime/src/adapters/teloxide017/mod.rs"]
 pub mod teloxide017;
+#[path = "../../../runtime/src/adapters/tokio_runtime.rs"]
+mod tokio_runtime;
 
 use std::fs;
 use std::path::PathBuf;

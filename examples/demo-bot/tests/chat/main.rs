@@ -1,5 +1,6 @@
 //! `demo-bot chat`, from its standard input to a scripted endpoint and back.
 
+mod exam;
 mod server;
 
 use server::{Response, SILENCE, bot, calls, chat, refuses, says, streams};

@@ -74,12 +74,17 @@ pub fn bot() -> Command {
 
 /// Types `input` into `demo-bot chat`, which must use up the script exactly.
 pub fn chat(flags: &[&str], input: &str, script: Vec<Response>) -> Session {
+    session("chat", flags, input, script)
+}
+
+/// The same for any subcommand that takes `--url`.
+pub fn session(subcommand: &str, flags: &[&str], input: &str, script: Vec<Response>) -> Session {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let url = format!("http://{}/v1/", listener.local_addr().unwrap());
     let mut command = bot();
     let (roles, flags) = flags.split_at(if flags.starts_with(&["--role"]) { 2 } else { 0 });
-    command.args(roles).args(["chat", "--url", &url]).args(flags);
+    command.args(roles).args([subcommand, "--url", &url]).args(flags);
     command.envs([("OPENAI_MODEL", "scripted"), ("OPENAI_API_KEY", "sk-test\n")]);
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();

@@ -14,11 +14,12 @@ mod changes;
 mod handler;
 mod mount;
 mod resources;
-mod runtime;
 mod server;
 #[cfg(feature = "skills")]
 mod skills;
 mod stdio;
+
+use super::tokio_runtime;
 
 pub use mount::Mount;
 pub use rmcp;

@@ -1,7 +1,7 @@
 //! Making a server, and finding the view of each request.
 
 use super::changes::Watchers;
-use super::{runtime, stdio};
+use super::{stdio, tokio_runtime};
 use http::request::Parts;
 use rmcp::model::{Extensions, Implementation};
 use selfknow::{Bot, Caller, View};
@@ -94,7 +94,7 @@ impl Server {
         if tokio::runtime::Handle::try_current().is_ok() {
             return serving.await;
         }
-        let outcome = runtime::spawn(serving)?.await;
+        let outcome = tokio_runtime::spawn(serving)?.await;
         outcome.unwrap_or_else(|_| Err(io::Error::other("the MCP server's thread failed")))
     }
 

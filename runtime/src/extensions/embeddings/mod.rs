@@ -3,7 +3,6 @@
 mod bert;
 mod hub;
 mod model;
-mod terminal;
 
 use crate::bot::embedder::Embedder;
 use crate::dispatch::offload::Offload;

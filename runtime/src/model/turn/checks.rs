@@ -136,7 +136,7 @@ impl Turn {
         self.mend();
     }
 
-    fn draft(&self) -> Draft {
+    pub(super) fn draft(&self) -> Draft {
         let progress = &self.progress;
         let lookups = progress
             .calls

@@ -17,6 +17,8 @@ mod outcome;
 mod passage;
 mod progress;
 mod recollection;
+#[cfg(feature = "endpoint")]
+mod rehearsal;
 mod requests;
 mod review;
 mod saved;
@@ -29,6 +31,8 @@ pub(crate) use meter::in_span;
 pub use model::Model;
 pub use outcome::Outcome;
 pub(crate) use recollection::Recollection;
+#[cfg(feature = "endpoint")]
+pub(crate) use {rehearsal::Move, review::Verdict};
 
 use super::history::message::Message;
 use super::provider::{Options, Provider, ToolCall};

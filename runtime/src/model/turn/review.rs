@@ -42,7 +42,7 @@ const EXAMPLES: [(&str, &[&str], &str, &str); 4] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
+pub(crate) enum Verdict {
     Sound,
     Claim,
     Promise,
@@ -86,23 +86,27 @@ impl Turn {
 }
 
 async fn review(models: Fallback, draft: Draft) -> Result<Option<Finding>, Error> {
-    let mut found = review_by(&*models.first.model, &draft).await;
+    Ok(finding(verdict_of(&models, &draft).await?, &draft))
+}
+
+pub(super) async fn verdict_of(models: &Fallback, draft: &Draft) -> Result<Verdict, Error> {
+    let mut found = review_by(&*models.first.model, draft).await;
     for backup in &models.backups {
         if found.is_err() {
-            found = review_by(&*backup.model, &draft).await;
+            found = review_by(&*backup.model, draft).await;
         }
     }
     found
 }
 
-async fn review_by(model: &dyn AnyModel, draft: &Draft) -> Result<Option<Finding>, Error> {
+async fn review_by(model: &dyn AnyModel, draft: &Draft) -> Result<Verdict, Error> {
     let provider = model.provider();
     let response = model.ask(request(provider, draft), None).await?;
     draft.meter.count(&draft.view, provider, &response);
     let answer = provider.read(&response, &mut CallIds::default(), None)?.text;
     let unread =
         || Error::failed(format!("The review's verdict cannot be read: {}.", quoted(&answer)));
-    Ok(finding(verdict(&answer).ok_or_else(unread)?, draft))
+    verdict(&answer).ok_or_else(unread)
 }
 
 fn request(provider: Provider, draft: &Draft) -> Value {

@@ -5,7 +5,7 @@ mod keeper;
 mod link;
 mod tools;
 
-use super::runtime;
+use super::tokio_runtime;
 use keeper::Keeper;
 use link::Link;
 use rmcp::RoleClient;
@@ -95,7 +95,7 @@ impl Mount {
             // From now on the group is known to be filled from outside, even while it is empty.
             let _ = bot.replace(group, []);
             let keeper = Keeper::new(bot, group, prefix, link.clone(), report.clone());
-            if let Err(cause) = runtime::spawn(keeper.keep(open)) {
+            if let Err(cause) = tokio_runtime::spawn(keeper.keep(open)) {
                 refuse(Error::failed("no thread could be started").with_source(cause));
             }
         }
