@@ -28,6 +28,9 @@ const GUESS: f32 = 0.29;
 const MATCH: f32 = 0.4;
 /// Below this, a word in common is chance.
 const FAR: f32 = 0.28;
+/// How many times nearer than the foreign yardsticks a document must be. Any two texts that a model
+/// cannot read look alike, and some a little more than others.
+const ABOVE_NOISE: f32 = 1.25;
 /// Past this many words, a query is a message whose context dilutes it, so less will do for a guess.
 const BRIEF_QUERY: f32 = 6.0;
 
@@ -70,7 +73,7 @@ pub(crate) struct Space {
 /// How near one query is to each document, from about 0 to 1.
 pub(crate) struct Nearness {
     documents: Vec<f32>,
-    /// Nothing that is only this near says anything.
+    /// That of the nearest foreign yardstick.
     noise: f32,
     guess: f32,
 }
@@ -104,7 +107,12 @@ impl Space {
 impl Nearness {
     /// That of one document, if it says anything.
     pub(crate) fn of(&self, document: usize) -> Option<f32> {
-        self.documents.get(document).copied().filter(|nearness| *nearness > self.noise)
+        self.documents.get(document).copied().filter(|nearness| *nearness > self.floor())
+    }
+
+    /// Nothing that is only this near says anything.
+    fn floor(&self) -> f32 {
+        self.noise * ABOVE_NOISE
     }
 
     /// Whether the model can read the query, and finds it to be about something else.
@@ -126,7 +134,7 @@ impl Nearness {
         let top = by_words.first().map_or(1.0, |hit| hit.score);
 
         let hit = |(document, &nearness): (usize, &f32)| {
-            let fit = if nearness >= MATCH.max(self.noise) { Fit::Match } else { Fit::Related };
+            let fit = if nearness >= MATCH.max(self.floor()) { Fit::Match } else { Fit::Related };
             Hit { document, score: nearness, coverage: nearness, fit }
         };
         let mut hits: Vec<Hit> = self.documents.iter().enumerate().map(hit).collect();

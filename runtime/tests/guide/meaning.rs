@@ -8,10 +8,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
 /// The words of each meaning. A text has as much of it as its word's share says.
-const MEANINGS: [&[(&str, f32)]; 3] = [
+const MEANINGS: [&[(&str, f32)]; 4] = [
     &[("loudness", 1.0), ("ears", 0.9), ("neighbours", 0.33)],
     &[("internet", 1.0), ("google", 0.9)],
     &[("hear my voice", 1.0), ("sprachnachricht", 0.9)],
+    // A script that the model cannot read. The first is in a yardstick.
+    &[("湯", 0.7), ("隨機", 0.8), ("股票", 0.8)],
 ];
 
 type Fault = fn(&mut Vec<Vec<f32>>) -> Result<(), Error>;
@@ -38,8 +40,8 @@ impl Embedder for Toy {
             let mut vector = [&MEANINGS.map(share)[..], &[self.bias], &[0.0; 4000]].concat();
             let mut hasher = DefaultHasher::new();
             text.hash(&mut hasher);
-            let rest = 1.0 - vector[..3].iter().map(|it| it * it).sum::<f32>();
-            vector[4 + hasher.finish() as usize % 4000] = rest.max(0.0).sqrt();
+            let rest = 1.0 - vector[..MEANINGS.len()].iter().map(|it| it * it).sum::<f32>();
+            vector[MEANINGS.len() + 1 + hasher.finish() as usize % 4000] = rest.max(0.0).sqrt();
             vector
         };
         let (mut vectors, fault) =
@@ -119,7 +121,7 @@ fn words_answer_when_the_embedder_fails_and_warming_up_says_why() {
         (|vectors| Ok(vectors.clear()), "gave 0 vectors for 1 text"),
         (|vectors| Ok(vectors[0][0] = f32::NAN), "not finite"),
         (|vectors| Ok(vectors[0].fill(0.0)), "all zeros"),
-        (|vectors| Ok(vectors[0].push(1.0)), "4005 dimensions after one of 4004"),
+        (|vectors| Ok(vectors[0].push(1.0)), "4006 dimensions after one of 4005"),
     ];
     let toy = Toy::default();
     let (bot, view) = with(&toy, seeing());
@@ -161,4 +163,11 @@ fn warming_up_reports_each_batch_and_ends_at_the_total() {
 
     block_on(bot.warm_up_with(&progress)).unwrap();
     assert_eq!(reports.try_iter().count(), 0);
+}
+
+#[test]
+fn texts_that_the_model_cannot_read_do_not_match_for_that_alone() {
+    let (_, view) = with(&Toy::default(), seeing().entry(Entry::command("shuffle", "隨機排序")));
+    assert!(meant(&view, "股票").is_empty());
+    assert_eq!(meant(&view, "隨機"), ["/shuffle"]);
 }
