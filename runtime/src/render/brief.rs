@@ -65,6 +65,8 @@ fn bearing_on(
     let (mut first, mut others) = (finder.limitations(message), Vec::new());
     for (found, hit) in finder.for_guide(message, is_answered) {
         match found {
+            // The model is told that these lines are facts.
+            _ if hit.fit == Fit::LongShot => {}
             Found::Entry(at) => match &*scene.catalog.entries[at] {
                 kind if kind.kind == EntryKind::Attachment => {
                     first.extend(std::mem::take(&mut wants_kind).then_some(found))

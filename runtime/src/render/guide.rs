@@ -135,14 +135,16 @@ impl Guide {
     pub(crate) fn search(scene: &Scene, finder: &Finder, query: &Query) -> Self {
         let Asked { subject, fact, is_answered } =
             Asked::by(query, scene, finder, Voice::Own(scene));
-        let found = finder.for_guide(query, is_answered);
+        let mut found = finder.for_guide(query, is_answered);
+        // Beside a fact, nothing would say that these are guesses.
+        found.retain(|(_, hit)| fact.is_none() || hit.fit > Fit::LongShot);
         let surest = found.iter().map(|(_, hit)| hit.fit).max();
         let kind = match surest {
             Some(Fit::Name) => GuideKind::Matches,
             _ if subject == Some(Subject::Overview) => return Self::overview(scene),
             _ if fact.is_some() => GuideKind::Matches,
             Some(Fit::Match) => GuideKind::Matches,
-            Some(Fit::Guess) => GuideKind::Guess,
+            Some(Fit::Guess | Fit::LongShot) => GuideKind::Guess,
             _ => {
                 let asked = crate::text::quoted(query.text);
                 return Self { kind: GuideKind::NoMatch, asked, ..Self::overview(scene) };

@@ -26,6 +26,9 @@ const ENGLISH: usize = 6;
 /// The nearness from which a document is a guess, and a match. Unrelated texts have 0.
 const GUESS: f32 = 0.29;
 const MATCH: f32 = 0.4;
+/// The same for a long shot. Only a query that shares no word with any document gets one: a shared
+/// word brings two texts this near, whatever they mean.
+const LONG_SHOT: f32 = 0.2;
 /// Below this, a word in common is chance.
 const FAR: f32 = 0.28;
 /// How many times nearer than the foreign yardsticks a document must be. Any two texts that a model
@@ -128,8 +131,13 @@ impl Nearness {
     /// Ranks the visible documents, given all those that are related by their words, best first.
     pub(crate) fn join(&self, by_words: Vec<Hit>, visible: &Visible) -> Vec<Hit> {
         let Some(nearest) = self.best(visible) else { return by_words };
-        let is_answerable =
-            nearest >= self.guess || by_words.iter().any(|hit| hit.fit >= Fit::Match);
+        let offer = if nearest >= self.guess || by_words.iter().any(|hit| hit.fit >= Fit::Match) {
+            Fit::Guess
+        } else if nearest >= LONG_SHOT && by_words.is_empty() {
+            Fit::LongShot
+        } else {
+            Fit::Related
+        };
         let explained = by_words.iter().map(|hit| hit.coverage).fold(0.0, f32::max);
         let top = by_words.first().map_or(1.0, |hit| hit.score);
 
@@ -152,8 +160,8 @@ impl Nearness {
         hits.retain(|hit| visible.has(hit.document) && hit.score > 0.0);
         hits.order_by(|a, b| b.score.total_cmp(&a.score));
         let least = hits.first().map_or(0.0, |best| best.score * TAIL);
-        for hit in hits.iter_mut().filter(|hit| is_answerable && hit.score >= least) {
-            hit.fit = hit.fit.max(Fit::Guess);
+        for hit in hits.iter_mut().filter(|hit| hit.score >= least) {
+            hit.fit = hit.fit.max(offer);
         }
         hits
     }

@@ -100,6 +100,8 @@ pub(crate) struct Hit {
 pub(crate) enum Fit {
     /// It has something to do with the query, but is no answer.
     Related,
+    /// Worth offering to someone who searches, when there is nothing else to say.
+    LongShot,
     /// It may be what was meant.
     Guess,
     Match,

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 /// The words of each meaning. A text has as much of it as its word's share says.
 const MEANINGS: [&[(&str, f32)]; 4] = [
-    &[("loudness", 1.0), ("ears", 0.9), ("neighbours", 0.33)],
+    &[("loudness", 1.0), ("ears", 0.9), ("neighbours", 0.33), ("racket", 0.24)],
     &[("internet", 1.0), ("google", 0.9)],
     &[("hear my voice", 1.0), ("sprachnachricht", 0.9)],
     // A script that the model cannot read. The first is in a yardstick.
@@ -170,4 +170,30 @@ fn texts_that_the_model_cannot_read_do_not_match_for_that_alone() {
     let (_, view) = with(&Toy::default(), seeing().entry(Entry::command("shuffle", "隨機排序")));
     assert!(meant(&view, "股票").is_empty());
     assert_eq!(meant(&view, "隨機"), ["/shuffle"]);
+}
+
+#[test]
+fn a_long_shot_is_offered_as_a_guess_and_never_stated() {
+    let (_, view) = with(
+        &Toy::default(),
+        seeing().topic(selfknow::Topic::new("Etiquette", "Mind the loudness.")),
+    );
+    let guide = block_on(view.guide_by_meaning("what a racket"));
+    assert_eq!((guide.kind, guide.commands[0].entry.name()), (GuideKind::Guess, "volume"));
+    assert_eq!(guide.topics.len(), 1);
+    assert_eq!(block_on(view.brief("what a racket")), "");
+
+    let beside_a_fact = block_on(view.guide_by_meaning("Sprachnachricht racket"));
+    assert_has(&beside_a_fact.to_string(), "I cannot hear sound");
+    assert!(beside_a_fact.commands.is_empty() && beside_a_fact.topics.is_empty());
+}
+
+#[test]
+fn a_query_that_shares_a_word_with_a_visible_entry_gets_no_long_shot() {
+    let query = "long tennis racket";
+    let knot = || Entry::command("knot", "Tie two long ropes together.");
+    let (_, view) = with(&Toy::default(), seeing().entry(knot()));
+    assert!(meant(&view, query).is_empty());
+    let (_, view) = with(&Toy::default(), seeing().entry(knot().hidden()));
+    assert_eq!(meant(&view, query), ["/volume"]);
 }
