@@ -4,8 +4,8 @@ use super::embedder::Embedder;
 use crate::catalog::Catalog;
 use crate::dispatch::execute::{survive, within};
 use crate::entry::call::BoxFuture;
-use crate::render::documents;
-use crate::search::{Nearness, Space, Vector, YARDSTICKS};
+use crate::render::documents::{self, Texts};
+use crate::search::{Meaning, Nearness, Space, Vector, YARDSTICKS};
 use crate::text::counted;
 use crate::text::language::AS_WRITTEN;
 use crate::text::order::Order;
@@ -99,7 +99,7 @@ impl Meanings {
         }
         let (known, documents) = (&mut loan.1, documents::texts(catalog));
         let wanted: HashSet<&str> =
-            documents.iter().flatten().map(String::as_str).chain(YARDSTICKS).collect();
+            documents.iter().flat_map(Texts::all).chain(YARDSTICKS).collect();
         known.retain(|text, _| wanted.contains(text.as_str()));
         let mut missing: Vec<&str> =
             wanted.into_iter().filter(|it| !known.contains_key(*it)).collect();
@@ -114,8 +114,10 @@ impl Meanings {
         }
         report(missing.len());
         let of = |text: &str| known.get(text).cloned();
-        let documents =
-            documents.iter().map(|texts| texts.iter().filter_map(|it| of(it)).collect());
+        let documents = documents.iter().map(|Texts { name, descriptions }| {
+            let descriptions = descriptions.iter().filter_map(|it| of(it)).collect();
+            Meaning::new(name.as_deref().and_then(of), descriptions)
+        });
         let yardsticks: Vec<Vector> = YARDSTICKS.into_iter().filter_map(of).collect();
         Ok(space.get_or_init(|| Space::new(documents.collect(), &yardsticks)))
     }

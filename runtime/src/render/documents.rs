@@ -73,27 +73,60 @@ fn documents(catalog: &Catalog) -> Vec<Document> {
     entries.chain(topics).chain(limitations).chain([senses]).collect()
 }
 
+/// What to embed for one document.
+#[derive(Default)]
+pub(crate) struct Texts {
+    pub(crate) name: Option<String>,
+    pub(crate) descriptions: Vec<String>,
+}
+
+impl Texts {
+    fn named(name: &str, text: &str) -> Self {
+        let filled = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
+        let text = head(text, MAX_QUERY_CHARS);
+        // A name can say all, or be a brand that only blurs the description.
+        let descriptions = [format!("{name}: {text}")].into_iter().chain(filled(text)).collect();
+        Self { name: filled(name), descriptions }
+    }
+
+    fn unnamed(text: &str) -> Self {
+        Self { name: None, descriptions: vec![head(text, MAX_QUERY_CHARS).to_owned()] }
+    }
+
+    fn of(entry: &Entry) -> Self {
+        let labels = labels(entry);
+        let mut texts = Self::named(&labels, format!("{} {}", entry.summary, entry.detail).trim());
+        // Alone, a parameter such as "Item to buy" is near too much that the entry cannot do.
+        let params = entry.params().iter().map(|it| format!(" {}: {}.", it.label(), it.summary));
+        let usage: String = params.chain(entry.examples().map(|it| format!(" {it}"))).collect();
+        if !usage.is_empty() {
+            let text = format!("{labels}: {}{usage}", entry.summary);
+            texts.descriptions.push(head(&text, MAX_QUERY_CHARS).to_owned());
+        }
+        texts
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
+        self.name.iter().chain(&self.descriptions).map(String::as_str)
+    }
+}
+
 /// What to embed for each document, and then for each of [`Subject::ASKED`]. An embedder may be a
 /// stranger's, so it gets nothing of a hidden entry.
-pub(crate) fn texts(catalog: &Catalog) -> Vec<Vec<String>> {
-    // A name can say all, or be a brand that only blurs the description.
-    let both = |name: &str, text: &str| {
-        let text = head(text, MAX_QUERY_CHARS);
-        let alone = Some(text.to_owned()).filter(|text| !text.is_empty());
-        [format!("{name}: {text}")].into_iter().chain(alone).collect()
-    };
+pub(crate) fn texts(catalog: &Catalog) -> Vec<Texts> {
     let entries = catalog.entries.iter().map(|entry| {
         match entry.hidden || entry.kind == EntryKind::Attachment {
-            true => Vec::new(),
-            false => both(&labels(entry), format!("{} {}", entry.summary, entry.detail).trim()),
+            true => Texts::default(),
+            false => Texts::of(entry),
         }
     });
-    let topics =
-        catalog.topics.iter().map(|it| both(&it.title, if it.is_index { "" } else { &it.text }));
-    let limitations =
-        catalog.limitations.iter().map(|(text, _)| vec![head(text, MAX_QUERY_CHARS).to_owned()]);
-    let subjects = Subject::ASKED.map(|(_, question)| vec![question.to_owned()]);
-    entries.chain(topics).chain(limitations).chain([Vec::new()]).chain(subjects).collect()
+    let topics = catalog
+        .topics
+        .iter()
+        .map(|it| Texts::named(&it.title, if it.is_index { "" } else { &it.text }));
+    let limitations = catalog.limitations.iter().map(|(text, _)| Texts::unnamed(text));
+    let subjects = Subject::ASKED.map(|(_, question)| Texts::unnamed(question));
+    entries.chain(topics).chain(limitations).chain([Texts::default()]).chain(subjects).collect()
 }
 
 fn labels(entry: &Entry) -> String {

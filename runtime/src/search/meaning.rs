@@ -37,6 +37,13 @@ const ABOVE_NOISE: f32 = 1.25;
 /// Past this many words, a query is a message whose context dilutes it, so less will do for a guess.
 const BRIEF_QUERY: f32 = 6.0;
 
+/// The share of a score that comes from a document's nearest description. The rest is from the mean
+/// of its texts, which one lucky text sways less.
+const NEAREST_TEXT: f32 = 1.0 / 3.0;
+/// The weight of being like the other documents that are near the query. They say what it is about
+/// in the catalog's own words.
+const NEIGHBOURS: f32 = 0.5;
+
 /// What being first by words adds to a nearness, and what it adds if they explain the whole query.
 const FIRST_BY_WORDS: f32 = 0.13;
 const ALL_THE_WORDS: f32 = 0.55;
@@ -60,15 +67,48 @@ impl Vector {
     }
 
     fn cosine(&self, other: &Self) -> f32 {
-        self.0.iter().zip(&*other.0).map(|(a, b)| a * b).sum()
+        dot(&self.0, &other.0)
+    }
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Empty if nothing has any weight.
+fn weighted_mean<'a>(vectors: impl Iterator<Item = (&'a [f32], f32)>) -> Vec<f32> {
+    let (mut sums, mut total) = (Vec::new(), 0.0);
+    for (vector, weight) in vectors.filter(|(_, weight)| *weight > 0.0) {
+        sums.resize(vector.len(), 0.0);
+        for (sum, number) in sums.iter_mut().zip(vector) {
+            *sum += weight * number;
+        }
+        total += weight;
+    }
+    sums.into_iter().map(|sum| sum / total).collect()
+}
+
+/// The vectors of one document, which may have none.
+pub(crate) struct Meaning {
+    /// It is as near as the nearest of these.
+    descriptions: Vec<Vector>,
+    /// The mean of those and of its name. A name alone is near too many short queries to make a
+    /// match, so it only bears on the order.
+    mean: Vec<f32>,
+}
+
+impl Meaning {
+    pub(crate) fn new(name: Option<Vector>, descriptions: Vec<Vector>) -> Self {
+        let mean = weighted_mean(name.iter().chain(&descriptions).map(|it| (&*it.0, 1.0)));
+        Self { descriptions, mean }
     }
 }
 
 /// The vectors of some documents.
+#[derive(Clone)]
 pub(crate) struct Space {
-    /// Each has any number, and is as near as its nearest.
-    documents: Vec<Vec<Vector>>,
-    foreign: Vec<Vector>,
+    documents: Arc<[Meaning]>,
+    foreign: Arc<[Vector]>,
     /// The cosine of unrelated texts.
     unrelated: f32,
 }
@@ -76,6 +116,9 @@ pub(crate) struct Space {
 /// How near one query is to each document, from about 0 to 1.
 pub(crate) struct Nearness {
     documents: Vec<f32>,
+    /// The same for the mean of each document's texts.
+    means: Vec<f32>,
+    space: Space,
     /// That of the nearest foreign yardstick.
     noise: f32,
     guess: f32,
@@ -83,27 +126,37 @@ pub(crate) struct Nearness {
 
 impl Space {
     /// `yardsticks` are the vectors of [`YARDSTICKS`].
-    pub(crate) fn new(documents: Vec<Vec<Vector>>, yardsticks: &[Vector]) -> Self {
+    pub(crate) fn new(documents: Arc<[Meaning]>, yardsticks: &[Vector]) -> Self {
         let (english, foreign) = yardsticks.split_at(ENGLISH.min(yardsticks.len()));
         let pairs = english
             .iter()
             .enumerate()
             .flat_map(|(at, a)| english[..at].iter().map(|b| a.cosine(b)));
         let unrelated = pairs.sum::<f32>() / (ENGLISH * (ENGLISH - 1) / 2) as f32;
-        Self { documents, foreign: foreign.to_vec(), unrelated }
+        Self { documents, foreign: foreign.into(), unrelated }
     }
 
     pub(crate) fn nearness(&self, query: &str, vector: &Vector) -> Nearness {
-        let nearest = |others: &Vec<Vector>| {
-            let cosine = others.iter().map(|other| vector.cosine(other)).fold(-1.0, f32::max);
-            (cosine - self.unrelated) / (1.0 - self.unrelated).max(0.01)
+        let nearest = |others: &[Vector]| {
+            self.scaled(others.iter().map(|other| vector.cosine(other)).fold(-1.0, f32::max))
         };
         let words = query.split_whitespace().count() as f32;
         Nearness {
-            documents: self.documents.iter().map(nearest).collect(),
+            documents: self.documents.iter().map(|it| nearest(&it.descriptions)).collect(),
+            means: self.documents.iter().map(|it| self.likeness(&vector.0, &it.mean)).collect(),
+            space: self.clone(),
             noise: nearest(&self.foreign),
             guess: GUESS * (BRIEF_QUERY / words).clamp(0.5, 1.0),
         }
+    }
+
+    /// The mean nearness of the texts behind one mean to those behind another, or 0 with no texts.
+    fn likeness(&self, a: &[f32], b: &[f32]) -> f32 {
+        if a.is_empty() || b.is_empty() { 0.0 } else { self.scaled(dot(a, b)) }
+    }
+
+    fn scaled(&self, cosine: f32) -> f32 {
+        (cosine - self.unrelated) / (1.0 - self.unrelated).max(0.01)
     }
 }
 
@@ -141,11 +194,7 @@ impl Nearness {
         let explained = by_words.iter().map(|hit| hit.coverage).fold(0.0, f32::max);
         let top = by_words.first().map_or(1.0, |hit| hit.score);
 
-        let hit = |(document, &nearness): (usize, &f32)| {
-            let fit = if nearness >= MATCH.max(self.floor()) { Fit::Match } else { Fit::Related };
-            Hit { document, score: nearness, coverage: nearness, fit }
-        };
-        let mut hits: Vec<Hit> = self.documents.iter().enumerate().map(hit).collect();
+        let mut hits = self.hits(visible);
         for (place, words) in by_words.iter().enumerate() {
             let Some(hit) = hits.get_mut(words.document) else { continue };
             // A document with no vector is judged by its words alone.
@@ -164,5 +213,19 @@ impl Nearness {
             hit.fit = hit.fit.max(offer);
         }
         hits
+    }
+
+    /// One for each document, by meaning alone. Its fit depends on no other document.
+    fn hits(&self, visible: &Visible) -> Vec<Hit> {
+        let mean = |document: usize| &self.space.documents[document].mean[..];
+        let neighbours = weighted_mean(visible.places().map(|at| (mean(at), self.means[at])));
+        let hit = |(document, &nearness): (usize, &f32)| {
+            let score = NEAREST_TEXT * nearness
+                + (1.0 - NEAREST_TEXT) * self.means[document]
+                + NEIGHBOURS * self.space.likeness(&neighbours, mean(document));
+            let fit = if nearness >= MATCH.max(self.floor()) { Fit::Match } else { Fit::Related };
+            Hit { document, score, coverage: nearness, fit }
+        };
+        self.documents.iter().enumerate().map(hit).collect()
     }
 }

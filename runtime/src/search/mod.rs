@@ -24,7 +24,7 @@ mod tests;
 use std::rc::Rc;
 
 pub(crate) use index::Index;
-pub(crate) use meaning::{Nearness, Space, Vector, YARDSTICKS};
+pub(crate) use meaning::{Meaning, Nearness, Space, Vector, YARDSTICKS};
 pub(crate) use subject::Subject;
 pub(crate) use text::{head, spelled_out};
 pub(crate) use vernacular::Vernacular;

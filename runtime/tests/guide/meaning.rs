@@ -3,7 +3,10 @@
 use crate::facts::seeing;
 use crate::{assert_has, found};
 use pollster::block_on;
-use selfknow::{Bot, Builder, Caller, Embedder, Entry, Error, GuideKind, Settings, View};
+use selfknow::{
+    Bot, Builder, Caller, Embedder, Entry, Error, GuideKind, Param, ParamKind, Settings, Switch,
+    View,
+};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
@@ -94,8 +97,10 @@ fn a_name_wins_and_an_unsure_result_is_a_guess() {
 #[test]
 fn only_what_changed_is_embedded_and_nothing_hidden() {
     let toy = Toy::default();
-    let (bot, view) =
-        with(&toy, seeing().entry(Entry::tool("vault", "Raise the secret loudness.").hidden()));
+    let vault = Entry::command("secret", "Raise the secret loudness.")
+        .with_param(Param::new("code", ParamKind::Text, "The secret to give."))
+        .with_example("/secret 1234");
+    let (bot, view) = with(&toy, seeing().entry(vault.hidden()));
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| assert_eq!(meant(&view, "ears"), ["/volume"]));
@@ -109,7 +114,7 @@ fn only_what_changed_is_embedded_and_nothing_hidden() {
     bot.reload(Settings::new()).unwrap();
     bot.add([Entry::tool("mute", "Cover your ears.")]).unwrap();
     assert!(meant(&bot.view(&Caller::in_dm("ada")), "loudness").contains(&"mute".to_owned()));
-    assert_eq!(taken(), ["Cover your ears.", "mute: Cover your ears.", "loudness"]);
+    assert_eq!(taken(), ["Cover your ears.", "mute", "mute: Cover your ears.", "loudness"]);
 }
 
 #[test]
@@ -196,4 +201,71 @@ fn a_query_that_shares_a_word_with_a_visible_entry_gets_no_long_shot() {
     assert!(meant(&view, query).is_empty());
     let (_, view) = with(&Toy::default(), seeing().entry(knot().hidden()));
     assert_eq!(meant(&view, query), ["/volume"]);
+}
+
+#[test]
+fn an_entry_is_found_by_the_meaning_of_its_parameters_and_examples() {
+    let entry = |name, summary| {
+        Entry::command(name, "Change an option.").with_param(Param::new(
+            "to",
+            ParamKind::Text,
+            summary,
+        ))
+    };
+    let entries = [
+        entry("tune", "A loudness."),
+        entry("source", "A place.").with_example("/source internet"),
+    ];
+    let (_, view) = with(&Toy::default(), Bot::builder().entries(entries));
+    assert_eq!(meant(&view, "my ears hurt"), ["/tune"]);
+    assert_eq!(meant(&view, "google it"), ["/source"]);
+}
+
+/// Gives each text the start that is listed for it, and a direction of its own for the rest.
+struct Table(&'static [(&'static str, [f32; 3])]);
+
+impl Embedder for Table {
+    async fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
+        let mut vectors = Toy::default().embed(texts).await?;
+        for (text, vector) in texts.iter().zip(&mut vectors) {
+            if let Some((_, start)) = self.0.iter().find(|(end, _)| text.ends_with(end)) {
+                vector[..3].copy_from_slice(start);
+            }
+        }
+        Ok(vectors)
+    }
+}
+
+#[test]
+fn a_name_bears_on_the_order_but_makes_no_match() {
+    const NEAR: [f32; 3] = [9.0, 0.0, 0.0];
+    let table = Table(&[("query", NEAR), ("Same.", NEAR), ("beta", NEAR), ("gamma", NEAR)]);
+    let [alpha, beta] = ["alpha", "beta"].map(|name| Entry::command(name, "Same."));
+    let view = crate::view(Bot::builder().entries([alpha, beta]).embedder(Table(table.0)));
+    assert_eq!(meant(&view, "query"), ["/beta", "/alpha"]);
+    let view = crate::view(Bot::builder().entry(Entry::command("gamma", "Other.")).embedder(table));
+    assert!(meant(&view, "query").is_empty());
+}
+
+#[test]
+fn an_entry_gains_from_its_neighbours_unless_they_are_out_of_sight() {
+    let order = |builder: Builder| {
+        let table = Table(&[
+            ("query", [9.0, 0.0, 0.0]),
+            ("Lone.", [6.1, 8.0, 0.0]),
+            ("Paired.", [6.0, 0.0, 8.0]),
+            ("Neighbour.", [5.0, 0.0, 8.0]),
+        ]);
+        let entries = [Entry::command("alpha", "Lone."), Entry::command("beta", "Paired.")];
+        meant(&crate::view(builder.entries(entries).embedder(table)), "query")
+    };
+    let neighbour = || Entry::command("gamma", "Neighbour.");
+    assert_eq!(order(Bot::builder().entry(neighbour()))[0], "/beta");
+    for without in [
+        Bot::builder(),
+        Bot::builder().entry(neighbour().hidden()),
+        Bot::builder().entry(neighbour()).switch_off(Switch::command("gamma")),
+    ] {
+        assert_eq!(order(without), ["/alpha", "/beta"]);
+    }
 }
