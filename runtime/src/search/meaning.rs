@@ -29,6 +29,8 @@ const MATCH: f32 = 0.4;
 /// The same for a long shot. Only a query that shares no word with any document gets one: a shared
 /// word brings two texts this near, whatever they mean.
 const LONG_SHOT: f32 = 0.2;
+/// The deviation in nearness of unrelated texts for which that holds. With more, chance reaches further.
+const USUAL_SPREAD: f32 = 0.075;
 /// Below this, a word in common is chance.
 const FAR: f32 = 0.28;
 /// How many times nearer than the foreign yardsticks a document must be. Any two texts that a model
@@ -111,6 +113,7 @@ pub(crate) struct Space {
     foreign: Arc<[Vector]>,
     /// The cosine of unrelated texts.
     unrelated: f32,
+    long_shot: f32,
 }
 
 /// How near one query is to each document, from about 0 to 1.
@@ -132,8 +135,12 @@ impl Space {
             .iter()
             .enumerate()
             .flat_map(|(at, a)| english[..at].iter().map(|b| a.cosine(b)));
-        let unrelated = pairs.sum::<f32>() / (ENGLISH * (ENGLISH - 1) / 2) as f32;
-        Self { documents, foreign: foreign.into(), unrelated }
+        let count = (ENGLISH * (ENGLISH - 1) / 2) as f32;
+        let unrelated = pairs.clone().sum::<f32>() / count;
+        let variance = pairs.map(|cosine| (cosine - unrelated).powi(2)).sum::<f32>() / count;
+        let spread = variance.sqrt() / (1.0 - unrelated).max(0.01);
+        let long_shot = LONG_SHOT * (spread / USUAL_SPREAD).max(1.0);
+        Self { documents, foreign: foreign.into(), unrelated, long_shot }
     }
 
     pub(crate) fn nearness(&self, query: &str, vector: &Vector) -> Nearness {
@@ -186,7 +193,7 @@ impl Nearness {
         let Some(nearest) = self.best(visible) else { return by_words };
         let offer = if nearest >= self.guess || by_words.iter().any(|hit| hit.fit >= Fit::Match) {
             Fit::Guess
-        } else if nearest >= LONG_SHOT && by_words.is_empty() {
+        } else if nearest >= self.space.long_shot && by_words.is_empty() {
             Fit::LongShot
         } else {
             Fit::Related

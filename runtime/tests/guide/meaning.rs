@@ -269,3 +269,16 @@ fn an_entry_gains_from_its_neighbours_unless_they_are_out_of_sight() {
         assert_eq!(order(without), ["/alpha", "/beta"]);
     }
 }
+
+#[test]
+fn a_model_that_scatters_unrelated_texts_needs_more_for_a_long_shot() {
+    // Of the yardsticks, one pair is alike and one is opposed, so their mean stays 0.
+    let scattered = Table(&[
+        ("at nine.", [0.0, 9.0, 0.0]),
+        ("the fence.", [0.0, 9.0, 0.0]),
+        ("mountain?", [0.0, 0.0, 9.0]),
+        ("golden.", [0.0, 0.0, -9.0]),
+    ]);
+    assert_eq!(meant(&crate::view(seeing().embedder(Table(&[]))), "racket"), ["/volume"]);
+    assert!(meant(&crate::view(seeing().embedder(scattered)), "racket").is_empty());
+}
