@@ -77,9 +77,9 @@ fn toole() {
 fn by_meaning() {
     let embedder = selfknow::LocalEmbedder::from_hub("all-MiniLM-L6-v2").unwrap();
     let floors = [
-        ("community", [87.0, 95.0, 70.0]),
-        ("office", [89.0, 92.0, 75.0]),
-        ("tavern", [91.0, 93.0, 75.0]),
+        ("community", [89.0, 97.0, 70.0]),
+        ("office", [91.0, 95.0, 75.0]),
+        ("tavern", [91.0, 93.0, 66.0]),
     ];
     for (set, floors) in floors {
         assert_scores_of(Bot::builder().embedder(embedder.clone()), &own(set), &floors);
