@@ -24,7 +24,7 @@ mod tests;
 use std::rc::Rc;
 
 pub(crate) use index::Index;
-pub(crate) use meaning::{Nearness, Space, Vector, YARDSTICKS};
+pub(crate) use meaning::{Meaning, Nearness, Space, Vector, YARDSTICKS};
 pub(crate) use subject::Subject;
 pub(crate) use text::{head, spelled_out};
 pub(crate) use vernacular::Vernacular;
@@ -100,6 +100,8 @@ pub(crate) struct Hit {
 pub(crate) enum Fit {
     /// It has something to do with the query, but is no answer.
     Related,
+    /// Worth offering to someone who searches, when there is nothing else to say.
+    LongShot,
     /// It may be what was meant.
     Guess,
     Match,
