@@ -113,6 +113,8 @@ pub use adapters::rig044;
 pub use adapters::rmcp3;
 #[cfg(feature = "serenity012")]
 pub use adapters::serenity012;
+#[cfg(feature = "slack")]
+pub use adapters::slack::SlackApp;
 #[cfg(feature = "teloxide017")]
 pub use adapters::teloxide017;
 #[cfg(feature = "web")]
@@ -155,7 +157,7 @@ pub use model::mcp;
 pub use model::provider::{Answer, Provider, ResponseStream, Stop, ToolCall};
 pub use model::turn::{Draft, Model, Outcome, Step, Turn};
 pub use model::verify::Finding;
-pub use platform::{discord, telegram};
+pub use platform::{discord, slack, telegram};
 pub use render::budget::Budget;
 pub use render::guide::{Guide, GuideKind, Listing};
 pub use render::pages::pages;

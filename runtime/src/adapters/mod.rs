@@ -2,6 +2,8 @@
 
 #[cfg(feature = "endpoint")]
 pub(crate) mod endpoint;
+#[cfg(any(feature = "slack", feature = "teloxide017"))]
+mod markdown;
 #[cfg(any(feature = "poise06", feature = "poise07"))]
 pub mod poise;
 #[cfg(feature = "redb")]
@@ -14,6 +16,8 @@ pub mod rig044;
 pub mod rmcp3;
 #[cfg(feature = "serenity012")]
 pub mod serenity012;
+#[cfg(feature = "slack")]
+pub(crate) mod slack;
 #[cfg(feature = "teloxide017")]
 pub mod teloxide017;
 #[cfg(any(feature = "rmcp3", all(feature = "cli", feature = "endpoint")))]

@@ -56,7 +56,7 @@ impl Builder {
     }
 
     /// Says which platforms' limits [`check`](crate::Bot::check) holds the bot to. Until this is
-    /// called, that is all of them; an empty list means none.
+    /// called, that is Discord and Telegram; an empty list means none.
     ///
     /// ```
     /// use selfknow::{Bot, Entry, Platform};
@@ -69,6 +69,25 @@ impl Builder {
     pub fn platforms(mut self, platforms: impl IntoIterator<Item = Platform>) -> Self {
         self.blueprint.standards.platforms.get_or_insert_default().extend(platforms);
         self
+    }
+
+    /// Puts all commands under one, as in `/dj play`, since Slack shares their names across a
+    /// workspace and takes only 50. It also names [`Platform::Slack`].
+    ///
+    /// All that the bot says uses that spelling, and so do the commands that your descriptions
+    /// mention. A button's line and [`run`](crate::View::run) take either.
+    ///
+    /// ```
+    /// use selfknow::{Bot, Caller, Entry};
+    ///
+    /// let bot = Bot::builder().entry(Entry::command("play", "Start a song.")).slack_command("dj").build()?;
+    /// assert!(bot.view(&Caller::in_dm("ada")).about().contains("/dj play"));
+    /// # Ok::<(), selfknow::Problems>(())
+    /// ```
+    pub fn slack_command(mut self, name: &str) -> Self {
+        let name = name.trim().trim_start_matches('/').to_lowercase();
+        self.blueprint.parts.umbrella = Some(format!("/{name} "));
+        self.platforms([Platform::Slack])
     }
 
     /// Names dotted settings keys that your own code reads, so that they and all below them are

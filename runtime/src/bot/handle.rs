@@ -5,7 +5,9 @@ use super::changes::Waiters;
 use super::snapshot::Snapshot;
 use super::view::View;
 use crate::access::switch::Switch;
+use crate::access::talk::SharedTerms;
 use crate::catalog::review::{Platform, review};
+use crate::catalog::slack;
 use crate::catalog::{Catalog, discord, groups};
 use crate::entry::Entry;
 use crate::render::manifest;
@@ -168,6 +170,12 @@ impl Bot {
         if snapshot.blueprint.standards.include(Platform::Discord) {
             let places = scene.offered_places();
             found.extend(discord::translated_faults(&scene.catalog, &snapshot.editions, &places));
+        }
+        if snapshot.blueprint.standards.include(Platform::Slack) {
+            let chat = snapshot.state.get::<SharedTerms>();
+            let on_talking = chat.map_or(&[][..], |chat| &chat.0.restrictions);
+            found.extend(slack::faults(&scene.catalog, &scene.offered()));
+            found.extend(slack::unanswerable(&scene.offered(), on_talking));
         }
         Problems::check([found, snapshot.findings.clone(), snapshot.warnings()].concat())
     }

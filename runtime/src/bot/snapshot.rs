@@ -105,6 +105,7 @@ impl Snapshot {
         let mut catalog = Catalog::new(parts, &mut reader.problems);
         let editions = blueprint.extensions.iter().flat_map(|it| it.editions(&mut catalog));
         let editions = Editions(editions.collect());
+        catalog.respell_texts();
         // With no translations, the key is the host's.
         let default_edition = (!editions.0.is_empty())
             .then(|| server::default_edition(&mut reader, &editions).unwrap_or(0));

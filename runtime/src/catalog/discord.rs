@@ -182,7 +182,7 @@ pub(crate) fn translated_faults(
 
 /// Why Discord would refuse these entries, or leave one out of reach.
 pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
-    let mut faults = Vec::new();
+    let mut faults = Vec::from_iter(catalog.umbrella_fault(Code::Discord));
     let root = Node::root(offered);
     for (word, node) in &root.children {
         node.shape_faults(word, &mut faults);

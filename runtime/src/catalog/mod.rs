@@ -9,7 +9,9 @@ pub(crate) mod groups;
 mod guards;
 mod parameters;
 pub(crate) mod review;
+pub(crate) mod slack;
 pub(crate) mod telegram;
+mod umbrella;
 mod validate;
 
 use crate::entry::group::Group;
@@ -35,6 +37,7 @@ pub(crate) struct Parts {
     pub(crate) topics: Vec<Arc<Topic>>,
     pub(crate) limitations: Vec<(String, Location)>,
     pub(crate) bounds: Bounds,
+    pub(crate) umbrella: Option<String>,
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +49,8 @@ pub(crate) struct Catalog {
     pub(crate) topics: Vec<Arc<Topic>>,
     pub(crate) limitations: Vec<(String, Location)>,
     pub(crate) bounds: Bounds,
+    /// What stands in place of the slash where all commands are under one, such as `/dj `.
+    pub(crate) umbrella: Option<String>,
     /// Each different restriction that a view must settle.
     pub(crate) tests: Vec<Restriction>,
     /// For each entry, its restrictions as (place in the entry, place in `tests`).
@@ -72,8 +77,15 @@ pub(crate) fn typed_form(text: &str) -> String {
 
 impl Catalog {
     pub(crate) fn new(parts: Parts, problems: &mut Vec<Problem>) -> Self {
-        let Parts { mut entries, mut groups, mut topics, limitations, bounds } = parts;
-        let mut catalog = Self { limitations, bounds, ..Self::default() };
+        let Parts { mut entries, mut groups, mut topics, limitations, bounds, umbrella } = parts;
+        if let Some(prefix) = &umbrella {
+            let fault = slack::name_fault(prefix.trim_end());
+            problems.extend(fault.map(|it| {
+                Problem::new(Code::Slack, format!("{it}; give `slack_command` another"))
+            }));
+            umbrella::gather(&mut entries, prefix);
+        }
+        let mut catalog = Self { limitations, bounds, umbrella, ..Self::default() };
         groups.order_by(|a, b| a.location.cmp(&b.location));
         for group in groups {
             match catalog.groups.get(&group.name) {
@@ -135,6 +147,12 @@ impl Catalog {
 
     /// The place of the command that a [`typed_form`] names in any language.
     pub(crate) fn command(&self, form: &str) -> Option<usize> {
+        // A button's line is written without the umbrella.
+        let under = || self.named(&[self.umbrella.as_deref()?, form.strip_prefix('/')?].concat());
+        self.named(form).or_else(under)
+    }
+
+    fn named(&self, form: &str) -> Option<usize> {
         let translated = || {
             self.prefixes.iter().find_map(|prefix| {
                 let at = self.translated_names.get(form.strip_prefix(prefix)?.trim_start())?;

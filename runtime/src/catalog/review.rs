@@ -19,12 +19,14 @@ pub enum Platform {
     Discord,
     /// Telegram.
     Telegram,
+    /// Slack. A bot is held to it only once it is named.
+    Slack,
 }
 
 /// What the host says that the bot is held to.
 #[derive(Clone, Default)]
 pub(crate) struct Standards {
-    /// `None` for all.
+    /// `None` for Discord and Telegram.
     pub(crate) platforms: Option<Vec<Platform>>,
     /// The providers then judge the tools themselves. Until then, OpenAI's count stands for them.
     pub(crate) names_providers: bool,
@@ -32,7 +34,7 @@ pub(crate) struct Standards {
 
 impl Standards {
     pub(crate) fn include(&self, platform: Platform) -> bool {
-        self.platforms.as_ref().is_none_or(|all| all.contains(&platform))
+        self.platforms.as_ref().map_or(platform != Platform::Slack, |all| all.contains(&platform))
     }
 }
 

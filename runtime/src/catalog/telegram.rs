@@ -33,7 +33,7 @@ pub(crate) fn names(catalog: &Catalog) -> impl Iterator<Item = (&str, &Entry)> {
 
 /// Spellings that cannot be read back, and a menu that is too long.
 pub(crate) fn faults(catalog: &Catalog, offered: &[&Entry]) -> Vec<Problem> {
-    let mut faults = Vec::new();
+    let mut faults = Vec::from_iter(catalog.umbrella_fault(Code::Telegram));
     let mut spelled = HashMap::new();
     for (name, entry) in names(catalog) {
         let (first, owner) = *spelled.entry(spelling(name)).or_insert((name, entry));

@@ -41,7 +41,7 @@ pub(super) struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
-    /// `None` unless the view has a chat and a room.
+    /// `None` unless the view has a chat, and a room that is a conversation.
     pub(super) fn of(view: &'a View) -> Option<Self> {
         let (terms, history) = (&*view.get::<SharedTerms>()?.0, &view.settings().history);
         let bounds = Bounds {
@@ -54,7 +54,8 @@ impl<'a> Memory<'a> {
             age: terms.memory_time.as_millis() as u64,
         };
         let (store, fault) = (&*view.policy().store, Mutex::default());
-        Some(Self { commons: view.get()?, room: view.get()?, terms, bounds, store, fault })
+        let room = view.get::<InRoom>().filter(|room| !room.traits.outside_conversations)?;
+        Some(Self { commons: view.get()?, room, terms, bounds, store, fault })
     }
 
     pub(super) fn keeps_anything(&self) -> bool {

@@ -65,6 +65,9 @@ pub(super) enum Command {
         /// The platform
         #[arg(long, ignore_case = true)]
         format: Platform,
+        /// The app's name, for Slack [default: that of this program]
+        #[arg(long)]
+        name: Option<String>,
     },
     /// Print the tool definitions that a model would be sent
     Tools(super::tools::Tools),
@@ -112,6 +115,8 @@ pub(super) enum Platform {
     Discord,
     /// setMyCommands, in the caller's language
     Telegram,
+    /// The manifest of an app with Socket Mode
+    Slack,
 }
 
 impl Command {
@@ -161,8 +166,11 @@ impl Command {
                 let file = mime.iter().fold(read(file, &view)?, Attachment::with_mime);
                 view.try_open(file).await?.iter().map(|part| measured(part) + "\n").collect()
             }
-            Self::Commands { format } => serde_json::to_string_pretty(&match format {
+            Self::Commands { format, name } => serde_json::to_string_pretty(&match format {
                 Platform::Discord => crate::discord::commands(bot)?,
+                Platform::Slack => {
+                    crate::slack::manifest(bot, &name.clone().unwrap_or_else(program_name))?
+                }
                 Platform::Telegram => {
                     let (mut menus, locale) = (crate::telegram::menus(bot)?, view.locale());
                     let code =
@@ -200,6 +208,11 @@ impl Command {
             }
         })
     }
+}
+
+fn program_name() -> String {
+    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn shown(reply: &Reply) -> String {

@@ -146,10 +146,11 @@ impl Scene {
             }
             (None, ..) => {
                 let name = quoted(starts.first().map_or("", String::as_str));
-                let help = self.catalog.commands.get("/help");
-                match help.filter(|at| self.statuses[**at].is_available()) {
+                let help = self.catalog.command("/help");
+                match help.filter(|at| self.statuses[*at].is_available()) {
                     Some(at) => {
-                        let help = format!("/{}", self.catalog.entries[*at].typed_name());
+                        let help = format!("/{}", self.catalog.entries[at].typed_name());
+                        let help = self.catalog.respelled(&help);
                         say!(
                             language,
                             "There is no command {name}. `{help}` lists them.",

@@ -67,7 +67,6 @@ impl Signature {
         &self.params
     }
 
-    #[cfg(feature = "translations")]
     pub(crate) fn translated(self: &Arc<Self>, params: Vec<Param>) -> Self {
         let (open, flattened) = (self.open.clone(), self.flattened.clone());
         Self { params, open, flattened, source: Some(self.clone()), ..Self::default() }

@@ -5,7 +5,7 @@ use super::subject::Subject;
 use crate::bot::view::View;
 use crate::entry::{Entry, EntryKind};
 use crate::model::fallback::Fallback;
-use crate::model::provider::{CallIds, Options, Provider};
+use crate::model::provider::{CallIds, Ending, Options, Provider, Said};
 use crate::render::unopened_sorts;
 use crate::text::{clipped, one_line};
 use crate::value::error::Error;
@@ -145,7 +145,7 @@ impl Task {
                 usage += provider.usage(&response);
                 provider.read(&response, &mut CallIds::default(), None)
             });
-            cases = written.and_then(|said| self.cases(&said.text));
+            cases = written.and_then(|said| self.cases(&said));
             if cases.is_ok() {
                 break;
             }
@@ -172,11 +172,16 @@ impl Task {
         provider.request(INSTRUCTIONS, messages, Vec::new(), &Options::default())
     }
 
-    fn cases(&self, answer: &str) -> Result<Vec<Case>, Error> {
+    fn cases(&self, said: &Said) -> Result<Vec<Case>, Error> {
+        let whole_lines = said.text.rsplit_once('\n').map_or("", |(lines, _)| lines);
+        let answer = if said.ending == Ending::CutOff { whole_lines } else { &said.text };
+        let is_example =
+            |line: &str| EXAMPLES.iter().any(|(.., answer)| answer.lines().any(|it| it == line));
         // No member knows a name such as `skip_song`, and one who types a command needs no model.
         let name = Some(self.name()).filter(|name| name.contains('_'));
         let is_message = |line: &&str| {
             line.contains(char::is_alphabetic)
+                && !is_example(line)
                 && !line.ends_with(':')
                 && !line.starts_with(['/', '{', '`'])
                 && !name.is_some_and(|name| line.contains(name))

@@ -2,4 +2,5 @@
 
 pub mod discord;
 pub(crate) mod outgoing;
+pub mod slack;
 pub mod telegram;

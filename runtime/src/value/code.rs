@@ -41,6 +41,7 @@ codes! {
     Discord "discord"
     UnreadablePermission "unreadable-permission"
     Telegram "telegram"
+    Slack "slack"
     Provider "provider"
     Import "import"
     Poise "poise"

@@ -21,6 +21,7 @@ pub struct Traits {
     pub(crate) public_help: bool,
     pub(crate) only_when_addressed: bool,
     pub(crate) one_to_one: bool,
+    pub(crate) outside_conversations: bool,
     pub(crate) edits: Option<Edits>,
     /// Whether the host's own code stands in for a platform.
     pub(crate) is_direct: bool,
@@ -93,6 +94,12 @@ impl Traits {
     /// Nobody but the caller is there, even if they count as a member of a server.
     pub fn one_to_one(self) -> Self {
         Self { one_to_one: true, ..self }
+    }
+
+    /// Only commands and clicks come here, as to a channel whose conversations are its threads. Nothing
+    /// is remembered, and `/reset` says that there is nothing to forget.
+    pub fn outside_conversations(self) -> Self {
+        Self { outside_conversations: true, ..self }
     }
 }
 

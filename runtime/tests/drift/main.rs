@@ -17,6 +17,7 @@ mod rules;
 mod saying;
 mod skills;
 mod talking;
+mod umbrella;
 
 use draw::{Case, VIEWS_PER_BOT};
 use std::collections::HashSet;

@@ -26,8 +26,10 @@ fn written(view: &View, answer: &'static str) -> Cases {
 #[test]
 fn the_right_answers_are_those_of_the_view() {
     let [hidden, off] = ["hidden", "off"].map(|name| Entry::tool(name, "Tell a secret."));
-    let pictures = Entry::attachment("pictures", "Stills and clips").with_mime(["image/*", "video/*"]);
-    let texts = Entry::attachment("texts", "Written documents").with_mime(["text/*", "application/pdf"]);
+    let pictures =
+        Entry::attachment("pictures", "Stills and clips").with_mime(["image/*", "video/*"]);
+    let texts =
+        Entry::attachment("texts", "Written documents").with_mime(["text/*", "application/pdf"]);
     let builder = builder().entries([hidden.hidden(), off, pictures, texts]);
     let view = member(builder.switch_off(Switch::tool("off")));
     let all =
@@ -64,7 +66,7 @@ fn saved_cases_keep_the_caller_that_they_were_written_for() {
 
 #[test]
 fn only_what_a_member_would_write_is_kept() {
-    let answer = "Here you are:\n\n1. \"next one\"\n- next one\n/skip\ncall skip_song\n2) 2 more pls\n* go on\nand so on";
+    let answer = "Here you are:\n\n1. \"next one\"\n- next one\n/skip\ncall skip_song\nwater the fern pls\n2) 2 more pls\n* go on\nand so on";
     let all = written(&member(builder()), answer).to_string();
     let own = all.lines().filter_map(|line| line.strip_suffix(r#"","tool":"skip_song"}"#));
     let messages = own.map(|line| line.trim_start_matches(r#"{"message":""#));

@@ -2,6 +2,8 @@
 
 #[path = "../../../runtime/src/adapters/endpoint/mod.rs"]
 pub mod endpoint;
+#[path = "../../../runtime/src/adapters/markdown.rs"]
+mod markdown;
 #[path = "../../../runtime/src/adapters/redb/mod.rs"]
 pub mod redb_store;
 #[path = "../../../runtime/src/adapters/redis.rs"]
@@ -12,6 +14,8 @@ pub mod rig044;
 pub mod rmcp3;
 #[path = "../../../runtime/src/adapters/serenity012/mod.rs"]
 pub mod serenity012;
+#[path = "../../../runtime/src/adapters/slack/mod.rs"]
+pub mod slack;
 #[path = "../../../runtime/src/adapters/teloxide017/mod.rs"]
 pub mod teloxide017;
 #[path = "../../../runtime/src/adapters/tokio_runtime.rs"]

@@ -4,14 +4,16 @@
 mod caller;
 mod clicks;
 mod converse;
+mod entities;
 mod existing;
 mod files;
 mod handler;
-mod markdown;
 mod mentions;
 mod message;
 mod room;
 mod send;
+
+use super::markdown;
 
 pub use caller::caller;
 pub use existing::entries;

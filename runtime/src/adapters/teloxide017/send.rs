@@ -1,6 +1,6 @@
 //! Hands messages to teloxide.
 
-use super::markdown::formatted;
+use super::entities::formatted;
 use super::mentions::disarmed;
 use selfknow::{Attachment, Reply};
 use std::collections::VecDeque;

@@ -20,9 +20,9 @@ use std::sync::Arc;
 
 pub(super) fn catalogs(source: &Catalog, book: &Arc<Book>) -> Catalogs {
     let language = Language(Some(book.clone()));
-    let for_people = Walk { ask: &mut |text| book.translation(text), language }.catalog(source);
+    let for_people = Walk { ask: &mut |text| book.translation(text), language, source }.catalog();
     let ask = &mut |text: &Text| text.is_name().then(|| book.translation(text))?;
-    let for_model = Walk { ask, language: Language::default() }.catalog(source);
+    let for_model = Walk { ask, language: Language::default(), source }.catalog();
     Catalogs { for_model: Arc::new(for_model), for_people: Arc::new(for_people) }
 }
 
@@ -33,7 +33,7 @@ pub(super) fn each_text(scene: &Scene, visit: &mut Ask) {
         let key = (text.context.clone(), text.source.to_owned());
         known.entry(key).or_insert_with(|| visit(text)).clone()
     };
-    Walk { ask, language: Language::default() }.catalog(&scene.catalog);
+    Walk { ask, language: Language::default(), source: &scene.catalog }.catalog();
     // These are looked up as they are said.
     let reasons = scene.statuses.iter().filter_map(|it| it.explaining_switch()?.reason.as_ref());
     for source in BTreeSet::from_iter(reasons.chain(&scene.settings.history.account)) {
@@ -48,10 +48,12 @@ pub(super) fn each_text(scene: &Scene, visit: &mut Ask) {
 struct Walk<'a, 'b> {
     ask: &'a mut Ask<'b>,
     language: Language,
+    source: &'a Catalog,
 }
 
 impl Walk<'_, '_> {
-    fn catalog(&mut self, source: &Catalog) -> Catalog {
+    fn catalog(&mut self) -> Catalog {
+        let source = self.source;
         let mut catalog = source.clone();
         catalog.language = self.language.clone();
         let shown =
@@ -95,10 +97,13 @@ impl Walk<'_, '_> {
     }
 
     fn text(&mut self, context: impl Into<String>, text: &mut String, form: Form) {
+        // One file serves the bot with an umbrella and without.
+        let plain = self.source.umbrella.as_ref().map(|prefix| text.replace(prefix, "/"));
         if !text.is_empty()
-            && let Some(translation) = (self.ask)(&Text::new(context, text, form))
+            && let Some(translation) =
+                (self.ask)(&Text::new(context, plain.as_ref().unwrap_or(text), form))
         {
-            *text = translation;
+            *text = self.source.respelled(&translation);
         }
     }
 

@@ -7,9 +7,9 @@ mod vocabulary;
 
 use crate::access::Scene;
 use crate::bot::view::View;
-use crate::catalog::typed_form;
+use crate::catalog::{Catalog, typed_form};
 use crate::entry::{Entry, EntryKind};
-use crate::text::language::{Language, say};
+use crate::text::language::say;
 use crate::text::order::inserted;
 use crate::text::{code, nearest};
 use crate::value::error::{Error, ErrorKind};
@@ -141,7 +141,7 @@ struct Commands<'a> {
     usable: BTreeSet<&'a str>,
     /// The words in the longest form.
     longest: usize,
-    language: &'a Language,
+    catalog: &'a Catalog,
 }
 
 impl<'a> Commands<'a> {
@@ -154,7 +154,7 @@ impl<'a> Commands<'a> {
         let usable =
             scene.catalog.commands.iter().filter(|(_, at)| scene.statuses[**at].is_available());
         let usable = inserted(usable.map(|(form, _)| &**form));
-        Self { forms, usable, longest, language: &scene.catalog.language }
+        Self { forms, usable, longest, catalog: &scene.catalog }
     }
 
     fn prefixes(&self) -> BTreeSet<&'a str> {
@@ -195,13 +195,15 @@ impl<'a> Commands<'a> {
     /// The fault in saying that this command does not exist, and what follows its name.
     fn denial<'t>(&self, mention: &Mention<'t>) -> Option<(String, Error, &'t str)> {
         let (form, _, rest) = self.find(mention).filter(|(form, ..)| self.usable.contains(form))?;
-        let message = say!(self.language, "There is a command {name}.", name = code(form));
+        let message = say!(self.catalog.language, "There is a command {name}.", name = code(form));
         Some((form.to_owned(), Error::refused(message), rest))
     }
 
     fn unknown(&self, command: &str) -> Error {
-        let (language, name) = (self.language, code(command));
-        let message = match nearest(command, self.forms.keys().copied()) {
+        let (language, name) = (&self.catalog.language, code(command));
+        let respelled = self.catalog.respelled(command);
+        let near = self.forms.contains_key(&*respelled).then(|| code(&respelled));
+        let message = match near.or_else(|| nearest(&respelled, self.forms.keys().copied())) {
             Some(near) => {
                 say!(language, "There is no command {name}; did you mean {near}?", name, near)
             }

@@ -18,6 +18,8 @@ mod discord_interactions;
 mod discord_registration;
 mod redb_file;
 mod several_processes;
+mod slack_manifest;
+#[allow(dead_code, reason = "the rooms' tests use the rest")]
 mod stand_in;
 mod telegram_names;
 mod with_serenity;

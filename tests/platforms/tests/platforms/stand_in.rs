@@ -1,12 +1,15 @@
 //! An HTTP server on loopback that records what it is sent.
 
 use serde_json::Value;
+use std::io::Cursor;
 use std::sync::{Arc, Mutex};
+use tiny_http::Response;
 
 #[derive(Clone, Debug)]
 pub struct Seen {
     pub method: String,
     pub path: String,
+    pub authorization: String,
     /// The JSON body, or a form's `payload_json`.
     pub json: Value,
     pub raw: String,
@@ -26,6 +29,15 @@ pub struct StandIn {
 impl StandIn {
     /// `answer` gives the status and the body.
     pub fn start(mut answer: impl FnMut(&Seen) -> (u16, String) + Send + 'static) -> Self {
+        Self::serve(move |seen| {
+            let (status, body) = answer(seen);
+            Response::from_string(body).with_status_code(status)
+        })
+    }
+
+    pub fn serve(
+        mut answer: impl FnMut(&Seen) -> Response<Cursor<Vec<u8>>> + Send + 'static,
+    ) -> Self {
         let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
         let seen = Arc::new(Mutex::new(Vec::new()));
         let stand_in = Self { server: server.clone(), seen: seen.clone() };
@@ -38,14 +50,15 @@ impl StandIn {
                     payload.and_then(|(_, part)| part.split_once("\r\n\r\n")?.1.lines().next());
                 let json = payload.unwrap_or(&raw).parse().unwrap_or_default();
                 let (method, path) = (request.method().to_string(), request.url().to_owned());
-                let this = Seen { method, path, json, raw };
+                let header = request.headers().iter().find(|it| it.field.equiv("authorization"));
+                let authorization = header.map(|it| it.value.to_string()).unwrap_or_default();
+                let this = Seen { method, path, authorization, json, raw };
                 // Locked first, so that a test which sees a request's effect finds the request too.
                 let mut seen = seen.lock().unwrap();
-                let (status, body) = answer(&this);
+                let response = answer(&this);
                 seen.push(this);
                 drop(seen);
-                let _ = request
-                    .respond(tiny_http::Response::from_string(body).with_status_code(status));
+                let _ = request.respond(response);
             }
         });
         stand_in

@@ -17,7 +17,10 @@ mod wire;
 mod discord;
 mod irc;
 mod on_discord;
+mod on_slack;
+mod on_slacks_socket;
 mod on_telegram;
+mod slack;
 mod stage;
 mod suite;
 mod telegram;
@@ -59,6 +62,8 @@ suite! {
     in_poise: crate::discord::Discord<true> => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once
         a_draft_becomes_the_reply_through_a_rate_limit a_draft_gives_way_to_a_question_and_to_a_secret];
     in_teloxide: crate::telegram::Telegram => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once
+        a_draft_becomes_the_reply_through_a_rate_limit a_draft_gives_way_to_a_question_and_to_a_secret];
+    in_slack: crate::slack::Slack => [in_a_group_each_has_their_own_rights_and_secrets a_message_that_comes_twice_is_answered_once
         a_draft_becomes_the_reply_through_a_rate_limit a_draft_gives_way_to_a_question_and_to_a_secret];
     #[ignore = "needs ngircd"]
     in_irc: crate::irc::Irc => [in_a_group_each_has_their_own_rights_and_secrets];

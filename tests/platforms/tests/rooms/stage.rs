@@ -28,6 +28,9 @@ pub struct Post {
 
 /// One group on one platform, with a bot in it.
 pub trait Stage: Sized {
+    /// Whether a private reply stands in the room, so that the others need no notice of it.
+    const SHOWS_SECRETS_IN_THE_ROOM: bool = false;
+
     async fn start(builder: Builder, chat: Chat) -> Self;
     /// Writes to the bot.
     async fn say(&mut self, who: Who, text: &str);

@@ -143,9 +143,12 @@ pub async fn in_a_group_each_has_their_own_rights_and_secrets<S: Stage>() {
     let model = Model::new(script.calls("erase", "{}").says("Gone."));
     let mut stage: S = model.on().await;
     stage.say(Ada, "What is the code?").await;
-    let (secret, notice) = (stage.next().await, stage.next().await);
+    let secret = stage.next().await;
     assert_eq!((&*secret.text, secret.is_public), ("It is 4711.", false));
-    assert_eq!((&*notice.text, notice.is_public), ("Answered privately.", true));
+    if !S::SHOWS_SECRETS_IN_THE_ROOM {
+        let notice = stage.next().await;
+        assert_eq!((&*notice.text, notice.is_public), ("Answered privately.", true));
+    }
 
     assert!(stage.run(Bob, "reset").await.ends_with("needs the Manage Messages permission."));
     stage.ask(Bob, "What did you tell her?").await;

@@ -1,61 +1,34 @@
-//! Markdown as Telegram's entities. Only the marks that become an entity are taken out, so lists,
-//! HTML, backslashes and all else arrive as they were written.
+//! Markdown as a text with spans, for chats that take formatting apart from the words. Only the marks
+//! that become a span are taken out, so lists, HTML, backslashes and all else stay as they were written.
 
-use super::mentions::mentions;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
-use teloxide::types::{MessageEntity, MessageEntityKind as Kind};
+use url::Url;
 
-type Span = (Range<usize>, Kind);
+pub(super) type Span = (Range<usize>, Kind);
 
-/// The text of one message, with its entities. Unless it `may_ping`, each `@username` is code.
-pub(super) fn formatted(source: &str, may_ping: bool) -> (String, Vec<MessageEntity>) {
+#[derive(Clone)]
+#[cfg_attr(not(feature = "teloxide017"), allow(dead_code, reason = "Slack's code has no language"))]
+pub(super) enum Kind {
+    Bold,
+    Italic,
+    Strike,
+    Code,
+    /// A code block with its language, or a table.
+    Block(Option<String>),
+    Quote,
+    Link(Url),
+}
+
+/// The text without its marks, and the spans in that text. A quote comes before what it holds.
+pub(super) fn read(source: &str) -> (String, Vec<Span>) {
     let mut marks = Marks { source, is_cut: vec![false; source.len()], spans: Vec::new() };
     marks.read();
-    let (text, mut spans) = marks.apply();
-    if !may_ping {
-        let overlaps = |it: &Range<usize>, (code, kind): &Span| {
-            is_code(kind) && code.start < it.end && it.start < code.end
-        };
-        let bare = Vec::from_iter(
-            mentions(&text).filter(|it| !spans.iter().any(|span| overlaps(it, span))),
-        );
-        spans.extend(bare.into_iter().map(|range| (range, Kind::Code)));
-    }
-    let units = |text: &str| text.encode_utf16().count();
-    let entity = |(range, kind): Span| {
-        MessageEntity::new(kind, units(&text[..range.start]), units(&text[range]))
-    };
-    let entities = untangled(spans).into_iter().map(entity).collect();
-    (text, entities)
+    marks.apply()
 }
 
-fn is_code(kind: &Kind) -> bool {
-    matches!(kind, Kind::Code | Kind::Pre { .. })
-}
-
-/// Code holds no other entity, and stands in none but a quote.
-fn untangled(spans: Vec<Span>) -> Vec<Span> {
-    let (mut code, others): (Vec<Span>, Vec<Span>) =
-        spans.into_iter().partition(|(_, kind)| is_code(kind));
-    code.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
-    code.dedup_by(|(inner, _), (outer, _)| inner.start < outer.end);
-    let mut all = code.clone();
-    for (range, kind) in others {
-        let mut start = range.start;
-        for (hole, _) in code.iter().filter(|(it, _)| {
-            kind != Kind::Blockquote && it.end > range.start && it.start < range.end
-        }) {
-            all.push((start..hole.start, kind.clone()));
-            start = hole.end;
-        }
-        all.push((start..range.end, kind));
-    }
-    all.retain(|(range, _)| !range.is_empty());
-    all.sort_by_key(|(range, kind)| {
-        (range.start, usize::MAX - range.end, *kind != Kind::Blockquote)
-    });
-    all
+pub(super) fn is_web(address: &str) -> bool {
+    address.starts_with("https://") || address.starts_with("http://")
 }
 
 struct Marks<'a> {
@@ -74,20 +47,18 @@ impl Marks<'_> {
             match event {
                 Event::Start(Tag::Strong) => self.emphasis(&range, &["**"], Kind::Bold),
                 Event::Start(Tag::Emphasis) => self.emphasis(&range, &["*", "_"], Kind::Italic),
-                Event::Start(Tag::Strikethrough) => {
-                    self.emphasis(&range, &["~~"], Kind::Strikethrough)
-                }
+                Event::Start(Tag::Strikethrough) => self.emphasis(&range, &["~~"], Kind::Strike),
                 Event::Start(Tag::Heading { .. }) => self.heading(&range),
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                     self.block(&range, &info)
                 }
                 Event::Start(Tag::Table(_)) => {
                     table_end = range.end;
-                    self.spans.push((range.clone(), Kind::Pre { language: None }));
+                    self.spans.push((range.clone(), Kind::Block(None)));
                 }
                 Event::Start(Tag::BlockQuote(_)) => {
                     quotes += 1;
-                    // Telegram's quotes do not nest.
+                    // A chat's quotes do not nest.
                     if quotes == 1 {
                         self.quote(&range);
                     }
@@ -160,7 +131,7 @@ impl Marks<'_> {
             self.mark(
                 &(range.start..range.start + whole.len()),
                 start..start + body.len(),
-                Kind::Pre { language },
+                Kind::Block(language),
             );
         }
     }
@@ -178,45 +149,34 @@ impl Marks<'_> {
             }
             start += line.len();
         }
-        self.spans.push((range.start..start, Kind::Blockquote));
+        self.spans.push((range.start..start, Kind::Quote));
     }
 
     /// Only a web address becomes a link, as `tg://user` would notify. A name in its words must stay
     /// free to become code.
     fn link(&mut self, range: &Range<usize>, words_end: usize, address: &str) {
         let words = range.start + 1..words_end;
-        let is_web = address.starts_with("https://") || address.starts_with("http://");
         let is_plain = self.source.get(words.clone()).is_some_and(|it| !it.contains('@'));
         if let Ok(url) = address.parse()
-            && is_web
+            && is_web(address)
             && is_plain
             && self.source.get(words_end..range.end).is_some_and(|it| it.starts_with("]("))
         {
-            self.mark(range, words, Kind::TextLink { url });
+            self.mark(range, words, Kind::Link(url));
         }
     }
 
-    /// A command at its start stays outside the code, where people can tap it.
+    /// Code can hold no link, so in a link's words it only loses its marks.
     fn code(&mut self, range: &Range<usize>, is_linked: bool) {
         let whole = &self.source[range.clone()];
         let marks = whole.len() - whole.trim_start_matches('`').len();
         let inside = range.start + marks..range.end - marks;
-        let Some(text) = self.source.get(inside.clone()) else { return };
-        self.strip(range, &inside);
-        let word = text.split(' ').next().unwrap_or_default();
-        let in_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-        match word.strip_prefix('/') {
-            _ if is_linked => {}
-            Some(name) if !name.is_empty() && name.bytes().all(in_name) => {
-                let end = inside.start + word.len();
-                self.spans.push((inside.start..end, Kind::BotCommand));
-                self.spans.push(((end + 1).min(inside.end)..inside.end, Kind::Code));
-            }
-            _ => self.spans.push((inside, Kind::Code)),
+        if self.source.get(inside.clone()).is_some() {
+            self.strip(range, &inside);
+            self.spans.extend((!is_linked).then_some((inside, Kind::Code)));
         }
     }
 
-    /// The text without its marks, and the spans in that text.
     fn apply(self) -> (String, Vec<Span>) {
         let text = self.source.char_indices().filter(|(at, _)| !self.is_cut[*at]).map(|(_, c)| c);
         let mut places = vec![0];
