@@ -32,7 +32,7 @@
 //! A [`Chat`] holds conversations, with a memory, in any [`Room`]. Each answer is a [`Turn`], which
 //! runs the model's calls and checks its reply against the bot.
 //! [`Provider`] speaks the JSON of OpenAI, Anthropic and Gemini, [`mcp`] that of the Model Context
-//! Protocol, and [`discord`] and [`telegram`] that of the platforms. They need no feature, and nothing
+//! Protocol, and [`discord`], [`slack`] and [`telegram`] that of the platforms. They need no feature, and nothing
 //! here needs a particular async runtime.
 //!
 #![cfg_attr(feature = "manual", doc = "The [`manual`] starts with a [tutorial](manual::tutorial).")]
@@ -48,7 +48,7 @@
 //! | `cli` | A command line for any bot |
 //! | `translations` | Each member's language, from gettext PO files |
 //! | `tracing` | A span for each dispatch |
-//! | `endpoint` | An HTTP client for a model's API |
+//! | `endpoint` | An HTTP client for a model's API, and an exam for the descriptions |
 //! | `redb` | Conversations, cooldowns and approvals in one file |
 //! | `redis` | The same, shared by several processes |
 //! | `embeddings` | A local model, so that search finds paraphrases |
@@ -56,6 +56,7 @@
 //! | `skills` | Folders of knowledge that the model loads |
 //! | `workspace` | File tools confined to a project |
 //! | `poise06`, `poise07`, `serenity012`, `teloxide017` | Adapters for those bot libraries |
+//! | `slack` | A Slack app over Socket Mode |
 //! | `rmcp3`, `rig044` | An MCP server and client; tools for a rig agent |
 //! | `web` | A web page of the bot's commands |
 //! | `manual` | The manual, in `cargo doc` |

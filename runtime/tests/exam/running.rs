@@ -114,3 +114,16 @@ fn a_model_that_never_answers_is_given_up_on() {
     assert_eq!((model.requests().len(), report.total(), report.reaches(0.0)), (8, 0, false));
     assert!(report.to_string().starts_with("No case was answered"));
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_hosts_own_exam_subcommand_keeps_its_name() {
+    use clap::{Args, Command};
+    let parser =
+        selfknow::cli::Cli::augment_args(Command::new("host")).subcommand(Command::new("exam"));
+    assert_eq!(
+        parser.clone().try_get_matches_from(["host", "exam"]).unwrap().subcommand_name(),
+        Some("exam")
+    );
+    parser.try_get_matches_from(["host", "examine", "--url", "u", "--model", "m"]).unwrap();
+}

@@ -78,6 +78,7 @@ fn by_meaning() {
     let embedder = selfknow::LocalEmbedder::from_hub("all-MiniLM-L6-v2").unwrap();
     let floors = [
         ("community", [89.0, 97.0, 70.0]),
+        ("home", [88.0, 96.0, 36.0]),
         ("office", [91.0, 95.0, 75.0]),
         ("tavern", [91.0, 93.0, 66.0]),
     ];

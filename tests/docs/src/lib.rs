@@ -26,4 +26,4 @@ macro_rules! pages {
     };
 }
 
-pages!(access answers attachments benchmarks conversations deeds extending guards guide handlers languages mcp models poise replies serenity settings skills streaming teloxide testing turns tutorial twilight web workspace);
+pages!(access answers attachments benchmarks conversations deeds exam extending guards guide handlers languages mcp models poise replies serenity settings skills slack streaming teloxide testing turns tutorial twilight web workspace);
