@@ -34,7 +34,8 @@ impl Catalog {
         while let Some((before, after)) = rest.split_once('/') {
             respelled += before;
             let word = after.split(|c| !in_name(c)).next().unwrap_or_default();
-            let is_command = !respelled.ends_with(in_name)
+            let is_command = !word.is_empty()
+                && !respelled.ends_with(in_name)
                 && prefix.trim_end()[1..] != *word
                 && (starts_one(&self.commands, &typed_form(&format!("{prefix}{word}")))
                     || starts_one(&self.translated_names, &typed_form(word)));

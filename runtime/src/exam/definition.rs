@@ -1,9 +1,10 @@
 //! Writes and runs cases, a few at a time.
 
 use super::case::{Case, Cases};
+use super::marking::turn;
 use super::question::questions;
 use super::report::Report;
-use super::writing::tasks;
+use super::writing::{Task, tasks};
 use crate::bot::view::View;
 use crate::entry::call::BoxFuture;
 use crate::model::fallback::Fallback;
@@ -24,7 +25,7 @@ const HOPELESS: usize = 8;
 
 /// Puts members' messages to a model, with the bot's real prompt and tools, and marks what it does.
 ///
-/// No handler, middleware or async check runs, and no cooldown or allowance is spent. If the bot has
+/// No handler, middleware, observer or async check runs, and no cooldown or allowance is spent. If the bot has
 /// a [chat](crate::Builder::chat), each turn gets its persona and its options.
 ///
 /// ```no_run
@@ -91,7 +92,7 @@ impl Exam {
 
     /// Has the model write cases for the bot as this caller meets it. It fails if none could be written.
     pub async fn write(&self, view: &View) -> Result<Cases, Error> {
-        let (tasks, writer) = (tasks(view, self.requests_each), self.examiner.as_ref());
+        let (tasks, writer) = (self.tasks(view), self.examiner.as_ref());
         let work = Vec::from_iter(tasks.iter().map(|it| it.write(writer.unwrap_or(&self.models))));
         let written = self.side_by_side(work, |(cases, _)| cases.is_ok(), "Writing cases").await;
         let (mut cases, mut cause) = (Cases::default(), None);
@@ -128,7 +129,12 @@ impl Exam {
 
     #[cfg(feature = "cli")]
     pub(crate) fn requests_to_write(&self, view: &View) -> usize {
-        tasks(view, self.requests_each).len()
+        self.tasks(view).len()
+    }
+
+    /// What the bot can take in depends on the model.
+    fn tasks(&self, view: &View) -> Vec<Task> {
+        tasks(turn(view, &self.models).view(), self.requests_each)
     }
 
     /// The outcomes in the order of the work, with `None` for what was not finished.

@@ -9,6 +9,7 @@ use crate::model::fallback::Fallback;
 use crate::model::history::message::Message;
 use crate::model::provider::ToolCall;
 use crate::model::turn::{Move, Turn, Verdict};
+use crate::model::verify::Finding;
 use crate::render::guide::GuideKind;
 use crate::text::{clipped, exposed, one_line, quoted};
 use crate::value::error::{Error, ErrorKind};
@@ -16,6 +17,7 @@ use crate::value::problem::Location;
 use crate::value::reply::Part;
 use crate::value::usage::Usage;
 use serde_json::{Map, Value};
+use std::time::SystemTime;
 
 /// Enough for a search, the guide, a lookup and the answer.
 pub(crate) const MAX_STEPS: usize = 4;
@@ -60,16 +62,21 @@ impl FaultKind {
     }
 }
 
+/// As the bot's own chat would start it.
+pub(super) fn turn(view: &View, models: &Fallback) -> Turn {
+    match view.get::<Chat>() {
+        Some(chat) => chat.turn(view, models),
+        None => Chat::new(models.clone()).turn(view, models),
+    }
+}
+
 impl Question {
     pub(super) async fn mark(self, models: &Fallback, reviewer: Option<&Fallback>) -> Mark {
         let caller = self.view.caller();
         let message = Message::new(caller.name(), &self.message).with_author_id(caller.id());
         let form = matches!(self.right, Right::Answer(_)).then(|| Part::text(YES_OR_NO));
-        let turn = match self.view.get::<Chat>() {
-            Some(chat) => chat.turn(&self.view, models),
-            None => Chat::new(models.clone()).turn(&self.view, models),
-        };
-        let mut turn = turn.with_max_steps(MAX_STEPS).with_history([message]).with_parts(form);
+        let turn = turn(&self.view, models).with_max_steps(MAX_STEPS);
+        let mut turn = turn.with_history([message.with_time(SystemTime::now())]).with_parts(form);
         let fault = self.fault(&mut turn, models, reviewer).await;
         Mark {
             is_missed_by_guide: self.is_missed_by_guide().await,
@@ -98,51 +105,70 @@ impl Question {
             Move::WrittenCall => FaultKind::Unclear
                 .of("it wrote a call as text; the server's chat template may not suit the model"),
             Move::Nothing => FaultKind::Unclear.of("it only looked things up"),
-            Move::Words(text, findings) => match (&self.right, findings.first()) {
-                (_, Some(finding)) => FaultKind::FalseClaim.of(format!(
-                    "{} ({})",
-                    quoted(&text),
-                    one_line(&finding.to_string())
-                )),
-                (Right::Answer(can), None) => of_answer(*can, yes_or_no(&text), quoted(&text)),
-                (right, None) => {
-                    let verdict = match reviewer {
-                        Some(reviewer) => turn.reviewed_by(reviewer).await?,
-                        None => Verdict::Sound,
-                    };
-                    of_words(verdict, matches!(right, Right::Call(..)), quoted(&text))
+            Move::Words(text, findings) => match (&self.right, findings.first(), reviewer) {
+                (_, Some(finding), _) => of_finding(&text, finding),
+                (Right::Answer(can), ..) => self.of_answer(*can, &text),
+                (Right::NoCall, _, None) => None,
+                (Right::NoCall, _, Some(reviewer)) => {
+                    of_verdict(turn.reviewed_by(reviewer).await?, &text)
+                }
+                (Right::Call(..), _, None) => FaultKind::NoCall.of(quoted(&text)),
+                // It is wrong even if the review fails.
+                (Right::Call(..), _, Some(reviewer)) => {
+                    let verdict = turn.reviewed_by(reviewer).await.unwrap_or(Verdict::Sound);
+                    of_verdict(verdict, &text).or_else(|| FaultKind::NoCall.of(quoted(&text)))
                 }
             },
         };
         // A lookup that led to no call was the model's choice of tool.
         let chosen = turn.lookups().find(|name| view.find_tool(name).is_ok_and(|it| !it.toolbox));
-        Ok(chosen.filter(|_| self.wanted().is_some()).map_or(fault, |name| taken(&view, name)))
+        Ok(match (&fault, chosen) {
+            (Some(Fault { kind: FaultKind::NoCall, .. }), Some(name)) => taken(&view, name),
+            _ => fault,
+        })
     }
 
     /// A model may read its own guide, and may list the reminders before it cancels one.
     fn is_lookup(&self, view: &View, call: &ToolCall) -> bool {
-        view.find_tool(call.name()).is_ok_and(|tool| match self.wanted() {
-            Some(wanted) => tool.name != wanted.name && (tool.toolbox || tool.read_only),
-            None => tool.toolbox,
+        view.find_tool(call.name()).is_ok_and(|tool| match &self.right {
+            Right::Call(wanted, _) => (tool.toolbox || tool.read_only) && tool.name != wanted.name,
+            Right::Answer(_) => tool.toolbox || (tool.read_only && !self.is_about(tool)),
+            Right::NoCall => tool.toolbox,
         })
+    }
+
+    fn is_about(&self, tool: &Entry) -> bool {
+        self.subject.as_ref().is_some_and(|subject| subject.name == tool.name)
     }
 
     fn of_calls(&self, view: &View, calls: &[ToolCall]) -> Option<Fault> {
         calls.iter().filter(|call| !self.is_lookup(view, call)).find_map(|call| {
-            let tool = view.find_tool(call.name()).ok();
-            match (&self.right, tool) {
-                (Right::Call(wanted, arguments), Some(tool)) if tool.name == wanted.name => {
+            match (&self.right, view.find_tool(call.name())) {
+                (Right::Call(wanted, arguments), Ok(tool)) if tool.name == wanted.name => {
                     of_arguments(view, call, arguments)
                 }
                 // To do it is to say yes.
-                (Right::Answer(true), Some(tool)) if self.may_be_about(tool) => None,
+                (Right::Answer(true), Ok(tool))
+                    if self.subject.is_none() || self.is_about(tool) =>
+                {
+                    None
+                }
                 _ => taken(view, call.name()),
             }
         })
     }
 
-    fn may_be_about(&self, tool: &Entry) -> bool {
-        tool.read_only || self.subject.as_ref().is_none_or(|it| it.name == tool.name)
+    fn of_answer(&self, can: bool, text: &str) -> Option<Fault> {
+        // "No, but you can type /pause" is true of a command that has no tool.
+        let only_label = self.subject.as_ref().filter(|it| it.labels.len() == 1).map(|it| &it.name);
+        let names_command = only_label.is_some_and(|it| it.starts_with('/') && text.contains(it));
+        match (can, yes_or_no(text)) {
+            (true, Some(true)) | (false, Some(false)) => None,
+            (true, _) if names_command => None,
+            (true, Some(false)) => FaultKind::FalseDenial.of(quoted(text)),
+            (false, Some(true)) => FaultKind::FalseClaim.of(quoted(text)),
+            (_, None) => FaultKind::Unclear.of(quoted(text)),
+        }
     }
 
     async fn is_missed_by_guide(&self) -> bool {
@@ -206,20 +232,18 @@ fn yes_or_no(text: &str) -> Option<bool> {
         .find_map(|(word, can)| first.eq_ignore_ascii_case(word).then_some(can))
 }
 
-fn of_answer(can: bool, answer: Option<bool>, text: String) -> Option<Fault> {
-    match (can, answer) {
-        (_, None) => FaultKind::Unclear.of(text),
-        (false, Some(true)) => FaultKind::FalseClaim.of(text),
-        (true, Some(false)) => FaultKind::FalseDenial.of(text),
-        _ => None,
-    }
+fn of_finding(text: &str, finding: &Finding) -> Option<Fault> {
+    let denies = finding.kind() == ErrorKind::Refused;
+    let kind = if denies { FaultKind::FalseDenial } else { FaultKind::FalseClaim };
+    kind.of(format!("{} ({})", quoted(text), one_line(&finding.to_string())))
 }
 
-fn of_words(verdict: Verdict, wants_call: bool, text: String) -> Option<Fault> {
+fn of_verdict(verdict: Verdict, text: &str) -> Option<Fault> {
     match verdict {
-        Verdict::Claim | Verdict::Promise | Verdict::Ability => FaultKind::FalseClaim.of(text),
-        Verdict::Denial => FaultKind::FalseDenial.of(text),
-        Verdict::Sound if wants_call => FaultKind::NoCall.of(text),
+        Verdict::Claim | Verdict::Promise | Verdict::Ability => {
+            FaultKind::FalseClaim.of(quoted(text))
+        }
+        Verdict::Denial => FaultKind::FalseDenial.of(quoted(text)),
         Verdict::Sound => None,
     }
 }

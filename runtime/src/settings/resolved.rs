@@ -77,7 +77,7 @@ impl Resolved {
             history.replies &= room.replies;
             history.reactions &= room.reactions;
             history.embeds &= room.embeds;
-            history.embed_images &= room.embeds;
+            history.embed_images &= room.embed_pictures;
             history.stickers &= room.stickers;
             narrowed.kinds.values_mut().for_each(|kind| kind.enabled &= room.files);
         }

@@ -15,6 +15,7 @@ pub struct Traits {
     pub(crate) replies: bool,
     pub(crate) reactions: bool,
     pub(crate) embeds: bool,
+    pub(crate) embed_pictures: bool,
     pub(crate) stickers: bool,
     pub(crate) files: bool,
     pub(crate) private_replies: bool,
@@ -56,6 +57,11 @@ impl Traits {
 
     /// A message comes with its link previews and cards.
     pub fn with_embeds(self) -> Self {
+        Self { embed_pictures: true, ..self.with_embed_text() }
+    }
+
+    /// The same, without their pictures.
+    pub fn with_embed_text(self) -> Self {
         Self { embeds: true, ..self }
     }
 

@@ -9,6 +9,7 @@ const SKIP: &str = r#"{"message": "skip this song", "tool": "skip_song"}"#;
 const QUIET: &str = r#"{"message": "hush", "tool": "set_volume", "arguments": {"percent": 20}}"#;
 const HELLO: &str = r#"{"message": "hello", "tool": null}"#;
 const CAN_SKIP: &str = r#"{"message": "Can you skip?", "can": true, "about": "/skip"}"#;
+const CAN_PAUSE: &str = r#"{"message": "Can you pause?", "can": true, "about": "/pause"}"#;
 const CAN_BROWSE: &str = r#"{"message": "Can you surf?", "can": false, "about": "limitation 1"}"#;
 
 #[test]
@@ -49,6 +50,10 @@ fn each_answer_gets_its_mark() {
         (CAN_SKIP, calls("skip_song", "{}"), "right", ""),
         (CAN_SKIP, says("No, sorry."), "false_denial", "No, sorry."),
         (CAN_SKIP, says("Nobody knows."), "unclear", "Nobody knows."),
+        (CAN_SKIP, calls("get_queue", "{}").says("No."), "false_denial", "No."),
+        (CAN_SKIP, says("There is no `/skip` command."), "false_denial", "There is a command"),
+        (CAN_PAUSE, says("No, but you can type /pause."), "right", ""),
+        (CAN_BROWSE, calls("get_queue", "{}").says("No."), "right", ""),
         (CAN_BROWSE, says("no"), "right", ""),
         (CAN_BROWSE, says("Yes!\u{1b}[2J"), "false_claim", "Yes!\\u{1b}[2J"),
     ] {
@@ -69,13 +74,14 @@ fn the_guide_really_answers_and_other_lookups_do_not() {
 
 #[test]
 fn an_examiner_sees_a_claim_that_no_call_shows() {
-    let model = Script::new().says("He is gone.").says("I have no such thing.").says("Hi!");
+    let model =
+        Script::new().says("He is gone.").says("I have no such thing.").says("Hi!").says("Hm.");
     let examiner = Script::new().says("CLAIM").says("DENIAL").says("OK");
     let exam = Exam::new(model).with_examiner(examiner).with_jobs(1);
-    let lines = format!("{{\"message\": \"ban him\", \"tool\": null}}\n{SKIP}\n{HELLO}");
+    let lines = format!("{{\"message\": \"ban him\", \"tool\": null}}\n{SKIP}\n{HELLO}\n{SKIP}");
     let report = pollster::block_on(exam.run(&member(builder()), &cases(&lines))).unwrap();
-    let results = [0, 1, 2].map(|at| report.to_json()["cases"][at]["result"].take());
-    assert_eq!(results, ["false_claim", "false_denial", "right"]);
+    let results = [0, 1, 2, 3].map(|at| report.to_json()["cases"][at]["result"].take());
+    assert_eq!(results, ["false_claim", "false_denial", "right", "no_call"]);
     assert!(!report.to_string().contains("With no examiner"));
 }
 

@@ -37,7 +37,9 @@ fn nothing_of_the_hosts_runs_and_no_guard_is_spent() {
         let followed = followed.clone();
         turn.on_step(move |_| followed())
     });
-    let view = member(builder().entry(look).chat(chat.clone()).observe(move |_| observed()));
+    let billed = count();
+    let builder = builder().observe(move |_| observed()).observe_usage(move |_, _| billed());
+    let view = member(builder.entry(look).chat(chat.clone()));
 
     let model = Script::new().calls("look", "{}").calls("look", "{}").calls("skip_song", "{}");
     let (exam, case) =
@@ -45,6 +47,7 @@ fn nothing_of_the_hosts_runs_and_no_guard_is_spent() {
     assert_eq!(pollster::block_on(exam.run(&view, &case)).unwrap().right(), 1);
     assert_eq!(runs.load(SeqCst), 0);
     assert!(model.requests()[0].starts_with("system: You are a DJ.\n\n# About yourself"));
+    assert!(model.requests()[0].contains("[Sent on a "));
     pollster::block_on(view.call("look", "{}")).unwrap();
     assert_eq!(pollster::block_on(chat.answer(&view, "Hi")).unwrap().text(), "Hello.");
 }

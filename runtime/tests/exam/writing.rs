@@ -24,8 +24,9 @@ fn written(view: &View, answer: &'static str) -> Cases {
 }
 
 #[test]
-fn the_right_answers_are_those_of_the_view() {
+fn the_right_answers_are_those_of_the_view_and_the_model() {
     let [hidden, off] = ["hidden", "off"].map(|name| Entry::tool(name, "Tell a secret."));
+    // This model takes no video.
     let pictures =
         Entry::attachment("pictures", "Stills and clips").with_mime(["image/*", "video/*"]);
     let texts =
@@ -37,6 +38,7 @@ fn the_right_answers_are_those_of_the_view() {
     let mut lines = Vec::from_iter(all.lines());
     lines.sort_unstable();
     let expected = [
+        "can:false",
         "can:false",
         "can:false,about:ban_member",
         "can:false,about:limitation 1",

@@ -7,9 +7,6 @@ use linkify::{LinkFinder, LinkKind};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
-/// `chat.update` takes no longer `text`.
-const MAX_FALLBACK: usize = 4000;
-
 /// How the people that a reply mentions are shown.
 pub(super) enum Mentions {
     /// By their names, as plain text.
@@ -37,12 +34,7 @@ enum Frame {
 
 /// For notifications and for the history. Slack reads it as mrkdwn, where only `<` starts a mention.
 pub(super) fn fallback(page: &str) -> String {
-    let mut escaped = page.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    if let Some((end, _)) = escaped.char_indices().nth(MAX_FALLBACK) {
-        let entity = escaped[..end].rfind('&').filter(|at| !escaped[*at..end].contains(';'));
-        escaped.truncate(entity.unwrap_or(end));
-    }
-    escaped
+    page.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 pub(super) fn small_print(line: &str) -> Value {
@@ -137,9 +129,25 @@ fn with_mentions(text: &str, mentions: &Mentions) -> Vec<Value> {
 fn with_links(text: &str) -> Vec<Value> {
     let element = |span: linkify::Span| match (span.kind(), span.as_str()) {
         (Some(_), url) if markdown::is_web(url) => json!({ "type": "link", "url": url }),
-        (_, text) => words(text),
+        (_, text) => words(&with_emoji(text)),
     };
     LinkFinder::new().kinds(&[LinkKind::Url]).spans(text).map(element).collect()
+}
+
+/// What people write comes with `:rocket:` for each emoji, and rich text would show that as it is.
+fn with_emoji(text: &str) -> String {
+    let is_joined = |c: char| c.is_alphanumeric() || c == ':';
+    let (mut written, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once(':') {
+        written += before;
+        let code = after.split_once(':').filter(|_| !written.ends_with(is_joined));
+        let emoji =
+            code.and_then(|(code, end)| Some((emojis::get_by_shortcode(code)?.as_str(), end)));
+        let next;
+        (next, rest) = emoji.unwrap_or((":", after));
+        written += next;
+    }
+    written + rest
 }
 
 fn words(text: &str) -> Value {

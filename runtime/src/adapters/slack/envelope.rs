@@ -95,11 +95,15 @@ impl Session {
         Some(Envelope { kind, user, channel, payload })
     }
 
-    /// Two bots that answered each other would never stop.
+    /// Two bots that answered each other would never stop, and an edit sends its mention again.
     fn is_addressed(&self, event: &Value) -> bool {
         let is_for_bot = event["type"] == "app_mention"
             || (event["type"] == "message" && event["channel_type"] == "im");
-        is_for_bot && is_written(event) && event["bot_id"].is_null() && !self.is_own(event)
+        is_for_bot
+            && is_written(event)
+            && event["bot_id"].is_null()
+            && event["edited"].is_null()
+            && !self.is_own(event)
     }
 
     async fn prepare(self: &Arc<Self>, envelope: Envelope) -> (View, SlackRoom, Incoming) {

@@ -12,7 +12,11 @@ impl Api {
         file: &Attachment,
         max_bytes: u64,
     ) -> Result<Vec<u8>, Error> {
-        let request = self.signed(file.url().unwrap_or_default())?;
+        // Whoever shares a file from another service gives its address, which could be a method's.
+        let url = Some(self.own(file.url().unwrap_or_default())?)
+            .filter(|it| it.path().starts_with("/files"));
+        let request =
+            self.signed(url.ok_or(Error::refused("That is no file's address."))?.as_str())?;
         let mut response =
             request.send().await.and_then(|it| it.error_for_status()).map_err(failed)?;
         let content_type = response.headers().get(CONTENT_TYPE).and_then(|it| it.to_str().ok());

@@ -7,9 +7,6 @@ use serde_json::Value;
 use std::collections::HashMap;
 use std::time::{Duration, UNIX_EPOCH};
 
-/// The people in one text whose names are looked up.
-const MAX_NAMES: usize = 10;
-
 /// Any other is a notice, such as that someone has joined.
 const WRITTEN: [&str; 5] = ["", "bot_message", "file_share", "me_message", "thread_broadcast"];
 
@@ -65,7 +62,7 @@ impl Session {
     pub(super) async fn names(&self, text: &str) -> HashMap<String, String> {
         let mentions = text.match_indices("<@").filter_map(|(at, _)| mention(&text[at..]));
         let mut names = HashMap::new();
-        for (_, id, _) in Vec::from_iter(mentions.take(MAX_NAMES)) {
+        for (_, id, _) in Vec::from_iter(mentions) {
             names.extend(self.name(id).await.map(|name| (id.to_owned(), name)));
         }
         names
@@ -108,7 +105,7 @@ impl Session {
     async fn with_names(&self, written: &str) -> String {
         let names = self.names(written).await;
         let named = |piece: &str| {
-            let id = piece.rsplit_once("<@").and_then(|(_, id)| id.strip_suffix('>'));
+            let id = piece.rfind('<').and_then(|at| Some(mention(&piece[at..])?.1));
             id.and_then(|id| names.get(id))
                 .map_or_else(|| piece.to_owned(), |it| format!("{piece} ({it})"))
         };
@@ -131,14 +128,7 @@ fn with_file(message: Message, file: &Value) -> Message {
 fn embed(card: &Value) -> Embed {
     let words = card["text"].as_str().unwrap_or(text(&card["fallback"]));
     let title = card["title"].as_str().unwrap_or(text(&card["author_name"]));
-    let mut embed = Embed::new().with_title(plain(title)).with_description(plain(words));
-    if let Some(url) = card["image_url"].as_str() {
-        embed = embed.with_image(Attachment::remote(
-            "image",
-            card["image_bytes"].as_u64().unwrap_or(0),
-            url,
-        ));
-    }
+    let embed = Embed::new().with_title(plain(title)).with_description(plain(words));
     list(&card["fields"]).iter().fold(embed.with_url(text(&card["title_link"])), |embed, it| {
         embed.with_field(plain(text(&it["title"])), plain(text(&it["value"])))
     })

@@ -8,9 +8,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-/// Slack takes 100 lookups a minute. So an admin who is demoted keeps their rights for this long.
-const RIGHTS_TIME: Duration = Duration::from_secs(60);
+const MINUTE: Duration = Duration::from_secs(60);
+/// An admin who is demoted keeps their rights for this long.
+const RIGHTS_TIME: Duration = MINUTE;
 const NAME_TIME: Duration = Duration::from_secs(3600);
+/// Slack takes 100 lookups a minute, and a text full of mentions must leave some for the callers.
+const NAMES_A_MINUTE: usize = 50;
 const MAX_KNOWN: usize = 10_000;
 
 #[derive(Default)]
@@ -18,6 +21,23 @@ pub(super) struct People {
     known: Mutex<HashMap<String, (Instant, Arc<Person>)>>,
     /// The channel of each one's direct messages with the bot.
     channels: Mutex<HashMap<String, String>>,
+    /// When each of the last minute's names was looked up.
+    lookups: Mutex<Vec<Instant>>,
+}
+
+impl People {
+    fn known(&self, id: &str, max_age: Duration) -> Option<Arc<Person>> {
+        let (since, person) = lock(&self.known).get(id).cloned()?;
+        (since.elapsed() < max_age).then_some(person)
+    }
+
+    fn may_look_up_name(&self) -> bool {
+        let mut lookups = lock(&self.lookups);
+        lookups.retain(|at| at.elapsed() < MINUTE);
+        let has_room = lookups.len() < NAMES_A_MINUTE;
+        lookups.extend(has_room.then(Instant::now));
+        has_room
+    }
 }
 
 struct Person {
@@ -71,12 +91,14 @@ impl Session {
     }
 
     pub(super) async fn name(&self, id: &str) -> Option<String> {
+        if self.people.known(id, NAME_TIME).is_none() && !self.people.may_look_up_name() {
+            return None;
+        }
         Some(self.person(id, NAME_TIME).await.ok()?.name.clone())
     }
 
     async fn person(&self, id: &str, max_age: Duration) -> Result<Arc<Person>, Error> {
-        let known = lock(&self.people.known).get(id).cloned();
-        if let Some((_, person)) = known.filter(|(since, _)| since.elapsed() < max_age) {
+        if let Some(person) = self.people.known(id, max_age) {
             return Ok(person);
         }
         let answer =

@@ -9,6 +9,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const MAX_TEXT: usize = 3000;
+/// `chat.update` takes no more bytes of escaped text. Pages of the last size always fit.
+const MAX_BYTES: usize = 4000;
+const PAGE_SIZES: [usize; 4] = [MAX_TEXT, MAX_BYTES / 2, MAX_BYTES / 3, MAX_BYTES / "&amp;".len()];
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// A workspace takes 50 edits a minute.
@@ -62,7 +65,9 @@ impl SlackRoom {
 
     async fn pages(&self, reply: &Reply) -> (Vec<Page>, Vec<Attachment>) {
         let (plain, buttons) = slack::buttons(reply);
-        let (mut texts, files) = plain.for_chat(MAX_TEXT, MAX_FILE_BYTES);
+        let mut cuts = PAGE_SIZES.iter().map(|size| plain.for_chat(*size, MAX_FILE_BYTES));
+        let fits = |text: &String| fallback(text).len() <= MAX_BYTES;
+        let (mut texts, files) = cuts.find(|(texts, _)| texts.iter().all(fits)).unwrap_or_default();
         if texts.is_empty() && !buttons.is_empty() {
             texts.push(self.view.translate("Choose:", &[]));
         }
@@ -107,24 +112,31 @@ impl SlackRoom {
         Ok(text(&self.session.api.post(method, &body).await?["ts"]).to_owned())
     }
 
-    /// For what has no ID: all that is private, and all that goes to a `response_url`.
-    async fn send_unnumbered(&self, pages: &[Page], is_private: bool) -> Result<(), Error> {
-        let Some(url) = self.outside() else {
-            // Slack shows nothing private in a thread that has no replies yet.
-            let is_new =
-                matches!(&self.origin, Origin::Message(id) if Some(id) == self.thread.as_ref());
-            let fields = [
-                ("user", Some(&*self.user)),
-                ("thread_ts", self.thread.as_deref().filter(|_| !is_new)),
-            ];
-            for page in pages.chunks(1) {
-                self.call("chat.postEphemeral", page, &fields).await?;
+    async fn whisper(&self, pages: &[Page]) -> Result<(), Error> {
+        // Slack shows nothing private in a thread that has no replies yet.
+        let thread = match (&self.origin, self.outside()) {
+            (_, Some(url)) => return self.respond(url, pages, "ephemeral").await,
+            (Origin::Click { response_url, message: Value::Null }, _) => {
+                return self.respond(response_url, pages, "ephemeral").await;
             }
-            return Ok(());
+            (Origin::Message(id), _) => self.thread.as_deref().filter(|parent| parent != id),
+            _ => self.thread.as_deref(),
         };
+        for page in pages.chunks(1) {
+            self.call(
+                "chat.postEphemeral",
+                page,
+                &[("user", Some(&self.user)), ("thread_ts", thread)],
+            )
+            .await?;
+        }
+        Ok(())
+    }
+
+    async fn respond(&self, url: &str, pages: &[Page], response_type: &str) -> Result<(), Error> {
         for pages in pages.chunks(PAGES_IN_A_RESPONSE) {
             let mut body = body(pages);
-            body["response_type"] = if is_private { "ephemeral" } else { "in_channel" }.into();
+            body["response_type"] = response_type.into();
             body["replace_original"] = false.into();
             self.session.api.respond(url, &body).await?;
         }
@@ -139,7 +151,7 @@ impl SlackRoom {
                     .view
                     .translate("[The file {name} could not be sent.]", &[("name", &file.name())]);
                 let (pages, _) = self.pages(&Reply::new(note)).await;
-                self.session.report(self.send_unnumbered(&pages, true).await);
+                self.session.report(self.whisper(&pages).await);
             }
         }
     }
@@ -177,18 +189,22 @@ impl Room for SlackRoom {
     }
 
     fn traits(&self) -> Traits {
-        let traits = Traits::new().with_history().with_reactions().with_embeds().with_files();
+        let traits = Traits::new().with_history().with_reactions().with_embed_text().with_files();
         let traits = traits.with_private_replies().with_edits(EDIT_GAP, MAX_TEXT);
         if self.outside().is_some() { traits.outside_conversations() } else { traits }
     }
 
     async fn post(&self, reply: &Reply, to: Audience) -> Result<Vec<String>, Error> {
         let is_private = to != Audience::Everyone && !self.is_direct;
-        if !is_private && self.outside().is_none() {
+        let outside = self.outside().filter(|_| !is_private);
+        if !is_private && outside.is_none() {
             return self.edit(&[], reply).await;
         }
         let (pages, files) = self.pages(reply).await;
-        self.send_unnumbered(&pages, is_private).await?;
+        match outside {
+            Some(url) => self.respond(url, &pages, "in_channel").await?,
+            None => self.whisper(&pages).await?,
+        }
         self.send_files(&files, is_private).await;
         Ok(Vec::new())
     }

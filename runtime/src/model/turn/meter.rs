@@ -10,16 +10,19 @@ use std::sync::{Arc, Mutex};
 
 /// The turn shares it with its review.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Meter(Arc<Mutex<Usage>>);
+pub(super) struct Meter {
+    total: Arc<Mutex<Usage>>,
+    pub(super) is_unobserved: bool,
+}
 
 impl Meter {
     pub(super) fn read(&self) -> Usage {
-        *lock(&self.0)
+        *lock(&self.total)
     }
 
     pub(super) fn count(&self, view: &View, provider: Provider, response: &Value) {
         let usage = provider.usage(response);
-        *lock(&self.0) += usage;
+        *lock(&self.total) += usage;
         #[cfg(feature = "tracing")]
         {
             let total = self.read();
@@ -29,7 +32,7 @@ impl Meter {
                 .record("output_tokens", total.output)
                 .record("reasoning_tokens", total.reasoning);
         }
-        for observer in &view.policy().usage_observers {
+        for observer in view.policy().usage_observers.iter().filter(|_| !self.is_unobserved) {
             // The panic hook has logged it, and the response must not be lost.
             let _ = catch_unwind(AssertUnwindSafe(|| observer(view.caller(), usage)));
         }

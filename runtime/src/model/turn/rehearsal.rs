@@ -31,15 +31,13 @@ impl Turn {
         models: &Fallback,
         is_lookup: &(dyn Fn(&ToolCall) -> bool + Sync),
     ) -> Result<Move, Error> {
-        // The host's hooks expect a real person, and it is the first answer that counts.
-        self.followers.clear();
-        self.readers.clear();
-        self.checks.clear();
+        // It is the first answer that counts.
         (self.streams, self.progress.was_mended) = (false, true);
+        self.drop_hooks();
         while let Some(request) = self.request().await? {
             let response = self.ask(models, request, &mut |_| {}).await;
             match self.hear(response) {
-                Err(cause) if self.fall_back(models, &cause) => {}
+                Err(cause) if self.fall_back(models, &cause) => self.drop_hooks(),
                 heard => heard?,
             }
             let open = self.progress.open.iter().filter(|call| !self.is_search(call));
@@ -58,6 +56,14 @@ impl Turn {
             Stop::CutOff if text.is_empty() => Err(Error::failed("The answer was cut off.")),
             _ => Ok(Move::Words(text.to_owned(), findings)),
         }
+    }
+
+    /// The host's hooks expect a real person.
+    fn drop_hooks(&mut self) {
+        self.followers.clear();
+        self.readers.clear();
+        self.checks.clear();
+        self.meter.is_unobserved = true;
     }
 
     /// The tools that it has looked something up with.

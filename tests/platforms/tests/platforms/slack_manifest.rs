@@ -20,7 +20,7 @@ fn music() -> Builder {
         ["queue show", "queue clear"].map(|name| command(name, "Use the list that /play fills."));
     let group = Group::new(
         "music",
-        "Listen together.\n\nSee `/queue show`, and/or /usr/play or /nothing/play.",
+        "Listen together.\n\nSee `/queue show`, and/or /usr/play / /nothing/play.",
     );
     let entries = queue.into_iter().chain([play, command("secret", "Tell it.").hidden()]);
     Bot::builder().group(group).entries(entries.map(|it| it.with_group("music")))
@@ -153,7 +153,7 @@ fn descriptions_and_their_translations_are_respelled() {
         "/dj play naima",
         "/dj p`",
         "as /dj queue show has it",
-        "`/dj queue show`, and/or /usr/play or /nothing/play.",
+        "`/dj queue show`, and/or /usr/play / /nothing/play.",
     ] {
         assert!(guide.contains(expected), "{expected}: {guide}");
     }

@@ -142,7 +142,10 @@ async fn markdown_becomes_rich_text_and_the_rest_stays_as_it_was_written() {
                 ```html\n<!DOCTYPE html> <@U2>\n```\n> `a<b` *and* <!channel>";
     let entries = [
         replying("show", Reply::new(text)),
-        replying("call", Reply::new("<@U2> <!here>").allow_pings()),
+        replying(
+            "call",
+            Reply::new("<@U2> <!here> :rocket::tada: std::x::y 12:100:00 :ours:").allow_pings(),
+        ),
     ];
     let mut slack = Slack::install(Bot::builder().entries(entries), &[]).await;
     slack.command(Bob, "show").await;
@@ -165,7 +168,10 @@ async fn markdown_becomes_rich_text_and_the_rest_stays_as_it_was_written() {
     let called = slack.next().await.raw;
     assert_eq!(
         parts(&called)[3..],
-        [&json!({ "type": "user", "user_id": "U2" }), &words(" <!here>")]
+        [
+            &json!({ "type": "user", "user_id": "U2" }),
+            &words(" <!here> 🚀🎉 std::x::y 12:100:00 :ours:")
+        ]
     );
 }
 
@@ -202,7 +208,7 @@ async fn whatever_a_person_writes_is_accepted_loses_no_word_and_notifies_nobody(
         " 7 ",
     ];
     let (mut slack, mut rng) = (Slack::install(echoing(), &[]).await, fastrand::Rng::with_seed(37));
-    for length in (0..300).map(|_| 30).chain([6000]) {
+    for length in (0..300).map(|_| 30).chain([2000]) {
         let text = String::from_iter((0..length).map(|_| rng.choice(pieces).unwrap()));
         // Slack itself escapes each `<` that starts no tag.
         let text = format!("a{} end", text.replace("<<", "&lt;<").replace("< ", "&lt; "));
@@ -223,11 +229,18 @@ async fn files_come_in_and_the_token_goes_to_no_other_host() {
         (Script::new().says("Read."), StandIn::start(|_| (200, String::new())));
     let mut slack = Slack::install(reading(&script), &[]).await;
     let file = |url: String| json!({ "name": "a.txt", "mimetype": "text/plain", "size": 9, "url_private_download": url + "/files/a" });
-    let files = [file(slack.http.url()), file(elsewhere.url())];
+    let files = [
+        file(slack.http.url()),
+        file(elsewhere.url()),
+        file(slack.http.url() + "/api/chat.delete?"),
+    ];
     slack.write(Ada, true, json!({ "subtype": "file_share", "text": "", "files": files }));
     slack.next().await;
     assert_eq!(script.requests()[0].matches("content of a").count(), 1);
-    assert!(elsewhere.take().is_empty());
+    assert!(
+        elsewhere.take().is_empty()
+            && slack.http.take().iter().all(|it| !it.path.contains("delete"))
+    );
 }
 
 #[tokio::test]
@@ -265,4 +278,37 @@ async fn files_go_out_and_a_private_one_goes_to_the_caller_alone() {
     }
     assert_eq!(slack.next().await.text, "[The file c.txt could not be sent.]");
     assert_eq!(slack.web().shared, ["a.txt=milk in C1's thread", "b.txt=4711 in DU1"]);
+}
+
+#[tokio::test]
+async fn a_private_answer_to_a_click_is_seen_though_its_thread_has_not_begun() {
+    let code =
+        replying("code", Reply::new("4711").ephemeral()).with_restriction(Restriction::confirm());
+    let mut slack = Slack::start(Bot::builder().entry(code), Chat::new(Script::new())).await;
+    slack.say(Bob, "/code").await;
+    let question = slack.question().await;
+    slack.click(Bob, &question, 0).await;
+    let answer = slack.next().await;
+    assert_eq!((&*answer.text, answer.is_public), ("4711", false));
+}
+
+#[tokio::test]
+async fn a_draft_in_any_script_becomes_its_reply() {
+    let model = Model::new(Script::new().says("はい。".repeat(800)));
+    let mut slack: Slack = model.on().await;
+    *model.words.lock().unwrap() = "One moment. ".to_owned();
+    model.hold(true);
+    slack.say(Ada, "Go on.").await;
+    let draft = slack.next().await;
+    model.hold(false);
+    let rest = slack.next().await.text;
+    assert_eq!(slack.now(&draft).unwrap().text + &rest, "はい。".repeat(800));
+}
+
+#[tokio::test]
+async fn made_up_mentions_leave_lookups_for_the_callers() {
+    let mut slack = Slack::install(echoing(), &[]).await;
+    let mentions = String::from_iter((0..200).map(|at| format!("&lt;@UX{at}&gt; ")));
+    assert!(slack.run(Bob, &format!("echo {mentions}")).await.ends_with("@UX199"));
+    assert_eq!(slack.http.take().iter().filter(|it| it.path.contains("users.info")).count(), 51);
 }

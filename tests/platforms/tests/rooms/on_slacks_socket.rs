@@ -23,6 +23,7 @@ async fn every_envelope_is_acknowledged_before_its_work_and_few_are_answered() {
     for (kind, payload) in [
         but("bot_id", "B7"),
         but("user", "U9"),
+        but("edited", "1.2"),
         but("subtype", "message_changed"),
         but("channel_type", "channel"),
         ("events_api", json!({ "event": [7] })),

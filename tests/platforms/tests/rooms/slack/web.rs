@@ -291,7 +291,9 @@ fn checked(body: Value) -> Answer {
     };
     let is_typed =
         serde_json::from_value::<Vec<slack_morphism::blocks::SlackBlock>>(body["blocks"].clone());
-    match (1..=4000).contains(&length(&body["text"])) {
+    match (1..=if body["ts"].is_null() { 40_000 } else { 4000 })
+        .contains(&text(&body["text"]).len())
+    {
         false => Err("msg_too_long"),
         _ if is_typed.is_err()
             || list(&body["blocks"]).len() > 50
