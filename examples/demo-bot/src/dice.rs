@@ -3,7 +3,7 @@
 use crate::shared::say;
 
 /// Roll dice and add them up.
-#[selfknow::command(tool = "roll_dice", read_only, keywords("random"))]
+#[selfknow::command(tool = "roll_dice", read_only, keywords("random", "throw"))]
 fn roll(
     view: &selfknow::View,
     /// The sides of each die.

@@ -21,6 +21,8 @@ impl Notebook {
 }
 
 /// Save a fact for later.
+///
+/// It makes a new note of something to keep in mind.
 #[command(name = "memory save", tool = "remember")]
 fn save(
     notebook: &Notebook,

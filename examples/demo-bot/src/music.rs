@@ -73,6 +73,8 @@ fn play(
 }
 
 /// Skip the current song.
+///
+/// The next one in the queue then starts by itself.
 #[command(tool = "skip_song", cooldown(3, "1m"))]
 fn skip(player: &Player, view: &View) -> Result<String, String> {
     let mut deck = player.0.lock();
@@ -104,7 +106,7 @@ fn stop(player: &Player, view: &View) -> String {
 }
 
 /// Set how loud the music is.
-#[command(tool = "set_volume", keywords("louder", "quieter"))]
+#[command(tool = "set_volume", keywords("louder", "quieter", "turn down"))]
 fn volume(
     player: &Player,
     view: &View,

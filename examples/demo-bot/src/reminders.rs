@@ -26,11 +26,13 @@ enum Unit {
 #[handlers]
 impl Agenda {
     /// Set a reminder.
+    ///
+    /// It adds a new one for something to do later.
     #[command(tool = "set_reminder")]
     fn remind(
         &self,
         view: &View,
-        /// How long from now.
+        /// How many minutes, hours or days from now.
         #[range(1, 1000)]
         amount: u64,
         /// What the amount counts.
@@ -54,6 +56,8 @@ impl Agenda {
     }
 
     /// List your reminders, soonest first.
+    ///
+    /// It tells which reminders there are, and changes none.
     #[command(name = "reminders list", tool = "list_reminders", read_only)]
     fn list(&self, view: &View) -> String {
         let all = self.0.lock();

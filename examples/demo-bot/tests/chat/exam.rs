@@ -63,3 +63,18 @@ fn an_interrupted_exam_still_reports() {
     assert!(String::from_utf8(output.stdout).unwrap().contains("stopped with 2 cases not run"));
     assert_eq!(output.status.code(), Some(1));
 }
+
+#[test]
+fn the_demos_own_cases_fit_it() {
+    for (name, count) in [("requests", 38), ("can-you", 60)] {
+        let path = format!("exam/{name}.jsonl");
+        let script = (0..count).map(|_| says("No.")).collect();
+        let exam =
+            session("exam", &["--model", "scripted", "--jobs", "1", "--cases", &path], "", script);
+        assert!(
+            exam.succeeded && exam.stdout.contains(&format!(" of {count} right")),
+            "{}",
+            exam.stderr
+        );
+    }
+}
