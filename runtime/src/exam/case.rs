@@ -80,7 +80,8 @@ impl Cases {
     /// The same for text that you have. `file` names it in errors and in the report.
     pub fn parse(file: &str, text: &str) -> Result<Self, Problems> {
         let (mut cases, mut problems) = (Self { file: file.to_owned(), ..Self::default() }, vec![]);
-        let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let lines = lines.map(|line| line.trim_start_matches('\u{feff}').trim());
         for (number, line) in (1..).zip(lines).filter(|(_, line)| !line.is_empty()) {
             match Case::parse(line) {
                 Ok(case) => cases.all.push(Case { line: number, ..case }),

@@ -44,8 +44,8 @@ fn all_bad_lines_are_named_at_once_and_an_empty_file_is_an_error() {
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let saved = cases(&format!("\u{feff}{GOOD}\r\n\r\n  {GOOD}  "));
-    assert_eq!(saved.to_string(), format!("{GOOD}\n{GOOD}\n"));
+    let saved = cases(&format!("\u{feff}{GOOD}\r\n\r\n  {GOOD}  \r{GOOD}"));
+    assert_eq!(saved.to_string(), format!("{GOOD}\n").repeat(3));
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use crate::script::{calls, play, says};
 use selfknow::Provider::{Anthropic, OpenAiChat, OpenAiResponses};
-use selfknow::{Bot, Caller, Endpoint, Message, Stop};
+use selfknow::exam::{Cases, Exam};
+use selfknow::{Bot, Caller, Chat, Endpoint, Entry, Message, Stop};
 use serde_json::{Value, json};
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
@@ -24,14 +25,14 @@ impl Drop for Server {
     }
 }
 
-async fn start() -> (Server, String) {
+/// `template` is below this crate. A model's own leaves the tools out.
+async fn start(model: &str, template: &str) -> (Server, String) {
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let shared = std::env::var("SELFKNOW_SHARED").unwrap_or("../../../shared".to_owned());
-    let template = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/providers/tools.jinja");
+    let template = format!("{}/{template}", env!("CARGO_MANIFEST_DIR"));
     let mut command = Command::new("bash");
-    // The model's own template leaves the tools out.
-    command.args([&format!("{shared}/local-model/serve.sh"), "--chat-template-file", template]);
-    command.env("MODEL", std::env::var("MODEL").unwrap_or("SmolLM2-135M-Instruct".to_owned()));
+    command.args([&format!("{shared}/local-model/serve.sh"), "--chat-template-file", &template]);
+    command.env("MODEL", std::env::var("MODEL").unwrap_or(model.to_owned()));
     let mut server =
         Server(command.env("PORT", port.to_string()).stderr(Stdio::null()).spawn().unwrap());
     let url = format!("http://127.0.0.1:{port}/v1");
@@ -47,7 +48,7 @@ async fn start() -> (Server, String) {
 #[tokio::test]
 #[ignore = "needs SELFKNOW_SHARED and micromamba, and downloads llama.cpp and a model"]
 async fn llama_cpp_calls_a_tool_and_takes_its_result() {
-    let (_server, url) = start().await;
+    let (_server, url) = start("SmolLM2-135M-Instruct", "tests/providers/tools.jinja").await;
     let bot = Bot::builder()
         .include(selfknow::module!())
         .switch_off(selfknow::Switch::tool("get_bot_guide"));
@@ -86,5 +87,59 @@ async fn llama_cpp_calls_a_tool_and_takes_its_result() {
         // llama.cpp says of every reply in the Responses format that it was completed.
         assert!(cut.stop() == Stop::CutOff || provider == OpenAiResponses, "{provider}: {cut:?}");
         assert!(cut.calls().iter().all(|(_, outcome)| outcome.is_err()));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs SELFKNOW_SHARED and micromamba, and downloads llama.cpp and a model"]
+async fn the_exam_names_the_two_descriptions_that_were_made_vague() {
+    let (_server, url) =
+        start("SmolLM2-1.7B-Instruct", "../../examples/demo-bot/exam/smollm2.jinja").await;
+    let endpoint = Endpoint::new(OpenAiChat, &url, "any").with_timeout(Duration::from_secs(600));
+    // The names do not say what the tools do, so all depends on the descriptions.
+    let tools = [
+        (
+            "main_switch",
+            "Turn the lights on.",
+            ["lights on please", "switch the lights on", "it's dark, turn on the light"],
+        ),
+        (
+            "bolt",
+            "Lock the front door.",
+            ["lock the door", "please lock up the house", "make sure the front door gets locked"],
+        ),
+        (
+            "rover",
+            "Start the vacuum cleaner.",
+            ["vacuum the floor", "start vacuuming", "run the vacuum cleaner now"],
+        ),
+        (
+            "brew",
+            "Make a cup of coffee.",
+            ["make me a coffee", "one cup of coffee please", "I'd love some coffee"],
+        ),
+    ];
+    let lines = tools.iter().flat_map(|(tool, _, messages)| {
+        messages.map(|it| format!("{}\n", json!({ "message": it, "tool": tool })))
+    });
+    let cases = Cases::parse("home.jsonl", &String::from_iter(lines)).unwrap();
+    for vague in [&[][..], &["bolt", "rover"]] {
+        let entries = tools.map(|(name, own, _)| {
+            Entry::tool(name, if vague.contains(&name) { "Do the usual thing." } else { own })
+        });
+        let chat = Chat::new(endpoint.clone()).with_temperature(0.0).with_max_output_tokens(40);
+        let view = Bot::builder()
+            .entries(entries)
+            .chat(chat)
+            .build()
+            .unwrap()
+            .view(&Caller::in_guild("you", "home"));
+        let report = Exam::new(endpoint.clone()).with_jobs(1).run(&view, &cases).await.unwrap();
+        println!("{report}");
+        let weak = report.to_json()["descriptions"].take();
+        let mut named =
+            Vec::from_iter(weak.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()));
+        named.sort_unstable();
+        assert_eq!((&named[..], report.unanswered()), (vague, 0));
     }
 }
