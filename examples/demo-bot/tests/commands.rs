@@ -25,7 +25,7 @@ fn each_platform_gets_its_own_form_of_a_subcommand() {
 
 #[test]
 fn an_unknown_platform_is_a_mistake_in_the_arguments() {
-    let output = commands("slack");
+    let output = commands("matrix");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("discord, telegram"));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("discord, telegram, slack"));
 }
