@@ -31,7 +31,10 @@ fn nothing_of_the_hosts_runs_and_no_guard_is_spent() {
         },
         "in daylight",
     ));
-    let look = look.with_handler(move |_| std::future::ready(handled()));
+    let look = look.with_handler(move |_| {
+        handled();
+        async {}
+    });
     let chat = Chat::new(Script::new().says("Hello.")).with_persona("You are a DJ.");
     let chat = chat.with_restriction(once).with_turn(move |turn| {
         let followed = followed.clone();
