@@ -10,6 +10,7 @@ mod music;
 mod reminders;
 mod shared;
 mod skills;
+mod slack;
 mod subtitles;
 mod workspace;
 
@@ -30,6 +31,8 @@ struct Arguments {
     meaning: meaning::Flags,
     #[command(flatten)]
     mount: mount::Flags,
+    #[command(flatten)]
+    slack: slack::Flags,
     #[command(subcommand)]
     chat: Option<terminal_chat::Command>,
 }
@@ -74,6 +77,7 @@ async fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn std::error::Error
             chat.with_persona("You are a friendly community bot. Answer briefly.")
         })?;
     }
+    let builder = arguments.slack.join(builder, &Arguments::command().get_matches());
     let bot = arguments.cli.build(arguments.meaning.join(builder)?)?;
     arguments.mount.join(&bot).await?;
     match arguments.chat {

@@ -29,3 +29,11 @@ fn an_unknown_platform_is_a_mistake_in_the_arguments() {
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
     assert!(String::from_utf8(output.stderr).unwrap().contains("discord, telegram, slack"));
 }
+
+#[test]
+fn slacks_manifest_has_all_commands_under_one() {
+    let manifest: serde_json::Value = serde_json::from_slice(&commands("Slack").stdout).unwrap();
+    let registered = manifest["features"]["slash_commands"].as_array().unwrap();
+    assert_eq!((registered.len(), &registered[0]["command"]), (1, &"/dj".into()));
+    assert_eq!(manifest["display_information"]["name"], "demo-bot");
+}
