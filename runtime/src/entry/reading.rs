@@ -128,6 +128,12 @@ impl Entry {
         &self.extensions
     }
 
+    /// Whether an attachment kind gives the model the file itself, because it is marked
+    /// [`passes_on`](Self::passes_on) or has no handler.
+    pub fn passes_file_on(&self) -> bool {
+        self.kind == EntryKind::Attachment && matches!(self.output(), Output::SameFile)
+    }
+
     /// The name of the other half of a `#[command(tool)]`.
     pub fn twin(&self) -> Option<&str> {
         self.twin.as_deref()

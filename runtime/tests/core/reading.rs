@@ -83,6 +83,15 @@ fn an_entry_its_parameters_and_its_groups_can_be_read() {
 }
 
 #[test]
+fn an_attachment_kind_says_whether_it_passes_the_file_on() {
+    let kind = || Entry::attachment("sound", "Recordings");
+    assert!(kind().passes_file_on());
+    assert!(kind().with_handler(async |_| ()).passes_on().passes_file_on());
+    assert!(!kind().with_handler(async |_| ()).passes_file_on());
+    assert!(!Entry::command("play", "Start a song.").passes_file_on());
+}
+
+#[test]
 fn a_status_says_what_stands_in_the_way() {
     let bot = builder(selfknow::module!()).build().unwrap();
     let tool = &bot.entries()[2];
