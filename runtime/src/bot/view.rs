@@ -226,8 +226,8 @@ impl View {
         self.context.caller()
     }
 
-    /// The "About yourself" block, to end a system prompt with. Equal views give equal bytes, so
-    /// providers' prompt caches hold.
+    /// The "About yourself" block, to end a system prompt with. Callers with the same rights get the
+    /// same text, so providers' prompt caches hold.
     ///
     /// What the bot cannot see is whatever no attachment kind opens. A kind for `audio/*` takes
     /// "sound" off that list, and one for `audio/ogg` turns it into "other sound". Of what only a

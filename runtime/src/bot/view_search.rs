@@ -12,6 +12,23 @@ impl View {
     /// Like the guide, it finds those that are restricted for this caller, and reads the first
     /// 1,000 characters. It never finds one that is hidden or switched off.
     ///
+    /// An entry whose name or alias is the query comes first. The rest are scored by BM25F, so a rare word counts for
+    /// more than a common one. A word counts most in names, aliases, keywords and topic titles, and then, in falling
+    /// order, in summaries and limitations; in details and the group's name; in parameters; and in the group's
+    /// description and the text of topics. If the best entries lack some words of a short query, and those that they
+    /// have are common ones, nothing fits.
+    ///
+    /// | Typed | Finds | Because |
+    /// |---|---|---|
+    /// | `stopping`, `sold` | stop, sell | English word forms are known |
+    /// | `погоду` | погода | Words that share their first five letters or more may differ at the end |
+    /// | `webSearch` | `web_search` | Identifiers are split into words |
+    /// | `forec` | forecast | Three letters or more match the start of a word, but never its inside |
+    /// | `paly` | play | An unknown word may have one typo from four letters, and two from eight |
+    /// | `cafe` | café | Accents, case and width are ignored |
+    /// | `怎麼播放` | 播放歌曲 | Chinese, Japanese, Korean and Thai match by pairs of characters |
+    /// | `随机` | 隨機 | Simplified and Traditional characters count as the same |
+    ///
     /// ```
     /// use selfknow::{Bot, Caller, Entry};
     ///

@@ -20,6 +20,17 @@ type ChooseModel = dyn Fn(&View) -> Option<Fallback> + Send + Sync;
 /// Give it to a platform's adapter, or [`handle`](Self::handle) a [`Room`](crate::Room) of your own.
 /// It keeps conversations in the bot's [store](crate::Builder::store).
 ///
+/// A tool's result is remembered up to 2,000 characters. Pictures and very long files are kept only in the
+/// process, so they are opened again after a restart. The model is not given a remembered result or file if the
+/// caller may not use that tool or open that file.
+///
+/// If the provider refuses a request, it is sent again without the history, and the messages that may be the cause
+/// are left out from then on.
+///
+/// A turn is written to the store before each call that may change something, and before its answer is sent. After
+/// a crash, the next turn is told which call may have run, and an unsent answer gets one more try. A private answer
+/// and a question are not stored whole, so a notice is sent in their place.
+///
 /// ```
 /// use selfknow::{Bot, Caller, Chat, Per, Restriction, Script};
 /// use std::time::Duration;
@@ -136,6 +147,9 @@ impl Chat {
     ///
     /// An answer that has begun is finished, so the count can pass the allowance by the answers that
     /// are under way. Where a server reports no tokens, four bytes of text count as one.
+    ///
+    /// That guess also stands in for a stream that breaks. A review counts only as its server reports, and
+    /// transcription is not counted.
     ///
     /// ```
     /// use selfknow::{Bot, Caller, Chat, Per, Script};

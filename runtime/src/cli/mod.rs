@@ -9,6 +9,13 @@
 //!
 //! Results go to standard output and diagnostics to standard error. A refusal or an error exits
 //! with 1, and a mistake in the arguments with 2.
+//!
+//! `skills list --json` prints an array of objects with `name`, `description`, `source`, `path`, `auto_loaded`,
+//! `auto_load_reasons`, `model_invocable`, `metadata`, `allowed_tools` and `references`. `skills audit --json` adds
+//! `withheld`, `hash`, `scripts`, `links`, `warnings` and `portability`. `exam --json` prints every case, with `right`
+//! and `total` at the top level.
+//!
+//! If your program has its own `exam` or `web` subcommand, ours are also named `examine` and `web-page`.
 
 mod approval;
 mod command;

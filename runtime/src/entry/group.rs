@@ -8,6 +8,10 @@ use selfknow_common::rules::split_description;
 /// A named set of entries, as [`#[group]`](macro@crate::group) declares one. It also holds the
 /// entries of each module that has its name, and of the modules inside that.
 ///
+/// A slip in the name would leave those entries unguarded. So a restricted group that holds nothing fails the
+/// build if its name is near another's. Otherwise it fails [`check`](crate::Bot::check), until a mount or
+/// [`replace`](crate::Bot::replace) has filled it. The built-in groups `general` and `help` can be restricted too.
+///
 /// ```
 /// use selfknow::{Bot, Entry, Group, Restriction};
 ///

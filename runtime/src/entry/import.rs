@@ -25,6 +25,13 @@ impl Entry {
     /// dispatcher still gets the original. Two tools with one name are an error when the bot is
     /// built, so give each server's tools a [prefix](Self::with_name_prefix).
     ///
+    /// MCP's `readOnlyHint` and `destructiveHint` carry over, and a tool with only `readOnlyHint: false` is
+    /// destructive. An argument that the schema does not list is refused, unless `additionalProperties` allows it.
+    ///
+    /// Dispatch enforces every keyword of the schema but `format`. Where it cannot, that tool is switched off, and
+    /// `check` says why. That is so for `$dynamicRef`, and for a pattern with a back-reference, a Unicode class, or a
+    /// look-around anywhere but at its start.
+    ///
     /// Calls run side by side, so the dispatcher's future must own what it uses. To keep a client in
     /// it, clone the client before an `async move` block: an `async move ||` closure does not compile.
     ///

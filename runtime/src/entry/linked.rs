@@ -199,6 +199,9 @@ pub const fn module(path: &'static str) -> Module {
 /// A library hands its entries over as a constant. Naming that constant also makes the linker keep
 /// them.
 ///
+/// If you have renamed the dependency, `extern crate new_name as selfknow;` at the crate's root saves giving
+/// `crate` to each macro. Different versions of selfknow can share a program.
+///
 /// ```
 /// mod dice {
 ///     pub const ENTRIES: selfknow::Module = selfknow::module!();

@@ -1,5 +1,11 @@
 //! Finds out whether a model understands a bot's descriptions. No handler runs.
 //!
+//! The model's first answer is the one that is marked. Before it, the model may read its guide, search for tools,
+//! or call a `read_only` tool, which answers that it has no data. A case makes four requests at most.
+//!
+//! The report says that a description did badly if most of its cases were wrong. It also says so if the tool was
+//! chosen for at least two other cases, and for more of those than it got right of its own.
+//!
 //! ```
 //! use selfknow::exam::{Cases, Exam};
 //! use selfknow::{Bot, Caller, Script};

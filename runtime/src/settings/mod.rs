@@ -37,6 +37,9 @@ const SECTIONS: [&str; 5] = ["attachments", "history", "memory", "switches", "wo
 /// Keys are read in any letter case. Other keys are ignored, so the files may serve other parts of
 /// your program too; under `attachments`, an unknown key is a [warning](crate::Bot::warnings).
 ///
+/// With a chat, or with `history.reply_chain`, `short_term_limit` is 20 by default. Where the bot has no limit, a
+/// server may set one of up to 100. A switch's reason may have 100 characters.
+///
 /// ```
 /// use selfknow::{Bot, Caller, Settings};
 ///

@@ -7,6 +7,16 @@ use std::fmt;
 /// whoever clicks, so it needs no state and passes by no restriction. Where there are no buttons it
 /// prints as its label and that line.
 ///
+/// A button or an embed that is past a platform's limits is sent as text too.
+///
+/// | | Buttons | Embeds |
+/// |---|---|---|
+/// | Discord | 25, with labels of 80 characters and lines of 97 | 10, with 6,000 characters in all and two linked pictures each |
+/// | Slack | 25, with labels of 75 characters and lines of 2,000 bytes | None |
+/// | Telegram | 100, with lines of 61 bytes | None |
+///
+/// The adapters answer only the buttons whose IDs start with `sk:`, and leave your own to you.
+///
 /// ```
 /// use selfknow::{Button, Reply};
 ///

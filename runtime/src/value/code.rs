@@ -1,4 +1,4 @@
-//! The kinds of problem. Their names are public for good, and `docs/testing.md` says what each means.
+//! The kinds of problem. Their names are public for good, and `Problem::code` says what each means.
 
 macro_rules! codes {
     ($($code:ident $name:literal)*) => {
@@ -17,9 +17,9 @@ macro_rules! codes {
         }
 
         #[test]
-        fn the_manual_lists_each_code() {
-            let manual = std::fs::read_to_string("../docs/testing.md").unwrap();
-            $(assert!(manual.contains(concat!("| `", $name, "` |")), $name);)*
+        fn the_reference_lists_each_code() {
+            let reference = include_str!("problem.rs");
+            $(assert!(reference.contains(concat!("| `", $name, "` |")), $name);)*
         }
     };
 }

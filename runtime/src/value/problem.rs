@@ -58,7 +58,44 @@ impl Problem {
     }
 
     /// What kind of problem it is. A code keeps its meaning in every release, while a message may
-    /// be reworded. The manual's page on testing lists them.
+    /// be reworded, and more codes may be added.
+    ///
+    /// | Code | Means |
+    /// |---|---|
+    /// | `description` | A description is missing, a placeholder, or only a name |
+    /// | `definition` | An entry, a group or a parameter cannot work as it is defined |
+    /// | `duplicate` | A name, or something that a bot has once, is given twice |
+    /// | `example` | An example does not fit its command or tool |
+    /// | `missing-state` | A handler takes a value that the bot does not have |
+    /// | `module` | An included module is empty, its groups are ambiguous, or selfknow is linked twice |
+    /// | `unknown-name` | The host names a permission, an entry, a group or a skill that does not exist |
+    /// | `unknown-agent` | A tool is meant for an agent that was not declared |
+    /// | `unknown-command` | A text mentions a `/command` that does not exist |
+    /// | `missed-group` | A guarded group holds nothing, or misses some entries by a slip in its name |
+    /// | `unused-reservation` | `reserve_tools` picks no tool |
+    /// | `shadowed-kind` | An attachment kind never gets some of its files |
+    /// | `unenforced-pattern` | A schema has a pattern or a reference that dispatch cannot enforce |
+    /// | `discord` | Discord would refuse it |
+    /// | `unreadable-permission` | serenity cannot read a required permission |
+    /// | `telegram` | Telegram would refuse it |
+    /// | `slack` | Slack would refuse it, or cannot answer a restriction |
+    /// | `provider` | A model provider or MCP would refuse it |
+    /// | `import` | Tool definitions cannot be read |
+    /// | `poise` | A poise command cannot be reached or handed over |
+    /// | `settings-file` | A settings file cannot be read |
+    /// | `settings-value` | A setting has a wrong value, or is given twice |
+    /// | `settings-key` | A settings key is unknown |
+    /// | `settings-raised` | A server's setting goes past the bot's, and is held to that |
+    /// | `translation-file` | A PO file cannot be read |
+    /// | `translation-missing` | A text has no translation in one of your languages |
+    /// | `translation-stale` | A translation is of a text that has changed or is gone |
+    /// | `translation-fuzzy` | A translation is marked as fuzzy |
+    /// | `translation-unfit` | A translation is too long, has lost a placeholder, or is a name that cannot be used |
+    /// | `skill` | A skill was skipped or withheld, is doubtful, or cannot be read or written |
+    /// | `skill-advice` | A skill loads, and could be written better |
+    /// | `skill-budget` | The list of skills was shortened to fit |
+    /// | `exam-case` | A line in the cases of an exam is bad, or does not fit the bot |
+    /// | `workspace` | A folder or a program of the workspace cannot be used |
     ///
     /// ```
     /// let bot = selfknow::Bot::builder().limitation("Cannot /kick anyone.").build()?;

@@ -231,6 +231,12 @@ impl Reply {
     /// `✓ /remind 5 minutes tea`. It is no part of the text: show it below, as small print.
     /// [`for_chat`](Self::for_chat) and the adapters do.
     ///
+    /// A change is named by the command that does the same, or else by its tool, and its arguments
+    /// follow. If the line would pass 120 characters, the arguments are left out, and then the last names.
+    ///
+    /// If the model starts a line with ✓ itself, that becomes a bullet, except in a code block. The model
+    /// can still use another mark that looks alike.
+    ///
     /// If tools have changed files, their [diffs](Self::with_diff) stand before that line, in a code block.
     pub fn receipt(&self) -> Option<&str> {
         self.extras().receipt.as_deref()

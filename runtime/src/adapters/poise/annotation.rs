@@ -84,6 +84,13 @@ impl Annotation {
     /// Makes it a tool too, which has poise run its text form as the person who asked. See
     /// [`Bot::poise_with_tools`](crate::Bot::poise_with_tools). If that cannot be done safely, it
     /// stays a command that people type, and [`Bot::check`](crate::Bot::check) says why.
+    ///
+    /// The tool also requires the command's `default_member_permissions`. The model learns whether the command ended,
+    /// failed, was refused, or is still running after ten seconds.
+    ///
+    /// A call is refused if poise could read an argument as a subcommand, or as an earlier argument that was left out.
+    /// For a command under plain `#[poise::command]`, a call is also refused if poise could drop a quote or a backslash
+    /// from its last argument.
     pub fn tool(self) -> Self {
         Self { is_tool: true, ..self }
     }

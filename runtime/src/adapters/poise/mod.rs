@@ -98,6 +98,13 @@ use serenity::all::{Context, Message};
 ///
 /// It adds three options to poise's: `keywords(..)`, `group = ..` and `crate = ..`, as on
 /// [`command`](crate::command).
+///
+/// A generic command cannot register itself, so list it in [`Builder::poise`] or under a parent. List a subcommand
+/// there to have it at the top level too. In an `impl` block, or where descriptions are filled in at run time, keep
+/// `#[poise::command]`.
+///
+/// Write this macro's path in full, since `use selfknow::poise;` would hide the poise crate. After
+/// `use selfknow::*;`, add `use ::poise;`.
 pub use selfknow_macros::poise_command as command;
 
 /// `poise::Command<U, E>`, of each version of poise whose feature is on.
@@ -149,6 +156,17 @@ impl Builder {
     /// people type before a text command, or `None`.
     ///
     /// What is wrong with these commands is a finding of [`Bot::check`], and does not stop the build.
+    ///
+    /// The guide reads each command's descriptions, forms, aliases, parameters and subcommands, and also these:
+    ///
+    /// | In poise | In the guide |
+    /// |---|---|
+    /// | `category` | The group. It joins a declared group of that name |
+    /// | `hide_in_help` | The command and its subcommands are hidden |
+    /// | `guild_only`, `dm_only`, `owners_only`, `required_permissions` | The command is unavailable to those whom poise would refuse |
+    /// | `default_member_permissions`, `interaction_context` | The same, unless the command can also be typed as text, where Discord has no say |
+    /// | Cooldowns, `nsfw_only`, `required_bot_permissions` | They are stated as conditions |
+    /// | `check` | The command "has extra conditions". [`poise_check`](Self::poise_check) gives your own words |
     #[track_caller]
     pub fn poise<'a, C: PoiseCommand>(
         self,
@@ -208,9 +226,15 @@ impl Bot {
     /// [chat](Builder::chat) gets `reset` in the same way. What is switched off is
     /// left out, and subcommands are under their parents only.
     ///
+    /// A long answer of `help` has Previous and Next buttons, which work for ten minutes.
+    ///
     /// Each command gains one check, which refuses what is switched off later and enforces the
     /// restrictions of its [groups](macro@crate::group). It finds the bot in `custom_data`, where
     /// you have put nothing there.
+    ///
+    /// If every command uses that field, the list gains one hidden command to hold the bot. A person who is refused
+    /// is told why, and your `on_error` then sees `CommandCheckFailed`. With `skip_checks_for_owners`, owners skip
+    /// this check too. The guide allows for that, except for a command that was switched off later.
     ///
     /// Fails if a command's type is not `C`. poise's commands cannot be copied, so it also fails
     /// if a list given to [`Builder::poise`] has been handed over already.

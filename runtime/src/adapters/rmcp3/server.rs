@@ -14,6 +14,15 @@ use std::{fmt, io};
 /// The instructions are the About block of the [tools alone](View::tools_only). A tool that is
 /// refused, fails or is given bad arguments answers with an `isError` result, which the model reads;
 /// an unknown one is a protocol error.
+///
+/// The instructions are shortened to the 2,048 characters that Claude Code reads, but a skill that auto-loads is
+/// never cut. Text, pictures and audio in a reply are content of that type, and any other file is an embedded
+/// resource. A file for the person has the audience `user`. When a client cancels a call, its future is dropped.
+///
+/// A resource is served to whoever may call the tool that gives the same text, such as `load_skill`. If that tool
+/// has a condition that is checked on each call, the resource is served to nobody. Only a skill's text files are
+/// served. The skills extension leaves out a skill that other readers of the format would refuse, or that has over
+/// 512 files or 16 MiB.
 #[derive(Clone)]
 pub struct Server {
     pub(super) bot: Bot,

@@ -17,6 +17,8 @@ use serenity::all::{CacheHttp, Message, MessageType, UserId};
 /// After a failure the person has been sent a short notice, and the error is the cause. A handler
 /// may take `&Message`, if you declare it with [`per_call`](selfknow::Builder::per_call).
 ///
+/// If the bot may not quote the message or upload a file there, the text is sent without that.
+///
 /// ```
 /// use serenity::all::{Context, Message};
 ///

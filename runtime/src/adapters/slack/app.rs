@@ -13,6 +13,18 @@ use tokio::sync::watch;
 /// Joins a bot to one Slack workspace over Socket Mode, so that it needs no public address. It runs
 /// the bot's commands, and talks if the bot has a [chat](selfknow::Builder::chat). Cheap to clone.
 ///
+/// A socket that Slack is about to close is read until its successor is open. An event that comes twice runs once,
+/// and a rate limit is waited out. If a thread cannot be read, or has over 2,000 messages, the model gets what the
+/// bot remembers of it, and is told that the rest is missing.
+///
+/// The bot hears mentions only if it has a chat, or a command that takes a file. An edit is not answered again.
+///
+/// A caller's name, rights, locale and time zone are looked up again after a minute. Up to 50 new names in mentions
+/// are looked up in a minute, and past that an ID is shown. Links get no preview.
+///
+/// The files of a private reply go to the caller's direct messages, and so do those for a channel that the bot is
+/// not in. The tokens go only to `slack.com` and the hosts below it, so a file in another service is not opened.
+///
 /// ```no_run
 /// async fn serve(bot: selfknow::Bot) -> Result<(), Box<dyn std::error::Error>> {
 ///     let (bot_token, app_token) = (std::env::var("SLACK_BOT_TOKEN")?, std::env::var("SLACK_APP_TOKEN")?);

@@ -23,6 +23,9 @@ impl Adapter {
     /// failure the person has been sent a short notice, and [`on_error`](Self::on_error) gets the cause.
     /// That also gets a warning at the start if the bot is in privacy mode.
     ///
+    /// The model gets edits, quotes, the addresses of links, forwards, locations, contacts and polls. It does not see
+    /// reactions or link previews. An album gets one answer, a second and a half after its last part.
+    ///
     /// ```
     /// use teloxide::{dispatching::UpdateHandler, dptree};
     ///

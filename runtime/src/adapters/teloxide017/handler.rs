@@ -18,6 +18,10 @@ use tokio::sync::watch;
 
 /// Joins a bot to Telegram. Cheap to clone.
 ///
+/// A reply's Markdown becomes Telegram's formatting, and a table becomes a code block. If Telegram refuses that,
+/// the text is sent as it was written. A PNG, JPEG or WebP picture goes as a photo, and any other file as a
+/// document. `/help` is answered in the group, unless the person may read topics that others may not.
+///
 /// ```no_run
 /// use teloxide::prelude::*;
 ///

@@ -19,6 +19,9 @@ use std::sync::Arc;
 /// Use `all-MiniLM-L6-v2` (90 MB) for English, and `paraphrase-multilingual-MiniLM-L12-v2` (480 MB)
 /// for a bot whose members write in several languages.
 ///
+/// Those two are fetched at fixed commits. Other models work if they have safetensors weights, and mean or
+/// first-token pooling.
+///
 /// ```no_run
 /// use selfknow::{Bot, LocalEmbedder};
 ///

@@ -5,6 +5,13 @@
 //! prompt lists names and descriptions, and the model calls `load_skill` for the rest. Keys under
 //! `metadata` put a skill in the prompt for certain, in the [`Project`] that they name.
 //!
+//! A name or a description takes one line of the prompt, with no tags or invisible characters. A body cannot
+//! close its `<skill>` element, and is otherwise passed on as it is. The model reads only the files that were
+//! listed at loading, which leaves out dot files and links that lead out of the skill's folder.
+//!
+//! A compiler's version compares by component, so `36.10` is newer than `36.9`. The auto-load keys match in any
+//! letter case.
+//!
 //! ```
 //! use selfknow::skills::{Project, Skills, Source};
 //! use selfknow::{Bot, Caller};

@@ -84,6 +84,14 @@ impl Workspace {
     /// or `source` folder that has some beside it. The folder of each file that is left outside
     /// becomes an extra place to read and write.
     ///
+    /// So if 40 files are in `dev/app` and one is in `dev/common`, the root is `dev/app`, `dev/common` is
+    /// writable too, and the rest of `dev` stays closed. If a stray file's folder is above the root, or is
+    /// too wide, only that file is granted.
+    ///
+    /// A filesystem root, a drive, the home folder and anything above it are too wide. The search does not
+    /// stop at one of these, nor at a folder that has git checkouts and none of the files directly in it.
+    /// It starts again in the subfolder that has the most files.
+    ///
     /// # Errors
     ///
     /// If the root could only be a filesystem root, a drive, the home folder or a folder above that.
@@ -154,6 +162,9 @@ impl Workspace {
     }
 
     /// Sets how much of the prompt all the instructions may take. The default is 8,000 tokens.
+    ///
+    /// The About block names each file and says where it was cut. An `AGENTS.md` below the project's
+    /// folder is not in the prompt, and is pointed out when the bot reads a file beside it.
     pub fn with_instruction_budget(self, instruction_budget: Budget) -> Self {
         Self { instruction_budget, ..self }
     }
@@ -193,6 +204,8 @@ impl Workspace {
 
     /// Sets where the copies for `/undo` are kept. The default is `selfknow/undo` in the user's cache
     /// folder or, if that cannot be written, a temporary folder that goes with the bot.
+    ///
+    /// For each caller and workspace, the last 100 turns are kept for seven days, in about 1 GiB.
     pub fn with_undo_folder(self, folder: impl AsRef<Path>) -> Self {
         Self { undo_folder: Some(Grant::new(Role::Allowed, folder.as_ref()).path), ..self }
     }

@@ -1,4 +1,4 @@
-//! Finding a project's root from the list of its files. `docs/workspace.md` states the rules.
+//! Finding a project's root from the list of its files. `Workspace::infer` states the rules.
 
 use super::confine::{Role, expand_home};
 use crate::extensions::repository;

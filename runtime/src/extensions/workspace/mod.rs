@@ -31,6 +31,13 @@
 //!
 //! The tools run wherever [`Builder::offload`](crate::Builder::offload) puts them.
 //!
+//! Finding and searching follow no links, and leave out `.git` and what `.gitignore` excludes. When the
+//! project has no result, they go on into the libraries and the allowed folders.
+//!
+//! A failed write leaves the original whole. `write_file` is refused if the file has changed since the bot
+//! last read all of it. A new file gets the line endings that `.editorconfig` or `.gitattributes` names, or
+//! else those of its neighbours.
+//!
 //! - A file with a NUL in its first 64 KiB is binary. A line ends at LF or CRLF. Pipes, sockets and
 //!   devices are refused.
 //! - `write_file` makes missing folders. `move_file` overwrites nothing, and keeps a folder on its
@@ -69,6 +76,10 @@
 //! A place is the folder that has its path at the time of the call, so a root that is moved and
 //! made again is the new one. A link that takes its place, or is swapped in during a call, makes
 //! the call fail.
+//!
+//! A hard link or a mount inside a place counts as part of it. To protect a git directory that is not named
+//! `.git`, make it a library path. A relative path in the setting `workspace.allowed_folders` starts at the
+//! workspace, and that setting cannot grant a filesystem root, a home folder or a hidden folder directly in one.
 
 // Each module uses only those above it in this list.
 mod lookalike;

@@ -61,6 +61,9 @@ impl Deed {
     }
 
     /// Whether it did not happen, and the model made the same call again. It then gets no note.
+    ///
+    /// Correcting a wrong name or a bad argument counts as the same call. A call with other valid
+    /// arguments does not.
     pub fn is_mended(&self) -> bool {
         self.is_mended
     }

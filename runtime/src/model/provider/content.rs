@@ -34,6 +34,13 @@ impl Provider {
     /// A picture or file of a type that the provider does not take becomes a note that says so. So
     /// does a file that was not downloaded: its address is never sent, as it may hold a token.
     ///
+    /// | | OpenAI Chat | OpenAI Responses | Anthropic | Gemini |
+    /// |---|---|---|---|---|
+    /// | PNG, JPEG, WebP, PDF, text files | yes | yes | yes | yes |
+    /// | GIF | yes | yes | yes | |
+    /// | HEIC, HEIF, video | | | | yes |
+    /// | Audio | WAV, MP3 | | | yes |
+    ///
     /// ```
     /// use selfknow::{Part, Provider};
     ///

@@ -61,6 +61,19 @@ const DEFAULT_WORK_TOKENS: usize = 32_000;
 /// reply. It does no I/O. [`run`](Self::run) drives it, or you do with [`request`](Self::request)
 /// and [`take`](Self::take).
 ///
+/// Calls run in order, except that up to eight neighbouring `read_only` calls run side by side.
+///
+/// A thought in `<think>` tags is taken out of the answer. A call that the model writes as text never runs, and
+/// the model is asked once to make it properly. That covers JSON and the tags of Qwen, Llama and Mistral. Other
+/// models' tags stay in the text. An answer that stands beside a call is kept if the model then adds little.
+///
+/// If the latest message has a time, the model is told the weekday and the hour in UTC. It is also told the
+/// [caller's time zone](crate::Caller::with_time_zone), or the setting `time_zone`, or that none is known.
+///
+/// Anthropic refuses a block of thinking once anything before it has changed. So the thinking of earlier turns is
+/// left out, and a turn that waits for approval keeps its prompt and its tools. If a block is refused all the same,
+/// the request is sent once more without thinking.
+///
 /// ```
 /// use selfknow::{Bot, Caller, Error, Message, Provider, Stop};
 /// use serde_json::{Value, json};

@@ -78,6 +78,10 @@ impl View {
     /// Paths, URLs, code, other programs' commands and saying that a command does not exist are no
     /// findings. The result is the same as for a bot without its hidden commands.
     ///
+    /// It looks for `/`, `!` and the bot's own prefixes, and goes by the words around them, of which it knows mostly
+    /// English ones. It cannot find a command of one letter. A bot with a workspace talks about routes, flags and code,
+    /// so there it finds only what the bot plainly offers as its own command.
+    ///
     /// ```
     /// use selfknow::{Bot, Caller, Entry};
     ///

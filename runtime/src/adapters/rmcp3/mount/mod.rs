@@ -22,6 +22,9 @@ use tokio::sync::watch;
 /// they come back by themselves. To describe or restrict them, give the builder a
 /// [`Group`](selfknow::Group) of that name. Every call uses the one connection, whoever asked.
 ///
+/// The list is read on each `list_changed`, and every 30 seconds. The pauses between tries to connect grow to 30
+/// seconds. A tool that asks its client for input fails.
+///
 /// As in MCP, a tool that is not read-only is destructive unless it says otherwise, so its calls
 /// wait for approval. [`Builder::run_unasked`](selfknow::Builder::run_unasked) lifts that.
 ///

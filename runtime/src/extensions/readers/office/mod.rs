@@ -54,6 +54,22 @@ impl Builder {
     /// hidden, struck out, raised or lowered. A number reads as its cell shows it, with the exact value
     /// if that differs. A picture, a chart or another object is only named, in its place.
     ///
+    /// | In the file | The model reads |
+    /// |---|---|
+    /// | A number in a cell | `5 kg`, as the cell shows it, or `2.3 kg [exactly 2.345]` if that is not the whole value |
+    /// | A date or a time | `2026-03-01` or `16:00:00`, or `Sunday [exactly 2026-03-01]` if the cell shows words |
+    /// | A merged cell | `(as above)` or `(as left)` |
+    /// | What is hidden or struck out | `C (hidden)`, `[hidden: 7]`, `[struck out: 800]` |
+    /// | A link | `the form <https://example.org/form>` |
+    /// | Raised and lowered text, and equations | `x^(n+1)`, `CO_(2)`, `(1)/(2)` |
+    /// | A list | Its own marks, such as `a)`, `甲、` or `☒`, and `-` for a plain bullet |
+    /// | A comment, a text box, a header or a footer | Its text, which in a sheet follows the table |
+    /// | A picture, a chart, or anything unknown that holds content | `[chart, not shown]` |
+    ///
+    /// A slide starts with its title, and goes on row by row from the top left. A group of shapes is read as
+    /// a whole, and what a layout draws is read on the first slide that shows it. Footnotes are numbered from
+    /// 1 through the document. Colours, plain lines and boxes, and a sheet's page numbers are left out with no mark.
+    ///
     /// At most 1,000 slides or sheets are read. Reading also stops after a million tags and cells,
     /// and 25 more for each of `max_chars`, whether or not they hold text. These are refused:
     ///

@@ -9,6 +9,23 @@ impl ProjectLayout {
     /// Reads a project file, now and never again: a `Cargo.toml`, a `package.json`, a `pyproject.toml`,
     /// Delphi's `.dproj`, `.groupproj`, `.dpr` or `.dpk`, or Lazarus's `.lpi`, `.lpk` or `.lpr`.
     ///
+    /// | File | Libraries | Language and tags |
+    /// |---|---|---|
+    /// | `Cargo.toml` | The dependencies' sources | `rust` |
+    /// | `.dproj`, `.groupproj` | The search paths that hold units but none of the project's own, and Delphi's sources if you give `BDS` | `delphi`; `vcl`, `fmx` or `dunitx`; the lowest compiler that writes its `ProjectVersion` |
+    /// | `.dpr`, `.dpk` | Delphi's sources if you give `BDS` | `delphi`; `vcl`, `fmx` or `dunitx` |
+    /// | `.lpi`, `.lpk`, `.lpr` | The search paths outside the root, and the LCL if you give `LazarusDir` | `pascal`; `lazarus`, `lcl` or `fpcunit` |
+    /// | `package.json` | `node_modules`, and `file:` dependencies | `javascript` or `typescript`; frameworks such as `react` |
+    /// | `pyproject.toml` | The packages in `.venv`, and `path` dependencies | `python`; frameworks such as `django`; the lowest version that it allows |
+    ///
+    /// The root is the file's folder, or the Cargo workspace. For a Pascal package, a group, or a project whose
+    /// units lie elsewhere, it is the nearest folder that also holds the units. If a project lists no unit, those
+    /// in a search path such as `..\Source` count as its own, unless it is one sample among many. The root is never
+    /// above the repository's. With no repository, it rises only to the parent of a `Source` or `src` folder.
+    ///
+    /// The folders of the project's sources outside the root become extra places to write. In a search path above
+    /// the root, only the units can be read.
+    ///
     /// A `Cargo.toml` is read by `cargo metadata`, which writes nothing in the project and uses no
     /// network. Whatever cannot be resolved is left out, and becomes a warning of the bot.
     ///
