@@ -15,4 +15,4 @@ macro_rules! pages {
     };
 }
 
-pages!(tutorial handlers access guards replies guide answers settings languages attachments testing exam conversations deeds streaming turns models mcp poise serenity twilight teloxide slack skills workspace extending web benchmarks);
+pages!(tutorial handlers replies access guards guide conversations deeds attachments settings languages discord serenity poise twilight slack teloxide mcp testing cli exam live web skills workspace turns extending benchmarks);

@@ -1,4 +1,4 @@
-//! Floors under the scores in `docs/guide.md` and `docs/answers.md`, so that a change to the ranking cannot lower them unseen.
+//! Floors under the scores in `docs/benchmarks.md`, so that a change to the ranking cannot lower them unseen.
 
 #[path = "../../examples/catalog/mod.rs"]
 mod catalog;

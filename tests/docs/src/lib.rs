@@ -1,5 +1,5 @@
 //! Runs the Rust code of the README and the manual as doctests. `.ci/install` follows the
-//! tutorial, whose later files need each other.
+//! tutorial, whose later files need each other, and `.ci/full platforms` the platforms' pages.
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
@@ -26,4 +26,4 @@ macro_rules! pages {
     };
 }
 
-pages!(access answers attachments benchmarks conversations deeds exam extending guards guide handlers languages mcp models poise replies serenity settings skills slack streaming teloxide testing turns tutorial twilight web workspace);
+pages!(access attachments benchmarks cli conversations deeds discord exam extending guards guide handlers languages live mcp poise replies serenity settings skills slack teloxide testing turns tutorial twilight web workspace);

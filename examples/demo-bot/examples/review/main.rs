@@ -1,4 +1,4 @@
-//! Has a model review labelled replies, as `Turn::with_review` does. `docs/deeds.md` has the figures.
+//! Has a model review labelled replies, as `Turn::with_review` does. `docs/benchmarks.md` has the figures.
 
 use clap::Parser;
 use selfknow::{Bot, Caller, ChatModel, Endpoint, Error, Part, Provider, Script, View};
