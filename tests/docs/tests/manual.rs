@@ -63,9 +63,10 @@ fn every_link_between_pages_resolves() {
             }
         }
     }
-    for target in between(include_str!("../../../README.md"), "](docs/", ")") {
-        if !resolves("", target) {
-            broken.push(format!("README.md: {target}"));
+    for name in ["README.md", "CONTRIBUTING.md", "CHANGELOG.md"] {
+        let text = fs::read_to_string(format!("../../{name}")).unwrap();
+        for target in between(&text, "](docs/", ")").filter(|target| !resolves("", target)) {
+            broken.push(format!("{name}: {target}"));
         }
     }
     assert!(broken.is_empty(), "{broken:#?}");
