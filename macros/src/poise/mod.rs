@@ -87,7 +87,7 @@ fn register(
         })
     });
     let body = quote! {
-        Foreign(&__sk::poise::carried(&__sk::poise::Registration {
+        Foreign(&__sk::poise::foreign_item(&__sk::poise::Registration {
             make: #make,
             parameters: &[#(#parameters),*],
         }))

@@ -2,7 +2,7 @@
 
 use super::blueprint::Blueprint;
 use super::builtin::BuiltIn;
-use super::extension::{Carried, Installation};
+use super::extension::{ForeignItem, Installation};
 use super::handle::Bot;
 use super::snapshot::Snapshot;
 use super::view::View;
@@ -71,8 +71,8 @@ impl Builder {
         blueprint.parts.groups.extend(collected.groups.into_iter().map(Arc::new));
         problems.extend(collected.problems);
 
-        for carried in included(&modules).filter_map(Carried::by) {
-            let extension = (carried.extension)();
+        for foreign in included(&modules).filter_map(ForeignItem::by) {
+            let extension = (foreign.extension)();
             blueprint
                 .extensions
                 .extend(blueprint.place_of(&extension).is_none().then_some(extension));

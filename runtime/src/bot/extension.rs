@@ -60,12 +60,12 @@ pub(crate) struct Installation<'a> {
 
 /// The body of a linked item that only an extension can read. Including it plugs that in.
 #[allow(missing_debug_implementations, unreachable_pub, reason = "only poise's macro names it")]
-pub struct Carried {
+pub struct ForeignItem {
     pub(crate) extension: fn() -> Arc<dyn Extension>,
     pub(crate) data: &'static (dyn Any + Sync),
 }
 
-impl Carried {
+impl ForeignItem {
     pub(crate) fn by(item: &Item) -> Option<&'static Self> {
         let Body::Foreign(body) = item.body else { return None };
         (body as &dyn Any).downcast_ref()

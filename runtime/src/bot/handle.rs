@@ -1,5 +1,6 @@
 //! A bot as the host holds it: making views, and changing it while it runs.
 
+use super::additions::Additions;
 use super::blueprint::Blueprint;
 use super::changes::Waiters;
 use super::snapshot::Snapshot;
@@ -9,6 +10,7 @@ use crate::access::talk::SharedTerms;
 use crate::catalog::review::{Platform, review};
 use crate::catalog::slack;
 use crate::catalog::{Catalog, discord, groups};
+use crate::dispatch::lock;
 use crate::entry::Entry;
 use crate::render::manifest;
 use crate::render::reference::Reference;
@@ -18,6 +20,7 @@ use crate::value::error::Error;
 use crate::value::problem::{Location, Problem, Problems};
 use crate::value::progress::Progress;
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 /// A bot: its entries, state and settings. Clones are cheap and share everything.
@@ -42,7 +45,9 @@ pub struct Bot(Arc<Shared>);
 struct Shared {
     current: RwLock<Arc<Snapshot>>,
     /// Held while a change is prepared, so that none is lost and views need not wait.
-    changing: Mutex<()>,
+    changing: Mutex<Option<Additions>>,
+    /// Whether there are additions, which the next view must have.
+    is_behind: AtomicBool,
     waiters: Waiters,
 }
 
@@ -50,7 +55,8 @@ impl Bot {
     pub(crate) fn new(snapshot: Snapshot) -> Self {
         Self(Arc::new(Shared {
             current: RwLock::new(Arc::new(snapshot)),
-            changing: Mutex::new(()),
+            changing: Mutex::default(),
+            is_behind: AtomicBool::new(false),
             waiters: Waiters::default(),
         }))
     }
@@ -93,11 +99,21 @@ impl Bot {
     }
 
     /// Adds entries to a running bot, under the rules of [`Builder::build`](crate::Builder::build).
-    ///
-    /// Each change rebuilds the catalog, so pass many entries in one call.
     pub fn add(&self, entries: impl IntoIterator<Item = Entry>) -> Result<(), Problems> {
         let entries: Vec<_> = entries.into_iter().map(Arc::new).collect();
-        self.change(|blueprint| blueprint.parts.entries.extend(entries), |_| Vec::new())
+        let mut additions = lock(&self.0.changing);
+        if additions.is_none() {
+            *additions = Additions::to(&self.current());
+        }
+        if !additions.as_mut().is_some_and(|additions| additions.accept(&entries)) {
+            drop(additions);
+            return self
+                .change(|blueprint| blueprint.parts.entries.extend(entries), |_| Vec::new());
+        }
+        self.0.is_behind.store(true, Ordering::Release);
+        drop(additions);
+        self.0.waiters.wake();
+        Ok(())
     }
 
     /// Replaces the entries of one group, as when a plugin or a remote server changes its tools.
@@ -218,7 +234,27 @@ impl Bot {
     }
 
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
+        if self.0.is_behind.load(Ordering::Acquire) {
+            self.catch_up(&mut lock(&self.0.changing));
+        }
+        self.current()
+    }
+
+    fn current(&self) -> Arc<Snapshot> {
         self.0.current.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn publish(&self, snapshot: Snapshot) {
+        *self.0.current.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(snapshot);
+    }
+
+    fn catch_up(&self, additions: &mut Option<Additions>) {
+        if let Some(additions) = additions.take().filter(|it| !it.entries.is_empty()) {
+            let mut blueprint = self.current().blueprint.clone();
+            blueprint.parts.entries.extend(additions.entries);
+            self.publish(Snapshot::approved(blueprint));
+        }
+        self.0.is_behind.store(false, Ordering::Release);
     }
 
     /// Makes a new snapshot from the edited blueprint, unless it or `verify` finds a problem.
@@ -227,12 +263,12 @@ impl Bot {
         edit: impl FnOnce(&mut Blueprint),
         verify: impl FnOnce(&Catalog) -> Vec<Problem>,
     ) -> Result<(), Problems> {
-        let _changing = self.0.changing.lock().unwrap_or_else(PoisonError::into_inner);
-        let old = self.snapshot();
-        let mut blueprint = old.blueprint.clone();
+        let mut additions = lock(&self.0.changing);
+        self.catch_up(&mut additions);
+        let mut blueprint = self.current().blueprint.clone();
         edit(&mut blueprint);
-        let new = Arc::new(Snapshot::new(blueprint, verify)?);
-        *self.0.current.write().unwrap_or_else(PoisonError::into_inner) = new;
+        self.publish(Snapshot::new(blueprint, verify)?);
+        drop(additions);
         self.0.waiters.wake();
         Ok(())
     }

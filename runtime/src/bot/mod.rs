@@ -15,6 +15,7 @@ mod switches;
 mod server;
 pub(crate) mod snapshot;
 
+mod additions;
 pub(crate) mod view;
 
 pub(crate) mod builtin;

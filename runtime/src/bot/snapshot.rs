@@ -24,11 +24,14 @@ use crate::value::attachment::Attachment;
 use crate::value::context::Values;
 use crate::value::problem::{Code, Problem, Problems};
 use crate::value::progress::Progress;
+use serde_json::Value;
 use std::any::TypeId;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// Different sets of overrides remembered at a time.
 const MAX_CACHED_SERVERS: usize = 1024;
+
+const MAX_CACHED_DEFINITIONS: usize = 4096;
 
 /// The scenes that are remembered hold about this many statuses together, within these counts.
 const MAX_CACHED_STATUSES: usize = 1 << 17;
@@ -55,6 +58,8 @@ pub(crate) struct Snapshot {
     unrestricted: OnceLock<Scene>,
     scenes: Cache<Standpoint, Cached>,
     servers: Cache<u128, Server>,
+    /// By a format's name and a tool's address. It holds the tool, so that no other gets that address.
+    definitions: Cache<(&'static str, usize), (Arc<Entry>, Value)>,
 }
 
 /// The bot from one standpoint, with what has been rendered from it.
@@ -77,6 +82,24 @@ impl Snapshot {
         blueprint: Blueprint,
         verify: impl FnOnce(&Catalog) -> Vec<Problem>,
     ) -> Result<Self, Problems> {
+        let (snapshot, mut problems) = Self::assemble(blueprint);
+        problems.extend(verify(&snapshot.catalog));
+        Problems::check(problems)?;
+        // Only now are the parameters known to be sound.
+        let entries = snapshot.catalog.entries.iter();
+        Problems::check(entries.flat_map(|entry| example::faults(entry)).collect())?;
+        Ok(snapshot)
+    }
+
+    /// For a change that the host has been told was made. What has gone wrong since, such as a
+    /// folder that is gone, can only be a warning.
+    pub(super) fn approved(blueprint: Blueprint) -> Self {
+        let (mut snapshot, problems) = Self::assemble(blueprint);
+        snapshot.warnings.extend(problems);
+        snapshot
+    }
+
+    fn assemble(blueprint: Blueprint) -> (Self, Vec<Problem>) {
         let mut reader = SettingsReader::new(&blueprint.settings, &blueprint.own_keys);
         let (mut parts, mut state) = (blueprint.parts.clone(), Values::default());
         state.insert(Progress::default());
@@ -126,14 +149,10 @@ impl Snapshot {
             .iter()
             .filter(|entry| !blueprint.switches.iter().any(|switch| switch.covers(entry)));
         problems.extend(live.flat_map(|entry| unmet_needs(entry, &given)));
-        problems.extend(verify(&catalog));
-        Problems::check(problems)?;
-        // Only now are the parameters known to be sound.
-        Problems::check(catalog.entries.iter().flat_map(|entry| example::faults(entry)).collect())?;
         warnings.order();
         warnings.dedup();
         let scenes = MAX_CACHED_STATUSES / catalog.entries.len().max(1);
-        Ok(Self {
+        let snapshot = Self {
             editions,
             default_edition,
             switches,
@@ -150,7 +169,9 @@ impl Snapshot {
             unrestricted: OnceLock::new(),
             scenes: Cache::new(scenes.clamp(CACHED_SCENES.0, CACHED_SCENES.1)),
             servers: Cache::new(MAX_CACHED_SERVERS),
-        })
+            definitions: Cache::new(MAX_CACHED_DEFINITIONS),
+        };
+        (snapshot, problems)
     }
 
     pub(super) fn index(&self, edition: Option<usize>) -> Arc<Index> {
@@ -209,6 +230,18 @@ impl Snapshot {
             let server = Server::new(overrides, blueprint, catalog, editions, switches);
             self.servers.keep(overrides.digest(), server)
         })
+    }
+
+    /// A tool in one provider's format, which `write` gives the first time.
+    pub(crate) fn definition(
+        &self,
+        format: &'static str,
+        tool: &Arc<Entry>,
+        write: impl FnOnce() -> Option<Value>,
+    ) -> Option<Value> {
+        let key = (format, Arc::as_ptr(tool).addr());
+        let write = || Some(self.definitions.keep(key, (tool.clone(), write()?)));
+        Some(self.definitions.get(&key).or_else(write)?.1.clone())
     }
 
     pub(super) fn warnings(&self) -> Vec<Problem> {

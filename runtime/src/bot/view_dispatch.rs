@@ -14,8 +14,10 @@ use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::{Part, Reply};
 use std::any::TypeId;
 use std::fmt::Display;
-use std::future::ready;
+use std::future::{poll_fn, ready};
+use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
+use std::task::Poll;
 
 impl View {
     /// Runs a model's tool call. `arguments` is the JSON text that the model wrote, 4 MiB at most.
@@ -57,33 +59,44 @@ impl View {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// # }).unwrap();
     /// ```
-    pub async fn call(&self, tool: &str, arguments: &str) -> Result<Reply, Error> {
-        self.call_with(tool, arguments, Consent::ToAsk).await
+    pub fn call(&self, tool: &str, arguments: &str) -> impl Future<Output = Result<Reply, Error>> {
+        self.call_with(tool, arguments, Consent::ToAsk)
     }
 
-    pub(crate) async fn call_with(
+    /// It has as few futures within futures as it can, since each is copied on the way in.
+    pub(crate) fn call_with(
         &self,
         tool: &str,
         arguments: &str,
         consent: Consent,
-    ) -> Result<Reply, Error> {
-        let mut watch = self.watch(EntryKind::Tool, tool);
-        let outcome = traced("call", async {
-            let entry = self.admit(self.scene().locate_tool(tool)?, &mut watch)?;
-            let mut call = self.prepare(entry, Arguments::empty(&entry.signature));
-            json::read_into(entry, arguments, &mut call.arguments)?;
-            bind(entry, &mut call.arguments)?;
-            watch.bound(&call);
-            if entry.is_plain() {
-                let running = execute(entry, &mut call, &self.snapshot.blueprint.offload);
-                return self.in_time(entry, running).await;
-            }
-            // Boxed, so that the calls of all other tools do not carry its state.
-            Box::pin(self.run_checked(entry, consent, call)).await
-        });
-        let outcome = outcome.await;
-        watch.report(&outcome);
-        outcome
+    ) -> impl Future<Output = Result<Reply, Error>> {
+        traced("call", async move {
+            let mut watch = self.watch(EntryKind::Tool, tool);
+            let outcome = 'run: {
+                let found = self.scene().locate_tool(tool);
+                let entry = match found.and_then(|at| self.admit(at, &mut watch)) {
+                    Ok(entry) => entry,
+                    Err(refusal) => break 'run Err(refusal),
+                };
+                let mut call = self.prepare(entry, Arguments::empty(&entry.signature));
+                let read = json::read_into(entry, arguments, &mut call.arguments);
+                if let Err(fault) = read.and_then(|()| bind(entry, &mut call.arguments)) {
+                    break 'run Err(fault);
+                }
+                watch.bound(&call);
+                // The rest is boxed, so that a call which needs none of it does not carry its state.
+                if !entry.is_plain() {
+                    break 'run Box::pin(self.run_checked(entry, consent, call)).await;
+                }
+                let mut running = execute(entry, &mut call, &self.snapshot.blueprint.offload);
+                match poll_fn(|context| Poll::Ready(Pin::new(&mut running).poll(context))).await {
+                    Poll::Ready(outcome) => outcome,
+                    Poll::Pending => Box::pin(self.in_time(entry, running)).await,
+                }
+            };
+            watch.report(&outcome);
+            outcome
+        })
     }
 
     /// The call as its handler would get it. Nothing runs, and no observer hears of it.

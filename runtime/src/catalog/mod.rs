@@ -58,6 +58,8 @@ pub(crate) struct Catalog {
     pub(crate) tools: rustc_hash::FxHashMap<String, usize>,
     /// By every form that can be typed, such as `/queue show`, as [`typed_form`] folds it.
     pub(crate) commands: BTreeMap<String, usize>,
+    /// The attachment kinds, and the commands that are chosen from a menu.
+    pub(crate) untyped: BTreeMap<String, usize>,
     /// The translated names of commands in every language. They run for anyone, and are shown to
     /// those who speak that language alone.
     pub(crate) translated_names: Arc<BTreeMap<String, usize>>,
@@ -215,7 +217,6 @@ impl Catalog {
     }
 
     fn index_names(&mut self, problems: &mut Vec<Problem>) {
-        let mut untyped = HashMap::new();
         for (at, entry) in self.entries.iter().enumerate() {
             let mut claim = |earlier: Option<usize>, name: &dyn std::fmt::Display| {
                 if let Some(first) =
@@ -229,12 +230,14 @@ impl Catalog {
             };
             match entry.kind {
                 EntryKind::Tool => claim(self.tools.insert(entry.name.clone(), at), &entry.name),
-                EntryKind::Attachment => claim(untyped.insert(entry.name.clone(), at), &entry.name),
+                EntryKind::Attachment => {
+                    claim(self.untyped.insert(entry.name.clone(), at), &entry.name)
+                }
                 EntryKind::Command => {
                     for invocation in &entry.invocations {
                         let Some(prefix) = invocation.prefix() else {
                             let form = invocation.form(&entry.name);
-                            claim(untyped.insert(form.clone(), at), &form);
+                            claim(self.untyped.insert(form.clone(), at), &form);
                             continue;
                         };
                         self.prefixes.insert(typed_form(prefix));

@@ -8,6 +8,7 @@ use super::memory::Memory;
 use super::record::{Item, OpenedFile, Said};
 use super::timing::{Millis, in_time, with_chore};
 use super::visit::{TYPING_EVERY, Visit};
+use super::window::Start;
 use crate::dispatch::lock;
 use crate::dispatch::waiting::Waiting;
 use crate::model::fallback::Fallback;
@@ -31,6 +32,8 @@ pub(super) struct Exchange<'a> {
     asked: Vec<String>,
     /// The earlier messages to blame, if the provider takes the request only without its history.
     pub(super) suspects: Vec<Message>,
+    /// Where its history begins, for the next turn to begin there too.
+    pub(super) start: Option<Start>,
     /// The store's key for the call that it asks about.
     waiting: Option<String>,
     said: Said,
@@ -75,6 +78,7 @@ impl<'a> Exchange<'a> {
             reset,
             refused: None,
             suspects: Vec::new(),
+            start: None,
             waiting: None,
         }
     }
@@ -116,6 +120,9 @@ impl<'a> Exchange<'a> {
         if let Some(files) = files {
             self.turn.begin(Some(&|key, file| Box::pin(files.open(key, file)))).await;
             self.files = std::mem::take(&mut lock(&files.fresh));
+            if let Some(key) = self.turn.start_after_step() {
+                self.start = Some(Start { key: key.to_owned(), saves_tokens: true });
+            }
         }
         let (mut lacks_history, mut is_refusal) = (false, false);
         loop {
@@ -198,7 +205,7 @@ impl<'a> Exchange<'a> {
     }
 
     async fn write(&mut self) {
-        let Self { memory, asked, suspects, said, reset, refused, waiting, .. } = &*self;
+        let Self { memory, asked, suspects, said, reset, refused, waiting, start, .. } = &*self;
         let mut was_reset = false;
         memory
             .update(&mut |record| {
@@ -218,6 +225,7 @@ impl<'a> Exchange<'a> {
                 }
                 let key = waiting.clone().filter(|key| !record.waiting.contains(key));
                 record.waiting.extend(key);
+                record.start = start.clone().or(record.start.take());
                 record.files.extend_from_slice(&self.files);
                 record.say(said.clone());
             })

@@ -88,7 +88,7 @@ impl<'a> Memory<'a> {
         self.rewrite(&mut |stored| {
             let mut record = self.read(stored).unwrap_or_default();
             waiting = std::mem::take(&mut record.waiting);
-            (record.items, record.files) = Default::default();
+            (record.items, record.files, record.start) = Default::default();
             // A turn tells by this that it began before the reset.
             record.reset = Some(now().max(record.reset.unwrap_or_default().saturating_add(1)));
             Ok(record)

@@ -26,6 +26,7 @@ mod stored_message;
 mod talk;
 mod timing;
 mod visit;
+mod window;
 
 pub use definition::Chat;
 pub use incoming::Incoming;

@@ -2,6 +2,7 @@
 
 use super::stored_message::StoredMessage;
 use super::timing::{Millis, now};
+use super::window::Start;
 use crate::model::history::FileKey;
 use crate::model::history::past_call::PastCall;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,7 @@ pub(super) struct Record {
     /// Oldest first.
     pub(super) items: Vec<Item>,
     pub(super) files: Vec<OpenedFile>,
+    pub(super) start: Option<Start>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

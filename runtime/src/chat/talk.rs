@@ -9,6 +9,7 @@ use super::record::{Record, Said};
 use super::reset;
 use super::timing::now;
 use super::visit::Visit;
+use super::window::{Start, Window};
 use crate::bot::view::View;
 use crate::dispatch::cooldown::{limits, rules, store_failed, told};
 use crate::dispatch::execute::unmet_condition;
@@ -56,16 +57,18 @@ impl Visit<'_> {
             .await;
 
         let ((models, turn), mut messages) = (chat.start(self.view), messages);
-        let (history, fetched) = self.history(memory, &record, &mut messages).await;
+        let (mut history, fetched) = self.history(memory, &record, &mut messages).await;
+        let start = self.trim(&mut history, messages.len(), record.start.as_ref());
         let is_whole = fetched.is_ok() && (self.traits().history || memory.result().is_ok());
         let suspects = suspects(&history);
-        let turn = turn.with_history(history).answering(messages.clone());
+        let lacks_start = start.as_ref().is_some_and(|start| start.saves_tokens);
+        let turn = turn.with_history(history).answering(messages.clone(), lacks_start);
         let turn = turn.with_parts((!is_whole).then(|| Part::text(UNFETCHED)));
         let fresh = Mutex::default();
         let files =
             Files { view: turn.view().clone(), room: self.room, memory, record: &record, fresh };
         let mut exchange = Exchange::new(self, memory, models, turn, &messages, record.reset);
-        exchange.suspects = suspects;
+        (exchange.suspects, exchange.start) = (suspects, start);
         exchange.finish(Some(&files)).await.and(fetched).and(resent)
     }
 
@@ -133,6 +136,18 @@ impl Visit<'_> {
         };
         let (rules, time) = (rules(terms.guards(), language), told(wait, language));
         Err(Error::refused(say!(language, "I answer {rules}; try again in {time}.", rules, time)))
+    }
+
+    /// Each chain of replies has a start of its own, so those are left to the turn.
+    fn trim(
+        &self,
+        history: &mut Vec<Message>,
+        answered: usize,
+        last: Option<&Start>,
+    ) -> Option<Start> {
+        let settings = &self.view.settings().history;
+        let most = settings.limit.filter(|_| !settings.reply_chain)?;
+        Window { fewest: settings.fewest.unwrap_or(most), most }.trim(history, answered, last)
     }
 
     /// Where the platform gives no history, the record stands in for it.

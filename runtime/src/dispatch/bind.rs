@@ -20,6 +20,16 @@ const MAX_CAUSE: usize = 300;
 /// Checks and mends each argument and fills in defaults, or reports all that is wrong.
 #[inline]
 pub(crate) fn bind(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> {
+    let signature = &entry.signature;
+    let mut given = signature.scalars().iter().zip(&arguments.slots);
+    let are_right = given.all(|(it, slot)| slot.as_ref().is_some_and(|value| it.passes(value)));
+    if are_right && arguments.others.is_empty() && signature.whole().is_none() {
+        return Ok(());
+    }
+    bind_any(entry, arguments)
+}
+
+fn bind_any(entry: &Entry, arguments: &mut Arguments) -> Result<(), Error> {
     match bind_as_named(entry, arguments) {
         Err(_) if replace_aliases(&entry.signature, arguments) => bind_as_named(entry, arguments),
         outcome => outcome,

@@ -21,10 +21,10 @@ type Outcome = Result<Reply, Error>;
 /// A handler under way. It is no `async fn`, as each layer of those would copy the call once more.
 pub(crate) struct Execution<'a> {
     entry: &'a Entry,
-    progress: Progress<'a>,
+    stage: Stage<'a>,
 }
 
-enum Progress<'a> {
+enum Stage<'a> {
     /// An annotated handler's own future.
     Linked(Running<'a>),
     Running(Pin<Box<dyn Future<Output = Outcome> + Send + 'a>>),
@@ -40,30 +40,30 @@ pub(crate) fn execute<'a>(
     call: &'a mut Call,
     offload: &'a Offload,
 ) -> Execution<'a> {
-    Execution { entry, progress: start(entry, call, offload) }
+    Execution { entry, stage: start(entry, call, offload) }
 }
 
 #[inline]
-fn start<'a>(entry: &'a Entry, call: &'a mut Call, offload: &'a Offload) -> Progress<'a> {
+fn start<'a>(entry: &'a Entry, call: &'a mut Call, offload: &'a Offload) -> Stage<'a> {
     let begin = move || match (&entry.handler, call) {
-        (None, _) => Progress::Done(Some(Err(Error::new(
+        (None, _) => Stage::Done(Some(Err(Error::new(
             ErrorKind::HandledElsewhere,
             say!(entry.language(), "`{name}` cannot be run from here.", name = entry.label()),
         )))),
         (Some(Handler::Linked(adapter)), call) => match adapter.start(call) {
-            Started::Done(outcome) => Progress::Done(Some(outcome)),
-            Started::Running(future) => Progress::Linked(future),
+            Started::Done(outcome) => Stage::Done(Some(outcome)),
+            Started::Running(future) => Stage::Linked(future),
         },
-        (Some(Handler::Closure(handler)), call) => Progress::Running(handler(call.detach())),
+        (Some(Handler::Closure(handler)), call) => Stage::Running(handler(call.detach())),
         (Some(Handler::Blocking(handler)), call) => {
             let (handler, call) = (handler.clone(), call.detach());
-            Progress::Running(Box::pin(offload.run(call, move |call| handler(call))))
+            Stage::Running(Box::pin(offload.run(call, move |call| handler(call))))
         }
     };
-    catch_unwind(AssertUnwindSafe(begin)).unwrap_or(Progress::Done(None))
+    catch_unwind(AssertUnwindSafe(begin)).unwrap_or(Stage::Done(None))
 }
 
-impl Progress<'_> {
+impl Stage<'_> {
     #[inline]
     fn poll(&mut self, entry: &Entry, context: &mut task::Context<'_>) -> Poll<Outcome> {
         let poll = || match self {
@@ -82,8 +82,8 @@ impl Future for Execution<'_> {
 
     #[inline]
     fn poll(self: Pin<&mut Self>, context: &mut task::Context<'_>) -> Poll<Outcome> {
-        let Self { entry, progress } = self.get_mut();
-        progress.poll(entry, context).map_err(|error| worded(entry, error))
+        let Self { entry, stage } = self.get_mut();
+        stage.poll(entry, context).map_err(|error| worded(entry, error))
     }
 }
 

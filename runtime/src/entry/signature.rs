@@ -2,7 +2,7 @@
 
 use crate::entry::param::{Param, ParamKind};
 use crate::schema::probe::Decoder;
-use crate::schema::{self, Nulls, Shape};
+use crate::schema::{self, Nulls, Scalar, Shape};
 use crate::text::order::Order;
 use serde_json::{Map, Value};
 use std::collections::HashMap;
@@ -47,6 +47,7 @@ pub(crate) struct Signature {
     // Made on first use, so that starting a bot costs nothing for tools that are never called.
     schema: OnceLock<Value>,
     shapes: OnceLock<Vec<Shape>>,
+    scalars: OnceLock<Vec<Scalar>>,
     whole: OnceLock<Box<Shape>>,
 }
 
@@ -210,7 +211,26 @@ impl Signature {
         self.shapes.get_or_init(|| self.params.iter().map(Param::shape).collect())
     }
 
+    /// For each parameter, the values that need no other check.
+    #[inline]
+    pub(crate) fn scalars(&self) -> &[Scalar] {
+        let scalar = |(param, shape): (&Param, &Shape)| {
+            use ParamKind::{Channel, File, Role, User};
+            let has_own_rules = matches!(param.kind, Channel | File | Role | User)
+                || param.is_parsed()
+                || !param.choices.is_empty();
+            match shape.scalar() {
+                // A blank text may stand for one that was left out.
+                Scalar::Text if !param.required && shape.is_filler(&"".into()) => Scalar::Other,
+                _ if has_own_rules => Scalar::Other,
+                scalar => scalar,
+            }
+        };
+        self.scalars.get_or_init(|| self.params.iter().zip(self.shapes()).map(scalar).collect())
+    }
+
     /// The shape of all the arguments together, where checking them one by one is not enough.
+    #[inline]
     pub(crate) fn whole(&self) -> Option<&Shape> {
         self.open.as_ref()?;
         Some(self.whole.get_or_init(|| Box::new(Shape::new(&self.schema_with(Nulls::Everywhere)))))

@@ -3,9 +3,9 @@
 use super::documents::Found;
 use super::entry_text::summary;
 use super::facts::Asked;
+use super::file_coverage::FileCoverage;
 use super::finder::{Finder, Query};
 use super::senses::{Voice, describe};
-use super::sight::Sight;
 use super::tokens::estimate;
 use crate::access::{Scene, Status, reasons};
 use crate::entry::{Entry, EntryKind};
@@ -93,9 +93,9 @@ fn line(scene: &Scene, found: Found) -> Option<String> {
     let catalog = &scene.catalog;
     match found {
         Found::Entry(at) if catalog.entries[at].kind == EntryKind::Attachment => {
-            let sight = Sight::new(scene);
-            let kind = sight.kinds().find(|kind| kind.name == catalog.entries[at].name)?;
-            Some(format!("You can open these when attached: {}.", describe(scene, &sight, kind)))
+            let coverage = FileCoverage::new(scene);
+            let kind = coverage.kinds().find(|kind| kind.name == catalog.entries[at].name)?;
+            Some(format!("You can open these when attached: {}.", describe(scene, &coverage, kind)))
         }
         Found::Entry(at) => Some(ability(scene, &catalog.entries[at], &scene.statuses[at])),
         Found::Limitation(at) => Some(inert(&catalog.limitations[at].0)),

@@ -1,8 +1,8 @@
 //! The one line that answers a question about what the bot sees.
 
+use super::file_coverage::FileCoverage;
 use super::finder::{Finder, Query};
 use super::senses::{Voice, describe, history, message_parts, no_files, unseen, voiced, withheld};
-use super::sight::Sight;
 use crate::access::Scene;
 use crate::entry::Entry;
 use crate::search::Subject;
@@ -32,31 +32,32 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
     if !scene.settings.knows_senses() {
         return None;
     }
-    let (sight, language) = (Sight::new(scene), &scene.catalog.language);
+    let (coverage, language) = (FileCoverage::new(scene), &scene.catalog.language);
     // `can` takes the kinds' descriptions.
     let opening =
         |can: &dyn Fn(&str) -> String, cannot: String, kinds: Vec<&Entry>, family: &str| {
             if !kinds.is_empty() {
                 let shown = kinds.iter().filter(|kind| !kind.hidden);
-                let how: Vec<String> = shown.map(|kind| describe(scene, &sight, kind)).collect();
+                let how: Vec<String> = shown.map(|kind| describe(scene, &coverage, kind)).collect();
                 return (!how.is_empty()).then(|| can(&how.join("; ")));
             }
             let suits = |kind: &Entry| {
                 kind.mime.iter().any(|it| it.starts_with(family) || file_type::matches(it, family))
             };
-            let reasons = withheld(scene, &sight).filter(|(kind, _)| suits(kind));
+            let reasons = withheld(scene, &coverage).filter(|(kind, _)| suits(kind));
             Some(reasons.fold(cannot, |line, (_, why)| format!("{line} {why}")))
         };
     let sort = |family, can: &dyn Fn(&str) -> String, cannot| {
-        opening(can, cannot, sight.openers_of_sort(family), family)
+        opening(can, cannot, coverage.openers_of_sort(family), family)
     };
     match subject {
         Subject::Overview => None,
-        Subject::History => history(scene, &sight, who),
+        Subject::History => history(scene, &coverage, who),
         Subject::PartOfMessage(name) => {
             let settings = &scene.settings.history;
             settings.limit.filter(|limit| *limit > 0 && settings.account.is_none())?;
-            let part = message_parts(scene, &sight).into_iter().find(|part| part.name == name)?;
+            let part =
+                message_parts(scene, &coverage).into_iter().find(|part| part.name == name)?;
             Some(match part.is_seen {
                 true => voiced!(
                     who,
@@ -72,9 +73,11 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
                 ),
             })
         }
-        Subject::Files | Subject::FileSize if sight.kinds().next().is_none() => Some(no_files(who)),
+        Subject::Files | Subject::FileSize if coverage.kinds().next().is_none() => {
+            Some(no_files(who))
+        }
         Subject::Files => {
-            let names = sight.kinds().filter(|kind| !kind.hidden).map(|it| it.name.clone());
+            let names = coverage.kinds().filter(|kind| !kind.hidden).map(|it| it.name.clone());
             let kinds =
                 Some(language.all_of(&Vec::from_iter(names))).filter(|it| !it.is_empty())?;
             let opened = voiced!(
@@ -83,9 +86,11 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
                 "You can open attached {kinds} files.",
                 kinds
             );
-            Some(unseen(scene, &sight, who).into_iter().fold(opened, |it, more| it + " " + &more))
+            Some(
+                unseen(scene, &coverage, who).into_iter().fold(opened, |it, more| it + " " + &more),
+            )
         }
-        Subject::FileSize => sight.kinds().find(|kind| !kind.hidden).map(|_| {
+        Subject::FileSize => coverage.kinds().find(|kind| !kind.hidden).map(|_| {
             voiced!(
                 who,
                 "I can open attached files of up to {limit} each, and none that are larger.",
@@ -93,7 +98,7 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
                 limit = byte_size(scene.settings.max_download_bytes)
             )
         }),
-        Subject::VoiceMessages if !sight.openers_of_sort("audio/").is_empty() => opening(
+        Subject::VoiceMessages if !coverage.openers_of_sort("audio/").is_empty() => opening(
             &|how| {
                 voiced!(
                     who,
@@ -103,7 +108,7 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
                 )
             },
             voiced!(who, "I cannot hear voice messages.", "You cannot hear voice messages."),
-            sight.openers_of_format("ogg", &[]),
+            coverage.openers_of_format("ogg", &[]),
             "audio/ogg",
         ),
         Subject::Sort("audio/") | Subject::VoiceMessages => sort(
@@ -193,7 +198,7 @@ fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
                     "You cannot open attached {format} files.",
                     format
                 ),
-                sight.openers_of_format(extension, types),
+                coverage.openers_of_format(extension, types),
                 mime,
             )
         }

@@ -7,6 +7,7 @@ pub(crate) mod budget;
 pub(crate) mod documents;
 mod entry_text;
 mod facts;
+mod file_coverage;
 pub(crate) mod finder;
 pub(crate) mod guide;
 mod guide_text;
@@ -16,11 +17,10 @@ pub(crate) mod pages;
 mod param_text;
 pub(crate) mod reference;
 mod senses;
-mod sight;
 mod talk;
 mod tokens;
 #[cfg(feature = "web")]
 pub(crate) mod web;
 
 #[cfg(feature = "endpoint")]
-pub(crate) use sight::unopened_sorts;
+pub(crate) use file_coverage::unopened_sorts;

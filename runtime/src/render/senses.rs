@@ -1,6 +1,6 @@
 //! What the bot can and cannot see, for the About block and the guide alike.
 
-use super::sight::Sight;
+use super::file_coverage::FileCoverage;
 use super::talk;
 use crate::access::{Scene, reasons};
 use crate::entry::{Entry, EntryKind};
@@ -42,11 +42,11 @@ pub(super) fn lines(scene: &Scene, who: Voice) -> Vec<String> {
 }
 
 fn without_limitations(scene: &Scene, who: Voice) -> Vec<String> {
-    let sight = Sight::new(scene);
-    let mut lines: Vec<String> = history(scene, &sight, who).into_iter().collect();
-    let listed = sight.kinds().filter(|kind| !kind.hidden);
+    let coverage = FileCoverage::new(scene);
+    let mut lines: Vec<String> = history(scene, &coverage, who).into_iter().collect();
+    let listed = coverage.kinds().filter(|kind| !kind.hidden);
     let listed: Vec<String> =
-        listed.map(|kind| format!("- {}", describe(scene, &sight, kind))).collect();
+        listed.map(|kind| format!("- {}", describe(scene, &coverage, kind))).collect();
     if !listed.is_empty() {
         let limit = byte_size(scene.settings.max_download_bytes);
         lines.push(voiced!(
@@ -56,11 +56,11 @@ fn without_limitations(scene: &Scene, who: Voice) -> Vec<String> {
             limit
         ));
         lines.extend(listed);
-    } else if scene.settings.knows_senses() && sight.kinds().next().is_none() {
+    } else if scene.settings.knows_senses() && coverage.kinds().next().is_none() {
         lines.push(no_files(who));
     }
-    lines.extend(unseen(scene, &sight, who));
-    lines.extend(withheld(scene, &sight).map(|(_, line)| line));
+    lines.extend(unseen(scene, &coverage, who));
+    lines.extend(withheld(scene, &coverage).map(|(_, line)| line));
     lines.extend(talk::restrictions(scene));
     lines
 }
@@ -76,10 +76,10 @@ pub(super) fn no_files(who: Voice) -> String {
 /// The kinds that would open more for someone else or at another time, each with a line on why not.
 pub(super) fn withheld<'a>(
     scene: &'a Scene,
-    sight: &Sight,
+    coverage: &FileCoverage,
 ) -> impl Iterator<Item = (&'a Entry, String)> {
     scene.entries(EntryKind::Attachment).filter_map(|(entry, status)| {
-        let reason = status.unavailable().filter(|_| !sight.does_without(entry))?;
+        let reason = status.unavailable().filter(|_| !coverage.does_without(entry))?;
         let (language, kind) = (&scene.catalog.language, &entry.name);
         let line = match status.is_off() {
             true => say!(language, "Opening {kind} files is unavailable: {reason}.", kind, reason),
@@ -89,9 +89,9 @@ pub(super) fn withheld<'a>(
     })
 }
 
-pub(super) fn describe(scene: &Scene, sight: &Sight, kind: &Entry) -> String {
+pub(super) fn describe(scene: &Scene, coverage: &FileCoverage, kind: &Entry) -> String {
     let summary = scene.settings.with_limits(kind, &kind.summary);
-    let mut remarks = sight.formats(kind, &summary);
+    let mut remarks = coverage.formats(kind, &summary);
     remarks.extend(reasons(kind.restrictions.iter().filter(|it| it.is_condition())));
     match remarks.is_empty() {
         true => summary,
@@ -99,17 +99,17 @@ pub(super) fn describe(scene: &Scene, sight: &Sight, kind: &Entry) -> String {
     }
 }
 
-pub(super) fn history(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
-    let read = messages_read(scene, sight, who)?;
+pub(super) fn history(scene: &Scene, coverage: &FileCoverage, who: Voice) -> Option<String> {
+    let read = messages_read(scene, coverage, who)?;
     Some(talk::memory(scene).map_or_else(|| read.clone(), |memory| format!("{read} {memory}")))
 }
 
-fn messages_read(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
+fn messages_read(scene: &Scene, coverage: &FileCoverage, who: Voice) -> Option<String> {
     let (history, language) = (&scene.settings.history, &scene.catalog.language);
     if let Some(account) = &history.account {
         return Some(one_line(language.text("", account)));
     }
-    let seen = message_parts(scene, sight).into_iter().filter(|part| part.is_seen);
+    let seen = message_parts(scene, coverage).into_iter().filter(|part| part.is_seen);
     let parts = [say!(language, "text")].into_iter().chain(seen.map(|part| part.words));
     let parts = language.all_of(&parts.collect::<Vec<_>>());
     Some(match history.limit? {
@@ -122,6 +122,14 @@ fn messages_read(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
             who,
             "I read only the last message of the chat: its {parts}.",
             "You read only the last message of the chat: its {parts}.",
+            parts
+        ),
+        most if let Some(fewest) = history.fewest.filter(|_| !history.reply_chain) => voiced!(
+            who,
+            "I read the last {fewest} to {most} messages of the chat: their {parts}.",
+            "You read the last {fewest} to {most} messages of the chat: their {parts}.",
+            fewest,
+            most,
             parts
         ),
         limit => match (who, history.reply_chain) {
@@ -157,7 +165,7 @@ pub(super) struct MessagePart {
 }
 
 /// Each part of a message of which something sure can be said.
-pub(super) fn message_parts(scene: &Scene, sight: &Sight) -> Vec<MessagePart> {
+pub(super) fn message_parts(scene: &Scene, coverage: &FileCoverage) -> Vec<MessagePart> {
     let (history, language) = (&scene.settings.history, &scene.catalog.language);
     let part = |name, words, is_seen| MessagePart { name, words, is_seen };
     let mut parts = vec![
@@ -166,7 +174,7 @@ pub(super) fn message_parts(scene: &Scene, sight: &Sight) -> Vec<MessagePart> {
         part("embeds", say!(language, "embeds"), history.embeds),
     ];
     if history.embeds {
-        let seen = if history.embed_images { sight.opens_web_pictures() } else { Some(false) };
+        let seen = if history.embed_images { coverage.opens_web_pictures() } else { Some(false) };
         let words = say!(language, "pictures in embeds");
         parts.extend(seen.map(|seen| part("pictures in embeds", words, seen)));
     }
@@ -178,17 +186,17 @@ pub(super) fn message_parts(scene: &Scene, sight: &Sight) -> Vec<MessagePart> {
 }
 
 /// The line on what is left over once the kinds and the settings have had their say.
-pub(super) fn unseen(scene: &Scene, sight: &Sight, who: Voice) -> Option<String> {
+pub(super) fn unseen(scene: &Scene, coverage: &FileCoverage, who: Voice) -> Option<String> {
     let (history, language) = (&scene.settings.history, &scene.catalog.language);
     let knows_attachments = scene.settings.knows_attachments;
-    let mut unseen = Vec::from_iter(sight.unseen().filter(|_| knows_attachments));
-    unseen.extend(sight.loses_voice_messages().then(|| say!(language, "voice messages (Ogg)")));
+    let mut unseen = Vec::from_iter(coverage.unseen().filter(|_| knows_attachments));
+    unseen.extend(coverage.loses_voice_messages().then(|| say!(language, "voice messages (Ogg)")));
     if history.account.is_none() && history.limit.is_some_and(|limit| limit > 0) {
-        let parts = message_parts(scene, sight).into_iter();
+        let parts = message_parts(scene, coverage).into_iter();
         unseen.extend(parts.filter(|part| !part.is_seen).map(|part| part.words));
     }
     unseen.extend(
-        (knows_attachments && !sight.opens_others()).then(|| say!(language, "other file types")),
+        (knows_attachments && !coverage.opens_others()).then(|| say!(language, "other file types")),
     );
     let things = Some(language.joined(&unseen)).filter(|it| !it.is_empty())?;
     Some(voiced!(

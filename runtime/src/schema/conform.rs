@@ -262,9 +262,8 @@ fn is_filler(value: &Value) -> bool {
 /// Most arguments are scalars that are right as they stand, and need no walk.
 #[inline]
 fn fits_plainly(node: &Node, value: &Value) -> bool {
-    !(value.is_array() || value.is_object() || node.never)
-        && (node.assertions.is_none() && !node.is_unenforced)
-        && (node.reference.is_none() && node.all_of.is_empty() && node.alternatives.is_empty())
+    !(value.is_array() || value.is_object())
+        && node.stands_alone()
         && node.types.iter().any(|ty| is_of(*ty, value))
         && node.choices.as_ref().is_none_or(|choices| choices.contains(value))
         && within_bounds(node, value)

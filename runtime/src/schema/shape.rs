@@ -140,6 +140,14 @@ fn each(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 impl Node {
+    /// Whether its own types, choices and bounds are all that a scalar must fit.
+    #[inline]
+    pub(super) fn stands_alone(&self) -> bool {
+        !(self.never || self.is_unenforced)
+            && (self.assertions.is_none() && self.reference.is_none())
+            && (self.all_of.is_empty() && self.alternatives.is_empty())
+    }
+
     /// Each schema that a field of this name must fit.
     pub(super) fn shapes_of<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Self> {
         let matching = self.pattern_fields.iter().filter(|(pattern, _)| pattern.is_match(name));

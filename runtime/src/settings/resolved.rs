@@ -13,6 +13,8 @@ use std::sync::Arc;
 const DEFAULT_MAX_DOWNLOAD_BYTES: u64 = 10 << 20;
 /// The messages that a chat or a chain of replies gives the model, where the bot sets no limit.
 const DEFAULT_HISTORY: u64 = 20;
+/// Half of a lower limit would be too little to go on, and would soon be outgrown.
+const MIN_HISTORY_FOR_STEPS: usize = 10;
 /// The most messages that a server may ask for, where the bot sets no limit.
 const MAX_SERVER_HISTORY: u64 = 100;
 
@@ -38,6 +40,8 @@ pub(crate) struct KindSettings {
 pub(crate) struct HistorySettings {
     /// `None` until the host declares it.
     pub(crate) limit: Option<usize>,
+    /// What a chat cuts its history down to when it passes the limit. `None` if it drops only the oldest.
+    pub(crate) fewest: Option<usize>,
     /// The host's own words for what the bot reads, in place of ours.
     pub(crate) account: Option<String>,
     /// Whether the bot reads the chain of replies, and not the latest messages.
@@ -72,6 +76,8 @@ impl Resolved {
         let history = &mut narrowed.history;
         let limit = history.limit.unwrap_or(DEFAULT_HISTORY as usize);
         history.limit = Some(if remembers { limit } else { limit.min(1) });
+        let moves_in_steps = remembers && limit >= MIN_HISTORY_FOR_STEPS;
+        history.fewest = moves_in_steps.then(|| limit.div_ceil(2));
         if let Some(room) = room {
             history.reply_chain &= room.replies;
             history.replies &= room.replies;
@@ -128,6 +134,7 @@ impl Resolved {
                 .collect(),
             history: HistorySettings {
                 limit: limit.map(|limit| limit.try_into().unwrap_or(usize::MAX)),
+                fewest: None,
                 account,
                 reply_chain,
                 replies: reader.flag("history.replies", true),

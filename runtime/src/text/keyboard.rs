@@ -12,6 +12,9 @@ pub(crate) fn narrow(c: char) -> char {
 
 /// A name or a keyword as it is compared: narrow, in lower case, and with one kind of apostrophe.
 pub(crate) fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let plain = text.chars().map(|c| if matches!(c, '’' | 'ʼ') { '\'' } else { narrow(c) });
     plain.collect::<String>().to_lowercase()
 }

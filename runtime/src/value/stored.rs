@@ -47,7 +47,7 @@ impl StoredFile {
 
 /// What tools have made for the person.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct StoredGifts {
+pub(crate) struct StoredReplyExtras {
     files: Vec<StoredFile>,
     embeds: Vec<StoredEmbed>,
     buttons: Vec<StoredButton>,
@@ -84,7 +84,7 @@ enum StoredButton {
     Link(String, String),
 }
 
-impl StoredGifts {
+impl StoredReplyExtras {
     pub(crate) fn of(reply: &Reply) -> Self {
         let button = |button: &Button| match (button.label().to_owned(), button.url()) {
             (label, Some(url)) => StoredButton::Link(label, url.to_owned()),

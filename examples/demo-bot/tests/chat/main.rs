@@ -18,7 +18,7 @@ fn the_model_gets_the_about_block_the_tools_and_the_history() {
     let abilities = about.lines().skip_while(|line| !line.starts_with("Your abilities"));
     assert!(abilities.clone().count() > 5 && abilities.clone().all(|line| system.contains(line)));
     assert!(
-        system.contains("the last 20 messages of the chat: their text.")
+        system.contains("the last 10 to 20 messages of the chat: their text.")
             && system.contains("/reset")
     );
     assert_eq!(first["tools"], printed("tools").parse::<serde_json::Value>().unwrap());

@@ -2,7 +2,9 @@
 
 use super::EndpointError;
 use selfknow::Provider;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
 /// OpenAI's reasoning models refuse the old name of the limit. Other servers refuse the new one, or
 /// pass over it and write without end.
@@ -13,14 +15,24 @@ const STREAM_OPTIONS: &str = "stream_options";
 
 pub(super) type Refused = Vec<&'static str>;
 
-pub(super) fn add_old_limit(provider: Provider, fields: &mut Map<String, Value>) {
+/// A request's fields as JSON text, which takes a tenth of the memory while the model is awaited.
+pub(super) type Fields = BTreeMap<String, Box<RawValue>>;
+
+pub(super) fn written(fields: Map<String, Value>) -> Fields {
+    fields
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, to_raw_value(&value).ok()?)))
+        .collect()
+}
+
+pub(super) fn add_old_limit(provider: Provider, fields: &mut Fields) {
     if let Some(limit) = fields.get(LIMITS[1]).filter(|_| provider == Provider::OpenAiChat).cloned()
     {
-        fields.entry(LIMITS[0]).or_insert(limit);
+        fields.entry(LIMITS[0].to_owned()).or_insert(limit);
     }
 }
 
-pub(super) fn remove(refused: &[&str], fields: &mut Map<String, Value>) {
+pub(super) fn remove(refused: &[&str], fields: &mut Fields) {
     for name in refused {
         if !LIMITS.contains(name) || has_both_limits(fields) {
             fields.remove(*name);
@@ -34,7 +46,7 @@ pub(super) fn remove(refused: &[&str], fields: &mut Map<String, Value>) {
 /// The field that this error objects to, of those that the request can do without.
 pub(super) fn blamed(
     error: &EndpointError,
-    fields: &Map<String, Value>,
+    fields: &Fields,
     streams: bool,
 ) -> Option<&'static str> {
     let text = error.to_string().to_lowercase();
@@ -57,6 +69,6 @@ pub(super) fn blamed(
     }
 }
 
-fn has_both_limits(fields: &Map<String, Value>) -> bool {
+fn has_both_limits(fields: &Fields) -> bool {
     LIMITS.iter().all(|name| fields.contains_key(*name))
 }

@@ -130,6 +130,7 @@ impl Endpoint {
         if provider != Provider::Gemini {
             fields.entry("model").or_insert_with(|| self.model.as_str().into());
         }
+        let mut fields = extras::written(fields);
         extras::add_old_limit(provider, &mut fields);
         let mut refused = self.refused.lock().map(|it| it.clone()).unwrap_or_default();
         let (mut patience, start) =
@@ -139,8 +140,7 @@ impl Endpoint {
             let words = words.as_mut().filter(|_| !refused.contains(&extras::STREAM));
             let streams = words.is_some();
             let url = if streams { &addresses.streamed } else { &addresses.whole };
-            let body = serde_json::to_string(&fields).unwrap_or_default();
-            let request = || client.post(url.clone()).headers(headers.clone()).body(body.clone());
+            let request = || client.post(url.clone()).headers(headers.clone()).body(body(&fields));
             match post(
                 request,
                 words.map(|words| Streaming { start: &start, words }),
@@ -246,6 +246,14 @@ impl Model for &Endpoint {
     ) -> Result<Value, Error> {
         self.stream(request, words).await
     }
+}
+
+fn body(fields: &extras::Fields) -> Vec<u8> {
+    let size = fields.iter().map(|(name, value)| name.len() + value.get().len() + r#""":,"#.len());
+    let mut body = Vec::with_capacity(size.sum::<usize>() + 1);
+    // Nothing can fail in writing to memory.
+    let _ = serde_json::to_writer(&mut body, fields);
+    body
 }
 
 fn as_error(cause: EndpointError) -> Error {

@@ -1,6 +1,6 @@
 //! What poise and Discord ask of whoever runs a command, as restrictions.
 
-use super::sketch::{Gates, Sketch};
+use super::definition::{Definition, Gates};
 use crate::entry::restriction::Enforcer;
 use crate::text::counted;
 use crate::{Permissions, Restriction};
@@ -17,7 +17,7 @@ pub(super) enum Discord {
 
 /// Both sets of gates include those of the parents.
 pub(super) fn restrictions(
-    sketch: &Sketch,
+    definition: &Definition,
     poise: Gates,
     registered: Gates,
     when: Discord,
@@ -36,7 +36,7 @@ pub(super) fn restrictions(
     ];
     let settled = settled.into_iter().filter_map(|(restriction, is_discords)| match is_discords {
         true => Some(Restriction { enforcer: Enforcer::Platform, ..restriction? }),
-        false => Some(poises(sketch, restriction?)),
+        false => Some(poises(definition, restriction?)),
     });
     let described = [
         (both.dm_only && both.guild_only).then(|| Restriction::dm_only().to_string()),
@@ -46,14 +46,14 @@ pub(super) fn restrictions(
             .filter(|_| when == Discord::InItsMenus)
             .map(|needs| format!("in Discord's menus, {needs} by default")),
     ];
-    let cooldowns = sketch.cooldowns.iter().filter(|(length, _)| !length.is_zero());
+    let cooldowns = definition.cooldowns.iter().filter(|(length, _)| !length.is_zero());
     let cooldowns = cooldowns.map(|(length, whom)| format!("once every {} {whom}", span(*length)));
     let described = described.into_iter().flatten().chain(cooldowns);
-    settled.chain(described.map(|text| poises(sketch, Restriction::described(&text)))).collect()
+    settled.chain(described.map(|text| poises(definition, Restriction::described(&text)))).collect()
 }
 
-pub(super) fn poises(sketch: &Sketch, restriction: Restriction) -> Restriction {
-    Restriction { enforcer: Enforcer::Framework { in_dm: sketch.granted_in_dm }, ..restriction }
+pub(super) fn poises(definition: &Definition, restriction: Restriction) -> Restriction {
+    Restriction { enforcer: Enforcer::Framework { in_dm: definition.granted_in_dm }, ..restriction }
 }
 
 /// The permissions that Discord asks for, and poise does not.

@@ -2,9 +2,9 @@
 
 use super::annotation::Annotation;
 use super::conditions::{Discord, poises, registered_gates, restrictions};
+use super::definition::{Definition, Gates, Identity, below};
 use super::faults::{MENTION, faults};
 use super::linked::Registration;
-use super::sketch::{Gates, Identity, Sketch, below};
 use super::text_form::TextForm;
 use super::tool;
 use crate::entry::Origin;
@@ -56,23 +56,23 @@ struct Above<'a> {
 }
 
 impl<'a> Describer<'a> {
-    pub(super) fn add_tree(&mut self, top: &Sketch, location: &Location) {
+    pub(super) fn add_tree(&mut self, top: &Definition, location: &Location) {
         let parent = &Entry { location: location.clone(), ..Entry::command("", "") };
         let (gates, registered) = (Gates::default(), registered_gates(&top.registration));
         self.add(top, &Above { parent, context: "", gates, slash: true, registered });
     }
 
-    fn add(&mut self, sketch: &Sketch, above: &Above) {
-        let parent = self.inherited(sketch, above.parent);
-        let (gates, slash) = (above.gates.and(sketch.gates), above.slash && sketch.slash);
+    fn add(&mut self, definition: &Definition, above: &Above) {
+        let parent = self.inherited(definition, above.parent);
+        let (gates, slash) = (above.gates.and(definition.gates), above.slash && definition.slash);
         let mut entry = Entry {
-            summary: one_line(&sketch.description),
-            detail: paragraphs(&sketch.help_text, above.context),
-            invocations: self.invocations(sketch, slash),
+            summary: one_line(&definition.description),
+            detail: paragraphs(&definition.help_text, above.context),
+            invocations: self.invocations(definition, slash),
             ..parent.clone()
         };
         let mut about_parents = above.context.to_owned();
-        if entry.invocations.is_empty() && !sketch.subcommands.is_empty() {
+        if entry.invocations.is_empty() && !definition.subcommands.is_empty() {
             if !entry.summary.is_empty() {
                 let about = paragraphs(&entry.summary, &entry.detail);
                 about_parents = format!("About `{}`: {about}", entry.name);
@@ -80,40 +80,46 @@ impl<'a> Describer<'a> {
             // A mention can still run such a parent, so the guard must know of it.
             entry.hidden = true;
         }
-        if entry.invocations.is_empty() && sketch.text {
+        if entry.invocations.is_empty() && definition.text {
             entry.invocations.push(Invocation::Prefix(MENTION.to_owned()));
         }
-        if entry.invocations.is_empty() && !sketch.subcommands.is_empty() {
+        if entry.invocations.is_empty() && !definition.subcommands.is_empty() {
             let fault = rules::description_fault(&entry.subject(), &entry.summary, &[&entry.name]);
             self.described
                 .findings
                 .extend(fault.map(|fault| entry.location.problem(Code::Description, fault)));
         }
-        let faults = faults(sketch, &entry, self.prefix.is_some(), gates, above.registered);
+        let faults = faults(definition, &entry, self.prefix.is_some(), gates, above.registered);
         self.described
             .findings
             .extend(faults.map(|fault| entry.location.problem(Code::Poise, fault)));
         self.described.names.push(entry.name.clone());
-        self.finish(sketch, entry, gates, above.registered);
+        self.finish(definition, entry, gates, above.registered);
         let above = Above { parent: &parent, context: &about_parents, gates, slash, ..*above };
-        sketch.subcommands.iter().for_each(|subcommand| self.add(subcommand, &above));
+        definition.subcommands.iter().for_each(|subcommand| self.add(subcommand, &above));
     }
 
     /// Gives the entry its arguments and its gates, and adds it, with its tool if it has one.
-    fn finish(&mut self, sketch: &Sketch, mut entry: Entry, gates: Gates, registered: Gates) {
+    fn finish(
+        &mut self,
+        definition: &Definition,
+        mut entry: Entry,
+        gates: Gates,
+        registered: Gates,
+    ) {
         let annotation = self.annotation(&entry.name);
-        let form = self.text_form(sketch, &entry, annotation);
+        let form = self.text_form(definition, &entry, annotation);
         let is_text = |way: &&Invocation| matches!(way, Invocation::Prefix(_));
         let text_way = entry.invocations.iter().find(is_text).cloned();
         let wish = annotation.filter(|it| it.is_tool);
-        let obstacle = tool::obstacle(sketch, form.as_ref());
+        let obstacle = tool::obstacle(definition, form.as_ref());
         self.described.findings.extend(wish.zip(obstacle.as_ref()).map(|(wish, why)| {
             wish.location.problem(Code::Poise, format!("{} is no tool, as {why}", entry.subject()))
         }));
         let Some(form) = form else { return };
 
         let params = match (entry.is_slash(), &text_way) {
-            (true, _) => form.as_options(sketch),
+            (true, _) => form.as_options(definition),
             (false, Some(_)) => form.params.clone(),
             // A menu item's one parameter is what it was opened on.
             (false, None) => Vec::new(),
@@ -125,10 +131,10 @@ impl<'a> Describer<'a> {
             None => entry.aliases.clear(),
         }
         let with_gates = |when| {
-            [restrictions(sketch, gates, registered, when), entry.restrictions.clone()].concat()
+            [restrictions(definition, gates, registered, when), entry.restrictions.clone()].concat()
         };
         let own = with_gates(match entry.invocations.iter().all(|way| is_text(&way)) {
-            _ if !sketch.text => Discord::Always,
+            _ if !definition.text => Discord::Always,
             true => Discord::Never,
             false => Discord::InItsMenus,
         });
@@ -152,15 +158,15 @@ impl<'a> Describer<'a> {
     /// `None` for a command that only leads to its subcommands.
     fn text_form(
         &mut self,
-        sketch: &Sketch,
+        definition: &Definition,
         entry: &Entry,
         annotation: Option<&Annotation>,
     ) -> Option<TextForm> {
-        let written = self.sources.get(&sketch.identity).map(|it| it.registration.parameters);
-        let mut form = TextForm::new(sketch, written);
+        let written = self.sources.get(&definition.identity).map(|it| it.registration.parameters);
+        let mut form = TextForm::new(definition, written);
         if let Some(Annotation { usage, examples, location, .. }) = annotation {
             let fault = match usage {
-                Some(_) if !sketch.text => {
+                Some(_) if !definition.text => {
                     Some("is for a text command, which this is not".to_owned())
                 }
                 Some(line) => form.take_usage(line, &entry.name),
@@ -185,26 +191,26 @@ impl<'a> Describer<'a> {
     }
 
     /// The part of a command's entry that its subcommands take on.
-    fn inherited(&mut self, sketch: &Sketch, parent: &Entry) -> Entry {
-        let name = below(&parent.name, &sketch.name);
-        let own_aliases = sketch.aliases.iter().map(|alias| below(&parent.name, alias));
-        let through_parent = parent.aliases.iter().map(|alias| below(alias, &sketch.name));
+    fn inherited(&mut self, definition: &Definition, parent: &Entry) -> Entry {
+        let name = below(&parent.name, &definition.name);
+        let own_aliases = definition.aliases.iter().map(|alias| below(&parent.name, alias));
+        let through_parent = parent.aliases.iter().map(|alias| below(alias, &definition.name));
         let mut entry = Entry {
             aliases: own_aliases.chain(through_parent).collect(),
-            hidden: parent.hidden || sketch.hidden,
+            hidden: parent.hidden || definition.hidden,
             origin: Origin::Adopted,
             name,
             ..parent.clone()
         };
         // A subcommand keeps its parent's, whose name is part of its own.
         let owner = format!("command {}", entry.name);
-        entry.localisations.extend(sketch.localised.iter().map(|it| Localisation {
+        entry.localisations.extend(definition.localised.iter().map(|it| Localisation {
             locale: it.locale.clone(),
             context: context(&owner, it.param.as_deref(), it.field),
             source: one_line(&it.source),
             text: it.text.clone(),
         }));
-        if let Some(Source { place, .. }) = self.sources.get(&sketch.identity) {
+        if let Some(Source { place, .. }) = self.sources.get(&definition.identity) {
             // A subcommand stays beside its parent, unless a group that is new to it holds it.
             match place.groups.chosen() {
                 [nearest, ..] if !entry.groups.chosen().contains(nearest) => {
@@ -218,38 +224,39 @@ impl<'a> Describer<'a> {
             entry.keywords.extend(place.keywords.iter().cloned());
             entry.location = place.location.clone();
         }
-        let category = one_line(&sketch.category);
+        let category = one_line(&definition.category);
         if !category.is_empty() {
             let folded = category.to_lowercase();
             let declared = self.groups.iter().find(|group| group.name.to_lowercase() == folded);
             entry = entry.with_group(declared.map_or(&category, |group| &group.name));
         }
-        if let Some(Invocation::UserMenu(title) | Invocation::MessageMenu(title)) = &sketch.menu {
+        if let Some(Invocation::UserMenu(title) | Invocation::MessageMenu(title)) = &definition.menu
+        {
             entry.keywords.push(title.clone());
         }
         let annotation = self.annotation(&entry.name);
         let restrictions = annotation.map_or(&[][..], |it| &it.restrictions);
         entry.keywords.extend(annotation.into_iter().flat_map(|it| it.keywords.clone()));
         entry.restrictions.extend_from_slice(restrictions);
-        if sketch.has_checks {
+        if definition.has_checks {
             let words = self.checks.iter().filter(|(name, ..)| *name == entry.name);
             let mut words: Vec<&str> = words.map(|(_, words, _)| words.as_str()).collect();
             if words.is_empty() && restrictions.is_empty() {
                 words.push("has extra conditions");
             }
-            let described = |words| poises(sketch, Restriction::described(words));
+            let described = |words| poises(definition, Restriction::described(words));
             entry.restrictions.extend(words.into_iter().map(described));
             self.described.checked.push(entry.name.clone());
         }
         entry
     }
 
-    fn invocations(&self, sketch: &Sketch, slash: bool) -> Vec<Invocation> {
+    fn invocations(&self, definition: &Definition, slash: bool) -> Vec<Invocation> {
         // Discord cannot run a slash command that has subcommands.
-        let slash = slash && !sketch.subcommands.iter().any(|subcommand| subcommand.slash);
-        let text = self.prefix.filter(|_| sketch.text);
+        let slash = slash && !definition.subcommands.iter().any(|subcommand| subcommand.slash);
+        let text = self.prefix.filter(|_| definition.text);
         let text = text.map(|prefix| Invocation::Prefix(prefix.to_owned()));
-        [slash.then_some(Invocation::Slash), text, sketch.menu.clone()]
+        [slash.then_some(Invocation::Slash), text, definition.menu.clone()]
             .into_iter()
             .flatten()
             .collect()

@@ -1,7 +1,7 @@
 //! What is wrong in ways that only poise's commands can be.
 
 use super::conditions::discords_alone;
-use super::sketch::{Gates, Sketch};
+use super::definition::{Definition, Gates};
 use crate::{Entry, Restriction};
 
 /// With no prefix, poise takes a mention of the bot for one.
@@ -9,15 +9,15 @@ pub(super) const MENTION: &str = "@bot ";
 
 /// `entry` does not have the restrictions of the gates yet.
 pub(super) fn faults(
-    sketch: &Sketch,
+    definition: &Definition,
     entry: &Entry,
     has_prefix: bool,
     gates: Gates,
     registered: Gates,
 ) -> impl Iterator<Item = String> + use<> {
     let subject = entry.subject();
-    let (is_parent, runs) = (!sketch.subcommands.is_empty(), !entry.invocations.is_empty());
-    let by_mention = !has_prefix && sketch.text;
+    let (is_parent, runs) = (!definition.subcommands.is_empty(), !entry.invocations.is_empty());
+    let by_mention = !has_prefix && definition.text;
     let unenforced = discords_alone(gates, registered);
     let is_unguarded =
         unenforced.bits() != 0 && !gates.owners_only && entry.restrictions.is_empty();
@@ -28,14 +28,14 @@ pub(super) fn faults(
                      its parents `slash_command`s"
             )
         }),
-        (by_mention && !sketch.slash && sketch.menu.is_none()).then(|| {
+        (by_mention && !definition.slash && definition.menu.is_none()).then(|| {
             format!(
                 "{subject} is a text command and no prefix was given, so it is shown as \
                      `{MENTION}{}`; give the prefix to `.poise(..)` or `.poise_prefix(..)`",
                 entry.name
             )
         }),
-        (sketch.menu.is_some() && entry.name != sketch.name).then(|| {
+        (definition.menu.is_some() && entry.name != definition.name).then(|| {
             format!(
                 "poise runs a menu item only at the top level, and {subject} is a subcommand; \
                      make the item a command of its own"

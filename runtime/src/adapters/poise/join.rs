@@ -1,12 +1,12 @@
 //! Gathers the listed and the registered commands when the bot is built.
 
 use super::annotation::Annotation;
+use super::definition::{Definition, Identity};
 use super::describe::{Described, Describer, Source};
 use super::linked::{Maker, Registration};
 use super::roster::{Listed, Registered, Roster};
-use super::sketch::{Identity, Sketch};
 use crate::bot::builtin;
-use crate::bot::extension::{Carried, Extension, Installation};
+use crate::bot::extension::{Extension, ForeignItem, Installation};
 use crate::catalog::collect::collect_items;
 use crate::catalog::taken;
 use crate::entry::linked::{Item, items};
@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 /// What the builder has been told about poise.
 #[derive(Clone, Default)]
-pub(super) struct Given {
+pub(super) struct PoiseCommands {
     pub(super) lists: Vec<Listed>,
     pub(super) prefix: Option<String>,
     /// A command's name, the words for its checks, and where they were given.
@@ -35,27 +35,28 @@ struct Linked {
     location: Location,
     identity: Identity,
     /// `None` for a generic function.
-    sketch: Option<Sketch>,
+    definition: Option<Definition>,
 }
 
-impl Extension for Given {
+impl Extension for PoiseCommands {
     fn install(&self, bot: &mut Installation) {
         let modules = bot.modules;
         let is_included = |item: &Item| modules.iter().any(|module| module.holds(item));
         let linked = linked();
         let included = || linked.iter().filter(|linked| is_included(linked.item));
         let listed = self.lists.iter();
-        let mut trees: Vec<(&Sketch, &Location)> =
-            listed.flat_map(|list| list.sketches.iter().map(|top| (top, &list.location))).collect();
+        let mut trees: Vec<(&Definition, &Location)> = listed
+            .flat_map(|list| list.definitions.iter().map(|top| (top, &list.location)))
+            .collect();
 
         // Parents outside the included modules count too, or a subcommand would slip out of theirs.
-        let sketches = linked.iter().flat_map(|linked| &linked.sketch);
-        let subcommands = sketches.flat_map(|sketch| &sketch.subcommands);
+        let definitions = linked.iter().flat_map(|linked| &linked.definition);
+        let subcommands = definitions.flat_map(|definition| &definition.subcommands);
         let placed = identities(trees.iter().map(|(top, _)| *top).chain(subcommands));
         let mut registered = Vec::new();
-        for Linked { registration, location, identity, sketch, .. } in included() {
+        for Linked { registration, location, identity, definition, .. } in included() {
             if let (Some(make), Some(top), false) =
-                (registration.make, sketch, placed.contains(identity))
+                (registration.make, definition, placed.contains(identity))
             {
                 bot.problems.extend(clash(top, location, &trees));
                 trees.push((top, location));
@@ -89,7 +90,7 @@ impl Extension for Given {
     }
 }
 
-impl Given {
+impl PoiseCommands {
     /// The built-in `/help`, which can now be typed after the prefix too.
     fn help(&self, own: &[Arc<Entry>], has_slash: bool) -> Option<Arc<Entry>> {
         let help = builtin::entries(own).into_iter().find(|it| it.kind == EntryKind::Command)?;
@@ -138,20 +139,21 @@ impl Given {
 /// In an order that does not depend on the linker.
 fn linked() -> Vec<Linked> {
     let read = |item: &'static Item| {
-        let registration: &Registration = (Carried::by(item)?.data as &dyn Any).downcast_ref()?;
-        let sketch = registration.make.map(|make| make().sketch());
+        let registration: &Registration =
+            (ForeignItem::by(item)?.data as &dyn Any).downcast_ref()?;
+        let definition = registration.make.map(|make| make().definition());
         let maker = Identity::Maker(Maker(item.module, item.name()));
-        let identity = sketch.as_ref().map_or(maker, |sketch| sketch.identity.clone());
+        let identity = definition.as_ref().map_or(maker, |definition| definition.identity.clone());
         let location = item.location();
-        Some(Linked { item, registration, location, identity, sketch })
+        Some(Linked { item, registration, location, identity, definition })
     };
     let mut linked: Vec<Linked> = items().unwrap_or_default().iter().filter_map(read).collect();
     linked.sort_by_key(|Linked { item, .. }| (item.module, item.line(), item.name()));
     linked
 }
 
-fn identities<'a>(tops: impl Iterator<Item = &'a Sketch>) -> HashSet<&'a Identity> {
-    tops.flat_map(Sketch::family).map(|sketch| &sketch.identity).collect()
+fn identities<'a>(tops: impl Iterator<Item = &'a Definition>) -> HashSet<&'a Identity> {
+    tops.flat_map(Definition::family).map(|definition| &definition.identity).collect()
 }
 
 /// Finds each command's groups, and adds to the bot those that it does not have yet.
@@ -174,8 +176,12 @@ fn sources<'a>(
 }
 
 /// Of two commands with one name poise runs the first, and nobody chose the order of these.
-fn clash(top: &Sketch, location: &Location, earlier: &[(&Sketch, &Location)]) -> Option<Problem> {
-    let is_text = |sketch: &Sketch| sketch.family().iter().any(|member| member.text);
+fn clash(
+    top: &Definition,
+    location: &Location,
+    earlier: &[(&Definition, &Location)],
+) -> Option<Problem> {
+    let is_text = |definition: &Definition| definition.family().iter().any(|member| member.text);
     let (_, first) = earlier.iter().find(|(other, _)| {
         let typed = || (top.slash && other.slash) || (is_text(top) && is_text(other));
         (other.name == top.name && typed()) || (top.menu.is_some() && top.menu == other.menu)
@@ -183,8 +189,8 @@ fn clash(top: &Sketch, location: &Location, earlier: &[(&Sketch, &Location)]) ->
     Some(taken(&format!("command `{}`", top.name), location, first))
 }
 
-fn left_out(Linked { item, location, sketch, .. }: &Linked) -> Problem {
-    let why = match sketch {
+fn left_out(Linked { item, location, definition, .. }: &Linked) -> Problem {
+    let why = match definition {
         Some(_) => "it is a subcommand, and its parent is not; include the parent's module",
         None => {
             "it is generic, so it cannot register itself; list it in `.poise(..)` or under a parent"

@@ -4,9 +4,9 @@
 #![allow(missing_docs, missing_debug_implementations)]
 
 use super::PoiseCommand;
-use super::join::Given;
-use super::sketch::Command;
-use crate::bot::extension::Carried;
+use super::definition::Command;
+use super::join::PoiseCommands;
+use crate::bot::extension::ForeignItem;
 use std::sync::Arc;
 
 pub use crate::ParamKind;
@@ -32,8 +32,8 @@ pub struct Written {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Maker(pub &'static str, pub &'static str);
 
-pub const fn carried(registration: &'static Registration) -> Carried {
-    Carried { extension: || Arc::new(Given::default()), data: registration }
+pub const fn foreign_item(registration: &'static Registration) -> ForeignItem {
+    ForeignItem { extension: || Arc::new(PoiseCommands::default()), data: registration }
 }
 
 pub fn erased(command: impl PoiseCommand) -> Box<dyn Command> {

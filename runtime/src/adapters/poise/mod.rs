@@ -37,6 +37,7 @@ mod asker;
 mod conditions;
 #[cfg(feature = "serenity012")]
 mod converse;
+mod definition;
 mod describe;
 mod faults;
 mod guard;
@@ -48,7 +49,6 @@ pub mod linked;
 mod relay;
 mod roster;
 mod said;
-mod sketch;
 mod text_form;
 mod tool;
 #[cfg(feature = "poise06")]
@@ -62,7 +62,7 @@ use crate::text::one_line;
 use crate::value::problem::{Code, Location, Problems};
 use crate::{Bot, Builder, EntryKind, View};
 use asker::Asker;
-use join::Given;
+use join::PoiseCommands;
 use roster::{Listed, Roster};
 use serenity::all::{Context, Message};
 
@@ -112,7 +112,7 @@ pub use selfknow_macros::poise_command as command;
     message = "`{Self}` is not a command of a version of poise that selfknow reads",
     note = "turn on selfknow's feature `poise06` or `poise07`, to match your version of poise"
 )]
-pub trait PoiseCommand: sketch::Command {}
+pub trait PoiseCommand: definition::Command {}
 
 /// `poise::Context`, `ApplicationContext` or `PrefixContext`, of each version whose feature is on.
 #[diagnostic::on_unimplemented(
@@ -212,7 +212,7 @@ impl Builder {
         })
     }
 
-    fn tell_poise(mut self, change: impl FnOnce(&mut Given)) -> Self {
+    fn tell_poise(mut self, change: impl FnOnce(&mut PoiseCommands)) -> Self {
         let mut given = self.blueprint.extension().cloned().unwrap_or_default();
         change(&mut given);
         self.blueprint.plug(given);

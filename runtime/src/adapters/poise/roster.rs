@@ -1,6 +1,6 @@
 //! The commands that a built bot holds for poise.
 
-use super::sketch::{Command, Sketch};
+use super::definition::{Command, Definition};
 use crate::Entry;
 use crate::value::problem::{Code, Location, Problem, Problems};
 use std::any::{Any, TypeId, type_name};
@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// A list given to the builder.
 #[derive(Clone)]
 pub(super) struct Listed {
-    pub(super) sketches: Arc<[Sketch]>,
+    pub(super) definitions: Arc<[Definition]>,
     pub(super) location: Location,
     /// A `Vec` of commands, until it is handed over.
     commands: Arc<Mutex<Option<Box<dyn Any + Send>>>>,
@@ -22,7 +22,7 @@ impl Listed {
     ) -> Self {
         let commands: Vec<C> = commands.into_iter().collect();
         Self {
-            sketches: commands.iter().map(C::sketch).collect(),
+            definitions: commands.iter().map(C::definition).collect(),
             location,
             commands: Arc::new(Mutex::new(Some(Box::new(commands)))),
         }

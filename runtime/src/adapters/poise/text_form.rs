@@ -3,8 +3,8 @@
 //! poise lists the required parameters first, but reads them in the function's order, which it does
 //! not keep. Our macro knows that order, and a host's usage line can tell it.
 
+use super::definition::Definition;
 use super::linked::Written;
-use super::sketch::Sketch;
 use crate::Param;
 use crate::entry::usage::{Spelling, TextUsage, placeholders};
 
@@ -26,11 +26,11 @@ pub(super) enum Knowledge {
 }
 
 impl TextForm {
-    pub(super) fn new(sketch: &Sketch, written: Option<&[Written]>) -> Self {
-        let mut params = sketch.params.clone();
+    pub(super) fn new(definition: &Definition, written: Option<&[Written]>) -> Self {
+        let mut params = definition.params.clone();
         let Some(written) = written else {
             // poise keeps types for a slash command alone.
-            for param in params.iter_mut().filter(|_| !sketch.slash) {
+            for param in params.iter_mut().filter(|_| !definition.slash) {
                 param.spelling = Spelling::Unknown;
             }
             let is_mixed = params.windows(2).any(|pair| pair[0].required != pair[1].required);
@@ -43,7 +43,7 @@ impl TextForm {
             let Some(written) = place(param).map(|at| &written[at]) else { continue };
             (param.detail, param.spelling) = (written.detail.to_owned(), written.spelling);
             param.required &= written.spelling != Spelling::Pairs;
-            if !sketch.slash {
+            if !definition.slash {
                 param.kind = written.kind;
             }
         }
@@ -85,12 +85,12 @@ impl TextForm {
     }
 
     /// The parameters as Discord shows them.
-    pub(super) fn as_options(&self, sketch: &Sketch) -> Vec<Param> {
+    pub(super) fn as_options(&self, definition: &Definition) -> Vec<Param> {
         let option = |param: &Param| {
             let typed = self.params.iter().find(|it| it.name == param.name);
             Param { detail: typed.map(|it| it.detail.clone()).unwrap_or_default(), ..param.clone() }
         };
-        sketch.params.iter().map(option).collect()
+        definition.params.iter().map(option).collect()
     }
 
     pub(super) fn usage(&self) -> TextUsage {

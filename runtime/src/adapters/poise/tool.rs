@@ -1,9 +1,9 @@
 //! A poise command as a tool, and what the model is told of a call.
 
+use super::definition::Definition;
 use super::line::spellings;
 use super::relay::{Ran, Relay};
 use super::said::Said;
-use super::sketch::Sketch;
 use super::text_form::{Knowledge, TextForm};
 use crate::entry::Origin;
 use crate::entry::usage::{Spelling, spaced};
@@ -25,9 +25,9 @@ struct Target {
 }
 
 /// Why the command cannot safely be run from a model's arguments, and how to mend that.
-pub(super) fn obstacle(sketch: &Sketch, form: Option<&TextForm>) -> Option<String> {
-    let Some(form) = form.filter(|_| sketch.text) else {
-        return Some(match sketch.subcommands.is_empty() {
+pub(super) fn obstacle(definition: &Definition, form: Option<&TextForm>) -> Option<String> {
+    let Some(form) = form.filter(|_| definition.text) else {
+        return Some(match definition.subcommands.is_empty() {
             true => "only Discord can start a slash command; make it a `prefix_command` too".into(),
             false => "it only leads to its subcommands; make tools of those".into(),
         });

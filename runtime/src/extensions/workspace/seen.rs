@@ -16,9 +16,9 @@ const MAX_FILES: usize = 200_000;
 type Key = (String, Option<String>, PathBuf);
 
 #[derive(Clone, Default)]
-pub(crate) struct Seen(Arc<Mutex<HashMap<Key, Sight>>>);
+pub(crate) struct Seen(Arc<Mutex<HashMap<Key, LastRead>>>);
 
-struct Sight {
+struct LastRead {
     fingerprint: String,
     /// Of a later version that is read in pieces: its fingerprint, and the first line still unread.
     newer: Option<(String, u64)>,
@@ -34,7 +34,7 @@ impl Seen {
         if files.len() >= MAX_FILES {
             files.clear();
         }
-        files.insert(key(caller, path), Sight { fingerprint, newer: None });
+        files.insert(key(caller, path), LastRead { fingerprint, newer: None });
     }
 
     /// After a read from line `first` up to `unread`, or to the end. A changed file counts as seen only when all of it is.
@@ -45,17 +45,17 @@ impl Seen {
         fingerprint: String,
         (first, unread): (u64, Option<u64>),
     ) {
-        if let Some(sight) = lock(&self.0).get_mut(&key(caller, path))
-            && sight.fingerprint != fingerprint
+        if let Some(read) = lock(&self.0).get_mut(&key(caller, path))
+            && read.fingerprint != fingerprint
         {
-            let so_far = sight
+            let so_far = read
                 .newer
                 .as_ref()
                 .filter(|(own, _)| *own == fingerprint)
                 .map_or(1, |(_, line)| *line);
             match unread {
                 _ if first > so_far => return,
-                Some(line) => return sight.newer = Some((fingerprint, line.max(so_far))),
+                Some(line) => return read.newer = Some((fingerprint, line.max(so_far))),
                 None => {}
             }
         }

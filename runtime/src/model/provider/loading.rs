@@ -1,6 +1,6 @@
 //! The providers' own ways to load a tool in the middle of a conversation, which keep their caches.
 
-use super::{Provider, ToolCall, Written};
+use super::{Provider, ToolCall, Written, sorted};
 use crate::entry::Entry;
 use crate::value::problem::Problems;
 use serde_json::{Value, json};
@@ -15,18 +15,22 @@ impl Provider {
     pub(crate) fn deferring(
         self,
         search: Arc<Entry>,
-        sent: &[Arc<Entry>],
-        rest: &[Arc<Entry>],
+        sent: Vec<Value>,
+        rest: impl FnOnce() -> Result<Vec<Value>, Problems>,
     ) -> Result<Vec<Value>, Problems> {
-        let mut search = self.tools(&[search])?;
+        let mut tools = self.tools(&[search])?;
         if self == Self::Anthropic {
-            return Ok([search, self.tools(sent)?, self.deferred(rest)?].concat());
+            tools.extend(sent.into_iter().chain(deferred(rest()?)));
+            return Ok(tools);
         }
-        for it in &mut search {
+        for it in &mut tools {
             let (description, parameters) = (it["description"].take(), it["parameters"].take());
-            *it = json!({ "type": "tool_search", "execution": "client", "description": description, "parameters": parameters });
+            *it = sorted(
+                json!({ "type": "tool_search", "execution": "client", "description": description, "parameters": parameters }),
+            );
         }
-        Ok([search, self.tools(sent)?].concat())
+        tools.extend(sent);
+        Ok(tools)
     }
 
     /// The result of a search that loads `found`; `None` if an ordinary one must do.
@@ -40,7 +44,8 @@ impl Provider {
                 json!({ "type": "tool_result", "tool_use_id": id, "content": references.collect::<Value>() })
             }
             Self::OpenAiResponses => {
-                let tools = found.chunks(1).filter_map(|tool| self.deferred(tool).ok()).flatten();
+                let tools =
+                    found.chunks(1).filter_map(|tool| self.tools(tool).ok()).flat_map(deferred);
                 json!({
                     "type": "tool_search_output", "call_id": id, "execution": "client",
                     "status": "completed", "tools": tools.collect::<Value>(),
@@ -50,12 +55,14 @@ impl Provider {
         };
         Some(Written::new(result))
     }
+}
 
-    fn deferred(self, tools: &[Arc<Entry>]) -> Result<Vec<Value>, Problems> {
-        let mut definitions = self.tools(tools)?;
-        definitions.iter_mut().for_each(|it| it["defer_loading"] = true.into());
-        Ok(definitions)
+fn deferred(mut definitions: Vec<Value>) -> Vec<Value> {
+    for definition in definitions.iter_mut().filter_map(Value::as_object_mut) {
+        definition.insert("defer_loading".to_owned(), true.into());
+        definition.sort_keys();
     }
+    definitions
 }
 
 /// Anthropic refuses a reference to a tool that the request lacks, as one from an earlier turn may be.

@@ -24,7 +24,7 @@ pub(crate) use calls::CallIds;
 pub use calls::ToolCall;
 pub use ending::Stop;
 pub(crate) use ending::{Ending, is_overflow};
-pub(crate) use request::Options;
+pub(crate) use request::{Options, mark_for_cache};
 pub(crate) use results::Written;
 pub(crate) use said::Said;
 pub use stream::ResponseStream;

@@ -27,12 +27,11 @@ impl Provider {
     ) -> Value {
         let mut body = self.fields(options);
         if let Some(Value::Array(more)) = body.remove("tools") {
-            tools.extend(more);
+            tools.extend(more.into_iter().map(sorted));
         }
         if self == Self::Anthropic {
             drop_stale_references(&mut messages, &tools);
         }
-        body.extend((!tools.is_empty()).then(|| ("tools".to_owned(), tools.into())));
         let (prompt, key) = match self {
             Self::OpenAiChat => {
                 messages.insert(0, json!({ "role": "system", "content": system }));
@@ -55,7 +54,11 @@ impl Provider {
         };
         let own = prompt.into_iter().chain([(key, messages.into())]);
         body.extend(own.map(|(key, value)| (key.to_owned(), value)));
-        sorted(body.into())
+        body.values_mut().for_each(Value::sort_all_objects);
+        // These come sorted.
+        body.extend((!tools.is_empty()).then(|| ("tools".to_owned(), tools.into())));
+        body.sort_keys();
+        body.into()
     }
 
     fn fields(self, options: &Options) -> Map<String, Value> {
@@ -90,5 +93,21 @@ impl Provider {
             Self::Gemini => json!({ "role": "model", "parts": [{ "text": text }] }),
             _ => json!({ "role": "assistant", "content": text }),
         })
+    }
+}
+
+/// Has Anthropic cache a request up to the last `passing` blocks of one message. It finds a start
+/// again only where a mark has stood, and takes four marks, of which the host's tools may have some.
+pub(crate) fn mark_for_cache(request: &mut Value, message: usize, passing: usize) {
+    let tools = request["tools"].as_array().into_iter().flatten();
+    if passing == 0 || tools.filter(|tool| tool.get("cache_control").is_some()).count() > 1 {
+        return;
+    }
+    let mark = request["cache_control"].clone();
+    let blocks = request.pointer_mut(&format!("/messages/{message}/content"));
+    let last = blocks.and_then(Value::as_array_mut).and_then(|it| it.iter_mut().nth_back(passing));
+    if let Some(block) = last.and_then(Value::as_object_mut) {
+        block.insert("cache_control".to_owned(), mark);
+        block.sort_keys();
     }
 }

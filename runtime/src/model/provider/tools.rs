@@ -1,10 +1,12 @@
 //! Tool definitions, and the limits that providers put on a list of them.
 
 use super::{Provider, sorted};
+use crate::bot::snapshot::Snapshot;
 use crate::dispatch::example;
 use crate::entry::{Entry, EntryKind};
 use crate::model::dialect::Dialect;
 use crate::model::dialect::size::Size;
+use crate::text::order::object;
 use crate::text::quoted;
 use crate::value::problem::{Code, Problem, Problems};
 use serde_json::{Value, json};
@@ -48,7 +50,7 @@ impl Provider {
     /// Limits that a provider does not publish are not checked. Some deployments of OpenAI's models
     /// refuse a description of over 1,024 characters.
     pub fn tools(self, tools: &[Arc<Entry>]) -> Result<Vec<Value>, Problems> {
-        self.definitions(tools, if self == Self::Gemini { Dialect::Gemini } else { Dialect::Plain })
+        self.definitions(tools, self.dialect())
     }
 
     /// The same in strict mode, where the provider makes the model keep to the schema. It cannot
@@ -96,12 +98,36 @@ impl Provider {
             }));
         }
         Problems::check(problems)?;
-        Ok(match self {
-            Self::Gemini if !definitions.is_empty() => {
-                vec![json!({ "functionDeclarations": definitions })]
-            }
-            _ => definitions,
-        })
+        Ok(self.listed(definitions))
+    }
+
+    /// What [`tools`](Self::tools) gives, for a list that is within the provider's limits. The bot
+    /// remembers each definition, as writing them would take most of a request's time.
+    pub(crate) fn remembered_tools(
+        self,
+        tools: &[Arc<Entry>],
+        snapshot: &Snapshot,
+    ) -> Result<Vec<Value>, Problems> {
+        let remembered = |tool| {
+            snapshot.definition(self.key(), tool, || {
+                Some(self.definition(tool, self.schema(tool, self.dialect()).ok()?, false))
+            })
+        };
+        match tools.iter().map(remembered).collect() {
+            Some(definitions) => Ok(self.listed(definitions)),
+            None => self.tools(tools),
+        }
+    }
+
+    fn dialect(self) -> Dialect {
+        if self == Self::Gemini { Dialect::Gemini } else { Dialect::Plain }
+    }
+
+    fn listed(self, definitions: Vec<Value>) -> Vec<Value> {
+        if self != Self::Gemini || definitions.is_empty() {
+            return definitions;
+        }
+        vec![object([("functionDeclarations", definitions.into())]).into()]
     }
 
     fn schema(self, tool: &Entry, dialect: Dialect) -> Result<Value, String> {

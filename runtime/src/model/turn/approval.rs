@@ -1,7 +1,7 @@
 //! A turn that waits for the person, and goes on after their answer.
 
 use super::Turn;
-use super::progress::Progress;
+use super::state::TurnState;
 use crate::dispatch::waiting::{Waiting, damaged};
 use crate::model::deeds::Fate;
 use crate::model::provider::Stop;
@@ -51,17 +51,17 @@ impl Turn {
     }
 
     async fn go_on(&mut self, token: &str, approves: bool) -> Result<(), Error> {
-        let asked = self.progress.waiting.take_if(|waiting| waiting.token() == token);
+        let asked = self.state.waiting.take_if(|waiting| waiting.token() == token);
         if self.opening.is_none() {
             if asked.is_none() {
                 return Err(Error::invalid("This turn does not wait on that question."));
             }
-            self.progress.stop = None;
+            self.state.stop = None;
         }
         let outcome = self.answer(token, approves).await;
         if asked.is_some() && outcome.as_ref().is_err_and(Error::is_worth_retrying) {
-            self.progress.question = asked.iter().map(Confirmation::question).collect();
-            (self.progress.waiting, self.progress.stop) = (asked, Some(Stop::Waiting));
+            self.state.question = asked.iter().map(Confirmation::question).collect();
+            (self.state.waiting, self.state.stop) = (asked, Some(Stop::Waiting));
         }
         outcome
     }
@@ -79,25 +79,25 @@ impl Turn {
 
     /// For a turn whose question has been shown with its receipt.
     pub(crate) fn forget_diffs(&mut self) {
-        self.progress.diffs = Default::default();
+        self.state.diffs = Default::default();
     }
 
     pub(crate) fn stop_waiting(&mut self) {
-        (self.progress.waiting, self.progress.stop) = (None, None);
+        (self.state.waiting, self.state.stop) = (None, None);
     }
 
     /// Runs or drops the call that the turn waits on, whose token has been used.
     pub(crate) async fn act_on(&mut self, waiting: Waiting, approves: bool) -> Result<(), Error> {
-        let question = std::mem::take(&mut self.progress.question);
+        let question = std::mem::take(&mut self.state.question);
         self.stop_waiting();
         if !approves {
-            self.progress.declined.push(question);
+            self.state.declined.push(question);
             self.settle_as(Err(self.view.report_declined(&waiting)), Fate::Declined, None);
             return Ok(());
         }
-        self.progress.is_calling = true;
+        self.state.is_calling = true;
         let outcome = self.view.run_approved(waiting).await;
-        self.progress.is_calling = false;
+        self.state.is_calling = false;
         if let Some(error) = outcome.as_ref().err().filter(|error| error.is_worth_retrying()) {
             return Err(error.clone());
         }
@@ -113,19 +113,18 @@ impl Turn {
             self.view.drop_call(&waiting)
         };
         self.opening = None;
-        self.progress =
-            Progress { kept: reply, stop: Some(Stop::EndedByTool), ..Progress::default() };
+        self.state =
+            TurnState { kept: reply, stop: Some(Stop::EndedByTool), ..TurnState::default() };
         Ok(())
     }
 
     /// Stops at the first open call. An error is that call's result.
     pub(super) async fn pause(&mut self, confirmation: &Confirmation) -> Result<(), Error> {
-        self.progress.question = confirmation.question().to_owned();
+        self.state.question = confirmation.question().to_owned();
         let mut waiting = Waiting::read(&confirmation.call).ok_or_else(|| damaged(&AS_WRITTEN))?;
         waiting.turn = Some(self.save());
         self.view.hold(confirmation.token(), waiting.write()).await?;
-        (self.progress.waiting, self.progress.stop) =
-            (Some(confirmation.clone()), Some(Stop::Waiting));
+        (self.state.waiting, self.state.stop) = (Some(confirmation.clone()), Some(Stop::Waiting));
         Ok(())
     }
 }

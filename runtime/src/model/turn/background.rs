@@ -11,6 +11,9 @@ const MIN_TOKENS: usize = 200;
 /// Each halves the larger part of the request.
 const MAX_CUTS: usize = 8;
 
+/// The latest messages, which a step never leaves out, whatever they take.
+const KEPT_BY_STEP: usize = 4;
+
 const LEFT_OUT: &str = "[Earlier messages were left out to save room.]";
 
 #[derive(Default)]
@@ -22,6 +25,8 @@ pub(super) struct Background {
     /// The clock and the briefing, which are never cut.
     pub(super) facts: Vec<Part>,
     pub(super) lacks_start: bool,
+    /// The key of the oldest message, if [a step](Self::step_forward) has made it so.
+    pub(super) start: Option<String>,
     pub(super) cuts: usize,
 }
 
@@ -36,6 +41,16 @@ impl Background {
         self.earlier.extend((*room >= MIN_TOKENS).then(|| passage.cut(*room, budget)).flatten());
         self.lacks_start = true;
         false
+    }
+
+    /// Leaves out the older half once the budget is spent, so that the next turns fit and can begin
+    /// as this one does. `keys` are those of the messages, latest first.
+    pub(super) fn step_forward(&mut self, keys: Vec<String>) {
+        let kept = (self.earlier.len() / 2).max(KEPT_BY_STEP);
+        if kept < self.earlier.len() {
+            self.earlier.truncate(kept);
+            self.start = keys.into_iter().nth(kept - 1);
+        }
     }
 
     /// `false` if there is nothing left to cut.
@@ -77,6 +92,11 @@ impl Turn {
         is_cut || self.halve_work()
     }
 
+    /// The key of the oldest message that is read, if older ones were left out to save room.
+    pub(crate) fn start_after_step(&self) -> Option<&str> {
+        self.background.start.as_deref()
+    }
+
     /// Says whether there was any.
     pub(crate) fn leave_out_history(&mut self) -> bool {
         let had_any = !std::mem::take(&mut self.background.earlier).is_empty();
@@ -109,12 +129,12 @@ impl Turn {
         parts.extend_from_slice(facts);
         messages.push(theirs(&parts));
 
-        let progress = &mut self.progress;
-        let replaced = std::mem::replace(&mut progress.first_answer, messages.len());
-        progress.messages.splice(..replaced, messages);
-        progress.first_own = first_own;
+        let state = &mut self.state;
+        let replaced = std::mem::replace(&mut state.first_answer, messages.len());
+        state.messages.splice(..replaced, messages);
+        state.first_own = first_own;
         // A token continues only the request that it was given for.
-        progress.continuation = None;
+        state.continuation = None;
         self.unbind_thinking();
     }
 }

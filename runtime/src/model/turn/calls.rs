@@ -18,13 +18,13 @@ const DECLINED_BEFORE: &str =
 impl Turn {
     pub(super) async fn run_calls(&mut self) {
         // The future that ran it was dropped, and it must not run twice.
-        if std::mem::take(&mut self.progress.is_calling) {
+        if std::mem::take(&mut self.state.is_calling) {
             self.settle_as(Err(Error::failed(INTERRUPTED)), Fate::Unknown, None);
         }
-        while !self.progress.open.is_empty() && self.progress.waiting.is_none() {
-            let search = self.progress.open.front().filter(|it| self.is_search(it)).cloned();
-            let open = self.progress.open.make_contiguous();
-            let batch = match Batch::first_of(&self.view, open, self.progress.made) {
+        while !self.state.open.is_empty() && self.state.waiting.is_none() {
+            let search = self.state.open.front().filter(|it| self.is_search(it)).cloned();
+            let open = self.state.open.make_contiguous();
+            let batch = match Batch::first_of(&self.view, open, self.state.made) {
                 Ok(batch) => batch,
                 Err(too_many) => return self.refuse_calls(&too_many),
             };
@@ -32,12 +32,12 @@ impl Turn {
                 self.search(&call).await;
                 continue;
             }
-            self.progress.is_calling = batch.may_change;
+            self.state.is_calling = batch.may_change;
             for call in batch.calls {
                 self.followers.iter().for_each(|follow| follow(Step::Calling(call)));
             }
             let outcomes = batch.run(Consent::ToAskLater).await;
-            self.progress.is_calling = false;
+            self.state.is_calling = false;
             self.settle_all(outcomes).await;
         }
     }
@@ -47,7 +47,7 @@ impl Turn {
         if let [Err(error)] = &mut outcomes[..]
             && let Some(confirmation) = error.confirmation().cloned()
         {
-            if self.progress.declined.iter().any(|question| question == confirmation.question()) {
+            if self.state.declined.iter().any(|question| question == confirmation.question()) {
                 return self.settle_as(Err(Error::refused(DECLINED_BEFORE)), Fate::Declined, None);
             }
             let Err(refusal) = self.pause(&confirmation).await else { return };
@@ -56,26 +56,26 @@ impl Turn {
         let ends_turn = outcomes.iter().flatten().any(Reply::ends_turn);
         outcomes.into_iter().for_each(|outcome| self.settle(outcome));
         if ends_turn {
-            self.progress.stop = Some(Stop::EndedByTool);
+            self.state.stop = Some(Stop::EndedByTool);
             self.refuse_calls(AFTER_THE_END);
         }
     }
 
     pub(super) fn refuse_calls(&mut self, objection: &str) {
-        while !self.progress.open.is_empty() {
+        while !self.state.open.is_empty() {
             self.settle_as(Err(Error::invalid(objection)), Fate::Dropped, None);
         }
     }
 
     /// The results that the open calls would get if the turn ended here.
     pub(super) fn closing_results(&self) -> Vec<Value> {
-        let unrun = self.progress.open.iter().enumerate().map(|(at, call)| {
-            let was_begun = at == 0 && self.progress.is_calling;
+        let unrun = self.state.open.iter().enumerate().map(|(at, call)| {
+            let was_begun = at == 0 && self.state.is_calling;
             let error =
                 if was_begun { INTERRUPTED } else { "The turn ended before this call was run." };
             self.write(call, &Err(Error::failed(error)))
         });
-        self.provider.bundle(self.progress.written.iter().cloned().chain(unrun))
+        self.provider.bundle(self.state.written.iter().cloned().chain(unrun))
     }
 
     pub(super) fn is_search(&self, call: &ToolCall) -> bool {
@@ -110,25 +110,25 @@ impl Turn {
         fate: Fate,
         written: Option<Written>,
     ) {
-        let Some(call) = self.progress.open.pop_front() else { return };
+        let Some(call) = self.state.open.pop_front() else { return };
         self.report(Step::Called(&call, &outcome));
         let written = written.unwrap_or_else(|| self.write(&call, &outcome));
         self.record(&call, fate);
         let is_listed = self.view.find_tool(call.name()).is_ok_and(|tool| tool.has_receipt());
-        let progress = &mut self.progress;
+        let state = &mut self.state;
         if let Ok(reply) = &outcome {
-            progress.diffs.add(if is_listed { reply.diff() } else { "" });
+            state.diffs.add(if is_listed { reply.diff() } else { "" });
             // The model does not get to pass on the reply that ends the turn.
             let last_word = reply.parts().iter().filter(|_| reply.ends_turn()).cloned();
-            progress.kept = last_word
-                .fold(std::mem::take(&mut progress.kept), Reply::with_part)
+            state.kept = last_word
+                .fold(std::mem::take(&mut state.kept), Reply::with_part)
                 .with_gifts_of(reply);
         }
-        progress.made = progress.made.saturating_add(1);
-        progress.written.push(written);
-        progress.calls.push((call, outcome));
-        if progress.open.is_empty() {
-            progress.messages.extend(self.provider.bundle(progress.written.drain(..)));
+        state.made = state.made.saturating_add(1);
+        state.written.push(written);
+        state.calls.push((call, outcome));
+        if state.open.is_empty() {
+            state.messages.extend(self.provider.bundle(state.written.drain(..)));
         }
     }
 }

@@ -85,36 +85,36 @@ impl Turn {
     /// Says whether the text held calls. They never run, and count as dropped unless they are made.
     pub(super) fn ask_for_written_calls(&mut self) -> bool {
         let is_tool = |name: &str| self.view.scene().locate_tool(name).is_ok();
-        let (calls, rest) = written_calls(&self.progress.text, is_tool);
+        let (calls, rest) = written_calls(&self.state.text, is_tool);
         if calls.is_empty() {
             return false;
         }
         calls.iter().for_each(|call| self.record(call, Fate::Dropped));
-        self.progress.text = rest;
-        let may_ask = self.route.max_tools > 0 && self.progress.steps < self.max_steps;
-        if may_ask && !std::mem::replace(&mut self.progress.was_asked_to_call, true) {
+        self.state.text = rest;
+        let may_ask = self.route.max_tools > 0 && self.state.steps < self.max_steps;
+        if may_ask && !std::mem::replace(&mut self.state.was_asked_to_call, true) {
             self.ask_again(
                 "You wrote a tool call as text, so it did not run, and your reply was not sent. Make it as a real call, or answer without it.",
             );
-        } else if self.progress.text.trim().is_empty() {
-            self.progress.stop = Some(Stop::Failed);
+        } else if self.state.text.trim().is_empty() {
+            self.state.stop = Some(Stop::Failed);
         }
         true
     }
 
     /// The part that needs no waiting, so that no reply is ever had without it.
     pub(super) fn verify_reply(&mut self) {
-        if matches!(self.progress.stop, None | Some(Stop::Waiting)) {
+        if matches!(self.state.stop, None | Some(Stop::Waiting)) {
             return;
         }
-        let progress = &mut self.progress;
-        progress.findings = findings(self.view.spoken(), &progress.asked, &progress.text);
-        progress.awaits_checks = !progress.text.trim().is_empty();
+        let state = &mut self.state;
+        state.findings = findings(self.view.spoken(), &state.asked, &state.text);
+        state.awaits_checks = !state.text.trim().is_empty();
         self.mend();
     }
 
     pub(super) async fn run_checks(&mut self) {
-        if !self.progress.awaits_checks {
+        if !self.state.awaits_checks {
             return;
         }
         let limit = self.view.snapshot.catalog.bounds.call_time;
@@ -125,48 +125,45 @@ impl Turn {
                 .await
                 .unwrap_or_else(|| Some(Err(Error::failed(format!("It took over {limit:?}.")))));
             match verdict.unwrap_or_else(|| Err(Error::failed("It panicked."))) {
-                Ok(finding) => self.progress.findings.extend(finding),
+                Ok(finding) => self.state.findings.extend(finding),
                 Err(cause) => {
                     log_cause("A reply went out unchecked.", &cause);
-                    self.progress.check_error = Some(cause);
+                    self.state.check_error = Some(cause);
                 }
             }
         }
-        self.progress.awaits_checks = false;
+        self.state.awaits_checks = false;
         self.mend();
     }
 
     pub(super) fn draft(&self) -> Draft {
-        let progress = &self.progress;
-        let lookups = progress
-            .calls
-            .iter()
-            .filter(|(call, outcome)| outcome.is_ok() && !self.may_change(call));
+        let state = &self.state;
+        let lookups =
+            state.calls.iter().filter(|(call, outcome)| outcome.is_ok() && !self.may_change(call));
         Draft {
             view: self.view.clone(),
-            message: progress.asked.clone(),
-            text: progress.text.trim().to_owned(),
-            deeds: progress.deeds.clone(),
+            message: state.asked.clone(),
+            text: state.text.trim().to_owned(),
+            deeds: state.deeds.clone(),
             lookups: lookups.map(|(call, _)| call.name().to_owned()).collect(),
-            earlier_changes: progress.earlier_changes.clone(),
+            earlier_changes: state.earlier_changes.clone(),
             meter: self.meter.clone(),
         }
     }
 
     fn mend(&mut self) {
-        let progress = &self.progress;
-        let may_mend = progress.stop == Some(Stop::Done)
-            && !progress.was_mended
-            && progress.steps < self.max_steps;
-        if progress.findings.is_empty() || !may_mend {
+        let state = &self.state;
+        let may_mend =
+            state.stop == Some(Stop::Done) && !state.was_mended && state.steps < self.max_steps;
+        if state.findings.is_empty() || !may_mend {
             return;
         }
-        self.report(Step::Mending(&progress.findings));
+        self.report(Step::Mending(&state.findings));
         let faults =
-            String::from_iter(progress.findings.iter().map(|it| format!("\n- {}", it.advice())));
-        let progress = &mut self.progress;
-        progress.faulted = Some((progress.text.clone(), std::mem::take(&mut progress.findings)));
-        progress.was_mended = true;
+            String::from_iter(state.findings.iter().map(|it| format!("\n- {}", it.advice())));
+        let state = &mut self.state;
+        state.faulted = Some((state.text.clone(), std::mem::take(&mut state.findings)));
+        state.was_mended = true;
         self.ask_again(&format!(
             "Your reply was not sent, as it has these faults:{faults}\nWrite the whole reply again, in the same language, with only the commands that you have. If none does what was asked, say so."
         ));
@@ -174,9 +171,9 @@ impl Turn {
 
     fn ask_again(&mut self, why: &str) {
         let request = format!("[{FROM_THE_CHECK} {why} Do not mention this note.]");
-        let progress = &mut self.progress;
-        progress.messages.push(self.provider.user_message(&[Part::text(request)]));
-        (progress.stop, progress.awaits_checks) = (None, false);
-        progress.text.clear();
+        let state = &mut self.state;
+        state.messages.push(self.provider.user_message(&[Part::text(request)]));
+        (state.stop, state.awaits_checks) = (None, false);
+        state.text.clear();
     }
 }

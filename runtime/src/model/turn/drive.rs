@@ -41,8 +41,8 @@ impl Turn {
             }
             Ok(())
         };
-        self.progress.error = in_span(steps).await.err();
-        self.progress.error.clone().map_or_else(|| Ok(self.outcome()), Err)
+        self.state.error = in_span(steps).await.err();
+        self.state.error.clone().map_or_else(|| Ok(self.outcome()), Err)
     }
 
     /// The body of the next request, without the model's name; `None` when the turn is over. It
@@ -61,13 +61,13 @@ impl Turn {
     pub async fn request(&mut self) -> Result<Option<Value>, Error> {
         self.begin(None).await;
         self.finish_step().await;
-        if self.progress.stop.is_none() && self.progress.steps >= self.max_steps {
-            self.progress.stop = Some(Stop::OutOfSteps);
+        if self.state.stop.is_none() && self.state.steps >= self.max_steps {
+            self.state.stop = Some(Stop::OutOfSteps);
         }
-        if self.progress.stop.is_some() {
+        if self.state.stop.is_some() {
             return Ok(None);
         }
-        if self.progress.is_foreign {
+        if self.state.is_foreign {
             self.rewrite_in(self.home);
         }
         self.keep_work_in_budget();
@@ -95,7 +95,7 @@ impl Turn {
     }
 
     async fn finish_step(&mut self) {
-        if !self.progress.open.is_empty() {
+        if !self.state.open.is_empty() {
             self.run_calls().await;
             self.verify_reply();
         }
@@ -103,21 +103,20 @@ impl Turn {
     }
 
     fn accept(&mut self, response: &Value) -> Result<(), Error> {
-        if self.opening.is_some() || self.progress.stop.is_some() || !self.progress.open.is_empty()
-        {
+        if self.opening.is_some() || self.state.stop.is_some() || !self.state.open.is_empty() {
             return Err(Error::invalid("The turn expects no response; call `request` first."));
         }
         self.report(Step::Answered(response));
         self.meter.count(&self.view, self.provider, response);
-        let (drafter, continued) = (self.progress.drafter.take(), self.continued(response));
+        let (drafter, continued) = (self.state.drafter.take(), self.continued(response));
         let response = continued.as_ref().unwrap_or(response);
         if self.awaits_continuation(response) {
-            self.progress.paused_drafter = drafter;
+            self.state.paused_drafter = drafter;
             return Ok(());
         }
         let said = self.provider.read(
             response,
-            &mut CallIds::of(&self.progress.messages),
+            &mut CallIds::of(&self.state.messages),
             self.defers().then(|| self.view.scene().search_tool()).as_deref(),
         )?;
         let Said { messages, text, calls, ending, reason, had_bare_thought } = said;
@@ -130,31 +129,31 @@ impl Turn {
         }
         if !calls.is_empty() && ending == Ending::Whole && !text.trim().is_empty() {
             self.report(Step::Said(&text));
-            self.progress.aside = Some((text.trim().to_owned(), self.progress.steps + 1));
+            self.state.aside = Some((text.trim().to_owned(), self.state.steps + 1));
         }
-        let progress = &mut self.progress;
-        progress.steps += 1;
-        progress.continuation = None;
-        progress.paused_drafter = drafter.filter(|_| ending == Ending::Paused);
-        progress.messages.extend(messages);
-        if !std::mem::replace(&mut progress.is_paused, ending == Ending::Paused) {
-            progress.text.clear();
+        let state = &mut self.state;
+        state.steps += 1;
+        state.continuation = None;
+        state.paused_drafter = drafter.filter(|_| ending == Ending::Paused);
+        state.messages.extend(messages);
+        if !std::mem::replace(&mut state.is_paused, ending == Ending::Paused) {
+            state.text.clear();
         }
-        progress.text += &text;
-        progress.open = calls.into();
+        state.text += &text;
+        state.open = calls.into();
         match ending {
             Ending::CutOff => {
-                progress.stop = Some(Stop::CutOff);
+                state.stop = Some(Stop::CutOff);
                 log_cut(&reason, self.provider.usage(response));
             }
-            Ending::Filtered => progress.stop = Some(Stop::Filtered),
-            Ending::Whole if progress.open.is_empty() => progress.stop = Some(Stop::Done),
+            Ending::Filtered => state.stop = Some(Stop::Filtered),
+            Ending::Whole if state.open.is_empty() => state.stop = Some(Stop::Done),
             _ => {}
         }
         if let Some(objection) = ending.objection() {
             self.refuse_calls(objection);
         }
-        if self.progress.stop == Some(Stop::Done) && !self.ask_for_written_calls() {
+        if self.state.stop == Some(Stop::Done) && !self.ask_for_written_calls() {
             self.rejoin_aside();
         }
         self.verify_reply();
@@ -163,29 +162,26 @@ impl Turn {
 
     /// Models often add nothing to a call that did all that was asked.
     fn may_end_in_silence(&self) -> bool {
-        let last = self.progress.calls.last().filter(|_| !self.progress.was_mended);
+        let last = self.state.calls.last().filter(|_| !self.state.was_mended);
         let has_acted = last.is_some_and(|(call, outcome)| {
             let changes = self.view.find_tool(call.name()).is_ok_and(|tool| !tool.read_only);
             outcome.as_ref().is_ok_and(|reply| changes || !reply.files().is_empty())
         });
-        let has_answered = self.progress.aside.is_some() && !self.progress.deeds.is_empty();
-        has_acted
-            || has_answered
-            || (self.progress.is_paused && !self.progress.text.trim().is_empty())
+        let has_answered = self.state.aside.is_some() && !self.state.deeds.is_empty();
+        has_acted || has_answered || (self.state.is_paused && !self.state.text.trim().is_empty())
     }
 
     /// An answer that stood beside the calls is not lost to silence, or to an "Anything else?".
     fn rejoin_aside(&mut self) {
-        let progress = &mut self.progress;
-        let Some((aside, step)) = progress.aside.take() else { return };
-        let (last, deeds) =
-            (progress.text.trim(), progress.deeds.iter().filter(|it| it.step == step));
+        let state = &mut self.state;
+        let Some((aside, step)) = state.aside.take() else { return };
+        let (last, deeds) = (state.text.trim(), state.deeds.iter().filter(|it| it.step == step));
         let was_borne_out =
             deeds.clone().count() > 0 && deeds.clone().all(|it| it.fate == Fate::Done);
         let is_afterthought = last.len() < aside.len()
             || (last.ends_with(['?', '？']) && !last.contains(['.', '!', '。', '\n']));
         if last.is_empty() || (was_borne_out && is_afterthought && !last.contains(&aside)) {
-            progress.text = format!("{aside}\n\n{last}");
+            state.text = format!("{aside}\n\n{last}");
         }
     }
 }

@@ -45,31 +45,31 @@ impl Turn {
     /// # }).unwrap();
     /// ```
     pub fn follow(&mut self, words: &str) -> Option<&str> {
-        if std::mem::take(&mut self.progress.is_draft_withdrawn) {
+        if std::mem::take(&mut self.state.is_draft_withdrawn) {
             return Some("");
         }
-        let (scene, asked) = (self.view.spoken(), &self.progress.asked);
+        let (scene, asked) = (self.view.spoken(), &self.state.asked);
         let asked = &asked[..asked.floor_char_boundary(MAX_ASKED)];
         let is_sound = |sentence: &str| findings(scene, asked, sentence).is_empty();
         let starts_in_thought = self.starts_in_thought.load(Ordering::Relaxed);
-        let drafter = self.progress.drafter.as_mut()?;
+        let drafter = self.state.drafter.as_mut()?;
         let unchanged = drafter.push(words, starts_in_thought, is_sound)?;
         self.readers.iter().for_each(|read| read(drafter.draft(), unchanged));
-        self.progress.has_draft = !drafter.draft().is_empty();
+        self.state.has_draft = !drafter.draft().is_empty();
         Some(drafter.draft())
     }
 
     /// For the response to the request that is being made.
     pub(super) fn start_draft(&mut self) {
-        let progress = &mut self.progress;
+        let state = &mut self.state;
         // A false claim would stand for a while without the note that corrects it.
         let may_show = self.checks.is_empty()
-            && !progress.kept.is_ephemeral()
-            && words::notes(&progress.deeds, self.view.spoken()).is_empty();
-        let goes_on = progress.paused_drafter.take();
-        progress.drafter = may_show.then(|| goes_on.unwrap_or_default());
-        progress.is_draft_withdrawn = !may_show && std::mem::take(&mut progress.has_draft);
-        if progress.is_draft_withdrawn {
+            && !state.kept.is_ephemeral()
+            && words::notes(&state.deeds, self.view.spoken()).is_empty();
+        let goes_on = state.paused_drafter.take();
+        state.drafter = may_show.then(|| goes_on.unwrap_or_default());
+        state.is_draft_withdrawn = !may_show && std::mem::take(&mut state.has_draft);
+        if state.is_draft_withdrawn {
             self.readers.iter().for_each(|read| read("", 0));
         }
     }

@@ -76,7 +76,7 @@ impl Turn {
         if let Some(Handover { route, options, .. }) = self.handover.take() {
             self.options = options;
             self.change_route(|own| *own = Route::clone(&route));
-            self.progress.is_foreign = true;
+            self.state.is_foreign = true;
         }
     }
 
@@ -85,23 +85,23 @@ impl Turn {
         self.provider = provider;
         let (route, search) = (&self.route, self.view.scene().search_tool());
         let translate = |messages: &[Value]| provider.translate(messages, route, &search);
-        let progress = &mut self.progress;
+        let state = &mut self.state;
         // No other model can go on in the middle of this one's answer.
-        while progress.is_paused
-            && progress
+        while state.is_paused
+            && state
                 .messages
                 .pop_if(|it| it["role"] == "assistant" || it["role"] == "model")
                 .is_some()
         {}
-        progress.first_answer = progress.first_answer.min(progress.messages.len());
-        progress.first_own = progress.first_own.min(progress.first_answer);
-        let (before, own) = progress.messages.split_at(progress.first_answer);
-        let (earlier, asked) = before.split_at(progress.first_own);
+        state.first_answer = state.first_answer.min(state.messages.len());
+        state.first_own = state.first_own.min(state.first_answer);
+        let (before, own) = state.messages.split_at(state.first_answer);
+        let (earlier, asked) = before.split_at(state.first_own);
         let [earlier, asked, own] = [earlier, asked, own].map(translate);
-        (progress.first_own, progress.first_answer) = (earlier.len(), earlier.len() + asked.len());
-        progress.messages = [earlier, asked, own].concat();
-        (progress.frame, progress.continuation, progress.is_foreign) = (None, None, false);
-        (progress.is_paused, progress.lacks_thinking) = (false, false);
+        (state.first_own, state.first_answer) = (earlier.len(), earlier.len() + asked.len());
+        state.messages = [earlier, asked, own].concat();
+        (state.frame, state.continuation, state.is_foreign) = (None, None, false);
+        (state.is_paused, state.lacks_thinking) = (false, false);
         for passage in &mut self.background.earlier {
             passage.own = translate(&passage.own);
         }
@@ -113,7 +113,7 @@ impl Turn {
 
     /// This turn's messages in the format that the host started it in.
     pub(super) fn at_home(&self, messages: Vec<Value>) -> Vec<Value> {
-        match self.handover.is_some() || self.progress.is_foreign {
+        match self.handover.is_some() || self.state.is_foreign {
             true => {
                 self.home.translate(&messages, &self.home.route(), &self.view.scene().search_tool())
             }

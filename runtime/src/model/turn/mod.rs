@@ -15,7 +15,6 @@ mod model;
 mod opening;
 mod outcome;
 mod passage;
-mod progress;
 mod recollection;
 #[cfg(feature = "endpoint")]
 mod rehearsal;
@@ -24,6 +23,7 @@ mod review;
 mod saved;
 mod sentences;
 mod shortening;
+mod state;
 mod toolbox;
 
 pub use checks::Draft;
@@ -48,8 +48,8 @@ use crate::value::error::Error;
 use crate::value::reply::{Part, Reply};
 use background::Background;
 use opening::Opening;
-use progress::Progress;
 use serde_json::Value;
+use state::TurnState;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -129,7 +129,7 @@ pub struct Turn {
     /// Taken with the first request.
     opening: Option<Opening>,
     background: Background,
-    progress: Progress,
+    state: TurnState,
 }
 
 type Follower = Box<dyn Fn(Step<'_>) + Send + Sync>;
@@ -181,7 +181,7 @@ impl View {
             checks: Vec::new(),
             opening: Some(Opening::default()),
             background: Background::default(),
-            progress: Progress::default(),
+            state: TurnState::default(),
         }
     }
 }

@@ -36,16 +36,18 @@ pub(super) struct Opening {
     pub(super) history: Vec<Message>,
     /// Those that are answered together with the last of the history.
     pub(super) waiting: Vec<Message>,
+    /// Whether earlier messages have been left out to save room.
+    pub(super) lacks_start: bool,
     pub(super) download: Option<Box<Download>>,
     pub(super) parts: Vec<Part>,
 }
 
 impl Turn {
     /// Adds the messages that are to be answered, after the history. All of them are read.
-    pub(crate) fn answering(self, mut messages: Vec<Message>) -> Self {
+    pub(crate) fn answering(self, mut messages: Vec<Message>, lacks_start: bool) -> Self {
         self.open_with(|opening| {
             opening.history.extend(messages.pop());
-            opening.waiting = messages;
+            (opening.waiting, opening.lacks_start) = (messages, lacks_start);
         })
     }
 
@@ -69,9 +71,9 @@ impl Turn {
         let clock = opening.history.last().and_then(|it| self.clock(it.time?));
         background.facts =
             clock.into_iter().chain(brief.filter(|it| !it.is_empty())).map(Part::text).collect();
-        self.progress.earlier_changes = self.earlier_changes(&opening.history);
-        self.progress.tools = if picks { self.first_tools(&message) } else { Vec::new() };
-        self.progress.asked = asked.join("\n");
+        self.state.earlier_changes = self.earlier_changes(&opening.history);
+        self.state.tools = if picks { self.first_tools(&message) } else { Vec::new() };
+        self.state.asked = asked.join("\n");
         (self.background, self.opening) = (background, None);
         self.write_background();
     }
@@ -92,6 +94,7 @@ impl Turn {
 
         // Going back in time, no file is opened that would not fit.
         let mut room = self.history_budget.as_ref().map_or(0, |budget| budget.tokens);
+        let keys = Vec::from_iter(readable.iter().rev().map(Message::key));
         let (mut ids, usable) = (CallIds::default(), self.usable_tools(&readable).await);
         for message in readable.into_iter().rev() {
             let passage = self.passage(message, &usable, &mut ids, open).await;
@@ -100,9 +103,11 @@ impl Turn {
                 continue;
             };
             if !background.prepend(passage, &mut room, budget) {
+                background.step_forward(keys);
                 break;
             }
         }
+        background.lacks_start |= opening.lacks_start;
         let kept = self.view.history_limit().map_or(usize::MAX, |it| it.saturating_sub(1) / 2);
         let whole = |own| Passage { own, is_whole_turn: true, ..Passage::default() };
         background.earlier.extend(earlier.iter().rev().take(kept).cloned().map(whole));

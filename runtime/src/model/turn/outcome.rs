@@ -119,10 +119,10 @@ impl Turn {
             messages: self.at_home(self.own_messages(&reply)),
             usage: self.usage(),
             findings: self.answer_so_far().1.to_vec(),
-            calls: self.progress.calls.clone(),
-            confirmation: self.progress.waiting.clone(),
-            error: self.progress.error.clone(),
-            check_error: self.progress.check_error.clone(),
+            calls: self.state.calls.clone(),
+            confirmation: self.state.waiting.clone(),
+            error: self.state.error.clone(),
+            check_error: self.state.check_error.clone(),
             stop: self.stop(),
             deeds,
             reply,
@@ -135,8 +135,8 @@ impl Turn {
 
     /// The model's words for the person, what is wrong with them, and the stop that they came to.
     fn answer_so_far(&self) -> (&str, &[Finding], Stop) {
-        let progress = &self.progress;
-        match (self.stop(), &progress.faulted) {
+        let state = &self.state;
+        match (self.stop(), &state.faulted) {
             (Stop::Waiting, _) => ("", &[], Stop::Waiting),
             (
                 Stop::Failed | Stop::OutOfSteps | Stop::CutOff | Stop::Filtered,
@@ -144,22 +144,22 @@ impl Turn {
             ) => (text, findings, Stop::Done),
             // Words that came with calls were on the way to an answer, and have not been checked.
             (stop @ (Stop::Failed | Stop::OutOfSteps), _) => ("", &[], stop),
-            (stop, _) => (&progress.text, &progress.findings, stop),
+            (stop, _) => (&state.text, &state.findings, stop),
         }
     }
 
     pub(super) fn reply(&self, deeds: &[Deed]) -> Reply {
-        let (progress, scene) = (&self.progress, self.view.spoken());
+        let (state, scene) = (&self.state, self.view.spoken());
         let (text, findings, stop) = self.answer_so_far();
-        let reply = match (&progress.waiting, text.trim()) {
+        let reply = match (&state.waiting, text.trim()) {
             // Nothing of the model's stands beside the question, so nothing can explain it away. Its
             // arguments may repeat what was private.
-            (Some(waiting), _) if progress.kept.is_ephemeral() => waiting.reply().ephemeral(),
+            (Some(waiting), _) if state.kept.is_ephemeral() => waiting.reply().ephemeral(),
             (Some(waiting), _) => waiting.reply(),
-            (None, "") => progress.kept.clone(),
+            (None, "") => state.kept.clone(),
             (None, text) => {
-                let (own, parts) = (Reply::new(without_imitations(text)), progress.kept.parts());
-                parts.iter().cloned().fold(own, Reply::with_part).with_gifts_of(&progress.kept)
+                let (own, parts) = (Reply::new(without_imitations(text)), state.kept.parts());
+                parts.iter().cloned().fold(own, Reply::with_part).with_gifts_of(&state.kept)
             }
         };
         let notes = findings.iter().map(Finding::to_string).chain(self.notice(stop));
@@ -172,7 +172,7 @@ impl Turn {
             reply
         };
         reply.with_receipt(
-            receipt(deeds, scene).map(|line| progress.diffs.before(line, self.view.language())),
+            receipt(deeds, scene).map(|line| state.diffs.before(line, self.view.language())),
         )
     }
 
@@ -198,12 +198,11 @@ impl Turn {
     }
 
     fn own_messages(&self, reply: &Reply) -> Vec<Value> {
-        let progress = &self.progress;
-        if progress.messages.len() == progress.first_answer {
+        let state = &self.state;
+        if state.messages.len() == state.first_answer {
             return Vec::new();
         }
-        let mut messages =
-            [&progress.messages[progress.first_own..], &self.closing_results()].concat();
+        let mut messages = [&state.messages[state.first_own..], &self.closing_results()].concat();
         // Some servers refuse a person's message right after a result.
         if messages
             .last()

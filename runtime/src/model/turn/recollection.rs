@@ -20,7 +20,7 @@ pub(crate) struct Recollection {
 impl Turn {
     /// Whether a call that may change something runs next.
     pub(crate) fn is_about_to_act(&self) -> bool {
-        self.progress.open.iter().any(|call| self.may_change(call))
+        self.state.open.iter().any(|call| self.may_change(call))
     }
 
     pub(crate) fn provider(&self) -> Provider {
@@ -28,29 +28,29 @@ impl Turn {
     }
 
     pub(crate) fn stop(&self) -> Stop {
-        self.progress.stop.unwrap_or(Stop::Failed)
+        self.state.stop.unwrap_or(Stop::Failed)
     }
 
     /// Whether the model has answered any request.
     pub(crate) fn was_heard(&self) -> bool {
-        self.progress.steps > 0
+        self.state.steps > 0
     }
 
     /// The first `under_way` of the open calls count as begun, for a process may die as they run.
     pub(crate) fn recollect(&self, under_way: usize) -> Recollection {
-        let (progress, reply) = (&self.progress, self.reply(&self.deeds(under_way)));
-        let made = progress.calls.iter().map(|(call, outcome)| match outcome {
+        let (state, reply) = (&self.state, self.reply(&self.deeds(under_way)));
+        let made = state.calls.iter().map(|(call, outcome)| match outcome {
             Ok(reply) => (call, reply.to_string(), false),
             Err(error) => (call, error.to_string(), true),
         });
-        let (count, result) = match &progress.waiting {
+        let (count, result) = match &state.waiting {
             Some(_) => (1, WAITING),
-            None => (under_way.max(progress.is_calling.into()), INTERRUPTED),
+            None => (under_way.max(state.is_calling.into()), INTERRUPTED),
         };
-        let open = progress.open.iter().take(count).map(|call| (call, result.to_owned(), true));
+        let open = state.open.iter().take(count).map(|call| (call, result.to_owned(), true));
 
         let is_private = reply.is_ephemeral() && self.view.context.is_in_group();
-        let count = progress.calls.len() + count.min(progress.open.len());
+        let count = state.calls.len() + count.min(state.open.len());
         let calls = made.chain(open).filter_map(|(call, result, failed)| {
             let scene = self.view.scene();
             let name = scene.catalog.entries[scene.locate_tool(call.name()).ok()?].name.clone();
@@ -63,6 +63,6 @@ impl Turn {
             };
             Some(PastCall { name, arguments, result, failed }.shortened(count))
         });
-        Recollection { calls: calls.collect(), waiting: progress.waiting.clone(), reply }
+        Recollection { calls: calls.collect(), waiting: state.waiting.clone(), reply }
     }
 }

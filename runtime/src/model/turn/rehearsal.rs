@@ -32,7 +32,7 @@ impl Turn {
         is_lookup: &(dyn Fn(&ToolCall) -> bool + Sync),
     ) -> Result<Move, Error> {
         // It is the first answer that counts.
-        (self.streams, self.progress.was_mended) = (false, true);
+        (self.streams, self.state.was_mended) = (false, true);
         self.drop_hooks();
         while let Some(request) = self.request().await? {
             let response = self.ask(models, request, &mut |_| {}).await;
@@ -40,15 +40,15 @@ impl Turn {
                 Err(cause) if self.fall_back(models, &cause) => self.drop_hooks(),
                 heard => heard?,
             }
-            let open = self.progress.open.iter().filter(|call| !self.is_search(call));
+            let open = self.state.open.iter().filter(|call| !self.is_search(call));
             if !open.clone().all(is_lookup) {
                 return Ok(Move::Calls(open.cloned().collect()));
             }
-            while let Some(call) = self.progress.open.front().cloned() {
+            while let Some(call) = self.state.open.front().cloned() {
                 self.look_up(&call).await;
             }
         }
-        let (text, findings) = (self.progress.text.trim(), self.progress.findings.clone());
+        let (text, findings) = (self.state.text.trim(), self.state.findings.clone());
         match self.stop() {
             Stop::Failed => Ok(Move::WrittenCall),
             Stop::OutOfSteps => Ok(Move::Nothing),
@@ -68,7 +68,7 @@ impl Turn {
 
     /// The tools that it has looked something up with.
     pub(crate) fn lookups(&self) -> impl Iterator<Item = &str> {
-        self.progress.calls.iter().map(|(call, _)| call.name())
+        self.state.calls.iter().map(|(call, _)| call.name())
     }
 
     /// What a reviewer makes of its words.

@@ -1,8 +1,8 @@
 //! A turn as JSON. Every version that was released must go on being read.
 
 use super::Turn;
-use super::progress::Progress;
 use super::requests::Frame;
+use super::state::TurnState;
 use crate::bot::view::View;
 use crate::model::deeds::{Deed, Diffs, Fate};
 use crate::model::provider::{Provider, Stop, ToolCall, Written};
@@ -10,7 +10,7 @@ use crate::text::quoted;
 use crate::value::confirmation::Confirmation;
 use crate::value::context::TurnId;
 use crate::value::error::Error;
-use crate::value::stored::StoredGifts;
+use crate::value::stored::StoredReplyExtras;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -41,7 +41,8 @@ struct Saved {
     text: String,
     is_paused: bool,
     was_mended: bool,
-    gifts: StoredGifts,
+    #[serde(rename = "gifts")]
+    kept: StoredReplyExtras,
     /// The tools that have changed something. A turn that has no `deeds` is read from these.
     changes: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -73,7 +74,7 @@ impl Turn {
     /// A turn that waits or has failed, as versioned JSON for [`restore`](Self::restore). It holds
     /// the conversation and the token, so keep it as private as those.
     pub fn save(&self) -> String {
-        let it = &self.progress;
+        let it = &self.state;
         let call = |call: &ToolCall| {
             (call.id().map(str::to_owned), call.name().into(), call.arguments().into())
         };
@@ -96,7 +97,7 @@ impl Turn {
             text: it.text.clone(),
             is_paused: it.is_paused,
             was_mended: it.was_mended,
-            gifts: StoredGifts::of(&it.kept),
+            kept: StoredReplyExtras::of(&it.kept),
             changes: self.changes(),
             deeds: it.deeds.clone(),
             diffs: it.diffs.clone(),
@@ -157,8 +158,8 @@ impl Turn {
                 0,
             )
         };
-        let kept = it.gifts.restore().ok_or_else(|| damaged(&"a file in it is damaged"))?;
-        let progress = Progress {
+        let kept = it.kept.restore().ok_or_else(|| damaged(&"a file in it is damaged"))?;
+        let state = TurnState {
             kept,
             stop: waiting.as_ref().map(|_| Stop::Waiting),
             open: it
@@ -191,10 +192,10 @@ impl Turn {
             question: it.question,
             declined: it.declined,
             waiting,
-            ..Progress::default()
+            ..TurnState::default()
         };
         self.return_to_first_model();
-        (self.progress, self.provider) = (progress, provider);
+        (self.state, self.provider) = (state, provider);
         self.view = it.agent.into_iter().fold(self.view.clone(), View::with_agent);
         self.view = it.id.map(TurnId).into_iter().fold(self.view.clone(), View::with);
         (self.opening, self.background) = Default::default();

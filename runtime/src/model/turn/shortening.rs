@@ -26,7 +26,7 @@ impl Turn {
     pub(super) fn halve_work(&mut self) -> bool {
         let tokens = self.work_tokens();
         self.work_budget.tokens = self.work_budget.tokens.min(tokens);
-        self.shorten_work(tokens / 2, self.progress.messages.len())
+        self.shorten_work(tokens / 2, self.state.messages.len())
     }
 
     pub(super) fn work_tokens(&mut self) -> usize {
@@ -36,7 +36,7 @@ impl Turn {
     }
 
     fn measure_work(&mut self, measure: &mut dyn FnMut(&str)) {
-        for message in &mut self.progress.messages[self.progress.first_answer..] {
+        for message in &mut self.state.messages[self.state.first_answer..] {
             visit_bulk(message, &mut |text| {
                 measure(text);
                 None
@@ -49,8 +49,8 @@ impl Turn {
         let is_own = |it: &Value| {
             it["role"] == "assistant" || it["role"] == "model" || it["type"] == "function_call"
         };
-        let last = self.progress.messages.iter().rposition(is_own);
-        last.map_or(0, |at| at + 1).max(self.progress.first_answer)
+        let last = self.state.messages.iter().rposition(is_own);
+        last.map_or(0, |at| at + 1).max(self.state.first_answer)
     }
 
     /// From the oldest message up to `end`, until this many tokens are saved. Says whether any were.
@@ -58,7 +58,7 @@ impl Turn {
         let (budget, mut is_shorter) = (&self.work_budget, false);
         // A skill's instructions go last.
         for spares_skills in [true, false] {
-            for message in &mut self.progress.messages[self.progress.first_answer..end] {
+            for message in &mut self.state.messages[self.state.first_answer..end] {
                 visit_bulk(message, &mut |text| {
                     let (start, rest) = text.split_at(text.floor_char_boundary(KEPT_BYTES));
                     let is_spared = spares_skills && text.starts_with("<skill name=");
@@ -75,7 +75,7 @@ impl Turn {
             }
         }
         if is_shorter {
-            self.progress.continuation = None;
+            self.state.continuation = None;
             self.unbind_thinking();
         }
         is_shorter

@@ -32,18 +32,20 @@ impl Turn {
 
     /// All the tools if they fit, and so the same ones each time.
     pub(super) fn definitions(&self) -> Result<Vec<Value>, Problems> {
-        let all = self.view.tools();
+        let (all, provider) = (self.view.tools(), self.provider);
+        let written = |tools: &[Arc<Entry>]| provider.remembered_tools(tools, &self.view.snapshot);
         if all.len() <= self.route.max_tools {
-            return self.provider.tools(&all);
+            return written(&all);
         }
-        let chosen = &self.progress.tools[..self.progress.tools.len().min(self.room())];
+        let chosen = &self.state.tools[..self.state.tools.len().min(self.room())];
         let (mut sent, rest): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|it| chosen.contains(&it.name));
         if self.defers() {
-            return self.provider.deferring(self.search_tool(), &sent, &rest);
+            return provider.deferring(self.search_tool(), written(&sent)?, || written(&rest));
         }
+        // The search is made anew each time, so there is nothing to remember it by.
         sent.splice(..0, self.searches().then(|| self.search_tool()));
-        self.provider.tools(&sent)
+        provider.tools(&sent)
     }
 
     pub(super) fn searches(&self) -> bool {
@@ -80,12 +82,12 @@ impl Turn {
             lines => format!("You can now call these:{lines}"),
         });
         if self.defers() {
-            let new = found.into_iter().filter(|tool| !self.progress.tools.contains(&tool.name));
+            let new = found.into_iter().filter(|tool| !self.state.tools.contains(&tool.name));
             let written = self.provider.loading(call, &Vec::from_iter(new));
             return self.settle_as(Ok(reply), Fate::Done, written);
         }
-        self.progress.tools.retain(|name| found.iter().all(|tool| tool.name != *name));
-        self.progress.tools.splice(..0, found.iter().map(|tool| tool.name.clone()));
+        self.state.tools.retain(|name| found.iter().all(|tool| tool.name != *name));
+        self.state.tools.splice(..0, found.iter().map(|tool| tool.name.clone()));
         self.unbind_thinking();
         self.settle(Ok(reply));
     }

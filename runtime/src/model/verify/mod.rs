@@ -107,6 +107,8 @@ pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding
         .entries(EntryKind::Tool)
         .any(|(tool, status)| tool.is_in_workspace && status.is_available());
     let subject = Subject::of(message, reply, &all, has_project);
+    let real =
+        Vec::from_iter(all.iter().filter(|it| commands.find(it).is_some()).map(|it| it.start));
     let (mut suspects, mut settled) = (Vec::new(), BTreeSet::new());
     for mention in &all {
         let Some((command, fault)) = commands.judge(mention) else {
@@ -116,11 +118,13 @@ pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding
             suspects.extend(denial.map(|(command, fault, _)| (command, mention, Some(fault))));
             continue;
         };
-        let is_real = |at: usize| {
-            let other = all.binary_search_by_key(&at, |it| it.start).map(|it| &all[it]);
-            other.is_ok_and(|other| commands.find(other).is_some())
+        if settled.contains(&command) {
+            continue;
+        }
+        let has_real = |part: Range<usize>| {
+            real.get(real.partition_point(|at| *at < part.start)).is_some_and(|at| *at < part.end)
         };
-        match subject.sense(mention, is_real) {
+        match subject.sense(mention, has_real) {
             Sense::Denied => drop(settled.insert(command)),
             Sense::Foreign if fault.is_none() => {}
             // A reply may repeat the person's words, but not tell them to type those.

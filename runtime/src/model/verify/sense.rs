@@ -4,6 +4,7 @@ use super::mention::{Mention, is_unspaced};
 use super::vocabulary::*;
 use crate::text::keyboard::folded;
 use crate::text::markdown::FENCE;
+use std::ops::Range;
 
 /// How many words may stand between a negation and its command.
 const NEGATION_REACH: usize = 7;
@@ -47,9 +48,13 @@ impl Subject {
         }
     }
 
-    /// `is_real` says whether one of the bot's commands starts at a place in the reply.
-    pub(super) fn sense(&self, mention: &Mention, is_real: impl Fn(usize) -> bool) -> Sense {
-        let is_end = |c: char| "。！？".contains(c);
+    /// `has_real` says whether one of the bot's commands starts in a part of the reply.
+    pub(super) fn sense(
+        &self,
+        mention: &Mention,
+        has_real: impl Fn(Range<usize>) -> bool,
+    ) -> Sense {
+        let is_end = ['。', '！', '？'];
         let before = sentences(mention.before)
             .last()
             .unwrap_or_default()
@@ -71,7 +76,7 @@ impl Subject {
         let is_called_one = COMMAND.is_in(&sentence);
         let is_here = words(&after).next() == Some("here")
             || words(&before).skip(1).any(|word| word == "here");
-        let is_among_real = around.into_iter().any(is_real);
+        let is_among_real = has_real(around);
         let is_own = SELF.is_in(&sentence) || is_here || is_among_real;
         let is_noun = words(&before).last().is_some_and(|word| ARTICLES.has(word));
         let is_place = is_place(mention);
@@ -108,12 +113,11 @@ impl Subject {
         let clause = |text: &'_ str| -> Vec<String> {
             words(text).filter(|it| !is_filler(it)).map(str::to_owned).collect()
         };
-        let is_end = |c: char| is_break(c) || ".!?。".contains(c);
+        let is_end = |c: char| is_break(c) || matches!(c, '.' | '!' | '?' | '。');
         let before = clause(before.rsplit(is_end).next().unwrap_or_default()).join(" ");
         let after = clause(after.split(is_end).next().unwrap_or_default()).join(" ");
-        let is_absent = ABSENCES_BEFORE
-            .iter()
-            .any(|words| format!(" {before}").ends_with(&format!(" {words}")));
+        let mut rests = ABSENCES_BEFORE.iter().filter_map(|words| before.strip_suffix(words));
+        let is_absent = rests.any(|rest| rest.is_empty() || rest.ends_with(' '));
         let ends_there = after.split(' ').all(|word| word.is_empty() || ABSENCE_TAILS.has(word));
         !self.has_project
             && !self.is_another_program
@@ -187,7 +191,7 @@ fn is_denied(before: &str, after: &str) -> bool {
 }
 
 fn is_break(c: char) -> bool {
-    ",;:()—–、|".contains(c)
+    matches!(c, ',' | ';' | ':' | '(' | ')' | '—' | '–' | '、' | '|')
 }
 
 /// The pieces next to a mention, up to a break that does not merely part the members of a list.

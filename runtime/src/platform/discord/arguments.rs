@@ -1,6 +1,6 @@
 //! From an interaction's options, or a menu's target, to a command's arguments.
 
-use super::payload::{Data, File, Given, Resolved};
+use super::payload::{CommandOption, Data, File, Resolved};
 use super::{command_type, option_type};
 use crate::entry::Entry;
 use crate::entry::call::Arguments;
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 impl Data {
     /// The whole name, such as `queue remove`, and the options of its last word.
-    pub(super) fn path(&self) -> (String, &[Given]) {
+    pub(super) fn path(&self) -> (String, &[CommandOption]) {
         let (mut name, mut options) = (self.name.clone(), self.options.as_deref().unwrap_or(&[]));
         while let [only] = options
             && [option_type::SUBCOMMAND, option_type::GROUP].contains(&only.kind)
@@ -43,7 +43,7 @@ struct Filling<'a> {
 }
 
 impl Filling<'_> {
-    fn option(&mut self, given: &Given) -> Result<(), Error> {
+    fn option(&mut self, given: &CommandOption) -> Result<(), Error> {
         let (entry, resolved) = (self.entry, self.resolved);
         let (language, name) = (entry.language(), quoted(&given.name));
         let slot = entry.signature.position(&given.name);

@@ -1,7 +1,7 @@
 //! One use of a command on Discord: who asked, and running it.
 
 use super::command_type;
-use super::payload::{Given, Payload};
+use super::payload::{CommandOption, Payload};
 use crate::bot::view::View;
 use crate::bot::view_dispatch::traced;
 use crate::catalog::typed_form;
@@ -214,7 +214,7 @@ impl Interaction {
     }
 }
 
-fn focused(options: &[Given]) -> Option<&Given> {
+fn focused(options: &[CommandOption]) -> Option<&CommandOption> {
     options.iter().find(|given| given.focused == Some(true))
 }
 

@@ -30,20 +30,20 @@ pub(super) struct Data {
     pub(super) name: String,
     #[serde(rename = "type")]
     pub(super) kind: u8,
-    pub(super) options: Option<Vec<Given>>,
+    pub(super) options: Option<Vec<CommandOption>>,
     pub(super) resolved: Option<Resolved>,
     pub(super) target_id: Option<String>,
 }
 
 /// An argument, or a subcommand with its arguments.
 #[derive(Clone, Deserialize)]
-pub(super) struct Given {
+pub(super) struct CommandOption {
     pub(super) name: String,
     #[serde(rename = "type")]
     pub(super) kind: u8,
     #[serde(default)]
     pub(super) value: Value,
-    pub(super) options: Option<Vec<Given>>,
+    pub(super) options: Option<Vec<CommandOption>>,
     pub(super) focused: Option<bool>,
 }
 

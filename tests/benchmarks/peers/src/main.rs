@@ -1,9 +1,10 @@
 //! Measures selfknow beside poise, rmcp and rig; `docs/benchmarks.md` has the method.
-//! Arguments pick parts: `compile`, `edit`, `cold`, `start`, `calls`, `scale`. With none, all run.
+//! Arguments pick parts: `compile`, `edit`, `cold`, `start`, `calls`, `turns`, `scale`. With none, all run.
 //! Each round of a part visits every framework, so that a slow spell of the machine favours none.
 //! `lint` measures nothing, and runs clippy on the programs that need generated handlers.
 
 mod cargo;
+mod server;
 mod source;
 
 use cargo::{cargo, compile, recompile, root, run, write};
@@ -13,6 +14,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 const HANDLERS: usize = 200;
+/// Those of a turn.
+const TOOLS: usize = 50;
 const STYLES: [Style; 8] = [
     Style::Plain,
     Style::Commands,
@@ -26,12 +29,13 @@ const STYLES: [Style; 8] = [
 const DEBUG: [&str; 2] = ["check --features poise", "build --features poise"];
 
 fn main() {
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("compile", compile_time),
         ("edit", edits),
         ("cold", cold_builds),
         ("start", start_up),
         ("calls", calls),
+        ("turns", turns),
         ("scale", scale),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).collect();
@@ -101,7 +105,8 @@ fn cold_builds() {
 /// size in bytes.
 fn first<const N: usize>(programs: [(Style, usize); N]) -> [[f64; 3]; N] {
     let binaries = programs.map(|(style, handlers)| {
-        compile("build --release", style, handlers);
+        let mut build = cargo("rustc --release -p subjects --bin first -- -Cstrip=symbols");
+        run(build.env("SUBJECT", write("subject.rs", &style.source(handlers))));
         let copy = root().join(format!("target/release/first-{style:?}-{handlers}"));
         std::fs::copy(root().join("target/release/first"), &copy).unwrap();
         copy
@@ -143,6 +148,32 @@ fn calls() {
     print!("{}", run(cargo("run --release -p subjects --bin calls").env("SUBJECT", subject)).0);
 }
 
+/// The handlers of the `turns` program.
+fn agents(handlers: usize) -> PathBuf {
+    let [tools, rig] = [Style::Tools, Style::Rig].map(|style| style.source(handlers));
+    let each = String::from_iter((0..handlers).map(|n| format!(".tool(Search{n})")));
+    let agent = format!(
+        "pub fn agent(builder: rig::agent::AgentBuilder) -> rig::agent::Agent {{ builder{each}.build() }}"
+    );
+    write("turns.rs", &format!("mod tools {{ {tools} }} #[allow(dead_code)] mod rig {{ {rig} {agent} }}"))
+}
+
+fn turns() {
+    run(cargo("build --release -p subjects --bin turns").env("SUBJECT", agents(TOOLS)));
+    let measure = |who: &str, at_once: usize| -> Vec<f64> {
+        let mut program = Command::new(root().join("target/release/turns"));
+        program.args([who, &server::start(at_once), "1000", &at_once.to_string()]);
+        run(&mut program).0.split_whitespace().map(|n| n.parse().unwrap()).collect()
+    };
+    let all = ["Turn", "Chat", "rig"];
+    let rounds = [(); 3].map(|()| all.map(|who| [measure(who, 1)[0], measure(who, 1000)[1]]));
+    for (at, who) in all.into_iter().enumerate() {
+        let best = |what: usize| rounds.iter().map(|it| it[at][what]).fold(f64::MAX, f64::min);
+        let (time, memory) = (best(0) / 1e3, best(1) / 1024.0);
+        println!("{who}: {time:.2} ms of CPU a turn; {memory:.0} MiB for 1,000 at once");
+    }
+}
+
 fn scale() {
     let sizes = [HANDLERS, HANDLERS * 10];
     let report = |what: &str, [small, large]: [f64; 2]| {
@@ -161,7 +192,7 @@ fn scale() {
 
 fn lint() {
     let first = write("subject.rs", &Style::Tools.source(2));
-    for (program, subject) in [("first", first), ("calls", contenders(2))] {
+    for (program, subject) in [("first", first), ("calls", contenders(2)), ("turns", agents(2))] {
         let arguments = format!("clippy -p subjects --bin {program} -- -D warnings");
         // Nothing is measured, so it may share the caller's builds.
         let shared = std::env::var_os("CARGO_TARGET_DIR").map(|it| ("CARGO_TARGET_DIR", it));

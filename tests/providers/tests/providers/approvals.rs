@@ -62,10 +62,10 @@ async fn a_turn_pauses_and_goes_on_in_place_from_json_or_from_the_store() {
         assert!(next.decide(asked.reply().buttons()[0].command().unwrap()).await.unwrap());
         let (outcome, requests) = play(provider, &mut next, &[says("All new.")]).await;
         let (outcome, sent) = (outcome.unwrap(), requests[0].to_string());
-        let (reply, gifts) = (outcome.reply(), backup());
+        let (reply, made) = (outcome.reply(), backup());
         assert_eq!(
             (reply.files(), reply.embeds(), reply.buttons()),
-            (gifts.files(), gifts.embeds(), gifts.buttons())
+            (made.files(), made.embeds(), made.buttons())
         );
         assert_eq!(
             (&*reply.text(), reply.receipt()),

@@ -3,9 +3,9 @@
 use super::poise::{BoxFuture, Command, Context};
 use super::{asker, localisations, quiet, read, whole_name};
 use crate::adapters::poise::asker::logged;
+use crate::adapters::poise::definition::below;
 use crate::adapters::poise::guard::{self, Link, TEXT, is_off};
 use crate::adapters::poise::linked::Maker;
-use crate::adapters::poise::sketch::below;
 use crate::bot::snapshot::Snapshot;
 use crate::{Bot, Invocation};
 use serenity::all::CommandType;

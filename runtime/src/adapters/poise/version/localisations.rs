@@ -1,7 +1,7 @@
 //! Reads a command's own localisations, and gives it those of the bot's translations.
 
 use super::poise::Command;
-use crate::adapters::poise::sketch::{Localised, below};
+use crate::adapters::poise::definition::{Localised, below};
 use crate::bot::snapshot::Snapshot;
 use crate::catalog::discord::LOCALES;
 use crate::entry::param::plain;

@@ -11,7 +11,7 @@ mod reset;
 
 use super::poise;
 use crate::adapters::poise::asker::{self, Asker, Member};
-use crate::adapters::poise::sketch::{self, Sketch};
+use crate::adapters::poise::definition::{self, Definition};
 use crate::adapters::poise::{PoiseCommand, PoiseContext, PoiseReply, said};
 use crate::{Bot, Entry};
 use poise::{ApplicationContext, Command, Context, CreateReply, PrefixContext};
@@ -20,8 +20,8 @@ use serenity::all::{CreateAllowedMentions, EditMessage};
 #[diagnostic::do_not_recommend]
 impl<U: Send + Sync + 'static, E: 'static> PoiseCommand for Command<U, E> {}
 
-impl<U: Send + Sync + 'static, E: 'static> sketch::Command for Command<U, E> {
-    fn sketch(&self) -> Sketch {
+impl<U: Send + Sync + 'static, E: 'static> definition::Command for Command<U, E> {
+    fn definition(&self) -> Definition {
         read::top_level(self)
     }
 
@@ -94,7 +94,7 @@ fn described<U, E>(entry: &Entry) -> Command<U, E> {
 /// That of the command which is being run, with its parents'.
 fn whole_name<U, E>(ctx: Context<'_, U, E>) -> String {
     let path = ctx.parent_commands().iter().copied().chain([ctx.command()]);
-    path.fold(String::new(), |parent, command| sketch::below(&parent, &command.name))
+    path.fold(String::new(), |parent, command| definition::below(&parent, &command.name))
 }
 
 /// A reply that pings nobody and, where Discord allows, only the asker sees.

@@ -1,16 +1,19 @@
-//! Reads a command into a sketch.
+//! Reads a command into a definition.
 
 use super::poise::{Command, CommandParameter, ContextMenuCommandAction};
+use crate::adapters::poise::definition::{Definition, Gates, Identity, typed};
 use crate::adapters::poise::linked::Maker;
-use crate::adapters::poise::sketch::{Gates, Identity, Sketch, typed};
 use crate::text::one_line;
 use crate::{Invocation, Param, ParamKind, Permissions};
 use std::sync::PoisonError;
 
-pub(super) fn top_level<U, E>(command: &Command<U, E>) -> Sketch {
+pub(super) fn top_level<U, E>(command: &Command<U, E>) -> Definition {
     let body =
         command.create_as_slash_command().or_else(|| command.create_as_context_menu_command());
-    Sketch { registration: serde_json::to_value(body).unwrap_or_default(), ..sketch(command) }
+    Definition {
+        registration: serde_json::to_value(body).unwrap_or_default(),
+        ..definition(command)
+    }
 }
 
 pub(super) fn menu<U, E>(command: &Command<U, E>) -> Option<Invocation> {
@@ -22,7 +25,7 @@ pub(super) fn menu<U, E>(command: &Command<U, E>) -> Option<Invocation> {
     }
 }
 
-fn sketch<U, E>(command: &Command<U, E>) -> Sketch {
+fn definition<U, E>(command: &Command<U, E>) -> Definition {
     let text = |text: Option<&str>| text.unwrap_or_default().to_owned();
     let cooldowns = command.cooldown_config.read().unwrap_or_else(PoisonError::into_inner);
     let cooldowns = [
@@ -37,7 +40,7 @@ fn sketch<U, E>(command: &Command<U, E>) -> Sketch {
     if let (Some(Invocation::UserMenu(_)), [target]) = (&menu, &mut params[..]) {
         target.kind = ParamKind::User;
     }
-    Sketch {
+    Definition {
         identity: identity(command),
         name: command.name.to_string(),
         aliases: command.aliases.iter().map(ToString::to_string).collect(),
@@ -65,7 +68,7 @@ fn sketch<U, E>(command: &Command<U, E>) -> Sketch {
             .filter_map(|(length, whom)| Some((length?, whom)))
             .collect(),
         registration: serde_json::Value::Null,
-        subcommands: command.subcommands.iter().map(sketch).collect(),
+        subcommands: command.subcommands.iter().map(definition).collect(),
     }
 }
 

@@ -15,7 +15,7 @@ const MAX_NAMED: usize = 20;
 const MAX_LINKED: usize = 32;
 
 /// A row and a column, counted from zero.
-pub(super) type Place = (u32, u32);
+pub(super) type Coordinates = (u32, u32);
 
 /// Hidden rows or columns: the last of each stretch, by its first.
 #[derive(Default)]
@@ -47,10 +47,10 @@ pub(super) struct Grid {
     pub(super) hidden_rows: Hidden,
     pub(super) hidden_columns: Hidden,
     /// The last cell of each merged range, by its first.
-    merges: HashMap<Place, Place>,
+    merges: HashMap<Coordinates, Coordinates>,
     /// The first and the last cell of the latest text that is centred across cells.
-    centred: Option<(Place, Place)>,
-    links: HashMap<Place, Rc<str>>,
+    centred: Option<(Coordinates, Coordinates)>,
+    links: HashMap<Coordinates, Rc<str>>,
     /// Comments and drawings, which follow the table.
     asides: Vec<String>,
     aside_room: usize,
@@ -58,7 +58,7 @@ pub(super) struct Grid {
 
 impl Grid {
     /// Takes a cell. Answers whether later cells are still wanted.
-    pub(super) fn put(&mut self, (row, column): Place, text: &str) -> bool {
+    pub(super) fn put(&mut self, (row, column): Coordinates, text: &str) -> bool {
         let Some(room) = self.room else { return false };
         if self.is_past(row) {
             return false;
@@ -86,15 +86,15 @@ impl Grid {
     }
 
     /// Comes after the first cell is put.
-    pub(super) fn merge(&mut self, first: Place, last: Place) {
+    pub(super) fn merge(&mut self, first: Coordinates, last: Coordinates) {
         if self.is_filled(first) {
             self.merges.insert(first, last);
         }
     }
 
     /// Comes after the cell is put, for each cell of that style from left to right.
-    pub(super) fn centre_across(&mut self, place: Place) {
-        let is_next = |(_, last): &(Place, Place)| {
+    pub(super) fn centre_across(&mut self, place: Coordinates) {
+        let is_next = |(_, last): &(Coordinates, Coordinates)| {
             last.0 == place.0 && last.1.checked_add(1) == Some(place.1)
         };
         match self.centred.filter(is_next).filter(|_| !self.is_filled(place)) {
@@ -106,12 +106,12 @@ impl Grid {
         }
     }
 
-    fn is_filled(&self, (row, column): Place) -> bool {
+    fn is_filled(&self, (row, column): Coordinates) -> bool {
         self.rows.get(&row).is_some_and(|it| it.contains_key(&column))
     }
 
     /// Comes after the cells are put.
-    pub(super) fn link(&mut self, first: Place, last: Place, address: &str) {
+    pub(super) fn link(&mut self, first: Coordinates, last: Coordinates, address: &str) {
         let address: Rc<str> = marks::address(address).into();
         for (row, cells) in self.rows.range(first.0..=last.0.max(first.0)).take(MAX_LINKED) {
             let columns = cells.range(first.1..=last.1.max(first.1)).take(MAX_LINKED);
@@ -119,12 +119,12 @@ impl Grid {
         }
     }
 
-    pub(super) fn comment(&mut self, place: Place, author: Option<&str>, text: &str) {
+    pub(super) fn comment(&mut self, place: Coordinates, author: Option<&str>, text: &str) {
         self.aside(marks::aside(&format!("comment on {}", name(place)), author, text));
     }
 
     /// What lies over the cells: a text box's text, or the mark of something else.
-    pub(super) fn drawing(&mut self, place: Option<Place>, text: &str) {
+    pub(super) fn drawing(&mut self, place: Option<Coordinates>, text: &str) {
         let label = place.map_or("drawn".into(), |it| format!("drawn at {}", name(it)));
         self.aside(marks::aside(&label, None, text));
     }
@@ -142,7 +142,7 @@ impl Grid {
         let heads = columns.iter().map(|it| self.hidden_columns.mark(*it, letters(*it)));
         excerpt.line(&row([String::new()].into_iter().chain(heads)));
         // The merged ranges that reach this row: the first row and the last cell, by the first column.
-        let mut open = BTreeMap::<u32, (u32, Place)>::new();
+        let mut open = BTreeMap::<u32, (u32, Coordinates)>::new();
         for (&index, cells) in &self.rows {
             if excerpt.is_cut() {
                 return;
@@ -175,7 +175,7 @@ impl Grid {
     }
 }
 
-fn name((row, column): Place) -> String {
+fn name((row, column): Coordinates) -> String {
     format!("{}{}", letters(column), u64::from(row) + 1)
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::excerpt::Excerpt;
 use super::fault::{encrypted, send_as};
-use super::grid::{Grid, Place, Sheets};
+use super::grid::{Coordinates, Grid, Sheets};
 use super::look::{Look, Runs};
 use super::margins;
 use super::marks::{self, hidden, left_out, link, linked_by};
@@ -122,7 +122,7 @@ impl Looks {
     }
 
     /// The comments and drawings among an element's children.
-    fn add_overlay(&self, element: &Element, place: Option<Place>, grid: &mut Grid) {
+    fn add_overlay(&self, element: &Element, place: Option<Coordinates>, grid: &mut Grid) {
         let address = address(element).unwrap_or_default();
         for it in &element.children {
             let mut draw = |text: &str| grid.drawing(place, &link(text, &address));

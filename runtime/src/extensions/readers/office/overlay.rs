@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use memchr::memmem::find_iter;
 
 use super::figure;
-use super::grid::{Grid, Place};
+use super::grid::{Coordinates, Grid};
 use super::inline::Inline;
 use super::look::Look;
 use super::margins;
@@ -132,13 +132,13 @@ impl Overlay<'_> {
     }
 }
 
-fn anchor(element: &Element) -> Option<Place> {
+fn anchor(element: &Element) -> Option<Coordinates> {
     let number = |name| element.find("from")?.at(&[name])?.own_text().trim().parse().ok();
     number("row").zip(number("col"))
 }
 
 /// Reads `B3`.
-pub(super) fn place(name: &str) -> Option<Place> {
+pub(super) fn place(name: &str) -> Option<Coordinates> {
     let (letters, digits) = name.split_at(name.find(|it: char| it.is_ascii_digit())?);
     let mut values = letters.chars().filter_map(|it| it.to_digit(36));
     let column = values.try_fold(0_u32, |sum, it| sum.checked_mul(26)?.checked_add(it - 9))?;
@@ -146,7 +146,7 @@ pub(super) fn place(name: &str) -> Option<Place> {
 }
 
 /// Reads `B3:C4`, or one cell.
-fn range(name: &str) -> Option<(Place, Place)> {
+fn range(name: &str) -> Option<(Coordinates, Coordinates)> {
     let (first, last) = name.split_once(':').unwrap_or((name, name));
     place(first).zip(place(last))
 }

@@ -8,7 +8,7 @@ use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions}
 use super::biff::{Book, FORMULA, SHARED_STRING, SHORT_NUMBERS, double_word, word};
 use super::excerpt::Excerpt;
 use super::fault::{damaged, too_large};
-use super::grid::{Grid, Place, Sheets};
+use super::grid::{Coordinates, Grid, Sheets};
 use super::look::{Look, Runs};
 use super::marks::left_out;
 use super::value::{CellStyle, Format};
@@ -61,7 +61,7 @@ pub(super) fn read(bytes: &[u8], survey: &Book, excerpt: &mut Excerpt) -> Result
     Ok(())
 }
 
-fn cells(book: &Book, sheet: usize) -> HashMap<Place, Cell> {
+fn cells(book: &Book, sheet: usize) -> HashMap<Coordinates, Cell> {
     let mut cells = HashMap::new();
     for (kind, data) in book.sheet(sheet) {
         let (row, column) = (word(data, 0) as u32, word(data, 2) as u32);

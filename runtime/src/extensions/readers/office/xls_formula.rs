@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::biff::{Book, FORMULA, text, word};
-use super::grid::Place;
+use super::grid::Coordinates;
 use super::marks::{UNKNOWN_ADDRESS, link, linked_to};
 
 /// In a formula, a text, and a call with any number of arguments.
@@ -12,7 +12,7 @@ const CALLS: [u8; 3] = [0x22, 0x42, 0x62];
 const HYPERLINK: usize = 359;
 
 /// The formulas that call `HYPERLINK`.
-pub(super) fn links(book: &Book, sheet: usize) -> HashMap<Place, &[u8]> {
+pub(super) fn links(book: &Book, sheet: usize) -> HashMap<Coordinates, &[u8]> {
     let formulas = book.sheet(sheet).filter(|(kind, _)| *kind == FORMULA);
     let links = formulas.filter_map(|(_, data)| {
         let formula = data.get(22..22 + word(data, 20))?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use memchr::memmem::find;
 
 use super::biff::{Book, CONTINUE, MERGED_CELLS, double_word, text, wide_text, word};
-use super::grid::{Grid, Place};
+use super::grid::{Coordinates, Grid};
 use super::margins;
 use super::marks::{around, left_out};
 
@@ -90,7 +90,7 @@ fn name_of(object: usize) -> Option<&'static str> {
     }
 }
 
-fn range(data: &[u8]) -> (Place, Place) {
+fn range(data: &[u8]) -> (Coordinates, Coordinates) {
     let at = |offset| word(data, offset) as u32;
     ((at(0), at(4)), (at(2), at(6)))
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use memchr::memmem::rfind;
 
 use super::excerpt::Excerpt;
-use super::grid::{Grid, Place, Sheets};
+use super::grid::{Coordinates, Grid, Sheets};
 use super::look::Look;
 use super::marks::{left_out, linked_by};
 use super::moment::iso_date;
@@ -115,7 +115,7 @@ impl Book<'_> {
     }
 
     fn put_rows(&self, mut stream: Stream, grid: &mut Grid) -> Result<(), Unreadable> {
-        let (mut next, plain): (Place, _) = ((0, 0), CellStyle::default());
+        let (mut next, plain): (Coordinates, _) = ((0, 0), CellStyle::default());
         while let Some(step) = stream.next(&["c"])? {
             let it = match step {
                 Step::Element(it) => it,

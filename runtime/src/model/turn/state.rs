@@ -12,7 +12,7 @@ use serde_json::Value;
 use std::collections::VecDeque;
 
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct TurnState {
     /// The messages of earlier turns, and then those of this one.
     pub(super) messages: Vec<Value>,
     pub(super) first_own: usize,

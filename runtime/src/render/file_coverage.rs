@@ -24,7 +24,7 @@ enum Reach {
 /// A file's name and type.
 type Sample = (String, Option<String>);
 
-pub(super) struct Sight<'a> {
+pub(super) struct FileCoverage<'a> {
     scene: &'a Scene,
     reach: [Reach; SORTS.len()],
 }
@@ -33,16 +33,16 @@ pub(super) struct Sight<'a> {
 #[cfg(feature = "endpoint")]
 pub(crate) fn unopened_sorts(scene: &Scene) -> impl Iterator<Item = &'static str> {
     let words = ["Pictures", "Videos", "Sound files and voice messages", "PDF files", "Text files"];
-    let sorts = words.into_iter().zip(Sight::new(scene).reach);
+    let sorts = words.into_iter().zip(FileCoverage::new(scene).reach);
     let is_known = scene.settings.knows_attachments;
     sorts.filter(move |(_, reach)| is_known && *reach == Reach::Nothing).map(|(words, _)| words)
 }
 
-impl<'a> Sight<'a> {
+impl<'a> FileCoverage<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
-        let mut sight = Self { scene, reach: [Reach::Nothing; SORTS.len()] };
-        sight.reach = SORTS.map(|family| sight.reach_of(family));
-        sight
+        let mut coverage = Self { scene, reach: [Reach::Nothing; SORTS.len()] };
+        coverage.reach = SORTS.map(|family| coverage.reach_of(family));
+        coverage
     }
 
     /// The kinds that open files here, hidden or not.

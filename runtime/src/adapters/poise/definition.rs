@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// What each version of poise must supply.
 pub trait Command: Any + Send {
-    fn sketch(&self) -> Sketch;
+    fn definition(&self) -> Definition;
 
     /// The ready help command, as this entry describes it.
     fn help(entry: &Entry) -> Self
@@ -28,7 +28,7 @@ pub trait Command: Any + Send {
         Self: Sized;
 }
 
-pub struct Sketch {
+pub struct Definition {
     pub(super) identity: Identity,
     pub(super) name: String,
     pub(super) aliases: Vec<String>,
@@ -94,7 +94,7 @@ impl Gates {
     }
 }
 
-impl Sketch {
+impl Definition {
     /// The command and all below it.
     pub(super) fn family(&self) -> Vec<&Self> {
         [self].into_iter().chain(self.subcommands.iter().flat_map(Self::family)).collect()
