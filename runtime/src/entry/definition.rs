@@ -102,6 +102,8 @@ pub struct Entry {
     pub(crate) origin: Origin,
     /// An attachment kind of ours: a kind of the host's that suits a file as well takes it.
     pub(crate) gives_way: bool,
+    /// A kind's summary without its fine print, for the About block, which every request pays for.
+    pub(crate) gist: Option<&'static str>,
     /// What an attachment kind's handler gives the model.
     pub(crate) gives: Output,
     /// One of the built-in ways into the guide.
@@ -186,6 +188,7 @@ impl Entry {
             twin: None,
             origin: Origin::Own,
             gives_way: false,
+            gist: None,
             gives: Output::Unknown,
             is_guide: false,
             is_reset: false,

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::outline::{self, Depth, Remark, section};
-use super::senses::{self, Voice};
+use super::senses;
 use crate::access::switch::Switch;
 use crate::access::{Scene, Status, reasons};
 use crate::entry::{Entry, EntryKind};
@@ -53,7 +53,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     let summary = |group: &str| scene.catalog.groups.get(group).map_or("", |group| group.summary());
 
     let mut text = vec!["# About yourself".to_owned()];
-    text.extend(senses::lines(scene, Voice::ToModel));
+    text.extend(senses::short_lines(scene));
     // A command that is also a tool stands once, beside the tool, for as long as tools are named.
     let (tools, mut commands) = (available(EntryKind::Tool), available(EntryKind::Command));
     let tool_of = |command: &Entry| {
@@ -69,7 +69,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     let shared: HashMap<_, _> = shared.map(|command| (&command.name, command.label())).collect();
     let heading = match shared.is_empty() {
         true => "Your abilities, with your tools for them:",
-        false => "Your abilities, with your tools for them (and the command that does the same):",
+        false => "Your abilities, as tool (/command):",
     };
     let label = |tool: &Entry| match tool.twin.as_ref().and_then(|command| shared.get(command)) {
         Some(command) => format!("{} ({command})", tool.name),
@@ -83,7 +83,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     );
     let heading = match commands.iter().any(|command| tool_of(command).is_some()) {
         true => "Commands that people type (some are also your tools):",
-        false => "Commands that people type to have you do more (you cannot run them):",
+        false => "Commands that only people can run:",
     };
     section(&mut text, heading, outline::lines(&commands, command_depth, summary, Entry::label));
     remarks(&mut text, &known, command_depth);
@@ -169,7 +169,7 @@ fn remarks(text: &mut Vec<String>, known: &[Known], depth: Depth) {
         section(text, heading, outline::by_reason(&remarks.collect::<Vec<_>>(), depth));
     };
     if !matches!(depth, Depth::Counts(_)) {
-        list("These have a condition that is checked on each use:", &|entry, status| {
+        list("Conditions:", &|entry, status| {
             reasons(
                 entry.restrictions.iter().filter(|it| it.is_condition() && status.is_available()),
             )
@@ -178,8 +178,6 @@ fn remarks(text: &mut Vec<String>, known: &[Known], depth: Depth) {
     let withheld = |status: &Status, off| {
         status.unavailable().filter(|_| status.is_off() == off).map(str::to_owned)
     };
-    list("You also have these, but not for this person or place:", &|_, status| {
-        withheld(status, false)
-    });
+    list("Not for this person or place:", &|_, status| withheld(status, false));
     list("You have these, but they are switched off for now:", &|_, status| withheld(status, true));
 }

@@ -31,7 +31,19 @@ pub(super) fn limitations_heading(scene: &Scene) -> String {
 }
 
 pub(super) fn lines(scene: &Scene, who: Voice) -> Vec<String> {
-    let mut lines = without_limitations(scene, who);
+    with_limitations(scene, without_limitations(scene, who, |kind| &kind.summary))
+}
+
+/// The briefing has the rest on a kind, when someone asks about it.
+pub(super) fn short_lines(scene: &Scene) -> Vec<String> {
+    let words: Wording = |kind| kind.gist.unwrap_or(&kind.summary);
+    with_limitations(scene, without_limitations(scene, Voice::ToModel, words))
+}
+
+/// Picks what is said of a kind.
+type Wording = fn(&Entry) -> &str;
+
+fn with_limitations(scene: &Scene, mut lines: Vec<String>) -> Vec<String> {
     if !scene.catalog.limitations.is_empty() {
         lines.push(limitations_heading(scene));
         lines.extend(
@@ -41,12 +53,13 @@ pub(super) fn lines(scene: &Scene, who: Voice) -> Vec<String> {
     lines
 }
 
-fn without_limitations(scene: &Scene, who: Voice) -> Vec<String> {
+fn without_limitations(scene: &Scene, who: Voice, words: Wording) -> Vec<String> {
     let coverage = FileCoverage::new(scene);
     let mut lines: Vec<String> = history(scene, &coverage, who).into_iter().collect();
     let listed = coverage.kinds().filter(|kind| !kind.hidden);
-    let listed: Vec<String> =
-        listed.map(|kind| format!("- {}", describe(scene, &coverage, kind))).collect();
+    let listed: Vec<String> = listed
+        .map(|kind| format!("- {}", describe_as(scene, &coverage, kind, words(kind))))
+        .collect();
     if !listed.is_empty() {
         let limit = byte_size(scene.settings.max_download_bytes);
         lines.push(voiced!(
@@ -90,7 +103,11 @@ pub(super) fn withheld<'a>(
 }
 
 pub(super) fn describe(scene: &Scene, coverage: &FileCoverage, kind: &Entry) -> String {
-    let summary = scene.settings.with_limits(kind, &kind.summary);
+    describe_as(scene, coverage, kind, &kind.summary)
+}
+
+fn describe_as(scene: &Scene, coverage: &FileCoverage, kind: &Entry, words: &str) -> String {
+    let summary = scene.settings.with_limits(kind, words);
     let mut remarks = coverage.formats(kind, &summary);
     remarks.extend(reasons(kind.restrictions.iter().filter(|it| it.is_condition())));
     match remarks.is_empty() {

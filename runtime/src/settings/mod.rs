@@ -9,7 +9,6 @@ use crate::text::order::object;
 use crate::value::problem::{Code, Location, Problem};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
-use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -157,9 +156,11 @@ impl<'de> Deserialize<'de> for Settings {
                     let section = key.split_once('.').map(|(section, _)| section.to_lowercase());
                     section.is_some_and(|section| SECTIONS.contains(&&*section))
                 };
-                let (dotted, plain): (BTreeMap<_, _>, _) =
+                let (mut dotted, mut plain): (Map<_, _>, Map<_, _>) =
                     values.into_iter().partition(|(key, _)| is_ours(key));
-                let settings = Self::of(plain.into_iter().collect());
+                dotted.sort_keys();
+                plain.sort_keys();
+                let settings = Self::of(plain);
                 Ok(dotted.into_iter().fold(settings, |all, (key, value)| all.with(&key, value)))
             }
             Value::Null => Ok(Self::blank()),

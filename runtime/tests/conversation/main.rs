@@ -7,3 +7,4 @@ mod joining;
 mod memory;
 mod mishaps;
 mod queue;
+mod steps;

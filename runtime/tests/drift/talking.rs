@@ -9,6 +9,7 @@ use selfknow::{
     Restriction, Room, Script, Settings, Traits,
 };
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 #[derive(Clone, Copy)]
@@ -107,9 +108,11 @@ fn the_model_reads_the_messages_their_parts_and_the_tokens_that_are_stated() {
         let request = script.requests().remove(0);
         let (about, chat) = request.split_once("\nuser: ").unwrap();
         let (limit, tokens) =
-            (number_after(about, "You read the last "), number_after(about, "Past "));
-        let read = limit.zip(tokens).map_or(1, |(limit, tokens)| limit.min(tokens / 100 + 1));
-        assert_eq!(chat.matches("> line").count(), read, "seed {seed}: {request}");
+            (stated_range(about).map(|it| *it.end()), number_after(about, "Past "));
+        let room = limit.zip(tokens).map_or(1, |(limit, tokens)| limit.min(tokens / 100 + 1));
+        let (read, is_cut) = (chat.matches("> line").count(), limit.is_some_and(|it| room < it));
+        let fewest = if is_cut { room / 2 } else { room };
+        assert!((fewest..=room).contains(&read), "seed {seed}: {request}");
         assert_eq!(about.contains("are remembered for up to"), limit.is_some(), "seed {seed}");
         if let Some((_, parts)) = about.split_once(" of the chat: ") {
             let parts = parts.split('.').next().unwrap();
@@ -120,9 +123,39 @@ fn the_model_reads_the_messages_their_parts_and_the_tokens_that_are_stated() {
                 seen.insert((part, parts.contains(part)));
             }
         }
-        seen.insert(("cut by tokens", limit.is_some_and(|limit| read < limit)));
+        seen.insert(("cut by tokens", is_cut));
     }
     assert_eq!(seen.len(), 8);
+}
+
+fn stated_range(about: &str) -> Option<RangeInclusive<usize>> {
+    let fewest = number_after(about, "You read the last ")?;
+    Some(fewest..=number_after(about, &format!("You read the last {fewest} to ")).unwrap_or(fewest))
+}
+
+#[test]
+fn a_long_conversation_is_read_to_both_ends_of_the_stated_range_and_never_past_them() {
+    for limit in 2..30 {
+        let script = (0..60).fold(Script::new(), |script, _| script.says("line"));
+        let bot = Bot::builder().settings(Settings::new().with("short_term_limit", limit));
+        let (view, chat) =
+            (bot.build().unwrap().view(&Caller::in_dm("ada")), Chat::new(script.clone()));
+        let rng = &mut Rng::with_seed(limit);
+        for _ in 0..60 {
+            let overheard = rng.bool().then_some(Incoming::overheard as fn(_) -> _);
+            for sort in overheard.into_iter().chain([Incoming::addressed as fn(_) -> _]) {
+                let incoming = sort(Message::new("Ada", "line"));
+                block_on(chat.handle(&view, Drawn(Traits::new()), incoming)).unwrap();
+            }
+        }
+        let requests = script.requests();
+        let count = |request: &String| {
+            request.matches("> line").count() + request.matches("assistant: line").count()
+        };
+        let read = requests[15..].iter().map(count);
+        let (fewest, most) = (read.clone().min().unwrap(), read.max().unwrap());
+        assert_eq!(stated_range(&requests[0]), Some(fewest..=most), "limit {limit}");
+    }
 }
 
 #[test]

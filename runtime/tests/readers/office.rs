@@ -116,7 +116,7 @@ fn a_formula_that_was_never_worked_out_is_shown() {
 fn max_rows_changes_the_words_and_the_rows() {
     for name in BUDGETS {
         let two = view_with("office.max_rows", 2);
-        assert!(two.about().contains("2 rows a sheet"));
+        assert!(two.guide("").contains("2 rows a sheet"));
         let text = printed(&open(&two, file(name)));
         assert!(
             text.contains(

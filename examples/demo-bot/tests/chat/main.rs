@@ -209,3 +209,21 @@ fn the_backup_answers_after_a_stream_that_breaks_and_repeats_no_tool() {
             && session.contents(2) == session.contents(1)
     );
 }
+
+/// Add `-- --nocapture` for the figure.
+#[test]
+fn four_fifths_of_the_input_repeat_the_start_of_the_request_before() {
+    let words = |n| format!("Line {n}. {}", "A few plain words. ".repeat(20))[..300].to_owned();
+    let input = String::from_iter((0..60).map(|n| words(2 * n) + "\n"));
+    let session = chat(&[], &input, (0..60).map(|n| says(&words(2 * n + 1))).collect());
+    // Providers put the tools first.
+    let text = |request: &serde_json::Value| format!("{}{}", request["tools"], request["messages"]);
+    let texts = Vec::from_iter(session.requests.iter().map(text));
+    let shared = |pair: &[String]| {
+        pair[0].bytes().zip(pair[1].bytes()).take_while(|(before, after)| before == after).count()
+    };
+    let repeated: usize = texts.windows(2).map(shared).sum();
+    let percent = repeated * 100 / texts.concat().len();
+    println!("{percent}% of {} bytes", texts.concat().len());
+    assert!(texts.len() == 60 && percent >= 80, "{percent}%");
+}

@@ -47,7 +47,15 @@ impl Extension for Readers {
                 "video" => |_| 320 << 20,
                 _ => |_| 0,
             };
-            let kind = Entry { memory: Some(memory), shows_errors: true, ..kind };
+            let gist = match &*kind.name {
+                "image" => Some("PNG, JPEG, GIF, WebP, BMP and TIFF images (scaled down)"),
+                "office" => Some("DOCX, PPTX, XLSX, XLS and ODS files (text, no pictures)"),
+                "pdf" => Some("PDF files (the first {max_pages} pages)"),
+                "text" => Some("Text and code files (the first {max_chars} characters)"),
+                "video" => Some("Videos (up to {max_frames} stills; no sound)"),
+                _ => None,
+            };
+            let kind = Entry { memory: Some(memory), gist, shows_errors: true, ..kind };
             // As a label, `image` or `text` could be one of the host's own groups.
             Arc::new(Entry { gives_way: true, gives, ..kind }.with_group("attachments"))
         };

@@ -32,7 +32,7 @@ impl Provider {
     /// want one outcome for every call in it.
     pub(super) fn results(self, calls: &[(ToolCall, Result<Reply, Error>)]) -> Vec<Value> {
         let route = self.route();
-        self.bundle(calls.iter().map(|(call, outcome)| self.write(call, outcome, &route)))
+        self.bundle(calls.iter().map(|(call, outcome)| self.write(call, outcome, &route)).collect())
     }
 
     pub(crate) fn write(
@@ -58,7 +58,7 @@ impl Provider {
         Written { result, media: self.blocks(&media) }
     }
 
-    pub(crate) fn bundle(self, written: impl IntoIterator<Item = Written>) -> Vec<Value> {
+    pub(crate) fn bundle(self, written: Vec<Written>) -> Vec<Value> {
         let (results, media): (Vec<_>, Vec<_>) =
             written.into_iter().map(|it| (it.result, it.media)).unzip();
         let media = media.concat();

@@ -75,7 +75,7 @@ impl Turn {
                 if was_begun { INTERRUPTED } else { "The turn ended before this call was run." };
             self.write(call, &Err(Error::failed(error)))
         });
-        self.provider.bundle(self.state.written.iter().cloned().chain(unrun))
+        self.provider.bundle(self.state.written.iter().cloned().chain(unrun).collect())
     }
 
     pub(super) fn is_search(&self, call: &ToolCall) -> bool {
@@ -128,7 +128,7 @@ impl Turn {
         state.written.push(written);
         state.calls.push((call, outcome));
         if state.open.is_empty() {
-            state.messages.extend(self.provider.bundle(state.written.drain(..)));
+            state.messages.extend(self.provider.bundle(std::mem::take(&mut state.written)));
         }
     }
 }

@@ -31,21 +31,19 @@ fn serve(stream: TcpStream, all: &Barrier) {
     }
 }
 
-fn read(stream: &mut BufReader<TcpStream>) -> Option<Value> {
+fn read(stream: &mut BufReader<TcpStream>) -> Option<String> {
     let head = stream.lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let length = |line: String| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok();
     let mut body = vec![0; head.filter_map(length).last()?];
     stream.read_exact(&mut body).ok()?;
-    serde_json::from_slice(&body).ok()
+    String::from_utf8(body).ok()
 }
 
-fn respond(request: &Value) -> Value {
-    let messages = request["messages"].as_array().unwrap();
-    let results = Vec::from_iter(messages.iter().filter(|it| it["role"] == "tool"));
-    assert!(request["tools"].as_array().unwrap().len() >= crate::TOOLS);
-    assert!(request.to_string().matches(": A few plain words.").count() >= 20);
-    assert!(results.iter().all(|it| it.to_string().contains("blue train 5 true")), "{results:?}");
-    let (message, reason) = match results.len() {
+fn respond(request: &str) -> Value {
+    let count = |words| request.matches(words).count();
+    assert_eq!(count("Search shelf"), crate::TOOLS, "{request}");
+    assert_eq!(count(": A few plain words."), 20, "{request}");
+    let (message, reason) = match count("blue train 5 true") {
         2 => (json!({ "role": "assistant", "content": "Both shelves have it." }), "stop"),
         made => {
             let arguments = r#"{"query": "blue train", "limit": 5, "exact": true}"#;

@@ -30,7 +30,7 @@ impl Builder {
     ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_images().build()?;
-    /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).about().contains("1568 pixels"));
+    /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).guide("").contains("1568 pixels"));
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn open_images(self) -> Self {

@@ -79,7 +79,7 @@ impl Builder {
     ///
     /// ```
     /// let bot = selfknow::Bot::builder().open_office_files().build()?;
-    /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).about().contains("200 rows a sheet"));
+    /// assert!(bot.view(&selfknow::Caller::in_dm("ada")).guide("").contains("200 rows a sheet"));
     /// # Ok::<(), selfknow::Problems>(())
     /// ```
     pub fn open_office_files(self) -> Self {
