@@ -28,7 +28,7 @@ impl Asked {
 }
 
 /// `None` where the host has not said, or a hidden kind has a part in it.
-fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
+pub(super) fn fact(scene: &Scene, subject: Subject, who: Voice) -> Option<String> {
     if !scene.settings.knows_senses() {
         return None;
     }

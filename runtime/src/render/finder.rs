@@ -11,7 +11,10 @@ use std::sync::Arc;
 const SAME_QUESTION: f32 = 0.6;
 
 /// The share of such a question that an entry must explain, to stand beside the fact.
-const BESIDE_A_FACT: f32 = 0.7;
+pub(super) const BESIDE_A_FACT: f32 = 0.7;
+
+/// The same, to stand beside a better match that is no command or tool.
+pub(super) const BESIDE_A_TEXT: f32 = 0.5;
 
 /// The share of a message that a limitation must explain, to be worth a reminder.
 const TOUCHED: f32 = 0.24;
@@ -104,7 +107,7 @@ impl Finder {
         if hits.first().is_some_and(|best| !is_ability(best)) {
             let mut more = self.index.search(query.text, &self.abilities);
             more.retain(|more| hits.iter().all(|hit| hit.document != more.document));
-            hits.extend(more.into_iter().filter(|hit| has_fact || hit.coverage >= 0.5));
+            hits.extend(more.into_iter().filter(|hit| has_fact || hit.coverage >= BESIDE_A_TEXT));
         }
         let is_strong = |hit: &Hit| hit.fit == Fit::Name || hit.coverage > BESIDE_A_FACT;
         hits.retain(|hit| !has_fact || is_strong(hit) || !is_ability(hit));

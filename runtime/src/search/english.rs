@@ -7,7 +7,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Function words, their contractions as the tokenizer folds them, and the frame of a request.
-const STOP_WORDS: &str = "\
+pub(super) const STOP_WORDS: &str = "\
     a an the this that these those some any each every all both either neither no another other \
     others such own same much many more most few less least several enough \
     i me my mine myself we us our ours ourselves you your yours yourself yourselves u ur he him \
@@ -35,7 +35,7 @@ pub(super) fn is_stop_word(word: &str) -> bool {
 
 /// The commonest verbs of English at large, then its commonest adjectives and nouns that name no
 /// subject. One may be rare in a small catalog, and yet say little of what a person is after.
-const COMMON_WORDS: &str = "\
+pub(super) const COMMON_WORDS: &str = "\
     say take see come think look give find tell ask work seem feel leave call become put mean keep \
     begin talk turn start show hear play run move live believe hold bring happen write provide sit \
     stand lose pay meet include continue set learn change lead understand watch follow stop create \
@@ -57,7 +57,7 @@ pub(super) fn common_stems() -> impl Iterator<Item = &'static str> {
 
 /// What any program does with its records, in the words that authors choose among. It names no
 /// subject: the words for a bot's own subjects are for its author to give, as keywords.
-const OPERATIONS: &[&str] = &[
+pub(super) const OPERATIONS: &[&str] = &[
     "create add new",
     "delete remove erase clear cancel discard",
     "show list view display see",
@@ -77,7 +77,7 @@ pub(super) fn operations() -> impl Iterator<Item = Vec<Cow<'static, str>>> {
 
 /// Each word with the forms that no rule of endings gives. Those that are also other words, such
 /// as "left" and "saw", are left out.
-const IRREGULAR: &str = "\
+pub(super) const IRREGULAR: &str = "\
     begin began begun,break broke broken,bring brought,build built,buy bought,catch caught,\
     choose chose chosen,draw drew drawn,drive drove driven,eat ate eaten,feed fed,fight fought,\
     find found,fly flew flown,forbid forbade forbidden,forget forgot forgotten,freeze froze frozen,\
@@ -90,7 +90,8 @@ const IRREGULAR: &str = "\
     shelf shelves,thief thieves,tooth teeth,wolf wolves,woman women";
 
 /// What people send to any bot goes by several names, which count as forms of one word.
-const MEDIA: &str = "image picture pictures pic pics photo photos photograph photographs";
+pub(super) const MEDIA: &str =
+    "image picture pictures pic pics photo photos photograph photographs";
 
 /// What "reminder", "reminders" and "reminding" have in common, or "sell" and "sold".
 pub(super) fn stem(word: &str) -> Cow<'_, str> {

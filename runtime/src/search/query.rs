@@ -10,23 +10,37 @@ use super::typos::WordId;
 use super::{Visible, english};
 
 /// How sure we are that the typed word means the indexed one.
-const SAME: f32 = 1.0;
-const OTHER_FORM: f32 = 0.95;
-const PREFIX: f32 = 0.75;
-const SAME_ROOT: f32 = 0.5;
-const ONE_SLIP: f32 = 0.6;
-const TWO_SLIPS: f32 = 0.45;
+pub(super) const SAME: f32 = 1.0;
+pub(super) const OTHER_FORM: f32 = 0.95;
+pub(super) const PREFIX: f32 = 0.75;
+pub(super) const SAME_ROOT: f32 = 0.5;
+pub(super) const ONE_SLIP: f32 = 0.6;
+pub(super) const TWO_SLIPS: f32 = 0.45;
 
 /// What a word is worth, where an ordinary one is 1.
-const COMMON_WORD: f32 = 0.5;
-const STOP_WORD: f32 = 0.2;
+pub(super) const COMMON_WORD: f32 = 0.5;
+pub(super) const STOP_WORD: f32 = 0.2;
+pub(super) const SYMBOL: f32 = 0.5;
+/// A number or one letter, and how much it tells against a document not to match it.
+pub(super) const ARGUMENT: f32 = 0.4;
+pub(super) const ARGUMENT_DEMAND: f32 = 0.1;
+/// Each of the two words that were typed as one.
+pub(super) const HALF: f32 = 0.5;
 /// What each doubling of a word's count in the query adds.
-const REPEATED: f32 = 0.3;
+pub(super) const REPEATED: f32 = 0.3;
+
+/// What a piece of an unspaced run is worth, unless it is a pair with an ideograph or Hangul and no
+/// hiragana: one character, a pair of letters, and a pair of hiragana.
+pub(super) const ONE_IDEOGRAPH: f32 = 0.25;
+pub(super) const TWO_LETTERS: f32 = 0.4;
+pub(super) const TWO_HIRAGANA: f32 = 0.15;
+/// The share of its worth by which a missing piece tells against a document.
+pub(super) const GRAM_DEMAND: f32 = 0.15;
 
 /// The fewest letters that are taken for the start of a word.
-const MIN_PREFIX_CHARS: usize = 3;
+pub(super) const MIN_PREFIX_CHARS: usize = 3;
 /// The fewest leading letters that two words must share to have the same root.
-const MIN_ROOT_CHARS: usize = 5;
+pub(super) const MIN_ROOT_CHARS: usize = 5;
 
 /// One thing that the query asks for.
 #[derive(Default)]
@@ -83,7 +97,7 @@ impl<'a> VisibleIndex<'a> {
                 Run::Symbol(symbol) => {
                     terms.push(Term {
                         meanings: self.exactly(symbol, Reach::Loose),
-                        worth: 0.5,
+                        worth: SYMBOL,
                         demand: 0.0,
                         ..Term::default()
                     });
@@ -145,7 +159,7 @@ impl<'a> VisibleIndex<'a> {
         let length = word.chars().count();
         if !unfinished && (length == 1 || word.starts_with(char::is_numeric)) {
             // Most likely an argument, as in "skip 3".
-            return Term { meanings, worth: 0.4, demand: 0.1, ..Term::default() };
+            return Term { meanings, worth: ARGUMENT, demand: ARGUMENT_DEMAND, ..Term::default() };
         }
         let known = self.knows(&meanings);
         self.add_prefixes(word, unfinished, &mut meanings);
@@ -161,13 +175,14 @@ impl<'a> VisibleIndex<'a> {
         let worth =
             match (gram.chars().count(), gram.chars().filter(|&c| text::is_hiragana(c)).count()) {
                 _ if alone => 1.0,
-                (1, _) => 0.25,
+                (1, _) => ONE_IDEOGRAPH,
                 (_, 0) if gram.chars().any(|c| text::is_ideograph(c) || c >= '\u{ac00}') => 1.0,
-                (_, 0 | 1) => 0.4,
-                _ => 0.15,
+                (_, 0 | 1) => TWO_LETTERS,
+                _ => TWO_HIRAGANA,
             };
         let meanings = self.exactly(&text::fold(gram), Reach::WholeWords);
-        Term { meanings, worth, demand: if alone { 1.0 } else { worth * 0.15 }, ..Term::default() }
+        let demand = if alone { 1.0 } else { worth * GRAM_DEMAND };
+        Term { meanings, worth, demand, ..Term::default() }
     }
 
     /// "websearch" as two known words.
@@ -177,7 +192,7 @@ impl<'a> VisibleIndex<'a> {
             self.index.lexicon.id(first)?;
             let halves = [first, second].map(|half| Term {
                 meanings: self.exactly(half, Reach::Label),
-                worth: 0.5,
+                worth: HALF,
                 demand: 1.0,
                 ..Term::default()
             });

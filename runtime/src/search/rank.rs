@@ -8,20 +8,20 @@ use super::tally::{Row, Tally};
 use super::{Fit, Hit, MAX_QUERY_CHARS, Visible, text};
 
 /// What matching the whole query adds, as a share of the score.
-const COVERAGE: f32 = 1.0;
+pub(super) const COVERAGE: f32 = 1.0;
 /// What puts `remind cancel` ahead of `remind list` for "delete a reminder".
-const SYNONYM: f32 = 1.25;
+pub(super) const SYNONYM: f32 = 1.25;
 
 /// The evidence that a document needs for each word of the query that it lacks, and at most.
-const EVIDENCE_PER_MISS: f32 = 0.85;
-const AMPLE_EVIDENCE: f32 = 0.9;
+pub(super) const EVIDENCE_PER_MISS: f32 = 0.85;
+pub(super) const AMPLE_EVIDENCE: f32 = 0.9;
 /// Past this many words a query is a message: most of it is context, and need not match.
-const BRIEF_QUERY: f32 = 3.0;
+pub(super) const BRIEF_QUERY: f32 = 3.0;
 /// Something fits if a document that scores this share of the best does.
-const CONTENDER: f32 = 0.7;
+pub(super) const CONTENDER: f32 = 0.7;
 
 /// A hit that scores less than this share of the best is noise.
-const TAIL: f32 = 0.25;
+pub(super) const TAIL: f32 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {

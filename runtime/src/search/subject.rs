@@ -67,33 +67,44 @@ const IMAGE: &str = "image,screenshot,selfie,meme";
 const FILES: &str = "attachment,file,document";
 const PDF: &str = "pdf";
 
-const PERCEIVING: &str = "see,hear,listen,read,open,watch,look at,view,understand,analyze,analyse,\
+pub(super) const PERCEIVING: &str = "see,hear,listen,read,open,watch,look at,view,understand,analyze,analyse,\
     process,handle,accept,support,recognize,recognise,describe,transcribe,summarize,summarise,\
     attach,upload,send you,show you,give you,in this";
 /// These ask for a file to be made or fetched.
-const NOT_ATTACHED: &str = "you upload,you attach,link,url,http,https,youtube,website";
-const FILLER_OF_FILES: &str = "file,type,format,kind,sort,message,send,post,tell,bot";
-const THE_BOT: &str = "you,your,u,bot";
+pub(super) const NOT_ATTACHED: &str = "you upload,you attach,link,url,http,https,youtube,website";
+pub(super) const FILLER_OF_FILES: &str = "file,type,format,kind,sort,message,send,post,tell,bot";
+pub(super) const ATTACHING: &str = "attach,upload";
+/// With one of these, a question that names a sort of file asks for more than a fact on it.
+pub(super) const NOT_BARE: &str = "you,u,i,make,get";
+pub(super) const THE_BOT: &str = "you,your,u,bot";
 
-const RECALLING: &str = "remember,recall,read,see,know,keep,access";
-const THE_PAST: &str = "many message,much history,much of the chat,much of the conversation,\
+pub(super) const RECALLING: &str = "remember,recall,read,see,know,keep,access";
+pub(super) const THE_PAST: &str = "many message,much history,much of the chat,much of the conversation,\
     last message,previous message,earlier message,old message,older message,past message,\
     message from,said earlier,said before,said yesterday,said last,whole chat,whole conversation,\
     entire chat,entire conversation,chat history,message history,channel history,\
     conversation history";
-const HISTORY: &str = "history limit,context window,context length";
-const FILLER_OF_HISTORY: &str = "history,chat,message,conversation,far,back,long";
+pub(super) const HISTORY: &str = "history limit,context window,context length";
+pub(super) const BARE_HISTORY: &str = "history,far back";
+pub(super) const FILLER_OF_HISTORY: &str = "history,chat,message,conversation,far,back,long";
 
-const FILE_SIZE: &str = "file size,upload limit,upload size,attachment size,attachment limit";
-const SIZE: &str = "how big,how large,too big,too large,biggest,largest,size limit,max size,\
+pub(super) const FILE_SIZE: &str =
+    "file size,upload limit,upload size,attachment size,attachment limit";
+pub(super) const SIZE: &str = "how big,how large,too big,too large,biggest,largest,size limit,max size,\
     maximum size,many mb";
+pub(super) const AT_MOST: &str = "max,maximum,limit";
+pub(super) const SIZED: &str = "file,upload";
+pub(super) const FILLER_OF_SIZE: &str = "size,limit,max,maximum";
 
-const OFFERINGS: &str = "command,feature,ability,capability,capable,function,tool";
-const FILLER_OF_OVERVIEW: &str = "list,show,see,tell,give,bot,available,offer,support,full,whole";
+pub(super) const OFFERINGS: &str = "command,feature,ability,capability,capable,function,tool";
+pub(super) const ENDS_OF_OVERVIEW: &str =
+    "do,help,help me,help with,help me with,for,do here,do for me,work,offer";
+pub(super) const FILLER_OF_OVERVIEW: &str =
+    "list,show,see,tell,give,bot,available,offer,support,full,whole";
 
 /// The lists that a translation gives too, each with its source text in the PO files. A rule that
 /// rests on any other list holds for English alone.
-const TRANSLATED: [(&str, &str); 9] = [
+pub(super) const TRANSLATED: [(&str, &str); 9] = [
     (PERCEIVING, "see, hear, read, open"),
     (OFFERINGS, "what can you do, list of commands"),
     (HISTORY, "how many messages, how far back, chat history"),
@@ -107,7 +118,7 @@ const TRANSLATED: [(&str, &str); 9] = [
 
 /// Another language's phrases, by the English list that they stand for.
 #[derive(Default)]
-pub(super) struct Phrases(FxHashMap<&'static str, Vec<String>>);
+pub(super) struct Phrases(pub(super) FxHashMap<&'static str, Vec<String>>);
 
 impl Phrases {
     pub(super) fn new(translate: impl Fn(&str) -> Vec<String>) -> Self {
@@ -144,34 +155,35 @@ impl Subject {
     fn asked_by(words: &Words) -> Option<Self> {
         let named = words.subject();
         // "How do I see my images?" is about a command.
-        let is_of_bot = words.has(THE_BOT) || !words.has("i") || words.has("attach,upload");
+        let is_of_bot = words.has(THE_BOT) || !words.has("i") || words.has(ATTACHING);
         if words.has(FILE_SIZE)
-            || ((words.has(SIZE) || (words.has("size") && words.has("max,maximum,limit")))
-                && (named.is_some()
-                    || words.has("file,upload")
-                    || words.are_all(&["size,limit,max,maximum"])))
+            || ((words.has(SIZE) || (words.has("size") && words.has(AT_MOST)))
+                && (named.is_some() || words.has(SIZED) || words.are_all(&[FILLER_OF_SIZE])))
         {
             Some(Self::FileSize)
         } else if let Some(subject) = named {
             let is_asked = words.has(PERCEIVING) && is_of_bot;
-            let is_bare = !words.has("you,u,i,make,get") && words.are_all(&[&file_words()]);
+            let is_bare = !words.has(NOT_BARE) && words.are_all(&[&file_words()]);
             ((is_asked || is_bare) && !words.has(NOT_ATTACHED)).then_some(subject)
         } else if words.has(HISTORY)
             || (words.has(THE_BOT)
                 && (words.has("far back") || (words.has(RECALLING) && words.has(THE_PAST))))
-            || (words.has("history,far back") && words.are_all(&[FILLER_OF_HISTORY]))
+            || (words.has(BARE_HISTORY) && words.are_all(&[FILLER_OF_HISTORY]))
         {
             Some(Self::History)
         } else {
             let asks = words.has(OFFERINGS)
                 || (words.has("what,how")
                     && words.has(THE_BOT)
-                    && words.ends_with(
-                        "do,help,help me,help with,help me with,for,do here,do for me,work,offer",
-                    ));
+                    && words.ends_with(ENDS_OF_OVERVIEW));
             (asks && words.are_all(&[OFFERINGS, FILLER_OF_OVERVIEW, "work"]))
                 .then_some(Self::Overview)
         }
+    }
+
+    /// Whether a question that names it is about it, whatever else it names.
+    pub(super) fn excludes_others(self) -> bool {
+        matches!(self, Self::PartOfMessage(_) | Self::VoiceMessages)
     }
 
     /// Whether the question asks for nothing else, as "remind me to watch the video" does.
@@ -198,9 +210,14 @@ fn extensions() -> impl Iterator<Item = &'static str> {
     all.filter(|it| !["log", "opus", "pdf"].contains(it))
 }
 
+/// Each subject that phrases name, the more particular first.
+pub(super) fn named_subjects() -> impl Iterator<Item = (Subject, &'static str)> {
+    extensions().map(|it| (Subject::Format(it, &[]), it)).chain(NAMES)
+}
+
 fn file_words() -> String {
-    let names = NAMES.iter().map(|(_, phrases)| *phrases);
-    names.chain(extensions()).chain([FILLER_OF_FILES]).collect::<Vec<_>>().join(",")
+    let names = named_subjects().map(|(_, phrases)| phrases);
+    names.chain([FILLER_OF_FILES]).collect::<Vec<_>>().join(",")
 }
 
 enum Words<'a> {
@@ -225,13 +242,10 @@ impl Words<'_> {
     }
 
     fn subject(&self) -> Option<Subject> {
-        let formats = extensions().map(|it| (Subject::Format(it, &[]), it));
-        let mut named =
-            formats.chain(NAMES).filter(|(_, phrases)| self.has(phrases)).map(|it| it.0);
+        let mut named = named_subjects().filter(|(_, phrases)| self.has(phrases)).map(|it| it.0);
         let first = named.next()?;
         // No one line answers for two sorts of file.
-        let is_one = matches!(first, Subject::PartOfMessage(_) | Subject::VoiceMessages)
-            || named.all(|other| other == Subject::Files);
+        let is_one = first.excludes_others() || named.all(|other| other == Subject::Files);
         Some(if is_one { first } else { Subject::Files })
     }
 

@@ -5,7 +5,10 @@ use super::names::Closeness;
 use super::query::{Term, VisibleIndex};
 
 /// BM25's `k1`: how soon more occurrences of a word stop adding to the score.
-const SATURATION: f32 = 1.2;
+pub(super) const SATURATION: f32 = 1.2;
+
+/// The confidence from which a match is as good as the word itself.
+pub(super) const SURE: f32 = 0.8;
 
 /// One document that matches something.
 #[derive(Default)]
@@ -127,7 +130,7 @@ impl<'a> Tally<'a> {
     fn sure_matches(&self) -> usize {
         let confidences = self.matched.iter().map(|&place| self.rows[place].current.confidence);
         let surest = confidences.clone().fold(0.0, f32::max);
-        confidences.filter(|&confidence| confidence >= surest * 0.8).count()
+        confidences.filter(|&confidence| confidence >= surest * SURE).count()
     }
 
     /// Records a match if the document is visible, and tells whether it is.
@@ -143,7 +146,7 @@ impl<'a> Tally<'a> {
         found.weight += posting.weight * confidence;
         found.confidence = found.confidence.max(confidence);
         found.evidence = found.evidence.max(posting.evidence);
-        found.is_whole_label |= posting.is_whole_label && confidence > 0.8;
+        found.is_whole_label |= posting.is_whole_label && confidence > SURE;
         true
     }
 

@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 /// Anything longer is a hash or a blob, and its start identifies it.
-const MAX_WORD_CHARS: usize = 48;
+pub(super) const MAX_WORD_CHARS: usize = 48;
 
 /// A stretch of text in one kind of script, with accents and width folded but its case kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +47,7 @@ pub(super) fn normalize(text: &str) -> Cow<'_, str> {
 
 /// Marks that writers leave out at will, and characters that do not show. The marks of Indic
 /// scripts, Thai and kana make another letter, so they stay.
-fn is_optional(c: char) -> bool {
+pub(super) fn is_optional(c: char) -> bool {
     matches!(c,
         '\u{300}'..='\u{36f}' // accents
         | '\u{591}'..='\u{5bd}' | '\u{5c1}' | '\u{5c2}' // Hebrew points
@@ -96,7 +96,7 @@ fn class(c: char) -> Class {
 
 /// The scripts, besides ideographs, that have no spaces. Korean has them, but joins particles to
 /// its words, so it is treated alike.
-fn is_unspaced(c: char) -> bool {
+pub(super) fn is_unspaced(c: char) -> bool {
     matches!(c,
             '\u{e00}'..='\u{fff}' // Thai, Lao, Tibetan
             | '\u{1000}'..='\u{109f}' // Myanmar

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 pub(super) type WordId = usize;
 
 /// A shorter word is one edit away from too many others.
-const MIN_CHARS: usize = 4;
+pub(super) const MIN_CHARS: usize = 4;
 /// From this length a word may hold two slips.
-const LONG_WORD_CHARS: usize = 8;
+pub(super) const LONG_WORD_CHARS: usize = 8;
 
 /// Words by their first letter, which people seldom get wrong, and their length.
 pub(super) struct Speller(FxHashMap<(char, usize), Vec<(Letters, WordId)>>);

@@ -11,7 +11,7 @@ const STOP_WORDS: &str = "the, a, how, can, I, you, please";
 #[derive(Default)]
 pub(crate) struct Vernacular {
     algorithm: Option<Algorithm>,
-    stop_words: FxHashSet<String>,
+    pub(super) stop_words: FxHashSet<String>,
     pub(super) phrases: Phrases,
 }
 
