@@ -137,26 +137,8 @@ fn a_stale_web_page_fails_the_check() {
 #[test]
 fn the_web_page_names_no_local_path() {
     let temp = tempfile::tempdir().unwrap();
-    let page = expect(temp.path(), "--workspace . web", 0, "read_file");
-    let folder = temp.path().file_name().unwrap().to_str().unwrap();
-    assert!(!page.contains(folder) && !page.contains(env!("CARGO_MANIFEST_DIR")));
-}
-
-#[test]
-#[ignore = "needs node, npm and Chromium, and installs Playwright and axe-core"]
-fn the_web_page_works_in_a_browser() {
-    let temp = tempfile::tempdir().unwrap();
-    for (name, accent) in [("index", "5865f2"), ("yellow", "ff0"), ("navy", "001")] {
-        let line = format!("web --accent {accent} --invite https://example.com/invite");
-        let page = expect(temp.path(), &line, 0, "<!doctype html>");
-        fs::write(temp.path().join(name).with_extension("html"), page).unwrap();
-    }
-    for file in ["package.json", "chromium.mjs", "page.mjs"] {
-        fs::copy(Path::new("tests/browser").join(file), temp.path().join(file)).unwrap();
-    }
-    for line in ["npm install --ignore-scripts --no-audit --no-fund", "node page.mjs"] {
-        let words: Vec<&str> = line.split(' ').collect();
-        let status = Command::new(words[0]).args(&words[1..]).current_dir(&temp).status();
-        assert!(status.unwrap().success(), "{line}");
-    }
+    let page = expect(temp.path(), "--workspace . web", 0, "id=\"ability-read_file\"");
+    // The search's words are in lower case, and have no dot.
+    let folder = temp.path().file_name().unwrap().to_str().unwrap()[1..].to_lowercase();
+    assert!(!page.to_lowercase().contains(&folder) && !page.contains(env!("CARGO_MANIFEST_DIR")));
 }

@@ -2,7 +2,6 @@
 
 use super::handle::Bot;
 use super::snapshot::Snapshot;
-use crate::render::reference::Reference;
 use crate::render::web::accent::Accent;
 use crate::render::web::html::leads_out;
 use crate::render::web::{self, Look, Version};
@@ -87,13 +86,14 @@ impl WebPage {
     }
 
     fn version(&self, edition: Option<usize>) -> Version {
+        let index = self.snapshot.index(edition);
         let edition = edition.and_then(|at| self.snapshot.editions.0.get(at));
         let source = &self.snapshot.catalog;
         let catalog = edition.map_or(source, |it| &it.catalogs(source).for_people);
         Version {
             locale: edition.map(|it| it.locale.clone()),
-            language: catalog.language.clone(),
-            reference: Reference::new(&self.snapshot.unrestricted_in(catalog)),
+            scene: self.snapshot.unrestricted_in(catalog),
+            index,
         }
     }
 }
@@ -105,8 +105,8 @@ impl fmt::Display for WebPage {
         let others = self.snapshot.editions.0.iter().enumerate();
         let others = others.filter(|(at, it)| Some(*at) != first && (*at == 0 || it.is_authored));
         let others: Vec<Version> = others.map(|(at, _)| self.version(Some(at))).collect();
-        let source = Reference::new(self.snapshot.unrestricted());
-        f.write_str(&web::page(&self.look, &source, &self.version(first), &others))
+        let source = self.snapshot.unrestricted();
+        f.write_str(&web::page(&self.look, source, &self.version(first), &others))
     }
 }
 

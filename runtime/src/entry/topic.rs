@@ -62,4 +62,10 @@ impl Topic {
     pub fn keywords(&self) -> &[String] {
         &self.keywords
     }
+
+    /// The name of the one skill that it describes, if it does and has not been translated.
+    #[cfg(any(feature = "translations", feature = "web"))]
+    pub(crate) fn skill_name(&self) -> Option<&str> {
+        self.title.strip_suffix(" (skill)").filter(|_| self.tool.is_some())
+    }
 }

@@ -3,8 +3,13 @@
 //! The score is BM25F: a word counts for more the rarer it is and the more prominent the field that
 //! holds it. Every statistic is taken at query time over the visible documents alone, so a search
 //! gives exactly what it would give if the others had never been indexed.
+//!
+//! The web page's script takes the same steps on what `export` gives it. A change to a number or a
+//! list reaches it by itself; make a change to the steps in `render/web/script` too.
 
 mod english;
+#[cfg(feature = "web")]
+pub(crate) mod export;
 mod han;
 mod index;
 mod lexicon;

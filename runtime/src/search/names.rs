@@ -44,6 +44,12 @@ impl Names {
         Self { longest: all.iter().map(|name| name.squashed.len()).max().unwrap_or(0), all }
     }
 
+    /// Each name, between its document and whether it is an alias.
+    #[cfg(feature = "web")]
+    pub(super) fn written(&self) -> impl Iterator<Item = (usize, &str, bool)> {
+        self.all.iter().map(|name| (name.document, &*name.written, name.is_alias))
+    }
+
     /// The documents that `typed` names or, if it is `unfinished`, may come to name.
     pub(super) fn find(
         &self,

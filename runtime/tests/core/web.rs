@@ -61,7 +61,25 @@ fn it_tells_what_is_offered_and_nothing_else() {
             "Cannot sing.",
         ],
     );
-    assert_omits(&page, &["xyzzy", "Twisty", "retired", "Celsius", file!(), "<template", "\r"]);
+    assert_omits(&page, &["in Celsius", ">forecast<", file!(), "<template", "\r"]);
+    // The search's words are in lower case.
+    assert_omits(page.to_lowercase(), &["xyzzy", "twisty", "retired", "mended"]);
+}
+
+#[test]
+fn a_hidden_entry_leaves_no_trace_in_the_search() {
+    let hidden = |name| Entry::command(name, "Play the otter's song.").hidden();
+    let more = [hidden("a").with_group("music"), hidden("b").with_group("cave"), hidden("c")];
+    assert_eq!(page(builder(entries()).entries(more)), page(builder(entries())));
+}
+
+#[test]
+fn only_what_is_typed_can_be_copied() {
+    let report = Entry::command("report", "Tell the moderators.");
+    assert_says(page(builder([report.clone()])), &["Copy /report"]);
+    let menu = selfknow::Invocation::MessageMenu("Report".into());
+    let page = page(builder([report.with_invocations([menu])]));
+    assert_eq!(page.matches("class=\"copy\"").count(), 1, "only `/help` is typed");
 }
 
 #[test]
@@ -92,7 +110,7 @@ fn markdown_can_run_nothing_and_fetch_nothing() {
 
 #[test]
 fn no_text_becomes_a_tag_or_an_attribute() {
-    let (name, text) = ("\"><img src=name>", "\"><img src=x> is only text.");
+    let (name, text) = ("\"><img src=name>", "\"></script><img src=x> is only text.");
     let choice = Param::new("kind", ParamKind::Text, text).with_choices([text]).with_default(text);
     let command = Entry::command("show", &format!("{text}\n\n{text}"))
         .with_group(name)
@@ -107,6 +125,7 @@ fn no_text_becomes_a_tag_or_an_attribute() {
     let page = bot.build().unwrap().web_page().with_title(text);
     let page = page.with_invite("https://x.test/\"><img").unwrap().to_string();
     assert!(page.matches("&lt;img").count() > 15);
+    assert_eq!(page.matches("</script>").count(), 2);
     assert_omits(page, &["<img"]);
 }
 

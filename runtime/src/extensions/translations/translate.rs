@@ -14,7 +14,7 @@ use crate::entry::param::{Param, plain};
 use crate::entry::restriction::{CONDITION, Restriction};
 use crate::entry::topic::Topic;
 use crate::entry::{Entry, EntryKind};
-use crate::text::language::Language;
+use crate::text::language::{Language, say};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
@@ -86,9 +86,11 @@ impl Walk<'_, '_> {
             catalog.entries[at] = Arc::new(entry);
         }
 
-        // A skill's words are not the author's.
-        for topic in catalog.topics.iter_mut().filter(|topic| topic.tool.is_none()) {
-            self.topic(Arc::make_mut(topic));
+        for topic in catalog.topics.iter_mut().map(Arc::make_mut) {
+            match topic.tool {
+                None => self.topic(topic),
+                Some(_) => self.skill_topic(topic),
+            }
         }
         for (limitation, _) in &mut catalog.limitations {
             self.text("limitation", limitation, Form::Line);
@@ -130,6 +132,17 @@ impl Walk<'_, '_> {
         self.text(context(&owner, None, "title"), &mut topic.title, Form::Line);
         self.text(context(&owner, None, "text"), &mut topic.text, Form::Paragraphs);
         self.keywords(&owner, &mut topic.keywords);
+    }
+
+    /// A skill's words are not the author's, so only ours around them are translated.
+    fn skill_topic(&self, topic: &mut Topic) {
+        let language = &self.language;
+        if let Some(name) = topic.skill_name() {
+            topic.title = say!(language, "{name} (skill)", name);
+        } else if let Some((_, list)) = topic.text.split_once("\n\n") {
+            let lead = say!(language, "Instructions that I load when a task calls for them.");
+            (topic.title, topic.text) = (say!(language, "Skills"), format!("{lead}\n\n{list}"));
+        }
     }
 
     fn entry(&mut self, source: &Entry, titles: &mut Rivals) -> Entry {

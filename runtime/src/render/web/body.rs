@@ -1,9 +1,11 @@
 //! All that is seen of the page, in one language.
 
-use super::card::{self, keywords};
+use super::card::Cards;
 use super::html::{anchor, element, escaped};
-use super::markdown::rendered;
+use super::places::{self, SENSES, SENSES_CARD, SKILLS};
 use super::{Look, Version};
+use crate::access::Scene;
+use crate::entry::topic::Topic;
 use crate::render::reference::{Chapter, Reference};
 use crate::text::language::{Language, say, say_n};
 
@@ -13,34 +15,50 @@ struct Section {
     title: String,
     /// How many commands it has.
     count: usize,
-    keywords: String,
     content: String,
 }
 
 pub(super) fn body(look: &Look, source: &Reference, version: &Version) -> String {
-    let Version { language, reference, .. } = version;
-    let chapters = reference.chapters.iter().map(|it| chapter(language, it));
-    let others = [senses(language, reference), topics(language, source, reference)];
+    let (language, reference) = (&version.scene.catalog.language, Reference::new(&version.scene));
+    let cards = Cards::new(&reference);
+    let chapters = reference.chapters.iter().map(|it| chapter(language, &cards, it));
+    let topics = |is_wanted: fn(&Topic) -> bool| -> String {
+        let all = source.topics.iter().zip(&reference.topics);
+        all.filter(|(it, _)| is_wanted(it)).map(|(it, local)| cards.topic(it, local)).collect()
+    };
+    let others = [
+        senses(&version.scene, &cards, &reference),
+        Section::new(
+            "topics".to_owned(),
+            &say!(language, "Topics"),
+            topics(|it| it.tool.is_none()),
+        ),
+        skills(language, &topics(|it| it.skill_name().is_some())),
+    ];
     let mut sections: Vec<Section> = chapters.chain(others).collect();
     sections.retain(|section| !section.content.is_empty());
     let nothing = say!(language, "I have no commands or abilities here.");
     format!(
         r##"<a class="skip" href="#content">{skip}</a>
 {header}<div class="layout">
-<div class="search scripted" role="search">
+<div class="search" role="search">
 <input type="search" aria-label="{search}" placeholder="{search}" autocomplete="off" autocapitalize="off" spellcheck="false">
+<button class="clear" aria-label="{clear}" hidden></button>
 <p role="status" data-found="{found}" data-copied="{copied}"></p>
 </div>
 <nav aria-label="{contents}"><ul>
 {lines}</ul></nav>
 <main id="content" tabindex="-1">
-{sections}<p class="nothing" hidden>{no_match}</p>
+<div class="results" hidden><h2>{search}</h2><ol></ol><p class="nothing">{no_match}</p></div>
+<div class="everything">
+{sections}</div>
 </main>
 </div>
 "##,
         skip = escaped(&say!(language, "Skip to the commands")),
         header = header(look, language, sections.iter().map(|it| it.count).sum()),
         search = escaped(&say!(language, "Search")),
+        clear = escaped(&say!(language, "Clear the search")),
         // The script fills this in.
         found = escaped(&say!(language, "Results: {count}", count = "{count}")),
         copied = escaped(&say!(language, "Copied")),
@@ -77,43 +95,44 @@ fn header(look: &Look, language: &Language, commands: usize) -> String {
     )
 }
 
-fn chapter(language: &Language, Chapter { group, commands, abilities }: &Chapter) -> Section {
-    let mut content = element("div", "lead", &rendered(&group.summary));
-    content += &element("div", "prose muted", &rendered(&group.notes));
-    content.extend(commands.iter().map(|listing| card::command(&listing.entry)));
-    if !abilities.is_empty() {
+fn chapter(language: &Language, cards: &Cards, chapter: &Chapter) -> Section {
+    let Chapter { group, commands, abilities } = chapter;
+    let mut content = element("div", "lead", &cards.prose(&group.summary));
+    content += &element("div", "notes prose muted", &cards.prose(&group.notes));
+    content.extend(commands.iter().map(|listing| cards.command(&listing.entry)));
+    let items: String = abilities.iter().map(|it| cards.ability(&it.entry)).collect();
+    if !items.is_empty() {
         let heading = element("h3", "", &escaped(&say!(language, "Ask me in chat")));
-        let items: String = abilities.iter().map(|it| card::ability(&it.entry)).collect();
         content += &element("div", "abilities", &(heading + &element("ul", "", &items)));
     }
-    Section {
-        count: commands.len(),
-        keywords: keywords(&group.keywords),
-        ..Section::new(anchor("group", &group.name), group.title(), content)
-    }
+    let section = Section::new(anchor("group", &group.name), group.title(), content);
+    Section { count: commands.len(), ..section }
 }
 
-fn senses(language: &Language, reference: &Reference) -> Section {
-    let content = element("div", "card item prose", &rendered(&reference.senses.join("\n\n")));
-    Section::new("senses".to_owned(), &say!(language, "What I can see"), content)
-}
-
-fn topics(language: &Language, source: &Reference, reference: &Reference) -> Section {
-    let cards = source.topics.iter().zip(&reference.topics).map(|(source, topic)| {
-        format!(
-            "<article class=\"card item\" id=\"{id}\"{}>\n<h3><a href=\"#{id}\">{}</a></h3>\n{}</article>\n",
-            keywords(&topic.keywords),
-            escaped(&topic.title),
-            element("div", "about prose", &rendered(&topic.text)),
-            id = anchor("topic", &source.title),
-        )
+fn senses(scene: &Scene, cards: &Cards, reference: &Reference) -> Section {
+    let limitations = scene.catalog.limitations.iter().enumerate().map(|(at, (text, _))| {
+        format!("<li id=\"{}\">{}</li>\n", places::of_limitation(at), cards.prose(text))
     });
-    Section::new("topics".to_owned(), &say!(language, "Topics"), cards.collect())
+    let limitations = element("ul", "", &limitations.collect::<String>());
+    // They are the last block, which is written anew so that the search can find each one.
+    let blocks = reference.senses.len().saturating_sub(usize::from(!limitations.is_empty()));
+    let mut content = cards.prose(&reference.senses[..blocks].join("\n\n")) + &limitations;
+    if !content.is_empty() {
+        content = format!("<div class=\"card prose\" id=\"{SENSES_CARD}\">{content}</div>\n");
+    }
+    Section::new(SENSES.to_owned(), &say!(scene.catalog.language, "What I can see"), content)
+}
+
+fn skills(language: &Language, cards: &str) -> Section {
+    let lead = escaped(&say!(language, "Instructions that I load when a task calls for them."));
+    let content =
+        if cards.is_empty() { String::new() } else { element("p", "lead", &lead) + cards };
+    Section::new(SKILLS.to_owned(), &say!(language, "Skills"), content)
 }
 
 impl Section {
     fn new(id: String, title: &str, content: String) -> Self {
-        Self { id, title: escaped(title), count: 0, keywords: String::new(), content }
+        Self { id, title: escaped(title), count: 0, content }
     }
 
     fn line(&self) -> String {
@@ -123,7 +142,7 @@ impl Section {
     }
 
     fn html(&self) -> String {
-        let Self { id, title, keywords, content, .. } = self;
-        format!("<section id=\"{id}\"{keywords}>\n<h2>{title}</h2>\n{content}</section>\n")
+        let Self { id, title, content, .. } = self;
+        format!("<section id=\"{id}\">\n<h2>{title}</h2>\n{content}</section>\n")
     }
 }

@@ -5,12 +5,19 @@ mod body;
 mod card;
 pub(crate) mod html;
 mod markdown;
+mod mentions;
+mod places;
+mod script;
+mod search_data;
 
 use super::reference::Reference;
+use crate::access::Scene;
+use crate::search::Index;
 use crate::text::language::{Language, say};
 use crate::text::locale::Locale;
 use accent::Accent;
 use html::escaped;
+use std::sync::Arc;
 
 /// Only what is written in the file may run or be drawn.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; \
@@ -26,25 +33,29 @@ pub(crate) struct Look {
     pub(crate) invite: Option<String>,
 }
 
-/// The reference in one language.
+/// The bot in one language.
 pub(crate) struct Version {
     /// `None` for a bot with no translations.
     pub(crate) locale: Option<Locale>,
-    pub(crate) language: Language,
-    pub(crate) reference: Reference,
+    /// That of a caller who meets every restriction.
+    pub(crate) scene: Scene,
+    /// The one that the guide searches in this language.
+    pub(crate) index: Arc<Index>,
 }
 
 /// `first` is what a reader without scripts gets, and the `others` wait in templates. Places on the
 /// page are named after `source`, so that a link works in every language.
-pub(crate) fn page(look: &Look, source: &Reference, first: &Version, others: &[Version]) -> String {
-    let mut bodies = vec![(first, body::body(look, source, first))];
+pub(crate) fn page(look: &Look, source: &Scene, first: &Version, others: &[Version]) -> String {
+    let reference = Reference::new(source);
+    let mut bodies = vec![(first, body::body(look, &reference, first))];
     for version in others {
-        let body = body::body(look, source, version);
+        let body = body::body(look, &reference, version);
         // One file may serve two locales, as `pt_BR.po` does `pt`.
         if bodies.iter().all(|(_, known)| *known != body) {
             bodies.push((version, body));
         }
     }
+    let versions: Vec<&Version> = bodies.iter().map(|(version, _)| *version).collect();
     let bodies = bodies.iter().enumerate().map(|(at, (version, body))| match at {
         0 => format!("<div id=\"page\">\n{body}</div>\n"),
         _ => format!("<template {}>\n{body}</template>\n", version.attributes()),
@@ -63,21 +74,23 @@ pub(crate) fn page(look: &Look, source: &Reference, first: &Version, others: &[V
 <style>
 {colours}
 {style}</style>
-<noscript><style>.scripted {{ display: none !important; }}</style></noscript>
+<noscript><style>.search, .copy {{ display: none !important; }}</style></noscript>
 </head>
 <body>
-{bodies}<script>
+{bodies}<script type="application/json" id="search-data">{data}</script>
+<script>
 {script}</script>
 </body>
 </html>
 "#,
         attributes = first.attributes(),
-        title = escaped(&look.title(&first.language)),
+        title = escaped(&look.title(&first.scene.catalog.language)),
         icon = look.accent.icon(),
         colours = look.accent.properties(),
         bodies = bodies.collect::<String>(),
         style = include_str!("page.css"),
-        script = include_str!("page.js"),
+        data = search_data::json(source, &versions),
+        script = script::script(),
     )
     // Git may have checked out any of the sources with CRLF.
     .replace('\r', "")
