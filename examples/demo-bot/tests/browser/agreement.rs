@@ -6,7 +6,7 @@ mod catalog;
 
 use crate::{Site, demo};
 use catalog::{Catalog, read_queries};
-use selfknow::{Bot, Caller, GuideKind, View};
+use selfknow::{Bot, Caller, GuideKind, Topic, Translations, View};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -66,6 +66,13 @@ fn first_result(view: &View, query: &str) -> String {
     command.map_or_else(|| best.label(), |(command, _)| command.label())
 }
 
+fn german_bot() -> Bot {
+    let file = include_str!("../../../../runtime/tests/translations/de.po");
+    let translations = Translations::new().with_file("de.po", file).unwrap();
+    let privacy = Topic::new("Privacy", "Nothing is stored.");
+    Bot::builder().topic(privacy).translations(translations).build().unwrap()
+}
+
 #[test]
 #[ignore = "needs node, npm and Chromium, and installs Playwright, axe-core and TypeScript"]
 fn the_web_page_finds_what_the_guide_finds() {
@@ -89,6 +96,9 @@ fn the_web_page_finds_what_the_guide_finds() {
         let queries = queries.lines().filter(|it| !it.is_empty()).map(str::to_owned).collect();
         all.push(Asked::new(&site, "demo", &bot, locale, queries));
     }
+    // A topic's text is found only by whole words, so these need the language's stems.
+    let queries = ["Haus", "Häusern", "Mitglied", "Hausaufgabe"].map(str::to_owned);
+    all.push(Asked::new(&site, "german", &german_bot(), "de", queries.into()));
 
     site.write("asked.json", &serde_json::to_string(&all).unwrap());
     let found: Vec<Vec<String>> =

@@ -58,7 +58,7 @@ async function search(page) {
     assert.deepEqual(await find(page, query), [], query);
     assert.ok(await page.getByText("Nothing matches").isVisible());
   }
-  for (const query of ["make the music quieter", "lower volume", "quieter?", "vo", "音量を下げる"]) {
+  for (const query of ["make the music quieter", "lower volume", "quieter?", "vo", "音量を下げる", "大聲一點"]) {
     assert.equal((await find(page, query))[0], "command-volume", query);
     assert.ok(await page.getByText("Nothing matches").isHidden());
   }

@@ -77,5 +77,9 @@ function answer(typed, language) {
   const begun = lexiconOf(language).names.filter((name) => start && !name.isAlias && name.squashed.startsWith(start));
   const places = begun.map((name) => data.places[name.document]).filter((place) => place.startsWith("command-"));
   if (places.length || !/[^ -~]/.test(start)) return { places };
-  return data.languages.map((_, other) => askGuide(query, other)).find((it) => it?.places.length) ?? own;
+  const known = data.languages.map((_, other) => {
+    const reader = new Reader(lexiconOf(other), data.places.map(() => true));
+    return reader.terms(query).filter((term) => reader.knows(term.meanings)).length;
+  });
+  return known[language] ? own : askGuide(query, known.indexOf(Math.max(...known)));
 }

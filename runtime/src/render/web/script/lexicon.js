@@ -74,14 +74,15 @@ class Lexicon {
 
   /**
    * The page has no stemmer for the second language. A word that is not indexed is taken for a
-   * known stem with an ending that some indexed word has.
+   * known stem with an ending that some indexed word has, or with that and one more letter.
    * @param {string} word
    */
   localStem(word) {
     if (this.postings.has(word)) return this.localStems.get(word) ?? word;
     for (let end = word.length; end >= K.MIN_PREFIX_CHARS; end--) {
       const [root, ending] = [word.slice(0, end), word.slice(end)];
-      if (this.localFamilies.has(root) && (!ending || this.localEndings.has(ending))) return root;
+      const isEnding = !ending || this.localEndings.has(ending) || this.localEndings.has(ending.slice(0, -1));
+      if (isEnding && this.localFamilies.has(root)) return root;
     }
     return word;
   }
