@@ -11,7 +11,8 @@ use std::fmt;
 use std::sync::Arc;
 
 /// A bot's commands as one HTML file that makes no request, which `to_string()` gives. It tells what
-/// [`Bot::docs`] does, in each language that the author has translated. Equal bots give equal bytes.
+/// [`Bot::docs`] does, in each language that the author has translated, and its search ranks as the
+/// guide does. The same bot always gives the same file.
 ///
 /// ```
 /// use selfknow::{Bot, Entry};
