@@ -2,7 +2,6 @@
 
 use super::handle::Bot;
 use super::snapshot::Snapshot;
-use crate::render::reference::Reference;
 use crate::render::web::accent::Accent;
 use crate::render::web::html::leads_out;
 use crate::render::web::{self, Look, Version};
@@ -12,7 +11,8 @@ use std::fmt;
 use std::sync::Arc;
 
 /// A bot's commands as one HTML file that makes no request, which `to_string()` gives. It tells what
-/// [`Bot::docs`] does, in each language that the author has translated. Equal bots give equal bytes.
+/// [`Bot::docs`] does, in each language that the author has translated, and its search ranks as the
+/// guide does. The same bot always gives the same file.
 ///
 /// ```
 /// use selfknow::{Bot, Entry};
@@ -87,13 +87,14 @@ impl WebPage {
     }
 
     fn version(&self, edition: Option<usize>) -> Version {
+        let index = self.snapshot.index(edition);
         let edition = edition.and_then(|at| self.snapshot.editions.0.get(at));
         let source = &self.snapshot.catalog;
         let catalog = edition.map_or(source, |it| &it.catalogs(source).for_people);
         Version {
             locale: edition.map(|it| it.locale.clone()),
-            language: catalog.language.clone(),
-            reference: Reference::new(&self.snapshot.unrestricted_in(catalog)),
+            scene: self.snapshot.unrestricted_in(catalog),
+            index,
         }
     }
 }
@@ -105,8 +106,8 @@ impl fmt::Display for WebPage {
         let others = self.snapshot.editions.0.iter().enumerate();
         let others = others.filter(|(at, it)| Some(*at) != first && (*at == 0 || it.is_authored));
         let others: Vec<Version> = others.map(|(at, _)| self.version(Some(at))).collect();
-        let source = Reference::new(self.snapshot.unrestricted());
-        f.write_str(&web::page(&self.look, &source, &self.version(first), &others))
+        let source = self.snapshot.unrestricted();
+        f.write_str(&web::page(&self.look, source, &self.version(first), &others))
     }
 }
 
