@@ -12,6 +12,7 @@ mod shared;
 mod skills;
 mod slack;
 mod subtitles;
+#[cfg(feature = "workspace")]
 mod workspace;
 
 use clap::{CommandFactory, Parser};
@@ -25,6 +26,7 @@ struct Arguments {
     cli: selfknow::cli::Cli,
     #[command(flatten)]
     skills: skills::Flags,
+    #[cfg(feature = "workspace")]
     #[command(flatten)]
     workspace: workspace::Flags,
     #[command(flatten)]
@@ -61,17 +63,18 @@ fn main() -> ExitCode {
     refuse_split_flags();
     pollster::block_on(run(Arguments::parse())).unwrap_or_else(|error| {
         eprintln!("error: {error}");
-        error.source().into_iter().for_each(|cause| eprintln!("caused by: {cause}"));
+        if let Some(cause) = error.source() {
+            eprintln!("caused by: {cause}");
+        }
         ExitCode::FAILURE
     })
 }
 
 async fn run(arguments: Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let layout = arguments.workspace.layout()?.map(|layout| arguments.skills.amend(layout));
-    let mut builder = builder().skills(arguments.skills.skills(layout.as_ref()));
-    if let Some(workspace) = arguments.workspace.workspace(layout.as_ref()) {
-        builder = builder.workspace(workspace);
-    }
+    #[cfg(feature = "workspace")]
+    let mut builder = arguments.workspace.join(builder(), &arguments.skills)?;
+    #[cfg(not(feature = "workspace"))]
+    let mut builder = builder().skills(arguments.skills.skills(None));
     if let Some(chat) = &arguments.chat {
         builder = chat.join(builder, |chat| {
             chat.with_persona("You are a friendly community bot. Answer briefly.")

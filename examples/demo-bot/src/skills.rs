@@ -1,7 +1,6 @@
 //! One built-in skill, and flags for more.
 
 use selfknow::skills::{self, Project, Skills, Source};
-use selfknow::workspace::ProjectLayout;
 use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
@@ -22,21 +21,15 @@ pub struct Flags {
     // These two are not global, as `skills new` and `skills set` have flags of the same names.
     /// The language in use, for auto-loading skills
     #[arg(long, value_name = "NAME")]
-    language: Option<String>,
+    pub language: Option<String>,
     /// The technologies and compiler version in use, such as vcl,37
     #[arg(long, value_name = "TAG,..")]
-    when: Vec<String>,
+    pub when: Vec<String>,
 }
 
 impl Flags {
-    /// The flags win over the project file.
-    pub fn amend(&self, layout: ProjectLayout) -> ProjectLayout {
-        self.language.iter().fold(layout, |it, name| it.with_language(name)).with_tags(&self.when)
-    }
-
-    pub fn skills(&self, layout: Option<&ProjectLayout>) -> Skills {
-        let mut project =
-            layout.map_or_else(|| Project::new().with_tags(&self.when), Project::from);
+    pub fn skills(&self, project: Option<Project>) -> Skills {
+        let mut project = project.unwrap_or_else(|| Project::new().with_tags(&self.when));
         if let Some(language) = &self.language {
             project = project.with_language(language);
         }

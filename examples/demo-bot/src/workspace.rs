@@ -1,7 +1,8 @@
 //! Flags that give the bot folders to work in. Without them it has no file tools.
 
-use selfknow::Problems;
+use crate::skills;
 use selfknow::workspace::{ProjectLayout, Workspace};
+use selfknow::{Builder, Problems};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -36,13 +37,26 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Flags {
+    /// Adds the workspace, and the project's skills. The flags win over the project file.
+    pub fn join(&self, mut builder: Builder, flags: &skills::Flags) -> Result<Builder, Problems> {
+        let layout = self.layout()?.map(|layout| {
+            let layout = flags.language.iter().fold(layout, |it, name| it.with_language(name));
+            layout.with_tags(&flags.when)
+        });
+        builder = builder.skills(flags.skills(layout.as_ref().map(Into::into)));
+        if let Some(workspace) = self.workspace(layout.as_ref()) {
+            builder = builder.workspace(workspace);
+        }
+        Ok(builder)
+    }
+
     /// What the project file says, if one is given.
-    pub fn layout(&self) -> Result<Option<ProjectLayout>, Problems> {
+    fn layout(&self) -> Result<Option<ProjectLayout>, Problems> {
         let file = self.project.as_ref().filter(|path| !path.is_dir());
         file.map(|file| ProjectLayout::open_with(file, self.var.clone())).transpose()
     }
 
-    pub fn workspace(&self, layout: Option<&ProjectLayout>) -> Option<Workspace> {
+    fn workspace(&self, layout: Option<&ProjectLayout>) -> Option<Workspace> {
         let mut roots =
             self.project.iter().chain(&self.workspace).chain(&self.allow).chain(&self.read_only);
         let workspace = match layout {

@@ -52,7 +52,6 @@ fn it_answers_in_japanese_and_traditional_chinese() {
         ("--locale zh_tw run /重複 單曲", 0, "重複播放這首歌。"),
         ("--locale zh-Hant guide 大聲", 0, "設定音樂的音量。"),
         ("--locale ja about", 0, "set_volume (/音量)"),
-        ("--workspace src check", 0, "No problems found."),
     ] {
         expect(Path::new("."), line, code, phrase);
     }
@@ -134,6 +133,7 @@ fn a_stale_web_page_fails_the_check() {
     }
 }
 
+#[cfg(feature = "workspace")]
 #[test]
 fn the_web_page_names_no_local_path() {
     let temp = tempfile::tempdir().unwrap();

@@ -87,6 +87,7 @@ fn mcp_answers_a_line_that_is_not_json_and_goes_on() {
     );
 }
 
+#[cfg(feature = "workspace")]
 #[test]
 fn the_instructions_fit_and_claim_no_chat() {
     let client = json!({ "name": "test", "version": "1" });

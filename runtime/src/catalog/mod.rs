@@ -77,6 +77,12 @@ pub(crate) fn typed_form(text: &str) -> String {
     folded(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
+/// Whether a name is these words, or starts with them.
+fn starts_one(names: &BTreeMap<String, usize>, words: &str) -> bool {
+    let next = names.range(words.to_owned()..).next().and_then(|(it, _)| it.strip_prefix(words));
+    next.is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+}
+
 impl Catalog {
     pub(crate) fn new(parts: Parts, problems: &mut Vec<Problem>) -> Self {
         let Parts { mut entries, mut groups, mut topics, limitations, bounds, umbrella } = parts;

@@ -96,7 +96,9 @@ fn set_literal(param: &mut Param, field: Field, text: &str) {
             param.choices.extend(number().map(|it| Offered::new(schema::number(it), None)));
         }
         Field::Label => {
-            param.choices.last_mut().into_iter().for_each(|it| it.label = Some(text.to_owned()));
+            if let Some(choice) = param.choices.last_mut() {
+                choice.label = Some(text.to_owned());
+            }
         }
         Field::Rest => param.rest = true,
         _ => {}

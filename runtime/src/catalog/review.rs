@@ -189,14 +189,9 @@ fn mentions(text: &str) -> impl Iterator<Item = String> {
 
 /// A mention may name a command and go on to its arguments, or name only a parent.
 fn exists(catalog: &Catalog, mention: &str) -> bool {
-    let mut starts = mention.match_indices(' ').map(|(at, _)| &mention[..at]).chain([mention]);
-    let parent = format!("{mention} ");
+    let mut starts = mention.match_indices(' ').map(|(at, _)| &mention[..at]);
     starts.any(|start| catalog.commands.contains_key(start))
-        || catalog
-            .commands
-            .range(parent.clone()..)
-            .next()
-            .is_some_and(|(form, _)| form.starts_with(&parent))
+        || super::starts_one(&catalog.commands, mention)
 }
 
 fn shadowed_kinds(offered: &[&Entry], findings: &mut Vec<Problem>) {

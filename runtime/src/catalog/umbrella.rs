@@ -1,10 +1,9 @@
 //! All commands under one, as in `/dj play`.
 
-use super::{Catalog, typed_form};
+use super::{Catalog, starts_one, typed_form};
 use crate::entry::Entry;
 use crate::entry::invocation::Invocation;
 use crate::value::problem::{Code, Problem};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// `prefix` is such as `/dj `. The commands that answer a question are never typed.
@@ -66,10 +65,4 @@ impl Catalog {
         topics.for_each(|topic| respell(&mut Arc::make_mut(topic).text));
         self.limitations.iter_mut().for_each(|(text, _)| respell(text));
     }
-}
-
-/// Whether a name is these words, or starts with them.
-fn starts_one(names: &BTreeMap<String, usize>, words: &str) -> bool {
-    let next = names.range(words.to_owned()..).next().and_then(|(it, _)| it.strip_prefix(words));
-    next.is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }

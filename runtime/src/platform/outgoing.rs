@@ -65,7 +65,9 @@ impl Outgoing {
         let mut outgoing = Self { text: reply.text(), ending, files: Vec::new(), file_bytes };
         for file in in_parts.chain(reply.files().iter().cloned()) {
             if !file.is_downloaded() {
-                file.url().into_iter().for_each(|link| outgoing.add_line(link));
+                if let Some(link) = file.url() {
+                    outgoing.add_line(link);
+                }
             } else if file.size() > file_bytes {
                 let (size, limit) = (byte_size(file.size()), byte_size(file_bytes));
                 outgoing.leave_out(&file, &format!("it has {size}, and the limit is {limit}"));

@@ -93,7 +93,7 @@ impl Index {
         documents: impl IntoIterator<Item = (Document, Document)>,
         vernacular: Vernacular,
     ) -> Self {
-        let mut words = Words(FxHashMap::default(), &vernacular);
+        let mut words = Indexer(FxHashMap::default(), &vernacular);
         let mut groups = FxHashMap::default();
         let mut members: Vec<Vec<usize>> = Vec::new();
         let mut names = Vec::new();
@@ -129,9 +129,9 @@ fn both<'a>(source: &'a [String], translation: &'a [String]) -> impl Iterator<It
     source.iter().chain(translation.iter().filter(|it| !it.is_empty() && !source.contains(it)))
 }
 
-struct Words<'a>(FxHashMap<Box<str>, Postings>, &'a Vernacular);
+struct Indexer<'a>(FxHashMap<Box<str>, Postings>, &'a Vernacular);
 
-impl Words<'_> {
+impl Indexer<'_> {
     fn add_document(&mut self, id: usize, source: &Document, translation: &Document) {
         type Texts = fn(&Document) -> &[String];
         let fields: [(Texts, Field); 7] = [

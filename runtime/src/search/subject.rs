@@ -145,14 +145,14 @@ impl Subject {
 
     /// What a question asks of the bot itself, if anything, in English or in the second language.
     pub(super) fn of(question: &str, second: &Phrases) -> Option<Self> {
-        Self::asked_by(&Words::of(question)).or_else(|| {
+        Self::asked_by(&QuestionWords::of(question)).or_else(|| {
             let spaced = || text::spaced(text::head(question, MAX_QUERY_CHARS));
             let is_known = !second.0.is_empty();
-            Self::asked_by(&is_known.then(|| Words::Translated(spaced(), second))?)
+            Self::asked_by(&is_known.then(|| QuestionWords::Translated(spaced(), second))?)
         })
     }
 
-    fn asked_by(words: &Words) -> Option<Self> {
+    fn asked_by(words: &QuestionWords) -> Option<Self> {
         let named = words.subject();
         // "How do I see my images?" is about a command.
         let is_of_bot = words.has(THE_BOT) || !words.has("i") || words.has(ATTACHING);
@@ -189,17 +189,17 @@ impl Subject {
     /// Whether the question asks for nothing else, as "remind me to watch the video" does.
     pub(crate) fn is_all_of(self, question: &str) -> bool {
         matches!(self, Self::Overview | Self::History | Self::FileSize)
-            || Words::of(question).are_all(&[&file_words(), PERCEIVING])
+            || QuestionWords::of(question).are_all(&[&file_words(), PERCEIVING])
     }
 
     /// Whether an English message speaks of seeing, hearing or reading.
     pub(crate) fn is_perceiving_in(message: &str) -> bool {
-        Words::of(message).has(PERCEIVING)
+        QuestionWords::of(message).has(PERCEIVING)
     }
 
     /// Whether an English message asks what the bot can do, or how to have it done.
     pub(crate) fn is_sought_in(message: &str) -> bool {
-        Words::of(message)
+        QuestionWords::of(message)
             .has("can you,can u,could you,you able,how do i,how can i,is there a command")
     }
 }
@@ -220,13 +220,13 @@ fn file_words() -> String {
     names.chain([FILLER_OF_FILES]).collect::<Vec<_>>().join(",")
 }
 
-enum Words<'a> {
+enum QuestionWords<'a> {
     /// Each word as it was written, and its stem.
     English(Vec<(String, String)>),
     Translated(String, &'a Phrases),
 }
 
-impl Words<'_> {
+impl QuestionWords<'_> {
     fn of(question: &str) -> Self {
         let question = text::normalize(text::head(question, MAX_QUERY_CHARS));
         let words = text::runs(&question).filter(|run| !matches!(run, Run::Symbol(_)));

@@ -1,6 +1,7 @@
 //! The path from an annotated function to the prompt, the guide and dispatch.
 
 mod about;
+mod additions;
 mod aliases;
 mod approval;
 mod attachments;

@@ -14,7 +14,7 @@ pub(super) struct Owners {
 
 /// For each word, its postings. Each is a place among the [`Weights`], times the number of owners,
 /// plus its owner.
-pub(super) type Words<'a> = BTreeMap<&'a str, Vec<usize>>;
+pub(super) type PostingsByWord<'a> = BTreeMap<&'a str, Vec<usize>>;
 
 impl Owners {
     pub(super) fn new(all_members: &[Vec<usize>], shown: &[usize]) -> Self {
@@ -30,7 +30,7 @@ impl Owners {
         Self { groups: groups.into_iter().zip(shown.len()..).collect(), documents, members }
     }
 
-    pub(super) fn words<'a>(&self, index: &'a Index, weights: &mut Weights) -> Words<'a> {
+    pub(super) fn words<'a>(&self, index: &'a Index, weights: &mut Weights) -> PostingsByWord<'a> {
         let owners = self.documents.len() + self.groups.len();
         let words = index.postings.iter().enumerate().filter_map(|(id, postings)| {
             let own = postings.documents.iter().map(|it| (self.documents.get(&it.owner), it));

@@ -155,7 +155,10 @@ fn agents(handlers: usize) -> PathBuf {
     let agent = format!(
         "pub fn agent(builder: rig::agent::AgentBuilder) -> rig::agent::Agent {{ builder{each}.build() }}"
     );
-    write("turns.rs", &format!("mod tools {{ {tools} }} #[allow(dead_code)] mod rig {{ {rig} {agent} }}"))
+    write(
+        "turns.rs",
+        &format!("mod tools {{ {tools} }} #[allow(dead_code)] mod rig {{ {rig} {agent} }}"),
+    )
 }
 
 fn turns() {

@@ -48,7 +48,8 @@ fn respond(request: &str) -> Value {
         made => {
             let arguments = r#"{"query": "blue train", "limit": 5, "exact": true}"#;
             let function = json!({ "name": format!("search_{made}"), "arguments": arguments });
-            let call = json!({ "id": format!("call_{made}"), "type": "function", "function": function });
+            let call =
+                json!({ "id": format!("call_{made}"), "type": "function", "function": function });
             (json!({ "role": "assistant", "content": null, "tool_calls": [call] }), "tool_calls")
         }
     };

@@ -92,7 +92,8 @@ async fn with_selfknow(url: &str, in_chat: bool, turns: usize, at_once: usize) {
 async fn with_rig(url: &str, turns: usize, at_once: usize) {
     use ::rig::completion::Message;
     let client = ::rig::providers::openai::OpenAIConfig::new("none").with_base_url(url).client();
-    let agent = rig::agent(::rig::agent::AgentBuilder::new(client.chat("scripted")).preamble(PERSONA));
+    let agent =
+        rig::agent(::rig::agent::AgentBuilder::new(client.chat("scripted")).preamble(PERSONA));
     let answer = async move |_| {
         let message = |(is_own, text)| match is_own {
             true => Message::assistant(text),
