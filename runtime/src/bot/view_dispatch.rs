@@ -14,8 +14,7 @@ use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::{Part, Reply};
 use std::any::TypeId;
 use std::fmt::Display;
-use std::future::{poll_fn, ready};
-use std::pin::Pin;
+use std::future::ready;
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 
@@ -89,9 +88,9 @@ impl View {
                     break 'run Box::pin(self.run_checked(entry, consent, call)).await;
                 }
                 let mut running = execute(entry, &mut call, &self.snapshot.blueprint.offload);
-                match poll_fn(|context| Poll::Ready(Pin::new(&mut running).poll(context))).await {
+                match running.poll_once().await {
                     Poll::Ready(outcome) => outcome,
-                    Poll::Pending => Box::pin(self.in_time(entry, running)).await,
+                    Poll::Pending => Box::pin(self.in_time(entry, running.once_woken())).await,
                 }
             };
             watch.report(&outcome);

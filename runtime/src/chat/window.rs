@@ -37,11 +37,14 @@ impl Window {
             return Some(last.clone());
         }
         let is_outgrown = history.len() == most || (last.is_some() && place.is_none());
-        // Where people write much between two answers, a step would not last until the next.
-        let unread = history.iter().rev().take_while(|it| it.author.is_some()).count() + answered;
-        if is_outgrown && unread * 2 <= most - fewest {
-            history.drain(..history.len().saturating_sub(fewest));
+        // Where people write much between answers, a step would not last for two of them.
+        let answers = history.iter().filter(|message| message.author.is_none()).count();
+        if is_outgrown && answers.saturating_mul(most - fewest) >= 2 * history.len() {
+            let mut starts = history.iter().take((history.len() + 1).saturating_sub(fewest));
+            let start = starts.rposition(Message::has_key);
+            history.drain(..start.unwrap_or(0));
         }
-        Some(Start { key: history.first()?.key(), saves_tokens: false })
+        let first = history.iter().find(|message| message.has_key())?;
+        Some(Start { key: first.key(), saves_tokens: false })
     }
 }

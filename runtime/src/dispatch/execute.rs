@@ -11,6 +11,7 @@ use crate::text::language::say;
 use crate::value::context::Context;
 use crate::value::error::{Error, ErrorKind};
 use crate::value::reply::Reply;
+use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::{Pin, pin};
 use std::task::{self, Poll};
@@ -74,6 +75,23 @@ impl Stage<'_> {
             }
         };
         catch_unwind(AssertUnwindSafe(poll)).unwrap_or_else(|_| Poll::Ready(Err(crashed(entry))))
+    }
+}
+
+impl Execution<'_> {
+    /// Most handlers finish at once, and need no timer.
+    #[inline]
+    pub(crate) fn poll_once(&mut self) -> impl Future<Output = Poll<Outcome>> {
+        poll_fn(|context| Poll::Ready(Pin::new(&mut *self).poll(context)))
+    }
+
+    /// The rest of one that has just been polled, and so will wake its task.
+    pub(crate) fn once_woken(mut self) -> impl Future<Output = Outcome> {
+        let mut is_first = true;
+        poll_fn(move |context| match std::mem::take(&mut is_first) {
+            true => Poll::Pending,
+            false => Pin::new(&mut self).poll(context),
+        })
     }
 }
 
@@ -141,11 +159,9 @@ pub(crate) async fn survive<'a, T>(
     start: impl FnOnce() -> Pin<Box<dyn Future<Output = T> + Send + 'a>>,
 ) -> Option<T> {
     let mut future = catch_unwind(AssertUnwindSafe(start)).ok()?;
-    std::future::poll_fn(|context| {
-        match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
-            Ok(poll) => poll.map(Some),
-            Err(_) => Poll::Ready(None),
-        }
+    poll_fn(|context| match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
+        Ok(poll) => poll.map(Some),
+        Err(_) => Poll::Ready(None),
     })
     .await
 }
@@ -155,7 +171,7 @@ pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) ->
     // The timer has a thread of its own. If that cannot start, time is up at once.
     let (mut work, mut timer) =
         (pin!(work), pin!(survive(|| Box::pin(futures_timer::Delay::new(limit)))));
-    std::future::poll_fn(|context| match work.as_mut().poll(context) {
+    poll_fn(|context| match work.as_mut().poll(context) {
         Poll::Pending => timer.as_mut().poll(context).map(|_| None),
         ready => ready.map(Some),
     })

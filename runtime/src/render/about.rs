@@ -69,7 +69,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     let shared: HashMap<_, _> = shared.map(|command| (&command.name, command.label())).collect();
     let heading = match shared.is_empty() {
         true => "Your abilities, with your tools for them:",
-        false => "Your abilities, as tool (/command):",
+        false => "Your abilities, with your tools (and commands):",
     };
     let label = |tool: &Entry| match tool.twin.as_ref().and_then(|command| shared.get(command)) {
         Some(command) => format!("{} ({command})", tool.name),
@@ -83,7 +83,7 @@ fn draft(scene: &Scene, tool_depth: Depth, command_depth: Depth) -> String {
     );
     let heading = match commands.iter().any(|command| tool_of(command).is_some()) {
         true => "Commands that people type (some are also your tools):",
-        false => "Commands that only people can run:",
+        false => "You do these when people type them:",
     };
     section(&mut text, heading, outline::lines(&commands, command_depth, summary, Entry::label));
     remarks(&mut text, &known, command_depth);
@@ -178,6 +178,6 @@ fn remarks(text: &mut Vec<String>, known: &[Known], depth: Depth) {
     let withheld = |status: &Status, off| {
         status.unavailable().filter(|_| status.is_off() == off).map(str::to_owned)
     };
-    list("Not for this person or place:", &|_, status| withheld(status, false));
+    list("You cannot, for this person or place:", &|_, status| withheld(status, false));
     list("You have these, but they are switched off for now:", &|_, status| withheld(status, true));
 }

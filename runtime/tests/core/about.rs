@@ -40,10 +40,10 @@ Your abilities, with your tools for them:
 - music (Listen together): queue_song, skip_song
 This bot also does these elsewhere, but you have no tool for them:
 - plans (Draw up a schedule)
-Commands that only people can run:
+You do these when people type them:
 - help: /help
 - music: /play
-Not for this person or place:
+You cannot, for this person or place:
 - moderation (/ban): needs the Ban Members permission
 At most 200 calls run for one message.
 These lists are complete: never claim more, and never deny what is on them. Call get_bot_guide for details.";

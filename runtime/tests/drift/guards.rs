@@ -91,7 +91,7 @@ fn guards_hold_as_the_guide_the_block_the_tool_and_the_manifest_say() {
         let remarks: String = view
             .about()
             .lines()
-            .skip_while(|it| !it.contains("condition"))
+            .skip_while(|it| !it.contains("Conditions"))
             .filter(|it| names(it, "thingx"))
             .collect();
         let texts = [remarks, view.guide("thingx"), entry.description(), bot.manifest()];

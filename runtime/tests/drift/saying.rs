@@ -20,7 +20,7 @@ fn the_about_block_names_what_runs_and_owns_up_to_the_rest() {
         for (plan, state) in case.entries() {
             let why = || format!("seed {}, {plan:?}, {state:?}\n{about}", case.seed);
             let is_in = |heading| under(&about, heading).any(|line| names(line, &plan.name));
-            let is_offered = is_in("Your abilities") || is_in("Commands that");
+            let is_offered = is_in("Your abilities") || is_in("people type");
             assert_eq!(is_offered, state == State::Available, "{}", why());
 
             // Where the two fare alike, a command stands for its tool.
@@ -33,9 +33,7 @@ fn the_about_block_names_what_runs_and_owns_up_to_the_rest() {
                 State::Available => {
                     says("Conditions", &Need::Credit.reason()) == plan.has_condition()
                 }
-                State::Restricted(_) => {
-                    says("Not for this person", &dispatch(case, plan).unwrap_err())
-                }
+                State::Restricted(_) => says("for this person", &dispatch(case, plan).unwrap_err()),
                 State::Off { has_reason: true } => says("switched off", OFF_REASON),
                 State::Elsewhere => {
                     under(&about, "no tool for").any(|line| names(line, &plan.groups[0]))
@@ -63,7 +61,7 @@ fn the_block_never_says_that_the_model_cannot_do_what_one_of_its_tools_does() {
         for (tool, command) in pairs.filter_map(|(tool, _)| Some((&tool.name, tool.twin?))) {
             assert!(about.contains(&format!("{tool} (/{command})")), "seed {}\n{about}", case.seed);
             assert!(
-                !under(&about, "only people can run").any(|line| names(line, command)),
+                !under(&about, "when people type").any(|line| names(line, command)),
                 "seed {}",
                 case.seed
             );

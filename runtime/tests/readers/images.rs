@@ -30,7 +30,7 @@ fn patched(name: &str, marker: &[u8], offset: usize, with: &[u8]) -> Attachment 
 fn max_dimension_changes_the_words_and_the_size() {
     for (max, size) in [(100, (100, 50)), (1000, (600, 300))] {
         let view = view_with("image.max_dimension", max);
-        assert!(view.about().contains(&format!("at most {max} pixels")));
+        assert!(view.guide("").contains(&format!("at most {max} pixels")));
         for name in HALVES {
             let picture = &pictures(&open(&view, file(name)))[0];
             assert_eq!(picture.dimensions(), size, "{name}");
@@ -87,7 +87,7 @@ fn a_long_image_is_cut_into_as_many_pieces_as_the_bot_says() {
             .with("attachments.image.max_dimension", 160)
             .with("attachments.image.max_tiles", max);
         let view = crate::view_of(settings);
-        assert!(view.about().contains(&format!("up to {max} pieces")));
+        assert!(view.guide("").contains(&format!("up to {max} pieces")));
         let pieces = pictures(&open(&view, long.clone()));
         assert_eq!((pieces.len(), pieces[0].width()), (count, width));
         let last = &pieces[count - 1];

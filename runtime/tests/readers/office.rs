@@ -134,7 +134,7 @@ fn max_chars_changes_the_words_and_no_cut_is_silent() {
         let whole = read(file(name));
         for max in (1..330).step_by(13) {
             let view = view_with("office.max_chars", max);
-            assert!(view.about().contains(&format!("the first {max} characters, and")));
+            assert!(view.guide("").contains(&format!("the first {max} characters, and")));
             let text = printed(&open(&view, file(name))[1..]);
             let is_cut = text.contains(&format!("…\n```\n[Stopped after {max} character"));
             assert_eq!(is_cut, text != whole, "{name}, {max}: {text}");

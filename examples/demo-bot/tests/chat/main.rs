@@ -124,8 +124,9 @@ fn a_tool_can_hand_over_a_file_and_end_the_turn() {
 fn history_keeps_to_the_limit_that_the_about_block_states() {
     let input: String = (0..12).map(|number| format!("message {number}\n")).collect();
     let session = chat(&[], &input, (0..12).map(|_| says("Yes.")).collect());
-    let last = session.contents(11);
-    assert_eq!((&last[..3], last.len()), (&["[You wrote:]", "Yes.", "message 2"][..], 21));
+    let read = [9, 10, 11].map(|request| session.contents(request));
+    let read = read.each_ref().map(|messages| (messages[0], messages.len()));
+    assert_eq!(read, [("message 0", 19), ("message 5", 11), ("message 5", 13)]);
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl Extension for Readers {
                 _ => |_| 0,
             };
             let gist = match &*kind.name {
-                "image" => Some("PNG, JPEG, GIF, WebP, BMP and TIFF images (scaled down)"),
+                "image" => Some("PNG, JPEG, GIF, WebP, BMP and TIFF images"),
                 "office" => Some("DOCX, PPTX, XLSX, XLS and ODS files (text, no pictures)"),
                 "pdf" => Some("PDF files (the first {max_pages} pages)"),
                 "text" => Some("Text and code files (the first {max_chars} characters)"),

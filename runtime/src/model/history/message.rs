@@ -133,6 +133,11 @@ impl Message {
         self.id.clone().unwrap_or_else(|| format!("at {}", micros().unwrap_or_default()))
     }
 
+    /// Whether its key tells it from other messages.
+    pub(crate) fn has_key(&self) -> bool {
+        self.id.is_some() || self.time.is_some()
+    }
+
     /// Who wrote it; `None` if this bot did.
     pub(crate) fn author(&self) -> Option<&str> {
         self.author.as_deref()

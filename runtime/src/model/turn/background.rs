@@ -45,11 +45,12 @@ impl Background {
 
     /// Leaves out the older half once the budget is spent, so that the next turns fit and can begin
     /// as this one does. `keys` are those of the messages, latest first.
-    pub(super) fn step_forward(&mut self, keys: Vec<String>) {
-        let kept = (self.earlier.len() / 2).max(KEPT_BY_STEP);
-        if kept < self.earlier.len() {
+    pub(super) fn step_forward(&mut self, keys: Vec<Option<String>>) {
+        let fewest = (self.earlier.len() / 2).max(KEPT_BY_STEP);
+        let mut starts = keys.into_iter().zip(1..self.earlier.len()).skip(fewest - 1);
+        if let Some((key, kept)) = starts.find(|(key, _)| key.is_some()) {
             self.earlier.truncate(kept);
-            self.start = keys.into_iter().nth(kept - 1);
+            self.start = key;
         }
     }
 

@@ -94,7 +94,7 @@ impl Turn {
 
         // Going back in time, no file is opened that would not fit.
         let mut room = self.history_budget.as_ref().map_or(0, |budget| budget.tokens);
-        let keys = Vec::from_iter(readable.iter().rev().map(Message::key));
+        let keys = Vec::from_iter(readable.iter().rev().map(|it| it.has_key().then(|| it.key())));
         let (mut ids, usable) = (CallIds::default(), self.usable_tools(&readable).await);
         for message in readable.into_iter().rev() {
             let passage = self.passage(message, &usable, &mut ids, open).await;

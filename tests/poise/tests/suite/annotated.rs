@@ -85,7 +85,11 @@ fn a_restriction_takes_the_place_of_a_check_and_tells_a_member_from_a_moderator(
     );
     let member = Caller::in_guild("1", "2");
     let [member, moderator] = [member.clone(), member.with_roles(["Mod"])].map(|it| bot.view(&it));
-    assert!(member.about().contains("Not for this person or place:\n- /edit: needs the Mod role"));
+    assert!(
+        member
+            .about()
+            .contains("You cannot, for this person or place:\n- /edit: needs the Mod role")
+    );
     assert!(moderator.about().contains("/edit") && !moderator.about().contains("condition"));
     assert_eq!(moderator.search("rewrite")[0].name(), "edit");
 }
