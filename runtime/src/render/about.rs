@@ -34,7 +34,8 @@ pub(crate) fn within(scene: &Scene, budget: &Budget, after: &str) -> String {
         (Depth::Names, Depth::Names),
         (Depth::Names, Depth::Counts(groups)),
     ];
-    let steps = named.into_iter().chain(Depth::counts(groups).map(|depth| (depth, depth)));
+    let steps =
+        named.into_iter().chain(Depth::counts(groups, budget.tokens).map(|depth| (depth, depth)));
     budget.fit(steps.map(|(tools, commands)| draft(scene, tools, commands) + after))
 }
 

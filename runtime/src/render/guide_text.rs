@@ -50,7 +50,7 @@ impl Guide {
             _ => {
                 let depths = [Depth::Described, Depth::Names]
                     .into_iter()
-                    .chain(Depth::counts(self.groups.len()));
+                    .chain(Depth::counts(self.groups.len(), budget.tokens));
                 budget.fit(depths.map(|depth| self.everything(depth)))
             }
         }

@@ -16,9 +16,10 @@ pub(super) enum Depth {
 }
 
 impl Depth {
-    /// Counts for ever fewer groups.
-    pub(super) fn counts(groups: usize) -> impl Iterator<Item = Self> {
+    /// Counts for ever fewer groups, from as many as could have a line within this many tokens.
+    pub(super) fn counts(groups: usize, tokens: usize) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(groups), |groups| (*groups > 0).then(|| groups * 2 / 3))
+            .filter(move |groups| *groups <= tokens / 2)
             .map(Self::Counts)
     }
 }
@@ -85,7 +86,8 @@ pub(super) struct Remark<'a> {
 /// One line for each reason, naming the entries that it bears on or, with less room, their groups.
 /// No reason is ever left out.
 pub(super) fn by_reason(remarks: &[Remark], depth: Depth) -> Vec<String> {
-    let Some(language) = remarks.first().map(|it| it.entry.language()) else { return Vec::new() };
+    let Some(first) = remarks.iter().find(|it| it.reason.is_some()) else { return Vec::new() };
+    let language = first.entry.language();
     let mut members: BTreeMap<&str, BTreeMap<&str, Vec<&Remark>>> = BTreeMap::new();
     let mut reasons_by_group: BTreeMap<&str, BTreeSet<Option<&str>>> = BTreeMap::new();
     for remark in remarks {

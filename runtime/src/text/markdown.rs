@@ -8,6 +8,8 @@ pub(crate) const FENCE: &str = "```";
 /// The code blocks and the inline code, marks included, in order.
 pub(crate) fn code_spans(text: &str) -> Vec<Range<usize>> {
     let (mut spans, mut from) = (Vec::new(), 0);
+    // For one mark and for two: the end of the last line that had none to close them.
+    let mut unclosed = [0, 0];
     while let Some(marks) = next_marks(text, from) {
         let slashes = text[from..marks.start].bytes().rev().take_while(|byte| *byte == b'\\');
         if slashes.count() % 2 == 1 {
@@ -16,8 +18,10 @@ pub(crate) fn code_spans(text: &str) -> Vec<Range<usize>> {
         }
         let end = if marks.len() >= FENCE.len() {
             block_end(text, marks.start)
+        } else if marks.start < unclosed[marks.len() - 1] {
+            None
         } else {
-            inline_end(text, &marks)
+            inline_end(text, &marks).map_err(|line_end| unclosed[marks.len() - 1] = line_end).ok()
         };
         spans.extend(end.map(|end| marks.start..end));
         from = end.unwrap_or(marks.end);
@@ -47,16 +51,17 @@ fn block_end(text: &str, start: usize) -> Option<usize> {
     Some(from + text[from..].find(FENCE)? + FENCE.len())
 }
 
-/// Inline code ends in its own line, at as many marks as opened it.
-fn inline_end(text: &str, opening: &Range<usize>) -> Option<usize> {
+/// Inline code ends in its own line, at as many marks as opened it. The error is where that line ends.
+fn inline_end(text: &str, opening: &Range<usize>) -> Result<usize, usize> {
     let mut from = opening.end;
     loop {
-        let at = from + text[from..].find(['`', '\n'])?;
-        let marks = text[at..].starts_with('`').then(|| next_marks(text, at))??;
-        if marks.len() == opening.len() {
-            return Some(marks.end);
-        }
+        let at = from + text[from..].find(['`', '\n']).ok_or(text.len())?;
         from = text.len() - text[at..].trim_start_matches('`').len();
+        match from - at {
+            0 => return Err(at),
+            marks if marks == opening.len() => return Ok(from),
+            _ => {}
+        }
     }
 }
 
@@ -67,6 +72,7 @@ mod tests {
         for (text, expected) in [
             ("a ```js\ngo()``` b `c`", &["```js\ngo()```", "`c`"][..]),
             ("` ``` ` and ``a`b``", &["` ``` `", "``a`b``"]),
+            ("`` a ```b```` c\n``d`` `e`", &["```b```", "``d``", "`e`"]),
             ("~~~\nno\n~~~ ```open", &[]),
             ("it`s\n\\`not` ```é```", &["```é```"]),
         ] {

@@ -14,7 +14,7 @@ use crate::text::order::inserted;
 use crate::text::{code, nearest};
 use crate::value::error::{Error, ErrorKind};
 use mention::{Mention, mentions};
-use sense::{Sense, Subject};
+use sense::Subject;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::Range;
@@ -109,7 +109,7 @@ pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding
     let subject = Subject::of(message, reply, &all, has_project);
     let real =
         Vec::from_iter(all.iter().filter(|it| commands.find(it).is_some()).map(|it| it.start));
-    let (mut suspects, mut settled) = (Vec::new(), BTreeSet::new());
+    let (mut suspects, mut settled, mut faulted) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for mention in &all {
         let Some((command, fault)) = commands.judge(mention) else {
             let denial = commands
@@ -120,16 +120,21 @@ pub(crate) fn findings(scene: &Scene, message: &str, reply: &str) -> Vec<Finding
         };
         if settled.contains(&command) {
             continue;
+        } else if sense::is_denied(mention) {
+            settled.insert(command);
+            continue;
+        } else if faulted.contains(&command) {
+            continue;
         }
         let has_real = |part: Range<usize>| {
             real.get(real.partition_point(|at| *at < part.start)).is_some_and(|at| *at < part.end)
         };
-        match subject.sense(mention, has_real) {
-            Sense::Denied => drop(settled.insert(command)),
-            Sense::Foreign if fault.is_none() => {}
-            // A reply may repeat the person's words, but not tell them to type those.
-            _ if named.contains(&command) && (has_project || !sense::is_urged(mention, reply)) => {}
-            _ => suspects.push((command, mention, fault)),
+        let is_foreign = fault.is_none() && subject.is_foreign(mention, has_real);
+        // A reply may repeat the person's words, but not tell them to type those.
+        let is_echo = named.contains(&command) && (has_project || !sense::is_urged(mention, reply));
+        if !is_foreign && !is_echo {
+            faulted.insert(command.clone());
+            suspects.push((command, mention, fault));
         }
     }
     suspects.retain(|(command, ..)| settled.insert(command.clone()));

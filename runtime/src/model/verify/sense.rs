@@ -2,20 +2,12 @@
 
 use super::mention::{Mention, is_unspaced};
 use super::vocabulary::*;
-use crate::text::keyboard::folded;
+use crate::text::keyboard::{folded, narrow};
 use crate::text::markdown::FENCE;
 use std::ops::Range;
 
 /// How many words may stand between a negation and its command.
 const NEGATION_REACH: usize = 7;
-
-pub(super) enum Sense {
-    Offered,
-    /// The reply says that it does not exist, or would not work.
-    Denied,
-    /// It is a path, a piece of code, or a command of another program.
-    Foreign,
-}
 
 /// What an exchange as a whole is about.
 pub(super) struct Subject {
@@ -48,30 +40,16 @@ impl Subject {
         }
     }
 
-    /// `has_real` says whether one of the bot's commands starts in a part of the reply.
-    pub(super) fn sense(
+    /// Whether it is a path, a piece of code, or a command of another program. `has_real` says
+    /// whether one of the bot's commands starts in a part of the reply.
+    pub(super) fn is_foreign(
         &self,
         mention: &Mention,
         has_real: impl Fn(Range<usize>) -> bool,
-    ) -> Sense {
-        let is_end = ['。', '！', '？'];
-        let before = sentences(mention.before)
-            .last()
-            .unwrap_or_default()
-            .rsplit(is_end)
-            .next()
-            .unwrap_or_default();
-        let after = sentences(mention.after)
-            .next()
-            .unwrap_or_default()
-            .split(is_end)
-            .next()
-            .unwrap_or_default();
+    ) -> bool {
+        let (before, after) = sentence_around(mention);
         let around = mention.start - before.len()..mention.range().end + after.len();
         let (before, after) = (folded(before), folded(after));
-        if is_denied(&before, &after) {
-            return Sense::Denied;
-        }
         let sentence = format!("{before} \u{fffc} {after}");
         let is_called_one = COMMAND.is_in(&sentence);
         let is_here = words(&after).next() == Some("here")
@@ -80,7 +58,7 @@ impl Subject {
         let is_own = SELF.is_in(&sentence) || is_here || is_among_real;
         let is_noun = words(&before).last().is_some_and(|word| ARTICLES.has(word));
         let is_place = is_place(mention);
-        let is_foreign = if self.has_project {
+        if self.has_project {
             // It says "I'll add /health" of the project, and "Say /stop and I'll halt" of itself.
             let is_for_itself = is_ordered(&before) && (is_here || FIRST_PERSON.is_in(&sentence));
             let is_claimed = words(&before).last() == Some("my") && is_called_one;
@@ -96,33 +74,33 @@ impl Subject {
             !is_own
         } else {
             (self.has_code || self.ambiguous.contains(&mention.prefix)) && !is_own && !is_called_one
-        };
-        if is_foreign { Sense::Foreign } else { Sense::Offered }
+        }
     }
 
     /// Whether the reply says that there is no such command, and not merely that it will not help.
     /// `rest` follows the command's name.
     pub(super) fn denies_existence(&self, mention: &Mention, rest: &str) -> bool {
-        let after = folded(&if mention.is_set_off {
-            [rest, mention.after].concat()
-        } else {
-            rest.to_owned()
-        });
-        let (before, is_filler) =
-            (folded(mention.before), |word: &&str| ARTICLES.has(word) || COMMAND.has(word));
-        let clause = |text: &'_ str| -> Vec<String> {
-            words(text).filter(|it| !is_filler(it)).map(str::to_owned).collect()
+        if self.has_project || self.is_another_program {
+            return false;
+        }
+        let clause = |text: Option<&str>| {
+            let text = folded(text.unwrap_or_default());
+            let said = words(&text).filter(|word| !ARTICLES.has(word) && !COMMAND.has(word));
+            Vec::from_iter(said).join(" ")
         };
-        let is_end = |c: char| is_break(c) || matches!(c, '.' | '!' | '?' | '。');
-        let before = clause(before.rsplit(is_end).next().unwrap_or_default()).join(" ");
-        let after = clause(after.split(is_end).next().unwrap_or_default()).join(" ");
+        let is_end = |c| is_break(narrow(c)) || matches!(narrow(c), '.' | '!' | '?' | '。');
+        let before = clause(mention.before.rsplit(is_end).next());
         let mut rests = ABSENCES_BEFORE.iter().filter_map(|words| before.strip_suffix(words));
         let is_absent = rests.any(|rest| rest.is_empty() || rest.ends_with(' '));
-        let ends_there = after.split(' ').all(|word| word.is_empty() || ABSENCE_TAILS.has(word));
-        !self.has_project
-            && !self.is_another_program
-            && ((is_absent && ends_there)
-                || (before.is_empty() && ABSENCES_AFTER.contains(&after.as_str())))
+        if !is_absent && !before.is_empty() {
+            return false;
+        }
+        let after = [rest, if mention.is_set_off { mention.after } else { "" }].concat();
+        let after = clause(after.split(is_end).next());
+        match is_absent {
+            true => after.split(' ').all(|word| word.is_empty() || ABSENCE_TAILS.has(word)),
+            false => ABSENCES_AFTER.contains(&after.as_str()),
+        }
     }
 }
 
@@ -164,7 +142,18 @@ fn sentences(line: &str) -> impl Iterator<Item = &str> {
     line.split(". ").flat_map(|it| it.split("! ")).flat_map(|it| it.split("? "))
 }
 
-fn is_denied(before: &str, after: &str) -> bool {
+/// The parts of its sentence before and after a mention.
+fn sentence_around<'t>(mention: &Mention<'t>) -> (&'t str, &'t str) {
+    let ends = ['。', '！', '？'];
+    let before = sentences(mention.before).last().and_then(|it| it.rsplit(ends).next());
+    let after = sentences(mention.after).next().and_then(|it| it.split(ends).next());
+    (before.unwrap_or_default(), after.unwrap_or_default())
+}
+
+/// Whether the reply says that the command does not exist, or would not work.
+pub(super) fn is_denied(mention: &Mention) -> bool {
+    let (before, after) = sentence_around(mention);
+    let (before, after) = (folded(before), folded(after));
     let before = clause(before.rsplit(is_break));
     let after = clause(after.split(is_break));
     let earlier: Vec<&str> = before.iter().rev().flat_map(|piece| words(piece)).collect();
