@@ -33,7 +33,7 @@ fn the_limits_change_the_words_and_the_frames() {
         (view_with("video.min_interval_sec", 3.5), "at least 3.5 s apart", "At 0:02.0,At 0:06.0"),
     ];
     for (view, words, times) in cases {
-        assert!(view.about().contains(words), "{}", view.about());
+        assert!(view.guide("").contains(words), "{}", view.guide(""));
         let parts = open(&view, clip.clone());
         let text = printed(&parts);
         let found: Vec<&str> =
@@ -152,7 +152,7 @@ fn without_ffmpeg_the_bot_says_that_it_cannot_see_videos() {
     let (view, clip) = (view(), Attachment::new("a.mp4", [1]));
     assert!(
         view.about().contains("cannot see or hear: other images, videos")
-            && !view.about().contains("frames")
+            && !view.about().contains("stills")
     );
     assert!(view.guide("video").contains("unavailable: ffmpeg is not installed"));
     assert!(!view.would_open(&clip));

@@ -41,8 +41,8 @@ fn read(stream: &mut BufReader<TcpStream>) -> Option<String> {
 
 fn respond(request: &str) -> Value {
     let count = |words| request.matches(words).count();
-    assert_eq!(count("Search shelf"), crate::TOOLS, "{request}");
-    assert_eq!(count(": A few plain words."), 20, "{request}");
+    assert_eq!(count("What to look for."), crate::TOOLS);
+    assert_eq!(count(": A few plain words."), 20);
     let (message, reason) = match count("blue train 5 true") {
         2 => (json!({ "role": "assistant", "content": "Both shelves have it." }), "stop"),
         made => {
