@@ -15,7 +15,7 @@ const STREAM_OPTIONS: &str = "stream_options";
 
 pub(super) type Refused = Vec<&'static str>;
 
-/// A request's fields as JSON text, which takes a tenth of the memory while the model is awaited.
+/// A request's fields as JSON text, which is far smaller than a tree while the model is awaited.
 pub(super) type Fields = BTreeMap<String, Box<RawValue>>;
 
 pub(super) fn written(fields: Map<String, Value>) -> Fields {

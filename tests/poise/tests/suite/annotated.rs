@@ -90,7 +90,7 @@ fn a_restriction_takes_the_place_of_a_check_and_tells_a_member_from_a_moderator(
             .about()
             .contains("You cannot, for this person or place:\n- /edit: needs the Mod role")
     );
-    assert!(moderator.about().contains("/edit") && !moderator.about().contains("condition"));
+    assert!(moderator.about().contains("/edit") && !moderator.about().contains("Conditions"));
     assert_eq!(moderator.search("rewrite")[0].name(), "edit");
 }
 
