@@ -104,7 +104,7 @@ async fn the_exam_names_the_two_descriptions_that_were_made_vague() {
             ["lights on please", "switch the lights on", "it's dark, turn on the light"],
         ),
         (
-            "bolt",
+            "atlas",
             "Lock the front door.",
             ["lock the door", "please lock up the house", "make sure the front door gets locked"],
         ),
@@ -123,7 +123,7 @@ async fn the_exam_names_the_two_descriptions_that_were_made_vague() {
         messages.map(|it| format!("{}\n", json!({ "message": it, "tool": tool })))
     });
     let cases = Cases::parse("home.jsonl", &String::from_iter(lines)).unwrap();
-    for vague in [&[][..], &["bolt", "rover"]] {
+    for vague in [&[][..], &["atlas", "rover"]] {
         let entries = tools.map(|(name, own, _)| {
             Entry::tool(name, if vague.contains(&name) { "Do the usual thing." } else { own })
         });
