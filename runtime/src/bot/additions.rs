@@ -38,14 +38,17 @@ impl Additions {
     /// Takes the entries if they are sound, and change nothing else in the bot. Otherwise only a
     /// whole snapshot can tell what is wrong, if anything.
     pub(super) fn accept(&mut self, entries: &[Arc<Entry>]) -> bool {
+        // The settings are read against all the kinds together.
+        if entries.iter().any(|entry| entry.kind == EntryKind::Attachment) {
+            return false;
+        }
         let mut trial = self.bare.clone();
         trial.parts.entries.extend_from_slice(entries);
         let Some(trial) = Census::of_bot(trial) else { return false };
         let Census { names: taken, verdicts, .. } = &mut self.taken;
         let names = Vec::from_iter(trial.names.difference(&self.built_in.names).cloned());
-        let is_apart = entries.iter().all(|entry| entry.kind != EntryKind::Attachment)
-            // A built-in entry gives way to the host's own of that name.
-            && trial.entries == self.built_in.entries + entries.len()
+        // The count is off where a built-in entry has given way to the host's own of that name.
+        let is_apart = trial.entries == self.built_in.entries + entries.len()
             && trial.verdicts.is_subset(verdicts)
             && names.iter().all(|name| !taken.contains(name) && !verdicts.contains(name));
         if is_apart {

@@ -11,7 +11,7 @@ use questions::Questions;
 use serde::Serialize;
 use spelling::Spelling;
 use std::collections::BTreeMap;
-use words::{Owners, Weights, WordList};
+use words::{Owners, PackedWords, Weights};
 
 pub(crate) use questions::subjects;
 
@@ -37,14 +37,14 @@ pub(crate) struct Export {
     members: Vec<Vec<usize>>,
     weights: Weights,
     /// The words that every language has alike, as most of the source's are.
-    words: WordList,
+    words: PackedWords,
     languages: Vec<Language>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Language {
-    words: WordList,
+    words: PackedWords,
     /// For each document, its names and then its aliases, each with tabs between them.
     names: Vec<[String; 2]>,
     stop_words: Vec<String>,
@@ -67,7 +67,9 @@ impl Export {
             let mut stop_words = Vec::from_iter(index.vernacular.stop_words.iter().cloned());
             stop_words.sort_unstable();
             Language {
-                words: WordList::new(words.iter().filter(|(word, _)| !common.contains_key(*word))),
+                words: PackedWords::new(
+                    words.iter().filter(|(word, _)| !common.contains_key(*word)),
+                ),
                 names: owners.names(index),
                 stop_words,
                 stems: stems(index, words.keys().copied()),
@@ -85,7 +87,7 @@ impl Export {
             questions: Questions::new(),
             members: owners.members,
             weights,
-            words: WordList::new(common.iter()),
+            words: PackedWords::new(common.iter()),
             languages,
         }
     }

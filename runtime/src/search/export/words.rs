@@ -85,9 +85,9 @@ impl Serialize for Weights {
 /// Items such as `louder quieter:1z 4`, with commas between them: words, then the postings that
 /// each of them has. They are most of the data, and as plain JSON they would take twice the room.
 #[derive(Serialize)]
-pub(super) struct WordList(String);
+pub(super) struct PackedWords(String);
 
-impl WordList {
+impl PackedWords {
     pub(super) fn new<'a>(words: impl Iterator<Item = (&'a &'a str, &'a Vec<usize>)>) -> Self {
         let mut alike = BTreeMap::<_, Vec<&str>>::new();
         for (word, postings) in words {
